@@ -1,0 +1,3 @@
+def should_roll(*, chance=0.5):
+    """Toss a coin at every decision."""
+    return chance

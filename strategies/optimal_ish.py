@@ -1,0 +1,22 @@
+# The numbers come from `tournament tune`; docs/analysis.md has the command.
+def should_roll(
+    turn_total,
+    score,
+    opponent_score,
+    goal,
+    *,
+    limit=21,
+    behind=8,
+    ahead=8,
+    my_race=29,
+    their_race=29,
+    joint_race=60,
+):
+    """Six numbers that a person can learn, and close to perfect."""
+    i_need = goal - score
+    they_need = goal - opponent_score
+    if i_need <= my_race or they_need <= their_race or i_need + they_need <= joint_race:
+        return True
+    if score < opponent_score:
+        return turn_total < limit + (opponent_score - score) // behind
+    return turn_total < limit - (score - opponent_score) // ahead

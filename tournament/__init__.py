@@ -1,0 +1,50 @@
+"""Tournaments between strategies for the dice game Pig. Only the names in `__all__` are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tournament.errors import TournamentError
+from tournament.optimal import optimal_policy
+from tournament.pig.rules import Rules
+from tournament.pig.strategy import Strategy
+from tournament.pig.variants import Variant
+from tournament.plugins.hooks import hookimpl
+from tournament.version import __version__
+
+if TYPE_CHECKING:
+    from tournament.api import run
+    from tournament.contest.results import Results
+    from tournament.scenarios.dice_statistics import DiceStatistics, Die
+
+__all__ = [
+    "DiceStatistics",
+    "Die",
+    "Results",
+    "Rules",
+    "Strategy",
+    "TournamentError",
+    "Variant",
+    "__version__",
+    "hookimpl",
+    "optimal_policy",
+    "run",
+]
+
+# These bring in NumPy, numba or pandas, which a strategy file should not have to wait for.
+_IMPORTED_ON_USE = {
+    "DiceStatistics": "tournament.scenarios.dice_statistics",
+    "Die": "tournament.scenarios.dice_statistics",
+    "Results": "tournament.contest.results",
+    "run": "tournament.api",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _IMPORTED_ON_USE:
+            raise AttributeError(f"module 'tournament' has no attribute {name!r}")
+        return getattr(import_module(_IMPORTED_ON_USE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

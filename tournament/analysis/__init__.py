@@ -1,0 +1,1 @@
+"""How good one strategy is, and how to improve it."""

@@ -1,0 +1,1 @@
+"""A tournament: admitting entrants, playing the pairings, ranking and saving."""

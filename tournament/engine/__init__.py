@@ -1,0 +1,1 @@
+"""Numba kernels that solve and simulate strategies whose decisions are tabulated."""

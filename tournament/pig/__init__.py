@@ -1,0 +1,1 @@
+"""The game: rules, the strategy contract and the referee. Standard library only."""

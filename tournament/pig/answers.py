@@ -1,0 +1,32 @@
+"""What a strategy's answer means."""
+
+import reprlib
+from numbers import Real
+
+from tournament.pig.strategy import BrokenContract
+
+_WORDS = {"roll": 1.0, "r": 1.0, "hold": 0.0, "h": 0.0, "stop": 0.0, "s": 0.0}
+
+
+def meaning_of_word(word: str) -> float | None:
+    """1 for a word that means roll, 0 for one that means hold, None for any other."""
+    return _WORDS.get(word.strip().lower())
+
+
+def chance_of_rolling(answer: object) -> float:
+    """The chance, from 0 to 1, that `answer` stands for. None means hold."""
+    if answer is None:
+        return 0.0
+    if isinstance(answer, str):
+        if (chance := meaning_of_word(answer)) is not None:
+            return chance
+    elif isinstance(answer, float | int | Real):
+        if 0 <= answer <= 1:
+            return float(answer) + 0.0  # Adding turns -0.0 into 0.0.
+    elif type(answer).__module__ == "numpy" and type(answer).__name__ == "bool":
+        return 1.0 if answer else 0.0
+    # The default repr holds an address, which would make two runs differ.
+    shown = reprlib.repr(answer)
+    if " at 0x" in repr(answer):
+        shown = f"a {type(answer).__name__} object"
+    raise BrokenContract(f"returned {shown}")

@@ -1,0 +1,46 @@
+"""A solved way to play, which answers at any position, reachable or not."""
+
+from array import array
+from dataclasses import dataclass, field
+
+from tournament.pig.decisions import Decisions, Plan, write_down
+from tournament.pig.planner import Planner
+from tournament.pig.rules import Rules
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """Call it with a position: True means roll."""
+
+    rules: Rules
+    _index: "array[int]" = field(repr=False)  # Which pattern applies at score * goal + opponent's.
+    _patterns: list[int] = field(repr=False)  # Bit n is set if it holds at a turn total of n.
+
+    def __call__(self, turn_total: int, score: int, opponent_score: int) -> bool:
+        goal = self.rules.goal
+        if turn_total < 0 or not (0 <= score < goal and 0 <= opponent_score < goal):
+            raise ValueError(
+                f"a game to {goal} has no position {(turn_total, score, opponent_score)}"
+            )
+        holds = self._patterns[self._index[score * goal + opponent_score]]
+        return bool(score + turn_total < goal and not holds >> int(turn_total) & 1)
+
+
+def hold_pattern(policy: Policy, score: int, opponent_score: int) -> int:
+    """Bit n is set if `policy` holds at a turn total of n, short of the goal."""
+    return policy._patterns[policy._index[score * policy.rules.goal + opponent_score]]
+
+
+def decisions_of(policy: Policy, *, everywhere: bool = False) -> Decisions:
+    planner = Planner(policy.rules)
+    plans: dict[tuple[int, int], Plan] = {}
+
+    def plan_at(score: int, opponent_score: int) -> Plan:
+        holds = hold_pattern(policy, score, opponent_score)
+        if (score, holds) not in plans:
+            plans[score, holds] = planner.plan(
+                lambda total, *_: not holds >> total & 1, score, opponent_score
+            )
+        return plans[score, holds]
+
+    return write_down(policy.rules, plan_at, everywhere=everywhere)

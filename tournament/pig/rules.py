@@ -1,0 +1,69 @@
+"""The rules in force: a variant and a goal."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tournament.errors import UsageError, did_you_mean, whole_number
+from tournament.pig.variants import BUILT_IN_VARIANTS, Variant, pig
+from tournament.text import listed
+
+DEFAULT_GOAL = 100
+DEFAULT_SIDES = 6
+MAX_GOAL = 1_000
+MAX_SIDES = 100
+
+
+@dataclass(frozen=True, init=False)
+class Rules:
+    """One game of Pig. `variant` is its name, and `roll` the chances of one roll."""
+
+    variant: str
+    goal: int
+    sides: int | None
+    roll: Variant
+
+    def __init__(
+        self, *, goal: int = DEFAULT_GOAL, sides: int | None = None, variant: str | Variant = "pig"
+    ) -> None:
+        roll = variant if isinstance(variant, Variant) else variant_named(variant)
+        if roll == variant_named("pig"):
+            sides = DEFAULT_SIDES if sides is None else whole_number("--sides", sides, 2, MAX_SIDES)
+            roll = pig(sides)
+        elif sides is not None:
+            raise UsageError(f"--sides applies only to the variant 'pig', not to {roll.name!r}.")
+        object.__setattr__(self, "variant", roll.name)
+        object.__setattr__(self, "goal", whole_number("--goal", goal, 1, MAX_GOAL))
+        object.__setattr__(self, "sides", sides)
+        object.__setattr__(self, "roll", roll)
+
+    def __hash__(self) -> int:
+        # Kept cheap: a strategy may call optimal_policy(rules) at every decision.
+        return self.goal
+
+    def __str__(self) -> str:
+        game = "Pig" if self.variant == "pig" else self.variant
+        die = "" if self.sides in (None, DEFAULT_SIDES) else f" with a d{self.sides}"
+        return f"{game} to {self.goal}{die}"
+
+
+def variant_named(name: str, variants: Iterable[Variant] = BUILT_IN_VARIANTS) -> Variant:
+    known = {variant.name: variant for variant in variants}
+    for spelling in (name, str(name).replace("_", "-")):
+        if spelling in known:
+            return known[spelling]
+    hint = did_you_mean(str(name), known) or f" Choose {listed(list(known), 'or')}."
+    raise UsageError(f"There is no variant {name!r}.{hint}")
+
+
+def turn_limit(rules: Rules) -> int:
+    """The turns, of both players together, after which a simulated game stops and counts half."""
+    return 1_000 + 20 * rules.goal
+
+
+def possible_totals(rules: Rules) -> list[int]:
+    """Every number below the goal that rolls can add up to, from 0: the scores that can occur."""
+    possible = {0}
+    for total in range(rules.goal):
+        if total in possible:
+            possible.update(total + points for points in rules.roll.points)
+    return sorted(total for total in possible if total < rules.goal)

@@ -1,0 +1,155 @@
+"""What a strategy is, what it may ask for, and how it is called."""
+
+import inspect
+import keyword
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple
+
+from tournament.errors import UsageError, did_you_mean
+from tournament.pig.referee import Position, Turn
+from tournament.pig.rules import Rules
+from tournament.text import listed
+
+FUNCTION_NAME = "should_roll"
+ARGUMENTS = ("turn_total", "score", "opponent_score", "rolls", "goal", "rules", "history", "rng")
+LIVE_ARGUMENTS = ("history", "rng")
+
+# Any strategy, adapted to take the fields of a Position in order.
+Ask = Callable[[int, int, int, int, tuple[Turn, ...]], object]
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A named way to play. `should_roll` is a function, or a class with that method."""
+
+    name: str
+    should_roll: Callable[..., object]
+    description: str = ""
+
+
+class BrokenContract(Exception):
+    """A strategy asks for, or answers with, something that the game does not know."""
+
+
+class Entry(NamedTuple):
+    """Another course's name for `should_roll`, and what to pass it, in order."""
+
+    function: str
+    arguments: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> "Entry":
+        match = re.fullmatch(r"\s*(\w+)\s*\((.*)\)\s*", text)
+        if not match or not match[1].isidentifier() or keyword.iskeyword(match[1]):
+            example = "choice(turn_total, score, opponent_score)"
+            raise UsageError(f"--entry must look like {example!r}, not {text!r}.")
+        arguments = tuple(word.strip() for word in match[2].split(",") if word.strip())
+        for name in arguments:
+            if name not in ARGUMENTS:
+                raise UsageError(f"--entry {_not_provided(name)}")
+        return cls(match[1], arguments)
+
+    def __str__(self) -> str:
+        return f"{self.function}({', '.join(self.arguments)})"
+
+
+def _not_provided(name: str) -> str:
+    hint = did_you_mean(name, ARGUMENTS) or f" It provides {listed(ARGUMENTS)}."
+    return f"asks for {name!r}, which the game does not provide.{hint}"
+
+
+class Contract:
+    """What one function or class wants from the game, read from its signature."""
+
+    def __init__(self, target: Any, entry: Entry | None = None) -> None:
+        self.target = target
+        self.name = entry.function if entry else FUNCTION_NAME
+        self.is_class = inspect.isclass(target)
+        self.function = getattr(target, self.name, target)
+        self.arguments: list[str] = []  # What the game provides.
+        self.parameters: dict[str, object] = {}  # What a user may set, with the defaults.
+        self.doubts: list[str] = []
+        self._call: list[str] = []  # The arguments as they appear in a call.
+        self._constructor_parameters: set[str] = set()
+        if not callable(self.function):
+            raise BrokenContract(f"{self.name} must be a function, not {self.function!r}.")
+        wanted = list(inspect.signature(self.function).parameters.values())
+        if self.is_class:
+            wanted = self._without_self(wanted)
+            self._read_constructor()
+        if entry:
+            self._follow(entry, wanted)
+        else:
+            self._read(wanted)
+
+    def _without_self(self, wanted: list[inspect.Parameter]) -> list[inspect.Parameter]:
+        if not inspect.isfunction(inspect.getattr_static(self.target, self.name, None)):
+            return wanted
+        if not wanted or wanted[0].name in ARGUMENTS:
+            raise BrokenContract(f"{self.name} is a method, so its first argument must be 'self'.")
+        return wanted[1:]
+
+    def _read_constructor(self) -> None:
+        for each in inspect.signature(self.target).parameters.values():
+            if each.default is not each.empty:
+                self.parameters[each.name] = each.default
+                self._constructor_parameters.add(each.name)
+            elif each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+                raise BrokenContract(
+                    f"{self.target.__name__} needs {each.name!r} to be created. Give it a default."
+                )
+
+    def _read(self, wanted: list[inspect.Parameter]) -> None:
+        in_order = True  # Passing by position is faster, but only works until one is skipped.
+        for each in wanted:
+            has_default, keyword_only = each.default is not each.empty, each.kind == each.KEYWORD_ONLY
+            if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+                self.doubts.append(f"{each} is given nothing: name each argument that you want.")
+            elif each.name in ARGUMENTS and not (keyword_only and has_default):
+                self.arguments.append(each.name)
+                by_position = in_order and not keyword_only
+                self._call.append(each.name if by_position else f"{each.name}={each.name}")
+            elif has_default:
+                in_order = False
+                self.parameters[each.name] = each.default
+                if not keyword_only and (hint := did_you_mean(each.name, ARGUMENTS[:3])):
+                    self.doubts.append(f"{each.name!r} always keeps its default value.{hint}")
+            else:
+                raise BrokenContract(f"{self.name} {_not_provided(each.name)}")
+
+    def _follow(self, entry: Entry, wanted: list[inspect.Parameter]) -> None:
+        try:
+            bound = inspect.Signature(wanted).bind(*entry.arguments)
+        except TypeError as error:
+            raise BrokenContract(f"{self.name} cannot be called as {entry}: {error}.") from None
+        self.arguments = self._call = list(entry.arguments)
+        for each in wanted:
+            if each.name not in bound.arguments and each.default is not each.empty:
+                self.parameters[each.name] = each.default
+
+    def players(
+        self, rules: Rules, settings: Mapping[str, object], rng: Random
+    ) -> Callable[[], tuple[object, Ask]]:
+        """A function that readies the strategy for a new game: its instance, and how to ask it."""
+        for_class = {k: v for k, v in settings.items() if k in self._constructor_parameters}
+        for_call = [name for name in settings if name not in for_class]
+        call = ", ".join([*self._call, *(f"{name}=settings[{name!r}]" for name in for_call)])
+        # Writing the call out is several times faster than unpacking a dict at each decision.
+        adapt = eval(
+            f"lambda function: lambda {', '.join(Position._fields)}: function({call})",
+            {"goal": rules.goal, "rules": rules, "rng": rng, "settings": settings},
+        )
+        if not self.is_class:
+            ready = self.target, adapt(self.function)
+            return lambda: ready
+        create = partial(self.target, **for_class)
+
+        def new_player() -> tuple[object, Ask]:
+            instance = create()
+            return instance, adapt(getattr(instance, self.name))
+
+        return new_player

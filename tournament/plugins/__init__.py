@@ -1,0 +1,1 @@
+"""The hooks, and finding the files and packages that implement them."""

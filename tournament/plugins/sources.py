@@ -1,0 +1,81 @@
+"""Where strategies come from. A source is inert data: only a child process runs it."""
+
+import hashlib
+import os
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tournament.plugins.decoding import decode
+
+MAX_FILE_BYTES = 20 * 2**20
+PYTHON_ENDING = re.compile(r"(\.py)+(\.txt)?$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    name: str  # What it enters as, unless it names its own strategies.
+    file: str | None = None  # As the user knows it. None for a built-in.
+    sha256: str
+    path: str = ""  # Where its code is, as tracebacks show it.
+    problem: str = ""  # Why it could not even be read.
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileSource(Source):
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PackageSource(Source):
+    entry_point: str  # "module" or "module:attribute"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObjectSource(Source):
+    pickled: bytes = field(repr=False)
+    import_path: tuple[str, ...]
+
+
+def sha256_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def spelling(name: str) -> str:
+    """The one spelling of a name: hyphens for underscores, and accents composed."""
+    return unicodedata.normalize("NFC", _valid_text(name)).replace("_", "-")
+
+
+def _valid_text(name: str) -> str:
+    """A file name in some legacy encoding reaches Python as surrogates, which cannot be saved."""
+    return decode(os.fsencode(name)) if re.search("[\udc80-\udcff]", name) else name
+
+
+def as_shown(path: Path | str) -> str:
+    """A path as the user would type it: from the working folder, if it is within."""
+    absolute = Path(os.path.abspath(path))
+    if absolute.is_relative_to(Path.cwd()):
+        path = absolute.relative_to(Path.cwd())
+    return _valid_text(Path(path).as_posix())
+
+
+def read_file(path: Path, file: str | None) -> FileSource:
+    data, problem = b"", ""
+    try:
+        if not path.is_file():
+            problem = "it is a broken link, or not an ordinary file."
+        elif path.stat().st_size > MAX_FILE_BYTES:
+            problem = f"it is larger than {MAX_FILE_BYTES // 2**20} MB."
+        else:
+            data = path.read_bytes()
+    except OSError as error:
+        problem = f"it cannot be read: {error.strerror}."
+    return FileSource(
+        name=spelling(PYTHON_ENDING.sub("", path.name) or path.name),
+        file=file,
+        sha256=sha256_of(data),
+        path=os.path.join(os.path.realpath(path.parent), path.name),
+        problem=problem,
+        text=decode(data),
+    )

@@ -1,0 +1,1 @@
+"""Supervised child processes: the only place where an entrant's code runs."""

@@ -1,0 +1,92 @@
+"""The jobs that a supervisor can give a child. Each gets a process of its own."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+from tournament.pig.decisions import Decisions
+from tournament.pig.rules import Rules
+from tournament.pig.strategy import BrokenContract, Entry, Strategy
+from tournament.plugins.sources import Source
+from tournament.sandbox.child import tabulating
+from tournament.sandbox.child.link import Link
+from tournament.sandbox.child.live import play_block
+from tournament.sandbox.child.loading import load, strategies_of, strategy_named
+from tournament.sandbox.child.rehearsal import behaviour_key
+from tournament.sandbox.child.room import Room
+from tournament.sandbox.child.subject import Subject, contract_of, helpers_of
+from tournament.sandbox.child.tracing import trace_block
+from tournament.sandbox.messages import (
+    Examination,
+    LiveReport,
+    NeedsLivePlay,
+    Offer,
+    Recipe,
+    Survey,
+    Trace,
+)
+
+Blocks = Sequence[tuple[int, int]]  # (games from each seat, seed)
+
+
+def survey(
+    link: Link, source: Source, rules: Rules, entry: Entry | None, names: Sequence[str] | None
+) -> Survey:
+    """What `source` offers; or, given `names`, an offer or None for each from its families."""
+    room = Room(source)
+    room.refresh(seed=1)
+    manager = load(room, entry)
+    found: Sequence[Strategy | None]
+    if names is None:
+        found = strategies_of(manager, rules)
+    else:
+        found = [strategy_named(manager, name, rules) for name in names]
+    room.notice_modules()
+    return Survey([strategy and _offer(strategy, entry) for strategy in found], helpers_of(room))
+
+
+def _offer(strategy: Strategy, entry: Entry | None) -> Offer:
+    try:
+        contract = contract_of(strategy, entry)
+    except BrokenContract:  # Reported when it is examined, so that the file's others still play.
+        return Offer(strategy.name, strategy.description, (), None)
+    plain = (bool, int, float, str)  # Anything else might run the entrant's code when unpickled.
+    defaults = {k: v if type(v) in plain else None for k, v in contract.parameters.items()}
+    return Offer(strategy.name, strategy.description, tuple(contract.arguments), defaults)
+
+
+def tabulate(link: Link, recipe: Recipe, rules: Rules) -> Examination | NeedsLivePlay:
+    subject = Subject(recipe, rules, link.pulse)
+    try:
+        decisions = tabulating.tabulate(subject)
+    except tabulating.NotATable as why:
+        return NeedsLivePlay(str(why))
+    return Examination(decisions, decisions.digest, subject.warnings(), helpers_of(subject.room))
+
+
+def rehearse(link: Link, recipe: Recipe, rules: Rules) -> Examination:
+    subject = Subject(recipe, rules, link.pulse)
+    key = behaviour_key(subject)
+    return Examination(None, key, subject.warnings(), helpers_of(subject.room))
+
+
+def play(link: Link, players: Sequence[Recipe | Decisions], rules: Rules, blocks: Blocks) -> LiveReport:
+    sides = [
+        Subject(player, rules, link.pulse, owner) if isinstance(player, Recipe) else player
+        for owner, player in enumerate(players)
+    ]
+    played = [play_block(sides, rules, games, seed) for games, seed in blocks]
+    subjects = [side for side in sides if isinstance(side, Subject)]
+    return LiveReport(played, [(s.owner, warning) for s in subjects for warning in s.warnings()])
+
+
+def trace(link: Link, recipe: Recipe, opponent: Decisions, rules: Rules, block: tuple[int, int]) -> Trace:
+    return trace_block(Subject(recipe, rules, link.pulse), opponent, *block)
+
+
+def converse(link: Link, recipe: Recipe, rules: Rules, seed: int) -> NoReturn:
+    """Answer each position that the supervisor sends, for one game against a human."""
+    subject = Subject(recipe, rules, link.pulse)
+    subject.load(seed)
+    position = link.ask(None)
+    while True:
+        position = link.ask(subject.wants_to_roll(position))

@@ -1,0 +1,146 @@
+"""Runs a source's code, and collects its strategies through the pluggy hooks."""
+
+import inspect
+import io
+import pickle
+import pkgutil
+import sys
+from collections.abc import Iterable
+from types import ModuleType
+from typing import Any
+
+import pluggy
+
+from tournament.errors import did_you_mean
+from tournament.pig.rules import Rules
+from tournament.pig.strategy import FUNCTION_NAME, BrokenContract, Entry, Strategy
+from tournament.plugins.hooks import hookimpl, implemented_hooks, manager_for
+from tournament.plugins.sources import FileSource, ObjectSource, PackageSource, spelling
+from tournament.sandbox.child.room import Room
+from tournament.sandbox.messages import Fault
+
+_STRATEGY_HOOKS = {"tournament_strategies", "tournament_strategy_named"}
+
+
+class _PlainPlugin:
+    """Registers strategies for a source that has no hook of its own."""
+
+    def __init__(self, strategies: list[Strategy]) -> None:
+        self.strategies = strategies
+
+    @hookimpl
+    def tournament_strategies(self) -> list[Strategy]:
+        return self.strategies
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, name: str) -> object:
+        return pkgutil.resolve_name(name)
+
+
+def load(room: Room, entry: Entry | None) -> pluggy.PluginManager:
+    """Run the room's source from the top, and return a manager that holds it as a plugin."""
+    source = room.source
+    if source.problem:
+        raise Fault(source.problem)
+    if isinstance(source, ObjectSource):
+        sys.path += [folder for folder in source.import_path if folder not in sys.path]
+        value = _Unpickler(io.BytesIO(source.pickled)).load()
+        strategy = value if isinstance(value, Strategy) else Strategy(source.name, value)
+        return manager_for(_PlainPlugin([strategy]))
+    if isinstance(source, PackageSource):
+        module = pkgutil.resolve_name(source.entry_point)
+    else:
+        assert isinstance(source, FileSource)
+        module = room.new_module()
+        exec(compile(source.text, source.path, "exec", dont_inherit=True), vars(module))
+    manager = manager_for(module)
+    hooks = set(implemented_hooks(manager))
+    if hooks & _STRATEGY_HOOKS:
+        return manager
+    if strategies := _plain_strategies(module, source.name, entry):
+        return manager_for(_PlainPlugin(strategies))
+    if hooks and isinstance(source, PackageSource):
+        return manager
+    if hooks:
+        raise Fault("it offers variants or scenarios, not strategies. Load it with --plugin.")
+    raise _no_strategy(module, entry.function if entry else FUNCTION_NAME)
+
+
+def strategies_of(manager: pluggy.PluginManager, rules: Rules) -> list[Strategy]:
+    strategies: list[Strategy] = []
+    for offered in manager.hook.tournament_strategies(rules=rules):
+        strategies += map(_checked, offered if isinstance(offered, Iterable) else [offered])
+    names: set[str] = set()
+    for strategy in strategies:
+        if strategy.name in names:
+            raise BrokenContract(f"it offers two strategies named {strategy.name!r}.")
+        names.add(strategy.name)
+    if not strategies and implemented_hooks(manager) == ["tournament_strategies"]:
+        raise BrokenContract("tournament_strategies offers nothing. Return a list of Strategy.")
+    return strategies
+
+
+def strategy_named(manager: pluggy.PluginManager, name: str, rules: Rules) -> Strategy | None:
+    for written in dict.fromkeys([name, name.replace("-", "_")]):
+        if (found := manager.hook.tournament_strategy_named(name=written, rules=rules)) is not None:
+            return _checked(found)
+    return None
+
+
+def _checked(offered: object) -> Strategy:
+    if not isinstance(offered, Strategy):
+        raise BrokenContract(
+            f"its hook offers a {type(offered).__name__}. Offer Strategy(name, function) instead."
+        )
+    if not isinstance(offered.name, str) or not offered.name.strip():
+        raise BrokenContract(f"a Strategy's first argument is its name, not {offered.name!r}.")
+    description = str(offered.description or _summary(offered.should_roll))
+    return Strategy(
+        spelling(str(offered.name)), offered.should_roll, description.encode(errors="replace").decode()
+    )
+
+
+def _summary(*documented: object) -> str:
+    """The first paragraph of the first docstring that the user wrote."""
+    for each in documented:
+        is_written = inspect.isroutine(each) or inspect.isclass(each) or inspect.ismodule(each)
+        if is_written and isinstance(each.__doc__, str) and each.__doc__.strip():
+            return " ".join(inspect.cleandoc(each.__doc__).split("\n\n")[0].split())
+    return ""
+
+
+def _plain_strategies(module: Any, name: str, entry: Entry | None) -> list[Strategy]:
+    for wanted in dict.fromkeys([entry.function if entry else FUNCTION_NAME, FUNCTION_NAME]):
+        if hasattr(module, wanted):
+            function = getattr(module, wanted)
+            return [Strategy(name, function, _summary(function, module))]
+        classes = [each for each in _defined_in(module, type) if hasattr(each, wanted)]
+        # A class that others extend is scaffolding.
+        classes = [c for c in classes if not any(c in other.__mro__[1:] for other in classes)]
+        if classes:
+            return [
+                Strategy(
+                    name if len(classes) == 1 else f"{name}.{each.__name__}",
+                    each,
+                    _summary(each, getattr(each, wanted), module),
+                )
+                for each in classes
+            ]
+    return []
+
+
+def _defined_in(module: ModuleType, kind: type) -> list[Any]:
+    values = [each for each in vars(module).values() if isinstance(each, kind)]
+    return list(dict.fromkeys(each for each in values if each.__module__ == module.__name__))
+
+
+def _no_strategy(module: ModuleType, wanted: str) -> Fault:
+    functions = {each.__name__: each for each in _defined_in(module, type(_no_strategy))}
+    reason, line = f"it defines no function named {wanted}.", None
+    for name, function in functions.items():
+        if did_you_mean(name.lower(), [wanted]):
+            reason, line = f"{reason} Rename {name!r}.", function.__code__.co_firstlineno
+            break
+    signatures = {name: tuple(inspect.signature(f).parameters) for name, f in functions.items()}
+    return Fault(reason, line, functions=signatures)

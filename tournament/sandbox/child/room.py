@@ -1,0 +1,264 @@
+"""One entrant's private corner of the interpreter.
+
+It has its own folder, helper modules, generators, and copies of the modules that beginners patch.
+So it cannot disturb the referee or an opponent in the same process, and its uses of chance and
+of the clock can be noticed.
+"""
+
+import builtins
+import math
+import os
+import random
+import sys
+import time
+from collections.abc import Callable, Sequence
+from importlib.abc import MetaPathFinder
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
+from types import CodeType, ModuleType
+from typing import Any, ClassVar
+
+from tournament.plugins.decoding import decode
+from tournament.plugins.sources import FileSource, PackageSource, Source
+from tournament.seeds import derive_seed
+
+CLOCK = "the clock"
+SYSTEM_RANDOMNESS = "the system's randomness"
+OWN_FILE = "a file that it writes"
+UNREPEATABLE = (CLOCK, SYSTEM_RANDOMNESS, OWN_FILE)
+
+_CLOCKS = [
+    *("localtime", "gmtime", "ctime", "asctime", "strftime"),
+    *(
+        f"{name}{unit}"
+        for name in ("time", "monotonic", "perf_counter", "process_time", "thread_time")
+        for unit in ("", "_ns")
+    ),
+]
+_RANDOM_CODE: CodeType = random.__loader__.get_code("random")  # type: ignore[attr-defined]
+_NUMPY_RANDOM = "numpy.random"
+
+
+class Room:
+    current: ClassVar["Room | None"] = None
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.folder = os.path.dirname(source.path) if isinstance(source, FileSource) else ""
+        self.uses: set[str] = set()  # What it has drawn on, besides its arguments.
+        self.files_read: set[str] = set()
+        self.files_written: set[str] = set()
+        self.own_modules: dict[str, ModuleType] = {}
+        self._entropy = random.Random()
+        self._random = self._private_random()
+        self._pristine_random = dict(vars(self._random))
+        self._copies: dict[str, ModuleType] = {}
+        self._random_state: object = None
+        self._numpy: Any = None  # Its NumPy bit generator, once NumPy is in use.
+        self._numpy_state = ""
+        self._modules_seen = len(sys.modules)
+        self._streams = sys.stdout, sys.stderr
+        if Room.current is None:
+            _watch_the_interpreter()
+
+    def refresh(self, seed: int) -> None:
+        """Forget all that the entrant did, seed its generators, and make this the current room."""
+        self.enter()
+        self.notice_modules()
+        for name, module in self.own_modules.items():
+            sys.modules.pop(name, None)
+            vars(module).clear()  # Frees its memory now, despite reference cycles.
+        self.own_modules.clear()
+        vars(self._random).update(self._pristine_random)
+        self._copies = {"random": self._random, **{m.__name__: _copy(m) for m in (builtins, math, time)}}
+        for name in _CLOCKS:
+            setattr(self._copies["time"], name, _watched_clock(getattr(time, name)))
+        sys.modules.update(self._copies)
+        self._modules_seen = len(sys.modules)
+        self._entropy.seed(derive_seed(seed, "unseeded generators"))
+        self._numpy_seed, self._numpy = derive_seed(seed, "numpy"), None
+        self._random_state = None
+        self._random.seed(derive_seed(seed, "random"))
+        self.install_numpy()
+
+    def enter(self) -> None:
+        previous, Room.current = Room.current, self
+        if previous is self:
+            return
+        if previous:
+            previous.notice_modules()
+            previous._streams = sys.stdout, sys.stderr
+            for name in previous.own_modules:
+                sys.modules.pop(name, None)
+        sys.modules.update(self._copies)
+        sys.modules.update(self.own_modules)
+        self._modules_seen = len(sys.modules)
+        sys.stdout, sys.stderr = self._streams
+        if self.folder and (not previous or previous.folder != self.folder):
+            os.chdir(self.folder)
+        if self._copies:
+            self.install_numpy()
+
+    def new_module(self) -> ModuleType:
+        """An empty module for the entrant's file, named so that it shadows nothing."""
+        module = ModuleType(f"entrant_{self.source.sha256[:16]}")
+        vars(module).update(__file__=self.source.path, __builtins__=vars(self._copies["builtins"]))
+        sys.modules[module.__name__] = self.own_modules[module.__name__] = module
+        return module
+
+    def new_rng(self, seed: int) -> random.Random:
+        rng: random.Random = self._random.Random(derive_seed(seed, "rng"))
+        return rng
+
+    def notice_modules(self) -> None:
+        """Record which newly imported modules are the entrant's own rather than libraries."""
+        if len(sys.modules) == self._modules_seen:
+            return
+        self._modules_seen = len(sys.modules)
+        for name, module in list(sys.modules.items()):
+            if self._owns(name.partition(".")[0]) and isinstance(module, ModuleType):
+                self.own_modules[name] = module
+
+    def _owns(self, package: str) -> bool:
+        if isinstance(self.source, PackageSource):
+            return package == self.source.entry_point.partition(":")[0].partition(".")[0]
+        spec = getattr(sys.modules.get(package), "__spec__", None)
+        if not spec or not self.folder or package == "tournament":
+            return False
+        places = spec.submodule_search_locations or [spec.origin or ""]
+        return any(os.path.dirname(os.path.abspath(p)) == self.folder for p in places if os.sep in p)
+
+    def generators_used(self) -> set[str]:
+        """`uses`, brought up to date with the two global generators."""
+        if self._random_state not in (None, self._pristine_random["getstate"]()):
+            self.uses.add("the random module")
+        if self._numpy and self._numpy_state != _state_of(self._numpy):
+            self.uses.add("NumPy's generator")
+        if self.files_read & self.files_written:
+            self.uses.add(OWN_FILE)
+        return self.uses
+
+    def unseeded(self, bits: int) -> int:
+        """A seed for a generator that was given none, so that it repeats with the run."""
+        self.uses.add("a generator of its own")
+        return self._entropy.getrandbits(bits)
+
+    def install_numpy(self) -> None:
+        if numpy_random := sys.modules.get(_NUMPY_RANDOM):
+            if not self._numpy:
+                self._numpy = numpy_random.MT19937(self._numpy_seed)
+                self._numpy_state = _state_of(self._numpy)
+            numpy_random.set_bit_generator(self._numpy)
+
+    def _private_random(self) -> Any:
+        module: Any = ModuleType("random")
+        vars(module).update(__file__=random.__file__, __spec__=random.__spec__)
+        exec(_RANDOM_CODE, vars(module))
+        plain_seed = module.Random.seed
+
+        def seed(generator: random.Random, a: object = None, version: int = 2) -> None:
+            if generator is module._inst:
+                self.generators_used()
+            plain_seed(generator, self.unseeded(128) if a is None else a, version)
+            if generator is module._inst:  # Seeding alone is not drawing.
+                self._random_state = generator.getstate()
+
+        module.Random.seed = seed
+        module.seed = module._inst.seed
+        module._urandom = _watched_urandom
+        return module
+
+
+def _copy(module: ModuleType) -> ModuleType:
+    copy = ModuleType(module.__name__)
+    vars(copy).update(vars(module))
+    return copy
+
+
+def _state_of(bit_generator: Any) -> str:
+    state = bit_generator.state["state"]
+    return f"{state['pos']} {state['key'].tobytes().hex()}"
+
+
+def is_library(namespace: dict[str, Any]) -> bool:
+    """Whether these globals are those of a module that is not the current entrant's own."""
+    name = namespace.get("__name__")
+    module = sys.modules.get(name) if isinstance(name, str) else None
+    if module is None or vars(module) is not namespace or Room.current is None:
+        return False
+    Room.current.notice_modules()
+    return name not in Room.current.own_modules
+
+
+def _watched_clock(clock: Callable[..., Any]) -> Callable[..., Any]:
+    def watched(*arguments: Any) -> Any:
+        # Libraries read the clock for their own ends, such as stamping a log.
+        if Room.current and not is_library(sys._getframe(1).f_globals):
+            Room.current.uses.add(CLOCK)
+        return clock(*arguments)
+
+    return watched
+
+
+def _watched_urandom(size: int, urandom: Callable[[int], bytes] = os.urandom) -> bytes:
+    frame: Any = sys._getframe(1)
+    while frame and is_library(frame.f_globals) and "importlib" not in frame.f_code.co_filename:
+        frame = frame.f_back
+    if Room.current and frame and not is_library(frame.f_globals):  # Else a library is loading.
+        Room.current.uses.add(SYSTEM_RANDOMNESS)
+    return urandom(size)
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and Room.current and isinstance(arguments[0], str | os.PathLike):
+        room, path, flags = Room.current, os.path.abspath(arguments[0]), arguments[2]
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            room.files_written.add(path)
+        if not flags & os.O_WRONLY:
+            room.files_read.add(path)
+        if path in ("/dev/urandom", "/dev/random"):
+            room.uses.add(SYSTEM_RANDOMNESS)
+
+
+def _watch_the_interpreter() -> None:
+    os.urandom = _watched_urandom
+    sys.addaudithook(_audit)
+    sys.meta_path.insert(0, _NumpyWatcher())
+    sys.meta_path.append(_SiblingFinder())  # Last, so that a classmate's random.py hides nothing.
+
+
+class _SiblingLoader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        """Compile from source each time: a cached .pyc can be stale."""
+        return compile(decode(self.get_data(self.path)), self.path, "exec", dont_inherit=True)
+
+
+class _SiblingFinder(MetaPathFinder):
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if path is not None or not Room.current or not Room.current.folder:
+            return None
+        if fullname in sys.stdlib_module_names:  # Missing on this platform, not a helper.
+            return None
+        return FileFinder(Room.current.folder, (_SiblingLoader, [".py", ".PY"])).find_spec(fullname)
+
+
+class _NumpyWatcher(MetaPathFinder):
+    """Seeds numpy.random at the moment of its import, which may come in mid-game."""
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec: Any = PathFinder.find_spec(fullname, path) if fullname == _NUMPY_RANDOM else None
+        if spec is None:
+            return None
+        execute = spec.loader.exec_module
+
+        def execute_and_seed(module: Any) -> None:
+            execute(module)
+            module.bit_generator.randbits = lambda bits: Room.current and Room.current.unseeded(bits)
+            if Room.current:
+                Room.current.install_numpy()
+
+        spec.loader.exec_module = execute_and_seed
+        return spec  # type: ignore[no-any-return]

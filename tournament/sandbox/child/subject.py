@@ -1,0 +1,146 @@
+"""An entrant inside a child process: loaded, asked, and watched."""
+
+import inspect
+import os
+import re
+import sys
+import sysconfig
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from tournament.pig.answers import chance_of_rolling
+from tournament.pig.referee import Player, Position
+from tournament.pig.rules import Rules
+from tournament.pig.strategy import Ask, BrokenContract, Contract, Entry, Strategy
+from tournament.plugins.sources import FileSource
+from tournament.sandbox import pulse as slots
+from tournament.sandbox.child.loading import load, strategies_of, strategy_named
+from tournament.sandbox.child.room import CLOCK, UNREPEATABLE, Room
+from tournament.sandbox.messages import Fault, Recipe, at, line_in
+from tournament.seeds import derive_seed
+from tournament.text import listed
+
+# datetime reads the clock in C, out of sight, so its calls are recognised in the source instead.
+_DATETIME_NOW = re.compile(r"^[^#\n]*\b(datetime|dt|Timestamp)\.(now|utcnow|today)\b", re.MULTILINE)
+
+
+def contract_of(strategy: Strategy, entry: Entry | None) -> Contract:
+    """`--entry` applies only to functions of its name; others keep the usual contract."""
+    target = strategy.should_roll
+    follows = entry and (
+        hasattr(target, entry.function)
+        or any(vars(m).get(entry.function) is target for m in _current_modules())
+    )
+    return Contract(target, entry if follows else None)
+
+
+def _current_modules() -> list[Any]:
+    return list(Room.current.own_modules.values()) if Room.current else []
+
+
+def helpers_of(room: Room) -> list[str]:
+    """The files in the entrant's folder, besides its own, that it has imported or read."""
+    libraries = (sysconfig.get_path("purelib"), sysconfig.get_path("stdlib"), *sys.modules["tournament"].__path__)
+    return sorted(
+        path
+        for path in room.files_read - room.files_written - {room.source.path}
+        if room.folder and path.startswith(room.folder + os.sep) and os.path.isfile(path)
+        if not path.startswith(tuple(folder + os.sep for folder in libraries))
+        if not path.endswith(".pyc")
+    )
+
+
+class Subject(Player):
+    def __init__(self, recipe: Recipe, rules: Rules, pulse: slots.Pulse, owner: int = 0) -> None:
+        self.recipe, self.rules, self.pulse, self.owner = recipe, rules, pulse, owner
+        self.room = Room(recipe.source)
+        self.none_at: Position | None = None  # The first position at which it answered None.
+        self.contract: Contract
+        self.instance: object
+        self.ask: Ask
+        self.coin: Callable[[], float]  # Settles answers that are chances.
+
+    def enter(self, stage: int = slots.DECIDING) -> None:
+        self.pulse[slots.OWNER], self.pulse[slots.STAGE] = self.owner, stage
+        self.pulse[slots.BEAT] += 1
+        self.room.enter()
+
+    def load(self, seed: int) -> None:
+        """Load the entrant afresh, with every generator that it can reach seeded."""
+        recipe = self.recipe
+        self.enter(slots.LOADING)
+        self.room.refresh(seed)
+        manager = load(self.room, recipe.entry)
+        if recipe.from_family:
+            strategy = strategy_named(manager, recipe.name, self.rules)
+        else:
+            offered = strategies_of(manager, self.rules)
+            strategy = next((each for each in offered if each.name == recipe.name), None)
+        if strategy is None:
+            raise Fault(f"it offered {recipe.name!r} once, but not when it was loaded again.")
+        self.room.notice_modules()
+        self._target = strategy.should_roll
+        try:
+            self.contract = contract_of(strategy, recipe.entry)
+        except BrokenContract as error:
+            raise self.fault(str(error)) from None
+        self._new_player = self.contract.players(self.rules, recipe.settings, self.room.new_rng(seed))
+        self.coin = Random(derive_seed(seed, "coin")).random
+        if isinstance(recipe.source, FileSource) and _DATETIME_NOW.search(recipe.source.text):
+            self.room.uses.add(CLOCK)
+        self.new_game()
+
+    def new_game(self) -> None:
+        self.enter(slots.BETWEEN)
+        self.instance, self.ask = self._new_player()
+        self.pulse[slots.STAGE] = slots.DECIDING
+
+    def meaning(self, answer: object) -> float:
+        """The chance of rolling that an answer to the current question stands for."""
+        if answer is None and self.none_at is None:
+            self.none_at = slots.position_in(self.pulse)
+        try:
+            return chance_of_rolling(answer)
+        except BrokenContract as error:
+            raise self.fault(
+                f"{self.contract.name} {error}{at(slots.position_in(self.pulse))}. "
+                "Return True to roll or False to hold."
+            ) from None
+
+    def rolls_on(self, answer: object) -> bool:
+        chance = self.meaning(answer)
+        return chance == 1 or (chance > 0 and self.coin() < chance)
+
+    def answer(self, position: Position) -> object:
+        pulse = self.pulse
+        pulse[slots.TURN_TOTAL], pulse[slots.SCORE], pulse[slots.OPPONENT_SCORE] = position[:3]
+        pulse[slots.DECISIONS + self.owner] += 1
+        return self.ask(*position)
+
+    def wants_to_roll(self, position: Position) -> bool:
+        return self.rolls_on(self.answer(position))
+
+    def fault(self, reason: str) -> Fault:
+        """A fault placed at the line that defines the strategy."""
+        target = getattr(self._target, "should_roll", self._target)
+        code = getattr(inspect.unwrap(target), "__code__", None)
+        frames = [(code.co_filename, code.co_firstlineno)] if code else []
+        return Fault(reason, line_in(self.recipe.source, frames))
+
+    def only_none(self) -> Fault:
+        return self.fault(
+            f"{self.contract.name} only ever returns None, as{at(self.none_at)}. "
+            "Is a `return` missing?"
+        )
+
+    def warnings(self) -> list[str]:
+        warnings = list(self.contract.doubts)
+        if self.none_at:
+            warnings.append(f"returned None{at(self.none_at)}, which counts as holding.")
+        if unrepeatable := [use for use in UNREPEATABLE if use in self.room.generators_used()]:
+            warnings.append(
+                f"reads {listed(unrepeatable)}, so its results will not repeat, "
+                "even with the same seed."
+            )
+        return warnings
