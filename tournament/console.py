@@ -20,13 +20,15 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def progress(label: str, total: float, *, delay: float = 0) -> Iterator[Advance]:
+def progress(
+    label: str, total: float, *, delay: float = 0, quiet: bool = False
+) -> Iterator[Advance]:
     """Yield a function that advances a bar, which shows on a terminal only."""
-    if not sys.stderr.isatty():
+    if quiet or not sys.stderr.isatty():
         yield lambda amount: None
         return
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
     with tqdm(desc=label, total=total, delay=delay, leave=False, bar_format=layout) as bar:
-        yield lambda amount: bar.update(min(amount, total - bar.n))
+        yield lambda amount: bar.update(max(-bar.n, min(amount, total - bar.n)))

@@ -47,7 +47,7 @@ def chances_from_zero(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:
         shares = a_next[decided > 0] / decided[decided > 0]
         undecided = 1 - a_wins - b_wins
         if (undecided[:, 0].max() * np.ptp(shares)) < TOLERANCE:
-            return a_wins + undecided * (shares.min() + shares.max()) / 2
+            return a_wins + undecided * float(shares.min() + shares.max()) / 2
         a_next, b_next = sweep(0.0, 0.0, a_next), sweep(0.0, 0.0, b_next)
     raise TournamentError(f"A pairing in {rules} is too long-winded to be solved exactly.")
 

@@ -50,8 +50,12 @@ class Solution:
     waiting: Floats
 
     @cached_property
+    def decisions(self) -> Decisions:
+        return decisions_of(self.policy)
+
+    @cached_property
     def table(self) -> TurnTable:
-        return turn_table(decisions_of(self.policy), self.policy.rules)
+        return turn_table(self.decisions, self.policy.rules)
 
 
 _solving = threading.Lock()
@@ -144,12 +148,12 @@ def _best_turn(
     """
     points, chances, lose_all = roll
     gains, changes, room = work[0], work[1], len(held)
-    for total in range(room, room + np.int64(points[-1])):
+    for total in range(room, room + points[-1]):
         gains[total], changes[total] = won, 1.0
     for total in range(room - 1, -1, -1):
         gain, change = lose_all * wiped, lose_all
         for face in range(len(points) - 1, -1, -1):
-            after = u64(total) + points[u64(face)]
+            after = u64(total + points[u64(face)])
             gain += chances[u64(face)] * gains[after]
             change += chances[u64(face)] * changes[after]
         at = u64(total)
@@ -207,7 +211,9 @@ def _solve_score(
                     turn = _fixed_turn(fixed, plan, held, won, wiped, own > 0)
                 else:
                     risks = RollTable(roll.points, roll.chances, roll.lose_all if own else 0.0)
-                    turn = _best_turn(risks, held, won, wiped, lost, sign, work, holds[mover, other])
+                    turn = _best_turn(
+                        risks, held, won, wiped, lost, sign, work, holds[mover, other]
+                    )
                 gains[mover], changes[mover] = turn
                 lost = gains[mover] + (1 - changes[mover]) * lost
             change = changes[0] + changes[1] - changes[0] * changes[1]

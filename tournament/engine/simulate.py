@@ -45,7 +45,9 @@ def games_per_block(rules: Rules) -> int:
     return 2**30 // turn_limit(rules) // LANES * LANES
 
 
-def simulate(first: Sampler, second: Sampler, rules: Rules, games: int, seed: int) -> tuple[int, int]:
+def simulate(
+    first: Sampler, second: Sampler, rules: Rules, games: int, seed: int
+) -> tuple[int, int]:
     """How many of `games` the first player wins, and how many reach the turn limit."""
     state = np.random.SeedSequence(seed).generate_state(3 * LANES)
     return _play(first, second, rules.goal, turn_limit(rules) // 2, games, state)
@@ -98,7 +100,7 @@ def _list_outcomes(table: TurnTable, plan: int, points: Integers, weights: Float
 
 
 @inlined
-def _draw(state: Integers, counter: u32, draws: Integers) -> None:
+def _draw(state: Integers, counter: np.uint32, draws: Integers) -> None:
     """Advance each lane's own SFC32 generator (C. Doty-Humphrey, PractRand)."""
     for n in range(LANES):
         a, b, c = state[n], state[LANES + n], state[2 * LANES + n]
@@ -111,7 +113,7 @@ def _draw(state: Integers, counter: u32, draws: Integers) -> None:
 @inlined
 def _take_turns(
     player: Sampler,
-    goal: u32,
+    goal: np.uint32,
     own: Integers,
     other: Integers,
     draws: Integers,
@@ -119,7 +121,12 @@ def _take_turns(
     picked: Integers,
 ) -> None:
     """Play one turn in every lane, changing the scores in `own`."""
-    offsets, entries, shift, last = player.offsets, player.entries, u32(32 - player.bits), i32(goal - 1)
+    offsets, entries, shift, last = (
+        player.offsets,
+        player.entries,
+        u32(32 - player.bits),
+        i32(goal - 1),
+    )
     for n in range(LANES):
         # Where the game has just been won, this turn is ignored, but must stay within the table.
         work[n] = u32(own[n]) * goal + u32(min(other[n], last))

@@ -35,7 +35,7 @@ class RollTable(NamedTuple):
 def roll_table(rules: Rules) -> RollTable:
     points = rules.roll.points
     return RollTable(
-        np.array(list(points), np.uint64), np.array(list(points.values())), rules.roll.lose_all
+        np.array(list(points), np.int64), np.array(list(points.values())), rules.roll.lose_all
     )
 
 
@@ -93,7 +93,7 @@ def _fill(
                 entry += 1
             ends[WIPE] += rolling * roll.lose_all
             for face in range(len(roll.points)):
-                after, chance = total + np.int64(roll.points[face]), rolling * roll.chances[face]
+                after, chance = total + roll.points[face], rolling * roll.chances[face]
                 if after < room:
                     reach[after] += chance
                 else:

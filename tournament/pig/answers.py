@@ -21,7 +21,7 @@ def chance_of_rolling(answer: object) -> float:
         if (chance := meaning_of_word(answer)) is not None:
             return chance
     elif isinstance(answer, float | int | Real):
-        if 0 <= answer <= 1:
+        if not answer < 0 and answer <= 1:  # NaN fails the second test.
             return float(answer) + 0.0  # Adding turns -0.0 into 0.0.
     elif type(answer).__module__ == "numpy" and type(answer).__name__ == "bool":
         return 1.0 if answer else 0.0

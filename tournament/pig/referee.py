@@ -1,4 +1,4 @@
-"""The plain referee: one game, roll by roll. Humans play under it, and fast code is tested by it."""
+"""The plain referee: one game, roll by roll. Humans play under it, and it checks the fast code."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count

@@ -1,5 +1,6 @@
 """Finds the strategy files in a folder or a .zip, and the files that only look like them."""
 
+import contextlib
 import os
 import re
 import zipfile
@@ -12,6 +13,7 @@ from tournament.errors import TournamentError, UsageError
 from tournament.plugins.decoding import decode
 from tournament.plugins.sources import PYTHON_ENDING, FileSource, as_shown, read_file
 
+LOCAL_FOLDER = "strategies"
 MAX_ZIP_FILES = 20_000
 MAX_ZIP_BYTES = 500 * 2**20
 
@@ -119,10 +121,9 @@ def unpack(archive: Path, scratch: Path) -> None:
 def _free_name(member: zipfile.ZipInfo, scratch: Path) -> str:
     """The member's path, kept inside `scratch`, and numbered if another has taken it."""
     name = member.filename
-    try:  # macOS writes UTF-8 names without saying so, and zipfile then reads them as CP437.
+    # macOS writes UTF-8 names without saying so, and zipfile then reads them as CP437.
+    with contextlib.suppress(UnicodeError):
         name = name if member.flag_bits & 0x800 else name.encode("cp437").decode()
-    except UnicodeError:
-        pass
     parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
     wanted = path = PurePosixPath(*parts or ["unnamed"])
     copy = 1

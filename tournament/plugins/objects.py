@@ -20,7 +20,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         """`from random import random` must reach the child's seeded generator, not a copy."""
         if value is random._inst:
             return "random:_inst"
-        if value is not None and value is getattr(sys.modules.get("numpy.random.mtrand"), "_rand", None):
+        if value is not None and value is getattr(
+            sys.modules.get("numpy.random.mtrand"), "_rand", None
+        ):
             return "numpy.random.mtrand:_rand"
         return None
 

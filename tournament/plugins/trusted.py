@@ -29,6 +29,7 @@ class TrustedPlugins:
     """The files given to `--plugin`, and installed packages, which load only when needed."""
 
     def __init__(self, files: Sequence[str] = ()) -> None:
+        self.files = tuple(files)
         self._files = {file: _reporting(file, partial(_load_file, file)) for file in files}
 
     def variant(self, name: str) -> Variant:
@@ -74,7 +75,9 @@ def _load_file(file: str) -> ModuleType:
     module.__file__ = source.path
     sys.modules[module.__name__] = module
     exec(compile(source.text, file, "exec"), vars(module))
-    if not {"tournament_variants", "tournament_scenarios"} & {*implemented_hooks(manager_for(module))}:
+    if not {"tournament_variants", "tournament_scenarios"} & {
+        *implemented_hooks(manager_for(module))
+    }:
         raise UsageError(
             "it offers no variant and no scenario. A file of strategies goes after `run` instead."
         )

@@ -19,22 +19,21 @@ class Recipe:
 
     source: Source
     name: str  # As the source offers it.
-    from_family: bool = False  # It comes from `tournament_strategy_named`.
+    family_name: str | None = None  # What to ask `tournament_strategy_named` for, if anything.
     settings: Mapping[str, object] = field(default_factory=dict)
     entry: Entry | None = None
 
 
 class Offer(NamedTuple):
-    name: str
     description: str
     arguments: tuple[str, ...]
-    parameters: Mapping[str, object] | None  # With their defaults. None if it cannot be called.
+    parameters: Mapping[str, object]  # With their defaults.
 
 
 class Survey(NamedTuple):
     """What a source offers, and which other files it read."""
 
-    offers: list[Offer | None]
+    offers: "Mapping[str, Offer | Fault]"  # By name. One broken offer leaves the others standing.
     helpers: list[str]
 
 

@@ -95,7 +95,9 @@ class ChildProcess:
                 deadline = time.monotonic() + 0.5
                 while "in main" not in self._crash_log() and time.monotonic() < deadline:
                     time.sleep(0.01)
-        return [(m[1], int(m[2])) for m in re.finditer(r'File "(.*)", line (\d+)', self._crash_log())]
+        return [
+            (m[1], int(m[2])) for m in re.finditer(r'File "(.*)", line (\d+)', self._crash_log())
+        ]
 
     def _crash_log(self) -> str:
         self._pulse_file.seek(slots.SIZE)

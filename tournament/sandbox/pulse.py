@@ -17,7 +17,12 @@ from tournament.pig.referee import Position
     DECISIONS,  # Roughly how many decisions entrant 0 has made; the next slot is entrant 1's.
 ) = range(8)
 
-LOADING, DECIDING, BETWEEN = range(3)
+(
+    LOADING,  # A one-off load.
+    PREPARING,  # Loading again for a block of games, or making an instance for one game.
+    DECIDING,
+    CHECKING,  # Our own work, not the entrant's.
+) = range(4)
 
 SIZE = 128
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 from tournament.errors import TournamentError
 from tournament.optimal import optimal_policy
@@ -31,10 +31,7 @@ class Sandbox:
         self._idle: list[ChildProcess] = []
         self._busy: set[ChildProcess] = set()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         with self._lock:
             self.closed = True
             for child in self._busy:
@@ -114,12 +111,14 @@ class Session:
                 ended = True
             except queue.Empty:
                 # Something that the entrant started may hold the pipe open after its death.
-                ended = self._child.pulse[slots.PROCESS] != 0 and self._child.exit_status() is not None
+                ended = (
+                    self._child.pulse[slots.PROCESS] != 0 and self._child.exit_status() is not None
+                )
             if self._abandon():
                 raise Abandoned
             if fault := self._crash() if ended else self._watchdog.check():
                 source = self._owners[fault.owner]
-                raise replace(fault, line=source and line_in(source, self._child.stack()))
+                raise replace(fault, line=line_in(source, self._child.stack()) if source else None)
 
     def _crash(self) -> Fault:
         status, pulse = self._child.exit_status(wait=1), self._child.pulse

@@ -94,7 +94,7 @@ class Watchdog:
                 "Is there an endless loop? If it is only slow, raise --timeout.",
                 owner=owner,
             )
-        if owner < len(self._paces):
+        if owner < len(self._paces) and now[slots.STAGE] in (slots.PREPARING, slots.DECIDING):
             decisions = now[slots.DECISIONS + owner]
             if pace := self._paces[owner].too_slow(seconds, changed, decisions):
                 return Fault("too slow", owner=owner, seconds_per_decision=pace)

@@ -21,10 +21,10 @@ def fault_from(error: BaseException, pulse: slots.Pulse) -> Fault:
         return replace(error, owner=owner)
     frames = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
-        frames.append((error.filename or "", error.lineno))
+        frames.append((error.filename or "", error.lineno or 1))
     frames.reverse()
     position = slots.position_in(pulse)
-    reason = _describe(error, at(position) or " while loading" * (pulse[slots.STAGE] == slots.LOADING))
+    reason = _describe(error, at(position) or " while loading")
     room = Room.current
     if room is None:
         return Fault(reason, owner=owner)

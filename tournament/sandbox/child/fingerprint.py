@@ -51,7 +51,13 @@ def _parts_of(value: Any) -> list[object]:
         return [] if is_library(value) else [*value, *value.values()]
     if kind is FunctionType:
         defaults = [value.__defaults__, value.__kwdefaults__]
-        return [value.__code__.co_firstlineno, *defaults, value.__closure__, vars(value), value.__globals__]
+        return [
+            value.__code__.co_firstlineno,
+            *defaults,
+            value.__closure__,
+            vars(value),
+            value.__globals__,
+        ]
     if kind is _CACHED_FUNCTION:  # What it has cached varies, but never changes an answer.
         return [value.__wrapped__]
     if kind in (MethodType, BuiltinMethodType):
@@ -69,7 +75,9 @@ def _parts_of(value: Any) -> list[object]:
         if module and is_library(vars(module)) and getattr(module, value.__name__, None) is value:
             return []
         # Pickling, below, leaves __slotnames__ on a class.
-        return [part for name, part in vars(value).items() if name != "__slotnames__"] + [value.__bases__]
+        return [part for name, part in vars(value).items() if name != "__slotnames__"] + [
+            value.__bases__
+        ]
     try:  # Objects written in C, such as generators of numbers, reveal their state only this way.
         reduced = value.__reduce_ex__(4)
         return [*reduced[:3], *(list(each) for each in reduced[3:] if isinstance(each, Iterator))]

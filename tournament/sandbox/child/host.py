@@ -34,7 +34,9 @@ def main(pulse_path: str, supervisor: int, forking: bool) -> None:
             import resource
 
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            os.unlink(pulse_path)  # Both sides have it open, and nothing is left if they are killed.
+            os.unlink(
+                pulse_path
+            )  # Both sides have it open, and nothing is left if they are killed.
         link = Link(inbox, outbox, pulse)
         if sys.platform == "linux" and forking:
             _fork_workers(link, pulse_file, supervisor)

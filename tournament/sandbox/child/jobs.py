@@ -1,5 +1,6 @@
 """The jobs that a supervisor can give a child. Each gets a process of its own."""
 
+import math
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -13,10 +14,11 @@ from tournament.sandbox.child.live import play_block
 from tournament.sandbox.child.loading import load, strategies_of, strategy_named
 from tournament.sandbox.child.rehearsal import behaviour_key
 from tournament.sandbox.child.room import Room
-from tournament.sandbox.child.subject import Subject, contract_of, helpers_of
+from tournament.sandbox.child.subject import Subject, contract_of, helpers_of, line_of
 from tournament.sandbox.child.tracing import trace_block
 from tournament.sandbox.messages import (
     Examination,
+    Fault,
     LiveReport,
     NeedsLivePlay,
     Offer,
@@ -29,29 +31,32 @@ Blocks = Sequence[tuple[int, int]]  # (games from each seat, seed)
 
 
 def survey(
-    link: Link, source: Source, rules: Rules, entry: Entry | None, names: Sequence[str] | None
+    link: Link, source: Source, rules: Rules, entry: Entry | None, named: str | None
 ) -> Survey:
-    """What `source` offers; or, given `names`, an offer or None for each from its families."""
+    """What `source` offers; or what its families offer under the name `named`."""
     room = Room(source)
     room.refresh(seed=1)
     manager = load(room, entry)
-    found: Sequence[Strategy | None]
-    if names is None:
-        found = strategies_of(manager, rules)
-    else:
-        found = [strategy_named(manager, name, rules) for name in names]
+    found = [strategy_named(manager, named, rules)] if named else strategies_of(manager, rules)
     room.notice_modules()
-    return Survey([strategy and _offer(strategy, entry) for strategy in found], helpers_of(room))
+    return Survey(
+        {each.name: _offer(each, entry, source) for each in found if each}, helpers_of(room)
+    )
 
 
-def _offer(strategy: Strategy, entry: Entry | None) -> Offer:
+def _offer(strategy: Strategy, entry: Entry | None, source: Source) -> Offer | Fault:
     try:
         contract = contract_of(strategy, entry)
-    except BrokenContract:  # Reported when it is examined, so that the file's others still play.
-        return Offer(strategy.name, strategy.description, (), None)
-    plain = (bool, int, float, str)  # Anything else might run the entrant's code when unpickled.
-    defaults = {k: v if type(v) in plain else None for k, v in contract.parameters.items()}
-    return Offer(strategy.name, strategy.description, tuple(contract.arguments), defaults)
+    except BrokenContract as error:
+        return Fault(str(error), line_of(strategy.should_roll, source))
+    defaults = {name: _plain(value) for name, value in contract.parameters.items()}
+    return Offer(strategy.description, tuple(contract.arguments), defaults)
+
+
+def _plain(value: object) -> object:
+    """None for what JSON cannot hold, or what might run the entrant's code when unpickled."""
+    is_plain = type(value) in (bool, int, str) or (type(value) is float and math.isfinite(value))
+    return value if is_plain else None
 
 
 def tabulate(link: Link, recipe: Recipe, rules: Rules) -> Examination | NeedsLivePlay:
@@ -69,7 +74,9 @@ def rehearse(link: Link, recipe: Recipe, rules: Rules) -> Examination:
     return Examination(None, key, subject.warnings(), helpers_of(subject.room))
 
 
-def play(link: Link, players: Sequence[Recipe | Decisions], rules: Rules, blocks: Blocks) -> LiveReport:
+def play(
+    link: Link, players: Sequence[Recipe | Decisions], rules: Rules, blocks: Blocks
+) -> LiveReport:
     sides = [
         Subject(player, rules, link.pulse, owner) if isinstance(player, Recipe) else player
         for owner, player in enumerate(players)
@@ -79,7 +86,9 @@ def play(link: Link, players: Sequence[Recipe | Decisions], rules: Rules, blocks
     return LiveReport(played, [(s.owner, warning) for s in subjects for warning in s.warnings()])
 
 
-def trace(link: Link, recipe: Recipe, opponent: Decisions, rules: Rules, block: tuple[int, int]) -> Trace:
+def trace(
+    link: Link, recipe: Recipe, opponent: Decisions, rules: Rules, block: tuple[int, int]
+) -> Trace:
     return trace_block(Subject(recipe, rules, link.pulse), opponent, *block)
 
 

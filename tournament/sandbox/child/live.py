@@ -31,7 +31,7 @@ def play_block(
     turns: list[TakeTurn] = []
     for number, side in enumerate(sides):
         if isinstance(side, Subject):
-            side.load(derive_seed(seed, number))
+            side.load(derive_seed(seed, number), slots.PREPARING)
             turns.append(_live_turns(side, dice, shares_process=len(subjects) > 1))
         else:
             turns.append(_table_turns(side, dice, Random(derive_seed(seed, number)).random))

@@ -97,7 +97,9 @@ def _checked(offered: object) -> Strategy:
         raise BrokenContract(f"a Strategy's first argument is its name, not {offered.name!r}.")
     description = str(offered.description or _summary(offered.should_roll))
     return Strategy(
-        spelling(str(offered.name)), offered.should_roll, description.encode(errors="replace").decode()
+        spelling(str(offered.name)),
+        offered.should_roll,
+        description.encode(errors="replace").decode(),
     )
 
 

@@ -34,7 +34,7 @@ _CLOCKS = [
         for unit in ("", "_ns")
     ),
 ]
-_RANDOM_CODE: CodeType = random.__loader__.get_code("random")  # type: ignore[attr-defined]
+_RANDOM_CODE: CodeType = random.__loader__.get_code("random")  # type: ignore[union-attr]
 _NUMPY_RANDOM = "numpy.random"
 
 
@@ -69,7 +69,10 @@ class Room:
             vars(module).clear()  # Frees its memory now, despite reference cycles.
         self.own_modules.clear()
         vars(self._random).update(self._pristine_random)
-        self._copies = {"random": self._random, **{m.__name__: _copy(m) for m in (builtins, math, time)}}
+        self._copies = {
+            "random": self._random,
+            **{m.__name__: _copy(m) for m in (builtins, math, time)},
+        }
         for name in _CLOCKS:
             setattr(self._copies["time"], name, _watched_clock(getattr(time, name)))
         sys.modules.update(self._copies)
@@ -125,7 +128,9 @@ class Room:
         if not spec or not self.folder or package == "tournament":
             return False
         places = spec.submodule_search_locations or [spec.origin or ""]
-        return any(os.path.dirname(os.path.abspath(p)) == self.folder for p in places if os.sep in p)
+        return any(
+            os.path.dirname(os.path.abspath(p)) == self.folder for p in places if os.sep in p
+        )
 
     def generators_used(self) -> set[str]:
         """`uses`, brought up to date with the two global generators."""
@@ -256,7 +261,9 @@ class _NumpyWatcher(MetaPathFinder):
 
         def execute_and_seed(module: Any) -> None:
             execute(module)
-            module.bit_generator.randbits = lambda bits: Room.current and Room.current.unseeded(bits)
+            module.bit_generator.randbits = lambda bits: (
+                Room.current and Room.current.unseeded(bits)
+            )
             if Room.current:
                 Room.current.install_numpy()
 

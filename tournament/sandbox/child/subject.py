@@ -12,8 +12,8 @@ from typing import Any
 from tournament.pig.answers import chance_of_rolling
 from tournament.pig.referee import Player, Position
 from tournament.pig.rules import Rules
-from tournament.pig.strategy import Ask, BrokenContract, Contract, Entry, Strategy
-from tournament.plugins.sources import FileSource
+from tournament.pig.strategy import FUNCTION_NAME, Ask, BrokenContract, Contract, Entry, Strategy
+from tournament.plugins.sources import FileSource, Source
 from tournament.sandbox import pulse as slots
 from tournament.sandbox.child.loading import load, strategies_of, strategy_named
 from tournament.sandbox.child.room import CLOCK, UNREPEATABLE, Room
@@ -35,13 +35,23 @@ def contract_of(strategy: Strategy, entry: Entry | None) -> Contract:
     return Contract(target, entry if follows else None)
 
 
+def line_of(target: Any, source: Source) -> int | None:
+    """The line that defines a strategy's function, if that is in the source's own file."""
+    code = getattr(inspect.unwrap(getattr(target, FUNCTION_NAME, target)), "__code__", None)
+    return line_in(source, [(code.co_filename, code.co_firstlineno)] if code else [])
+
+
 def _current_modules() -> list[Any]:
     return list(Room.current.own_modules.values()) if Room.current else []
 
 
 def helpers_of(room: Room) -> list[str]:
     """The files in the entrant's folder, besides its own, that it has imported or read."""
-    libraries = (sysconfig.get_path("purelib"), sysconfig.get_path("stdlib"), *sys.modules["tournament"].__path__)
+    libraries = (
+        sysconfig.get_path("purelib"),
+        sysconfig.get_path("stdlib"),
+        *sys.modules["tournament"].__path__,
+    )
     return sorted(
         path
         for path in room.files_read - room.files_written - {room.source.path}
@@ -66,33 +76,31 @@ class Subject(Player):
         self.pulse[slots.BEAT] += 1
         self.room.enter()
 
-    def load(self, seed: int) -> None:
+    def load(self, seed: int, stage: int = slots.LOADING) -> None:
         """Load the entrant afresh, with every generator that it can reach seeded."""
         recipe = self.recipe
-        self.enter(slots.LOADING)
+        self.enter(stage)
         self.room.refresh(seed)
         manager = load(self.room, recipe.entry)
-        if recipe.from_family:
-            strategy = strategy_named(manager, recipe.name, self.rules)
+        if recipe.family_name:
+            strategy = strategy_named(manager, recipe.family_name, self.rules)
         else:
             offered = strategies_of(manager, self.rules)
             strategy = next((each for each in offered if each.name == recipe.name), None)
         if strategy is None:
             raise Fault(f"it offered {recipe.name!r} once, but not when it was loaded again.")
         self.room.notice_modules()
-        self._target = strategy.should_roll
-        try:
-            self.contract = contract_of(strategy, recipe.entry)
-        except BrokenContract as error:
-            raise self.fault(str(error)) from None
-        self._new_player = self.contract.players(self.rules, recipe.settings, self.room.new_rng(seed))
+        self.contract = contract_of(strategy, recipe.entry)
+        self._new_player = self.contract.players(
+            self.rules, recipe.settings, self.room.new_rng(seed)
+        )
         self.coin = Random(derive_seed(seed, "coin")).random
         if isinstance(recipe.source, FileSource) and _DATETIME_NOW.search(recipe.source.text):
             self.room.uses.add(CLOCK)
-        self.new_game()
+        self.new_game(stage)
 
-    def new_game(self) -> None:
-        self.enter(slots.BETWEEN)
+    def new_game(self, stage: int = slots.PREPARING) -> None:
+        self.enter(stage)
         self.instance, self.ask = self._new_player()
         self.pulse[slots.STAGE] = slots.DECIDING
 
@@ -115,6 +123,7 @@ class Subject(Player):
     def answer(self, position: Position) -> object:
         pulse = self.pulse
         pulse[slots.TURN_TOTAL], pulse[slots.SCORE], pulse[slots.OPPONENT_SCORE] = position[:3]
+        pulse[slots.STAGE] = slots.DECIDING
         pulse[slots.DECISIONS + self.owner] += 1
         return self.ask(*position)
 
@@ -123,10 +132,7 @@ class Subject(Player):
 
     def fault(self, reason: str) -> Fault:
         """A fault placed at the line that defines the strategy."""
-        target = getattr(self._target, "should_roll", self._target)
-        code = getattr(inspect.unwrap(target), "__code__", None)
-        frames = [(code.co_filename, code.co_firstlineno)] if code else []
-        return Fault(reason, line_in(self.recipe.source, frames))
+        return Fault(reason, line_of(self.contract.function, self.recipe.source))
 
     def only_none(self) -> Fault:
         return self.fault(

@@ -16,7 +16,7 @@ from tournament.sandbox.child.subject import Subject
 from tournament.text import listed
 
 MAX_QUESTIONS = 150_000_000
-MAX_HOLDS = 2_000_000  # In all distinct plans together.
+MAX_HOLDS = 1_500_000  # In all distinct plans together.
 MAX_PADDED_HOLDS = 8_000_000  # The simulator gives every plan the room of the widest.
 RECHECKED_SCORES = 10_000  # Every pair of scores up to a goal of 100; a spread of them beyond.
 
@@ -36,7 +36,9 @@ def tabulate(subject: Subject) -> Decisions:
     untouched = walk.memory()
     try:
         # A short trial first, since most strategies with memory show it at once.
-        opening = list(dict.fromkeys(walk.asked_as(0, s) for s in possible_totals(subject.rules)[:20]))
+        opening = list(
+            dict.fromkeys(walk.asked_as(0, s) for s in possible_totals(subject.rules)[:20])
+        )
         plans = {scores: walk.plan(*scores) for scores in opening}
         walk.confirm_only_a_cache(untouched, opening, plans.__getitem__)
         decisions = write_down(subject.rules, walk.next_plan)
@@ -45,9 +47,12 @@ def tabulate(subject: Subject) -> Decisions:
     except Exception:
         # Out of a real game's order, a strategy with memory may fail through no fault of its own.
         walk.check_generators()
-        if walk.memory() != untouched and walk.succeeds_afresh():
-            raise NotATable(REMEMBERS) from None
-        raise
+        if walk.memory() == untouched:
+            raise
+        scores = subject.pulse[slots.SCORE], subject.pulse[slots.OPPONENT_SCORE]
+        subject.load(seed=1)
+        walk.plan(*scores)  # If it fails here too, the fault is real.
+        raise NotATable(REMEMBERS) from None
     plan_numbered = cache(decisions.plan)
 
     def expected(scores: Scores) -> Plan:
@@ -81,6 +86,7 @@ class _Walk:
         self._shared: dict[Scores, Plan] = {}  # Plans that stand for many pairs of scores.
         self._within: dict[tuple[int, int], Plan] = {}
         self._distinct: dict[Plan, Plan] = {}
+        self._latest = Plan((), 0)
         self._holds = self._widest = self._score = self._questions_before = 0
 
     def asked_as(self, score: int, opponent_score: int) -> Scores:
@@ -89,7 +95,9 @@ class _Walk:
     def plan(self, score: int, opponent_score: int, ask: Ask | None = None) -> Plan:
         pulse = self.pulse
         pulse[slots.SCORE], pulse[slots.OPPONENT_SCORE] = score, opponent_score
+        pulse[slots.STAGE] = slots.DECIDING
         plan = self._planning(ask or self.subject.ask, score, opponent_score)
+        pulse[slots.STAGE] = slots.CHECKING
         pulse[slots.DECISIONS] = self.planner.questions
         return plan
 
@@ -105,21 +113,29 @@ class _Walk:
         if self._sees_score:
             return plan
         key = id(plan), score
-        return self._within.get(key) or self._within.setdefault(key, plan.within(self.goal - score))
+        if key not in self._within:
+            self._within[key] = self._counted(plan.within(self.goal - score))
+        return self._within[key]
 
     def _counted(self, plan: Plan) -> Plan:
-        known = self._distinct.setdefault(plan, plan) if len(plan.holds) > 8 else plan
-        if known is plan and len(plan.holds) > 8:
-            self._holds += len(plan.holds)
-            self._widest = max(self._widest, len(plan.holds))
-            if self._holds > MAX_HOLDS:
-                raise NotATable(TOO_LARGE)
-        return known
+        """One shared copy of `plan`, which counts towards the table's size."""
+        if plan is not self._latest:
+            if plan not in self._distinct:
+                self._distinct[plan] = plan
+                self._holds += len(plan.holds)
+                self._widest = max(self._widest, len(plan.holds))
+                if self._holds > MAX_HOLDS or len(self._distinct) * self._widest > MAX_PADDED_HOLDS:
+                    raise NotATable(TOO_LARGE)
+            self._latest = self._distinct[plan]
+        return self._latest
 
     def _finish_score(self, next_score: int) -> None:
         self.check_generators()
         self.pulse[slots.BEAT] += 1
-        asked, self._questions_before = self.planner.questions - self._questions_before, self.planner.questions
+        asked, self._questions_before = (
+            self.planner.questions - self._questions_before,
+            self.planner.questions,
+        )
         still_to_ask = asked * (self.goal - next_score) // 2 if self._sees_score else 0
         if self.planner.questions + still_to_ask > MAX_QUESTIONS:
             raise NotATable(TOO_LARGE)
@@ -129,11 +145,9 @@ class _Walk:
     def sample(self, decisions: Decisions) -> list[Scores]:
         """Pairs of scores to ask about again."""
         self.check_generators()
-        if len(decisions.finishes) * self._widest > MAX_PADDED_HOLDS:
-            raise NotATable(TOO_LARGE)
         if self._shared:
             return list(self._shared)
-        cells = range(0, self.goal**2, (self.goal**2 - 1) // RECHECKED_SCORES * 2 // 2 | 1)
+        cells = range(0, self.goal**2, self.goal**2 // RECHECKED_SCORES | 1)
         return [divmod(cell, self.goal) for cell in cells if decisions.index[cell] != UNREACHED]
 
     def check_generators(self) -> None:
@@ -144,9 +158,12 @@ class _Walk:
         def beat() -> None:
             self.pulse[slots.BEAT] += 1
 
-        room = self.subject.room
+        room, stage = self.subject.room, self.pulse[slots.STAGE]
         room.notice_modules()
-        return fingerprint([self.subject.instance, *room.own_modules.values()], beat)
+        self.pulse[slots.STAGE] = slots.CHECKING
+        memory = fingerprint([self.subject.instance, *room.own_modules.values()], beat)
+        self.pulse[slots.STAGE] = stage
+        return memory
 
     def confirm_only_a_cache(
         self,
@@ -199,16 +216,6 @@ class _Walk:
     def _disagree(self) -> None:
         self.check_generators()
         raise NotATable("it gave two different answers at the same position")
-
-    def succeeds_afresh(self) -> bool:
-        """Whether a fresh load can plan the turn at which this one has just failed."""
-        scores = self.pulse[slots.SCORE], self.pulse[slots.OPPONENT_SCORE]
-        try:
-            self.subject.load(seed=1)
-            self.plan(*scores)
-        except Exception:
-            return False
-        return True
 
     def answers_only_none(self, asked: list[Scores]) -> bool:
         answers = []

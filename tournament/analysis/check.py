@@ -1,0 +1,42 @@
+"""Whether entrants can play, and a first measure of how well."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tournament.analysis.matches import Match, against
+from tournament.contest.admission import admit, admit_built_in
+from tournament.contest.entrants import Entrant, Notice, Rejection
+from tournament.contest.naming import told_apart
+from tournament.contest.roster import Roster
+from tournament.contest.settings import Settings
+from tournament.contest.venue import Venue
+
+YARDSTICK = "hold-at-20"
+LIVE_GAMES = 4_000  # Fewer than in a run, to answer in about a second.
+
+
+class Checked(NamedTuple):
+    passed: list[tuple[Entrant, Match]]
+    rejected: list[Rejection]
+    warnings: list[Notice]
+
+
+def check(entrants: Sequence[str], settings: Settings) -> Checked:
+    with Venue(replace(settings, exact=True)) as venue:
+        roster = Roster(venue, entrants)
+        candidates = told_apart(roster.candidates())
+        # Judge its speed as a run would, against about as many opponents as there are built-ins.
+        admitted = venue.map(lambda each: admit(each, venue, 10), candidates, "Examining")
+        roster.note_helpers(admitted)
+        admitted = [a for a, c in zip(admitted, candidates, strict=True) if not roster.is_helper(c)]
+        brief = venue.under(replace(venue.settings, games=LIVE_GAMES))
+        outcomes = against(admit_built_in(YARDSTICK, venue), admitted, brief)
+        passed = [
+            (entrant, outcome)
+            for entrant, outcome in zip(admitted, outcomes, strict=True)
+            if isinstance(entrant, Entrant) and isinstance(outcome, Match)
+        ]
+        warnings = [each.candidate.notice(text) for each, _ in passed for text in each.warnings]
+        rejected = [each for each in outcomes if isinstance(each, Rejection)]
+        return Checked(passed, rejected, roster.notices() + warnings)

@@ -1,0 +1,70 @@
+"""Groups the cost of a strategy's mistakes into a few plain sentences."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tournament.contest.margins import margin_of_mean
+from tournament.engine.compiling import Floats, Integers
+from tournament.engine.regrets import EARLY, LATE
+from tournament.pig.referee import Position
+
+HABITS = {EARLY: "holds too early", LATE: "rolls too long"}
+
+
+class Mistake(NamedTuple):
+    when: str
+    habit: str
+    cost: float  # In win rate, as a fraction.
+    margin: float
+    example: Position  # The costliest single position.
+
+    @property
+    def sentence(self) -> str:
+        points = 100 * self.cost
+        decimals = 1 if points >= 0.95 else 2 if points >= 0.0095 else 4
+        margin = f" ± {100 * self.margin:.{max(decimals, 2)}f}" if self.margin else ""
+        total, score, opponent_score = self.example[:3]
+        choice = "holds" if self.habit == HABITS[EARLY] else "rolls"
+        return (
+            f"When {self.when}, it {self.habit}: this costs {points:.{decimals}f}{margin} points "
+            f"of win rate. For example, at {score} against {opponent_score} it {choice} on {total}."
+        )
+
+
+def situations(goal: int) -> tuple[list[str], Integers]:
+    """Five descriptions, and which one applies at [score, opponent_score]."""
+    near, lead = max(1, round(0.8 * goal)), max(1, round(0.15 * goal))
+    score, opponent_score = np.indices((goal, goal))
+    tests = {
+        f"the opponent has {near} or more": opponent_score >= near,
+        f"it alone has {near} or more": score >= near,
+        f"it trails by {lead} or more before the endgame": opponent_score - score >= lead,
+        f"it leads by {lead} or more before the endgame": score - opponent_score >= lead,
+        "the scores are close before the endgame": score >= 0,
+    }
+    return list(tests), np.argmax(list(tests.values()), axis=0)
+
+
+def grouped(worst: Floats, worst_totals: Integers, samples: Floats) -> list[Mistake]:
+    """Costliest first. `samples` holds costs at [sample, EARLY or LATE, situation].
+
+    One sample is exact; several are estimates, and their spread gives the margin.
+    """
+    descriptions, situation = situations(worst.shape[1])
+    costs = samples.mean(axis=0)
+    margins = margin_of_mean(samples) if len(samples) > 1 else np.zeros_like(costs)
+    mistakes = []
+    for kind, number in np.argwhere(costs > 0).tolist():
+        within = np.where(situation == number, worst[kind], -1)
+        score, opponent_score = divmod(int(within.argmax()), len(within))
+        example = Position(int(worst_totals[kind, score, opponent_score]), score, opponent_score)
+        cost, margin = float(costs[kind, number]), float(margins[kind, number])
+        mistakes.append(Mistake(descriptions[number], HABITS[kind], cost, margin, example))
+    return sorted(mistakes, key=lambda mistake: -mistake.cost)
+
+
+def by_situation(costs: Floats) -> Floats:
+    """Costs at [kind, score, opponent_score], summed to [kind, situation]."""
+    descriptions, situation = situations(costs.shape[1])
+    return np.array([np.bincount(situation.ravel(), c.ravel(), len(descriptions)) for c in costs])

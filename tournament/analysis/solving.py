@@ -1,0 +1,40 @@
+"""Optimal play, or the best response to a named entrant."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tournament.analysis.thresholds import hold_thresholds
+from tournament.contest.admission import admit_one
+from tournament.contest.settings import Settings
+from tournament.contest.venue import Venue
+from tournament.engine.compiling import Floats
+from tournament.engine.optimal import Solution, best_response, solve
+from tournament.errors import UsageError
+from tournament.pig.policy import decisions_of
+
+
+@dataclass(frozen=True)
+class Solved:
+    solution: Solution
+    against: str | None
+
+    @property
+    def title(self) -> str:
+        what = f"the best response to {self.against}" if self.against else "optimal play"
+        return f"{self.solution.policy.rules}: {what}"
+
+    @cached_property
+    def thresholds(self) -> Floats:
+        return hold_thresholds(decisions_of(self.solution.policy, everywhere=True))
+
+
+def solved(against: str | None, settings: Settings) -> Solved:
+    if against is None:
+        return Solved(solve(settings.rules), None)
+    with Venue(replace(settings, exact=True)) as venue:
+        opponent = admit_one(against, venue, "--against", warn_if_live=False)
+    if not opponent.solvable:
+        raise UsageError(
+            f"--against: {opponent.name} cannot be solved, because {opponent.why_live}."
+        )
+    return Solved(best_response(opponent.solvable.decisions, settings.rules), opponent.name)

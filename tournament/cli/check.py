@@ -1,0 +1,27 @@
+import click
+
+from tournament import options
+from tournament.console import say
+from tournament.contest.settings import Settings
+from tournament.reports.tables import emit
+
+
+@click.command(short_help="Say whether strategies can play, and how well.")
+@click.argument("entrants", nargs=-1, required=True, metavar="ENTRANT...")
+@options.seed_option
+@options.jobs_option
+@options.format_option
+@options.with_settings()
+def check(entrants: tuple[str, ...], form: str, settings: Settings) -> int:
+    """Validate each ENTRANT, and measure it against hold-at-20.
+
+    The exit status is 1 if any cannot play.
+    """
+    from tournament.analysis.check import check
+    from tournament.reports.analyses import check_output
+
+    checked = check(entrants, settings)
+    for warning in checked.warnings:
+        say(f"Warning: {warning}")
+    emit(check_output(checked), form)
+    return 1 if checked.rejected else 0

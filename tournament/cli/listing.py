@@ -1,0 +1,24 @@
+import click
+
+from tournament import options
+from tournament.console import say
+from tournament.contest.settings import Settings
+from tournament.reports.tables import emit
+
+
+@click.command("list", short_help="Show the strategies that `run` would enter.")
+@click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
+@options.format_option
+@options.with_settings()
+def listing(entrants: tuple[str, ...], form: str, settings: Settings) -> None:
+    """Show the built-in strategies, those of installed plugins and those in ./strategies."""
+    from tournament.contest.roster import Roster
+    from tournament.contest.venue import Venue
+    from tournament.reports.listing import list_output
+
+    with Venue(settings) as venue:
+        roster = Roster(venue, entrants)
+        candidates = [each for each in roster.candidates() if not roster.is_helper(each)]
+        for notice in roster.notices():
+            say(f"Warning: {notice}")
+    emit(list_output(candidates), form)

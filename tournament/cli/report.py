@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from tournament import options
+from tournament.console import say
+from tournament.files import replacing
+
+
+@click.command(short_help="Write a saved run as one HTML page.")
+@click.argument("run", required=False)
+@click.option(
+    "--output",
+    required=True,
+    metavar="FILE",
+    callback=options.output_file((".html", ".htm")),
+    help="The page to write.",
+)
+@options.results_option
+def report(run: str | None, output: Path, results: Path) -> None:
+    """Write a saved run, by default the latest, as one page that works offline."""
+    from tournament.contest.folders import finished_run
+    from tournament.contest.saving import load
+    from tournament.reports.page import page
+
+    html = page(load(finished_run(results, run)))
+    with replacing(output) as file:
+        file.write(html.encode(errors="replace"))
+    say(f"Wrote {output}")

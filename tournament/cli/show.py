@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import click
+
+from tournament import options
+
+
+@click.command(short_help="Print a saved run again.")
+@click.argument("run", required=False)
+@options.matrix_option
+@options.format_option
+@options.results_option
+def show(run: str | None, matrix: bool, form: str, results: Path) -> None:
+    """Print a saved run again. RUN is its folder or the folder's name; by default, the latest."""
+    from tournament.contest.folders import finished_run
+    from tournament.contest.saving import load
+    from tournament.reports.standings import print_run
+
+    path = finished_run(results, run)
+    print_run(load(path), form, matrix, path.parent)

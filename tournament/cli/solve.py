@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import click
+
+from tournament import options
+from tournament.console import say
+from tournament.contest.settings import Settings
+from tournament.reports.tables import emit
+
+
+@click.command(short_help="Work out optimal play, or a best response.")
+@click.option("--against", metavar="ENTRANT", help="Find the play that beats this one most often.")
+@click.option(
+    "--output", metavar="FILE", callback=options.output_file(), help="Write it as a strategy file."
+)
+@options.plot_option
+@options.format_option
+@options.with_settings()
+def solve(
+    against: str | None, output: Path | None, plot: Path | None, form: str, settings: Settings
+) -> None:
+    """Work out optimal play: each seat's chance to win, and when to hold.
+
+    The best response to one strategy is a different one: it exploits that strategy's mistakes.
+    """
+    from tournament.analysis.export import refuse_to_overwrite, write_strategy_file
+    from tournament.analysis.solving import solved
+    from tournament.reports.analyses import solve_output
+
+    if output:
+        refuse_to_overwrite(output)
+    found = solved(against, settings)
+    emit(solve_output(found), form)
+    if output:
+        write_strategy_file(output, found.solution.policy, f"{found.title}.")
+        say(f"Wrote {output}")
+    if plot:
+        from tournament.reports import charts
+
+        charts.save(charts.policy_chart(found), plot)

@@ -1,0 +1,50 @@
+from pathlib import Path
+
+import click
+
+from tournament import options
+from tournament.contest.settings import LIVE_GAMES, Settings
+from tournament.errors import whole_number
+from tournament.reports.tables import emit
+
+BUDGET = 300
+MAX_BUDGET = 1_000_000
+
+
+@click.command(short_help="Search a strategy's parameters.")
+@click.argument("entrant")
+@click.argument("ranges", nargs=-1, required=True, metavar="NAME=LOW..HIGH...")
+@click.option(
+    "--baseline", default="optimal", metavar="ENTRANT", show_default=True, help="The opponent."
+)
+@options.number_option("--budget", "The most settings to try.", BUDGET)
+@options.games_option(f"Games per trial, if it is live.  [default: {LIVE_GAMES:,}]")
+@options.seed_option
+@options.jobs_option
+@options.plot_option
+@options.format_option
+@options.with_settings()
+def tune(
+    entrant: str,
+    ranges: tuple[str, ...],
+    baseline: str,
+    budget: int,
+    plot: Path | None,
+    form: str,
+    settings: Settings,
+) -> None:
+    """Find the parameters with which ENTRANT does best against a baseline.
+
+    A range is limit=10..40, limit=10..40:5 (in steps of 5), chance=0.1..0.9 or style=bold,timid.
+    """
+    whole_number("--budget", budget, 1, MAX_BUDGET)
+    from tournament.analysis.ranges import parse_ranges
+    from tournament.analysis.tune import tune
+    from tournament.reports.analyses import tune_output
+
+    tuning = tune(entrant, parse_ranges(ranges), baseline, budget, settings)
+    emit(tune_output(tuning, settings), form)
+    if plot:
+        from tournament.reports import charts
+
+        charts.save(charts.tuning_chart(tuning), plot)

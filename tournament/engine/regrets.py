@@ -1,0 +1,101 @@
+"""What each choice is worth, if both players are perfect from then on."""
+
+import numpy as np
+
+from tournament.engine.compiling import Floats, Integers, kernel
+from tournament.engine.optimal import Solution
+from tournament.engine.turns import RollTable, plan_arrays, roll_table
+from tournament.pig.decisions import Decisions
+
+EARLY, LATE = 0, 1  # Holding where rolling is better, and rolling where holding is.
+NEGLIGIBLE = 1e-14  # Smaller differences are rounding.
+
+
+def choice_values(solution: Solution, score: int, opponent_score: int) -> tuple[Floats, Floats]:
+    """The chance to win after rolling, and after holding, by turn total.
+
+    The last entry of each stands for every turn total that reaches the goal.
+    """
+    waiting = np.ascontiguousarray(solution.waiting[:, opponent_score])
+    rolling = np.zeros(len(waiting) - score + 1)
+    _value_rolling(
+        roll_table(solution.policy.rules), waiting, score, rolling, np.ones(len(rolling))
+    )
+    return rolling, np.append(waiting[score:], 1.0)
+
+
+def regrets(
+    solution: Solution, decisions: Decisions, visits: Floats
+) -> tuple[Floats, Floats, Integers]:
+    """Three arrays at [EARLY or LATE, score, opponent_score], for a strategy with these `visits`.
+
+    They hold the win rate lost there, the most lost at any one turn total, and that turn total.
+    """
+    costs, worst = np.zeros((2, 2, *visits.shape))
+    worst_totals = np.zeros(costs.shape, np.int64)
+    index = np.asarray(decisions.index).reshape(visits.shape)
+    roll, plans = roll_table(solution.policy.rules), plan_arrays(decisions)[:3]
+    for opponent_score in range(len(visits)):
+        column = np.s_[..., opponent_score]
+        waiting = np.ascontiguousarray(solution.waiting[column])
+        found = costs[column], worst[column], worst_totals[column]
+        _add_regrets(roll, waiting, visits[column], index[column], *plans, *found)
+    return costs, worst, worst_totals
+
+
+@kernel
+def _value_rolling(
+    roll: RollTable, waiting: Floats, score: int, rolling: Floats, best: Floats
+) -> None:
+    room = len(waiting) - score
+    losing = (1 - roll.chances.sum() - roll.lose_all) * waiting[score] + roll.lose_all * waiting[0]
+    best[room] = 1.0
+    for total in range(room, -1, -1):
+        value = losing
+        for face in range(len(roll.points)):
+            value += roll.chances[face] * best[min(total + roll.points[face], room)]
+        rolling[total] = value
+        if total < room:
+            best[total] = max(value, waiting[score + total])
+
+
+@kernel
+def _add_regrets(
+    roll: RollTable,
+    waiting: Floats,
+    visits: Floats,
+    plans: Integers,
+    starts: Integers,
+    totals: Integers,
+    chances: Floats,
+    costs: Floats,
+    worst: Floats,
+    worst_totals: Integers,
+) -> None:
+    """Follow each turn forwards against one opponent's score, charging every worse choice."""
+    goal = len(waiting)
+    rolling, best, reach = np.zeros(goal + 1), np.zeros(goal + 1), np.zeros(goal + 1)
+    for score in range(goal):
+        if not visits[score]:
+            continue
+        _value_rolling(roll, waiting, score, rolling, best)
+        room, entry = goal - score, np.int64(starts[plans[score]])
+        reach.fill(0.0)
+        reach[0] = visits[score]
+        for total in range(room):
+            chance = 1.0
+            if entry < starts[plans[score] + 1] and totals[entry] == total:
+                chance = chances[entry]
+                entry += 1
+            if not reach[total]:
+                continue
+            edge = rolling[total] - waiting[score + total]
+            if total and abs(edge) > NEGLIGIBLE:
+                kind = EARLY if edge > 0 else LATE
+                cost = reach[total] * abs(edge) * (1 - chance if kind == EARLY else chance)
+                costs[kind, score] += cost
+                if cost > worst[kind, score]:
+                    worst[kind, score], worst_totals[kind, score] = cost, total
+            for face in range(len(roll.points)):
+                after = min(total + roll.points[face], room)
+                reach[after] += reach[total] * chance * roll.chances[face]

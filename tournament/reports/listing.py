@@ -1,0 +1,42 @@
+"""What `list` prints."""
+
+from collections.abc import Sequence
+
+from tournament.contest.entrants import Candidate
+from tournament.contest.naming import natural_order, told_apart
+from tournament.reports.tables import Block, Items, Output, Table
+from tournament.sandbox.messages import Fault, Offer
+
+
+def list_output(candidates: Sequence[Candidate]) -> Output:
+    ordered = sorted(told_apart(candidates), key=lambda each: natural_order(each.name))
+    offered = [(each, each.offer) for each in ordered if isinstance(each.offer, Offer)]
+    rejected = [each.rejection(each.offer) for each in ordered if isinstance(each.offer, Fault)]
+    rows, records = [], []
+    for each, offer in offered:
+        file, parameters = each.source.file, {**offer.parameters, **each.recipe.settings}
+        settings = ", ".join(f"{name}={value}" for name, value in parameters.items())
+        details = "; ".join(filter(None, [file, settings]))
+        rows.append(
+            [each.name, f"{offer.description} ({details})" if details else offer.description]
+        )
+        records.append(
+            {
+                "name": each.name,
+                "file": file,
+                "description": offer.description,
+                "parameters": settings,
+            }
+        )
+    blocks: list[Block] = [
+        Table(["Strategy", "Description"], rows, left=(0, 1), flexible=1, wraps=True),
+        "hold-at-N and roll-N-times work for any N. NAME:limit=23 sets a parameter.",
+    ]
+    if rejected:
+        blocks += ["Rejected:", Items([*map(str, rejected)], wrap=False)]
+    strategies = [
+        {**record, "parameters": {**offer.parameters, **each.recipe.settings}}
+        for record, (each, offer) in zip(records, offered, strict=True)
+    ]
+    problems = [each._asdict() for each in rejected]
+    return Output(blocks, [*records, *problems], {"strategies": strategies, "rejected": problems})
