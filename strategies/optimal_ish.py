@@ -6,11 +6,11 @@ def should_roll(
     goal,
     *,
     limit=21,
-    behind=8,
-    ahead=8,
-    my_race=29,
-    their_race=29,
-    joint_race=60,
+    behind=7,
+    ahead=9,
+    my_race=30,
+    their_race=19,
+    joint_race=77,
 ):
     """Six numbers that a person can learn, and close to perfect."""
     i_need = goal - score
@@ -18,5 +18,5 @@ def should_roll(
     if i_need <= my_race or they_need <= their_race or i_need + they_need <= joint_race:
         return True
     if score < opponent_score:
-        return turn_total < limit + (opponent_score - score) // behind
-    return turn_total < limit - (score - opponent_score) // ahead
+        return turn_total < limit + round((opponent_score - score) / behind)
+    return turn_total < limit - round((score - opponent_score) / ahead)

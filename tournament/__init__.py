@@ -1,5 +1,13 @@
 """Tournaments between strategies for the dice game Pig. Only the names in `__all__` are public."""
 
+import os
+import sys
+
+# `python -m tournament` searches the working folder first, where a student's random.py would
+# take the place of the real one. This file runs before __main__.py could prevent that.
+if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and os.getcwd() in sys.path:
+    sys.path.remove(os.getcwd())
+
 from importlib import import_module
 from typing import TYPE_CHECKING
 

@@ -1,6 +1,7 @@
 """Whether entrants can play, and a first measure of how well."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from tournament.contest.naming import told_apart
 from tournament.contest.roster import Roster
 from tournament.contest.settings import Settings
 from tournament.contest.venue import Venue
+from tournament.engine.compiling import interpreted
+from tournament.pig.rules import DEFAULT_GOAL, Rules
 
 YARDSTICK = "hold-at-20"
 LIVE_GAMES = 4_000  # Fewer than in a run, to answer in about a second.
@@ -31,7 +34,9 @@ def check(entrants: Sequence[str], settings: Settings) -> Checked:
         roster.note_helpers(admitted)
         admitted = [a for a, c in zip(admitted, candidates, strict=True) if not roster.is_helper(c)]
         brief = venue.under(replace(venue.settings, games=LIVE_GAMES))
-        outcomes = against(admit_built_in(YARDSTICK, venue), admitted, brief)
+        yardstick = admit_built_in(YARDSTICK, venue)
+        with interpreted() if _is_small(admitted, settings.rules) else nullcontext():
+            outcomes = against(yardstick, admitted, brief)
         passed = [
             (entrant, outcome)
             for entrant, outcome in zip(admitted, outcomes, strict=True)
@@ -40,3 +45,10 @@ def check(entrants: Sequence[str], settings: Settings) -> Checked:
         warnings = [each.candidate.notice(text) for each, _ in passed for text in each.warnings]
         rejected = [each for each in outcomes if isinstance(each, Rejection)]
         return Checked(passed, rejected, roster.notices() + warnings)
+
+
+def _is_small(admitted: Sequence[Entrant | Rejection], rules: Rules) -> bool:
+    """A student's one file, whose first check should not have to wait for the compiler."""
+    tables = [e.solvable.decisions for e in admitted if isinstance(e, Entrant) and e.solvable]
+    is_one_sweep = rules.goal <= DEFAULT_GOAL and not rules.roll.lose_all
+    return is_one_sweep and len(tables) <= 2 and all(len(t.totals) < 5_000 for t in tables)

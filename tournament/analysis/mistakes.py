@@ -33,15 +33,17 @@ class Mistake(NamedTuple):
 
 
 def situations(goal: int) -> tuple[list[str], Integers]:
-    """Five descriptions, and which one applies at [score, opponent_score]."""
-    near, lead = max(1, round(0.8 * goal)), max(1, round(0.15 * goal))
+    """Six descriptions, and the first of them that applies at [score, opponent_score]."""
+    near, half, lead = (max(1, round(share * goal)) for share in (0.8, 0.5, 0.15))
     score, opponent_score = np.indices((goal, goal))
     tests = {
         f"the opponent has {near} or more": opponent_score >= near,
         f"it alone has {near} or more": score >= near,
-        f"it trails by {lead} or more before the endgame": opponent_score - score >= lead,
-        f"it leads by {lead} or more before the endgame": score - opponent_score >= lead,
-        "the scores are close before the endgame": score >= 0,
+        f"both have {half} to {near - 1}": np.minimum(score, opponent_score) >= half,
+        f"it has under {half} and trails by {lead} or more": opponent_score - score >= lead,
+        f"the opponent has under {half} and trails by {lead} or more": score - opponent_score
+        >= lead,
+        "the scores are close early on": score >= 0,
     }
     return list(tests), np.argmax(list(tests.values()), axis=0)
 

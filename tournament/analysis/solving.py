@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from tournament.analysis.thresholds import hold_thresholds
 from tournament.contest.admission import admit_one
 from tournament.contest.settings import Settings
@@ -17,6 +19,7 @@ from tournament.pig.policy import decisions_of
 class Solved:
     solution: Solution
     against: str | None
+    opponent_scores: list[int]  # Those that the opponent can have.
 
     @property
     def title(self) -> str:
@@ -25,16 +28,18 @@ class Solved:
 
     @cached_property
     def thresholds(self) -> Floats:
-        return hold_thresholds(decisions_of(self.solution.policy, everywhere=True))
+        thresholds = hold_thresholds(decisions_of(self.solution.policy, everywhere=True))
+        return np.where(np.isin(range(len(thresholds)), self.opponent_scores), thresholds, np.nan)
 
 
 def solved(against: str | None, settings: Settings) -> Solved:
     if against is None:
-        return Solved(solve(settings.rules), None)
+        return Solved(solve(settings.rules), None, list(range(settings.rules.goal)))
     with Venue(replace(settings, exact=True)) as venue:
         opponent = admit_one(against, venue, "--against", warn_if_live=False)
     if not opponent.solvable:
         raise UsageError(
             f"--against: {opponent.name} cannot be solved, because {opponent.why_live}."
         )
-    return Solved(best_response(opponent.solvable.decisions, settings.rules), opponent.name)
+    scores = np.flatnonzero(opponent.solvable.table.index.any(axis=1)).tolist()
+    return Solved(best_response(opponent.solvable.decisions, settings.rules), opponent.name, scores)

@@ -69,7 +69,7 @@ def main() -> NoReturn:
             stream.reconfigure(errors="replace")
     try:
         with interruptible():
-            status = _status_of_command()
+            status = status_of(sys.argv[1:])
     except Interrupted as interruption:
         say(" ".join(["Interrupted.", *getattr(interruption, "__notes__", [])]))
         with contextlib.suppress(OSError):
@@ -78,9 +78,9 @@ def main() -> NoReturn:
     sys.exit(status)
 
 
-def _status_of_command() -> int:
+def status_of(arguments: list[str]) -> int:
     try:
-        status = tournament.main(prog_name="tournament", standalone_mode=False)
+        status = tournament.main(arguments, prog_name="tournament", standalone_mode=False)
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         print(error.format_message())

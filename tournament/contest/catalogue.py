@@ -74,7 +74,7 @@ class Catalogue:
             # Load no more than could answer, so that an unrelated broken file costs nothing.
             hooked = [s for s in tier if not isinstance(s, FileSource) or "hookimpl" in s.text]
             files = [s for s in tier if s.name in (name, name.rpartition(".")[0])]
-            offered = self.candidates(list(dict.fromkeys([*files, *hooked])))
+            offered = [c for s in dict.fromkeys([*files, *hooked]) for c in self.candidates([s])]
             found = [each for each in offered if each.name == name]
             found = found or [each for each in offered if each.source.name == name]
             broken = [each.source for each in offered if isinstance(each.offer, Fault)]

@@ -61,8 +61,8 @@ class Cluster:
             self._cleanup = cleanup.pop_all()
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._cleanup.close()
+    def __exit__(self, *failure: Any) -> None:
+        self._cleanup.__exit__(*failure)
 
     def _close(self) -> None:
         with contextlib.suppress(Exception):  # The scheduler may be gone already.
@@ -163,14 +163,16 @@ def _mismatch(versions: Any) -> str:
 
 
 @contextlib.contextmanager
-def _silenced(*names: str) -> Iterator[None]:
-    """Dask logs tracebacks for trouble that is reported here in one line."""
-    loggers = {logger: logger.level for logger in map(logging.getLogger, names)}
-    for logger in loggers:
+def _silenced(*packages: str) -> Iterator[None]:
+    """Dask logs tracebacks for trouble that is reported here in one line.
+
+    After a failure it stays silenced, because it goes on trying to reconnect for a while.
+    """
+    names = [*packages, *(n for n in logging.root.manager.loggerDict if n.startswith(packages))]
+    levels = {logger: logger.level for logger in map(logging.getLogger, names)}
+    for logger in levels:
         logger.setLevel(logging.CRITICAL + 1)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        for logger, level in loggers.items():
-            logger.setLevel(level)
+    with warnings.catch_warnings(action="ignore"):
+        yield
+    for logger, level in levels.items():
+        logger.setLevel(level)

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from tournament.contest.settings import LIVE_GAMES, Settings
 from tournament.pig.rules import Rules
-from tournament.sandbox.child.rehearsal import DECISIONS as REHEARSED_DECISIONS
-from tournament.sandbox.messages import Fault
+from tournament.sandbox.messages import REHEARSED_DECISIONS, Fault
 
 # Seconds per decision that are always fast enough, however large the field or the goal.
 ORDINARY_PACE = 10e-6

@@ -5,7 +5,7 @@ import tempfile
 import warnings
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -48,10 +48,15 @@ class Venue:
 
         Threads are enough: kernels release the GIL, and entrants run in child processes.
         """
+        items = iter(items)
+        first = list(islice(items, 2))
+        if len(first) < 2:  # Not worth importing joblib for.
+            yield from map(function, first)
+            return
         from joblib import Parallel, delayed
 
         parallel = Parallel(self.settings.jobs or -1, backend="threading", return_as="generator")
-        results = parallel(delayed(function)(item) for item in items)
+        results = parallel(delayed(function)(item) for item in chain(first, items))
         try:
             yield from chain(results)  # The chain keeps joblib's generator open until below.
         finally:
@@ -61,11 +66,9 @@ class Venue:
     def map(
         self, function: Callable[[Item], Result], items: Sequence[Item], label: str
     ) -> list[Result]:
-        if len(items) < 2:
-            return [function(item) for item in items]
         done = []
         with (
-            progress(label, len(items), quiet=self.quiet) as advance,
+            progress(label, len(items), quiet=self.quiet or len(items) < 2) as advance,
             closing(self.stream(function, items)) as stream,
         ):
             for result in stream:

@@ -15,14 +15,15 @@ u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
 
 def exact_rates(a: TurnTable, b: TurnTable, rules: Rules) -> tuple[float, float]:
     """A's chance to win when it moves first, and when it moves second."""
-    chances = chances_from_zero(a, b, rules)
+    chances = chances_from_zero(a, b, rules, scores=1)
     return min(float(chances[0, 0]), 1.0), min(float(chances[1, 0]), 1.0)
 
 
-def chances_from_zero(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:
+def chances_from_zero(a: TurnTable, b: TurnTable, rules: Rules, scores: int) -> Floats:
     """A's chance to win at [mover, mover's score] when the other has 0. Mover 0 is A.
 
     These are the positions that losing everything leads to, so all others follow from them.
+    Only the lowest `scores` scores are worked out to full precision.
     """
     goal = rules.goal
     values = np.zeros((2, goal, goal + STRIDE))
@@ -42,11 +43,11 @@ def chances_from_zero(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:
     for _ in range(MAX_SWEEPS):
         decided = a_next + b_next
         if not decided.any():
-            return a_wins + (1 - a_wins - b_wins) / 2
+            return a_wins + (1 - a_wins - b_wins) / 2  # What is left never ends.
         a_wins, b_wins = a_wins + a_next, b_wins + b_next
         shares = a_next[decided > 0] / decided[decided > 0]
         undecided = 1 - a_wins - b_wins
-        if (undecided[:, 0].max() * np.ptp(shares)) < TOLERANCE:
+        if (undecided[:, :scores].max() * np.ptp(shares)) < TOLERANCE:
             return a_wins + undecided * float(shares.min() + shares.max()) / 2
         a_next, b_next = sweep(0.0, 0.0, a_next), sweep(0.0, 0.0, b_next)
     raise TournamentError(f"A pairing in {rules} is too long-winded to be solved exactly.")

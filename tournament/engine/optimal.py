@@ -91,12 +91,14 @@ def _solve(rules: Rules, opponent: TurnTable | None) -> Solution:
     from_zero = np.full((2, rules.goal), 0.5)
     for _ in range(MAX_ROUNDS):
         solution = _sweep(rules, opponent, from_zero)
-        found = np.stack([solution.moving[:, 0], solution.waiting[0]])
         if not rules.roll.lose_all:
             return solution
         table = turn_table(decisions_of(solution.policy, everywhere=True), rules)
-        from_zero = chances_from_zero(table, opponent or table, rules)
-        if np.abs(found - from_zero).max() < 1e-13:
+        assumed, from_zero = (
+            from_zero,
+            chances_from_zero(table, opponent or table, rules, rules.goal),
+        )
+        if np.abs(assumed - from_zero).max() < 1e-13:
             return solution
     raise TournamentError(f"Games of {rules} last too long for optimal play to be worked out.")
 

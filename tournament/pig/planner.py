@@ -37,33 +37,40 @@ class Planner:
         """The plan of a strategy that does not count its rolls."""
         # Nearly every turn rolls up to a threshold and holds from there, so try that shape first.
         cursor, meaning, room = self._cursor, self._meaning, self._goal - score
-        for total in self._totals_below(room):
+        totals = self._totals_below(room)
+        for total in totals:
             cursor[0] = total
             answer = ask(total, score, opponent_score, 0, ())
             if answer is not True and (answer is False or meaning(answer) < 1):
                 break
         else:
-            self.questions += room
+            self.questions += len(totals)
             return self._threshold_plan(room, room)[0]
         if answer is not False and meaning(answer) > 0:
             return self._any_plan(ask, score, opponent_score)
-        plan, overshoots = self._threshold_plan(total, min(room, total + self._enough_room))
+        plan, overshoots, questions = self._threshold_plan(
+            total, min(room, total + self._enough_room)
+        )
         for total in overshoots:
             cursor[0] = total
             answer = ask(total, score, opponent_score, 0, ())
             if answer is not False and meaning(answer) > 0:
                 return self._any_plan(ask, score, opponent_score)
-        self.questions += total
+        self.questions += questions
         return plan
 
-    def _hold_from(self, threshold: int, room: int) -> tuple[Plan, list[int]]:
-        """The plan that holds from `threshold` on, and its holds above that one."""
+    def _hold_from(self, threshold: int, room: int) -> tuple[Plan, list[int], int]:
+        """The plan that holds from `threshold` on, its later holds, and its count of decisions."""
         rolled = self._totals[: bisect_left(self._totals, threshold)]
         nearest = rolled[bisect_left(rolled, threshold - self._enough_room) :]
         ends = sorted({total + points for total in nearest for points in self._points})
         holds = [total for total in ends if threshold <= total < room]
         finish = room if ends[-1] >= room else 0
-        return Plan(tuple((total, 0.0) for total in holds), finish), holds[1:]
+        return (
+            Plan(tuple((total, 0.0) for total in holds), finish),
+            holds[1:],
+            len(rolled) - 1 + len(holds),
+        )
 
     def _any_plan(self, ask: Ask, score: int, opponent_score: int) -> Plan:
         room = self._goal - score

@@ -61,8 +61,9 @@ def solve_output(found: Solved) -> Output:
     rules = solution.policy.rules
     first, second = float(solution.moving[0, 0]), float(solution.waiting[0, 0])
     scores = range(0, rules.goal, math.ceil(rules.goal / 10))
+    columns = sorted({min(found.opponent_scores, key=lambda s: abs(s - score)) for score in scores})
     rows = [
-        [str(score), *("-" if t == NEVER_HOLDS else f"{t:.0f}" for t in thresholds[score, scores])]
+        [str(score), *("-" if t == NEVER_HOLDS else f"{t:.0f}" for t in thresholds[score, columns])]
         for score in scores
     ]
     opponent = against or "optimal play"
@@ -77,13 +78,13 @@ def solve_output(found: Solved) -> Output:
             ],
         ),
     ]
-    if (thresholds == NEVER_HOLDS).all():
+    if (thresholds[:, found.opponent_scores] == NEVER_HOLDS).all():
         blocks.append(f"Against {opponent}, it never holds short of the goal.")
     else:
         blocks += [
             "The turn total at which it first holds, by its own score (rows) and the opponent's "
             '(columns). "-" means that it rolls for the goal.',
-            Table(["Score", *map(str, scores)], rows, left=()),
+            Table(["Score", *map(str, columns)], rows, left=()),
             "This is a summary: at some scores it rolls again at a higher turn total. "
             "--output FILE writes every decision as a strategy file.",
         ]

@@ -74,7 +74,8 @@ def _axis(standings: pd.DataFrame) -> tuple[float, float]:
 
 def _add_opponents(rows: list[dict[Hashable, Any]], sides: pd.DataFrame) -> None:
     ordered = sides.sort_values("win_rate", ascending=False, kind="stable").groupby("name")
-    best, worst = defaultdict(list), defaultdict(list)
+    best: defaultdict[str, list[object]] = defaultdict(list)
+    worst: defaultdict[str, list[object]] = defaultdict(list)
     for side in ordered.head(OPPONENTS_NAMED).to_dict("records"):
         best[side["name"]].append(side)
     for side in ordered.tail(OPPONENTS_NAMED).to_dict("records"):

@@ -11,6 +11,9 @@ from tournament.pig.referee import Position
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import Entry
 from tournament.plugins.sources import Source
+from tournament.sandbox import pulse as slots
+
+REHEARSED_DECISIONS = 1_500  # What a live strategy is asked before it is admitted.
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,15 @@ class Fault(Exception):
 
 def at(position: Position | None) -> str:
     return f" at {position}" if position else ""
+
+
+def when(pulse: slots.Pulse) -> str:
+    """What the entrant was doing, as the end of a sentence."""
+    return (
+        " while loading"
+        if pulse[slots.STAGE] in (slots.LOADING, slots.PREPARING)
+        else at(slots.position_in(pulse))
+    )
 
 
 def line_in(source: Source, frames: Iterable[tuple[str, int | None]]) -> int | None:

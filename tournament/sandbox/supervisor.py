@@ -12,7 +12,7 @@ from tournament.errors import TournamentError
 from tournament.optimal import optimal_policy
 from tournament.plugins.sources import Source
 from tournament.sandbox import pulse as slots
-from tournament.sandbox.messages import Fault, PolicyWanted, at, line_in
+from tournament.sandbox.messages import Fault, PolicyWanted, line_in, when
 from tournament.sandbox.process import ENDED, ChildProcess
 from tournament.sandbox.watchdog import POLL_SECONDS, Limits, Watchdog
 
@@ -124,9 +124,10 @@ class Session:
         status, pulse = self._child.exit_status(wait=1), self._child.pulse
         if pulse[slots.PROCESS] <= 0:
             raise TournamentError(f"A process for the entrants ended by itself (status {status}).")
-        when = at(slots.position_in(pulse)) or " while loading"
         if status is not None and status < 0:
-            reason = f"crashed its process{when} ({signal.strsignal(-status)})."
+            reason = f"crashed its process{when(pulse)} ({signal.strsignal(-status)})."
         else:
-            reason = f"ended its process{when} (exit status {status}). Does it call os._exit?"
+            reason = (
+                f"ended its process{when(pulse)} (exit status {status}). Does it call os._exit?"
+            )
         return Fault(reason, owner=pulse[slots.OWNER])

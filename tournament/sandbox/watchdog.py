@@ -12,7 +12,7 @@ from time import monotonic
 import psutil
 
 from tournament.sandbox import pulse as slots
-from tournament.sandbox.messages import Fault, at
+from tournament.sandbox.messages import Fault, at, when
 
 POLL_SECONDS = 0.03
 # Waiting still counts a little, so that a child which never runs again is given up on in the end.
@@ -83,7 +83,7 @@ class Watchdog:
             grower = self._growth.index(max(self._growth))
             return Fault(
                 f"used more than {self._limits.memory:,} MB of memory"
-                f"{at(position if grower == owner else None)}. Does a list grow without end? "
+                f"{when(now) if grower == owner else ''}. Does a list grow without end? "
                 "If it truly needs that much, raise --memory.",
                 owner=grower,
             )

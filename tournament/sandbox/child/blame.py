@@ -9,7 +9,7 @@ from tournament.errors import UsageError, did_you_mean
 from tournament.pig.strategy import ARGUMENTS, BrokenContract
 from tournament.sandbox import pulse as slots
 from tournament.sandbox.child.room import Room
-from tournament.sandbox.messages import Fault, at, line_in
+from tournament.sandbox.messages import Fault, line_in, when
 from tournament.text import shortened
 
 MAX_MESSAGE = 300
@@ -23,8 +23,7 @@ def fault_from(error: BaseException, pulse: slots.Pulse) -> Fault:
     if isinstance(error, SyntaxError):
         frames.append((error.filename or "", error.lineno or 1))
     frames.reverse()
-    position = slots.position_in(pulse)
-    reason = _describe(error, at(position) or " while loading")
+    reason = _describe(error, when(pulse))
     room = Room.current
     if room is None:
         return Fault(reason, owner=owner)
@@ -36,7 +35,7 @@ def fault_from(error: BaseException, pulse: slots.Pulse) -> Fault:
     return Fault(reason, line_in(room.source, frames), owner)
 
 
-def _describe(error: BaseException, when: str) -> str:
+def _describe(error: BaseException, moment: str) -> str:
     name, message = type(error).__name__, _message_of(error)
     match error:
         case BrokenContract() | UsageError():
@@ -44,22 +43,22 @@ def _describe(error: BaseException, when: str) -> str:
         case SyntaxError():
             return f"{name}: {error.msg}"
         case SystemExit():
-            return f"called sys.exit({message}){when}. Return True or False instead."
+            return f"called sys.exit({message}){moment}. Return True or False instead."
         case EOFError() if "reading a line" in message:
             return (
-                f"called input(){when}, but nobody is there to answer. "
+                f"called input(){moment}, but nobody is there to answer. "
                 "Put interactive code under `if __name__ == '__main__':`."
             )
         case RecursionError():
-            return f"RecursionError{when}: a function keeps calling itself without end."
+            return f"RecursionError{moment}: a function keeps calling itself without end."
         case MemoryError():
-            return f"ran out of memory{when}."
+            return f"ran out of memory{moment}."
         case NameError(name=str(missing)) if missing in ARGUMENTS:
             message += f". Add {missing!r} to the function's arguments."
         case NameError(name=str(missing)):
             hint = did_you_mean(missing, [*ARGUMENTS, "True", "False"])
             message += f".{hint}" if hint else ""
-    return f"{name}{when}: {message}" if message else f"{name}{when}"
+    return f"{name}{moment}: {message}" if message else f"{name}{moment}"
 
 
 def _message_of(error: BaseException) -> str:

@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 from io import FileIO
+from os import _exit
 from typing import IO, NoReturn
 
 import tournament.optimal
@@ -53,7 +54,12 @@ def _work(link: Link, crash_log: IO[bytes]) -> NoReturn:
         policy: Policy = link.ask(PolicyWanted(rules))
         return policy
 
+    def exit_saying_where(status: int) -> NoReturn:
+        faulthandler.dump_traceback(crash_log, all_threads=False)
+        _exit(status)
+
     tournament.optimal.solver = ask_for_policy
+    os._exit = exit_saying_where
     link.pulse[slots.PROCESS] = -1  # So that a failure to read the job is not taken for success.
     job, arguments = link.receive()
     for slot in range(len(link.pulse)):
@@ -66,7 +72,7 @@ def _work(link: Link, crash_log: IO[bytes]) -> NoReturn:
     if os.getpid() == process:  # The entrant may have forked.
         link.pulse[slots.PROCESS] = 0
         link.send(result)
-    os._exit(0)  # Skips whatever threads and exit handlers the entrant has left.
+    _exit(0)  # Skips whatever threads and exit handlers the entrant has left.
 
 
 def _end_with(supervisor: int) -> None:
@@ -75,7 +81,7 @@ def _end_with(supervisor: int) -> None:
     try:
         psutil.Process(supervisor).wait()
     finally:
-        os._exit(1)
+        _exit(1)
 
 
 if sys.platform == "linux":
@@ -97,4 +103,4 @@ if sys.platform == "linux":
                 if status < 0:
                     signal.signal(signal.SIGALRM, signal.SIG_DFL)
                     os.kill(os.getpid(), -status)
-                os._exit(status)
+                _exit(status)

@@ -2,15 +2,14 @@
 
 import hashlib
 from collections.abc import Callable
-from itertools import count
 from random import Random
 
 from tournament.pig.dice import Roll, outcomes_in_bulk
 from tournament.pig.referee import Player, Position, play_game
 from tournament.pig.rules import turn_limit
 from tournament.sandbox.child.subject import Subject
+from tournament.sandbox.messages import REHEARSED_DECISIONS
 
-DECISIONS = 1_500
 MAX_GAMES = 200
 
 Listener = Callable[[Position, object], bool]
@@ -31,21 +30,24 @@ class _Sparring(Player):
 
 
 class _Overheard(Player):
-    def __init__(self, subject: Subject, listener: Listener) -> None:
-        self.subject, self.listener, self.decisions = subject, listener, count(1)
+    def __init__(self, subject: Subject, listener: Listener, decisions: int) -> None:
+        self.subject, self.listener, self.left = subject, listener, decisions
 
     def wants_to_roll(self, position: Position) -> bool:
         answer = self.subject.answer(position)
-        if not self.listener(position, answer) or next(self.decisions) >= DECISIONS:
+        self.left -= 1
+        if not self.listener(position, answer) or not self.left:
             raise _Enough
         return self.subject.rolls_on(answer)
 
 
-def rehearse(subject: Subject, listener: Listener, new_game: Callable[[], None]) -> None:
+def rehearse(
+    subject: Subject, listener: Listener, new_game: Callable[[], None], decisions: int
+) -> None:
     """Tell `listener` each position and answer, until it returns False or there are enough."""
     rules = subject.rules
     dice = (Roll(outcome, ()) for outcome in outcomes_in_bulk(rules.roll, seed=0))
-    players = [_Overheard(subject, listener), _Sparring()]
+    players = [_Overheard(subject, listener, decisions), _Sparring()]
     try:
         for _ in range(MAX_GAMES):
             new_game()
@@ -66,7 +68,7 @@ def behaviour_key(subject: Subject) -> str:
         return True
 
     subject.load(seed=1)
-    rehearse(subject, listen, subject.new_game)
+    rehearse(subject, listen, subject.new_game, REHEARSED_DECISIONS)
     if heard and all(answer is None for answer in heard):
         raise subject.only_none()
     return hashlib.sha256(repr(chances).encode()).hexdigest()

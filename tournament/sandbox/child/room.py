@@ -142,6 +142,12 @@ class Room:
             self.uses.add(OWN_FILE)
         return self.uses
 
+    def inspect(self, code: object) -> None:
+        """datetime reads the clock in C, out of sight, so its calls are recognised by name."""
+        names = _names_in(code)
+        if names & {"now", "utcnow"} and names & {"datetime", "dt", "Timestamp"}:
+            self.uses.add(CLOCK)
+
     def unseeded(self, bits: int) -> int:
         """A seed for a generator that was given none, so that it repeats with the run."""
         self.uses.add("a generator of its own")
@@ -179,6 +185,12 @@ def _copy(module: ModuleType) -> ModuleType:
     return copy
 
 
+def _names_in(code: object) -> set[str]:
+    if not isinstance(code, CodeType):
+        return set()
+    return set(code.co_names).union(*map(_names_in, code.co_consts))
+
+
 def _state_of(bit_generator: Any) -> str:
     state = bit_generator.state["state"]
     return f"{state['pos']} {state['key'].tobytes().hex()}"
@@ -214,7 +226,10 @@ def _watched_urandom(size: int, urandom: Callable[[int], bytes] = os.urandom) ->
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open" and Room.current and isinstance(arguments[0], str | os.PathLike):
+    if event == "exec" and Room.current:
+        if os.path.dirname(getattr(arguments[0], "co_filename", "")) == Room.current.folder:
+            Room.current.inspect(arguments[0])
+    elif event == "open" and Room.current and isinstance(arguments[0], str | os.PathLike):
         room, path, flags = Room.current, os.path.abspath(arguments[0]), arguments[2]
         if flags & (os.O_WRONLY | os.O_RDWR):
             room.files_written.add(path)

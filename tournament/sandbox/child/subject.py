@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import re
 import sys
 import sysconfig
 from collections.abc import Callable
@@ -13,16 +12,13 @@ from tournament.pig.answers import chance_of_rolling
 from tournament.pig.referee import Player, Position
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import FUNCTION_NAME, Ask, BrokenContract, Contract, Entry, Strategy
-from tournament.plugins.sources import FileSource, Source
+from tournament.plugins.sources import Source
 from tournament.sandbox import pulse as slots
 from tournament.sandbox.child.loading import load, strategies_of, strategy_named
-from tournament.sandbox.child.room import CLOCK, UNREPEATABLE, Room
+from tournament.sandbox.child.room import UNREPEATABLE, Room
 from tournament.sandbox.messages import Fault, Recipe, at, line_in
 from tournament.seeds import derive_seed
 from tournament.text import listed
-
-# datetime reads the clock in C, out of sight, so its calls are recognised in the source instead.
-_DATETIME_NOW = re.compile(r"^[^#\n]*\b(datetime|dt|Timestamp)\.(now|utcnow|today)\b", re.MULTILINE)
 
 
 def contract_of(strategy: Strategy, entry: Entry | None) -> Contract:
@@ -95,8 +91,7 @@ class Subject(Player):
             self.rules, recipe.settings, self.room.new_rng(seed)
         )
         self.coin = Random(derive_seed(seed, "coin")).random
-        if isinstance(recipe.source, FileSource) and _DATETIME_NOW.search(recipe.source.text):
-            self.room.uses.add(CLOCK)
+        self.room.inspect(getattr(self.contract.function, "__code__", None))
         self.new_game(stage)
 
     def new_game(self, stage: int = slots.PREPARING) -> None:

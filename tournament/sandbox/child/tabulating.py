@@ -19,6 +19,7 @@ MAX_QUESTIONS = 150_000_000
 MAX_HOLDS = 1_500_000  # In all distinct plans together.
 MAX_PADDED_HOLDS = 8_000_000  # The simulator gives every plan the room of the widest.
 RECHECKED_SCORES = 10_000  # Every pair of scores up to a goal of 100; a spread of them beyond.
+DECISIONS_IN_GAMES = 600
 
 REMEMBERS = "it remembers something between decisions"
 TOO_LARGE = "a table of its decisions would cost more than playing its games"
@@ -210,7 +211,7 @@ class _Walk:
                 self._disagree()
             return monotonic() < deadline
 
-        rehearse(subject, compare, new_game)
+        rehearse(subject, compare, new_game, DECISIONS_IN_GAMES)
         self.check_generators()
 
     def _disagree(self) -> None:

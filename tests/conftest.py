@@ -1,0 +1,76 @@
+import io
+import os
+import sys
+
+import pytest
+from hypothesis import settings
+from support import Result
+
+from tournament.cli.main import status_of
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capfd, monkeypatch):
+    """Runs the command line in this process, which spares each test numba's start-up."""
+
+    def invoke(*arguments, stdin="", status=0):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(stdin))
+        capfd.readouterr()
+        code = status_of([str(argument) for argument in arguments])
+        result = Result(code, *capfd.readouterr())
+        assert code == status, result
+        return result
+
+    return invoke
+
+
+@pytest.fixture
+def run(cli):
+    """`tournament run`, seeded and short, as JSON."""
+
+    def invoke(*arguments, games=2000):
+        options = ["--seed", 1, "--games", games, "--no-save", "--format", "json"]
+        return cli("run", *options, *arguments).json
+
+    return invoke
+
+
+@pytest.fixture
+def refused(cli):
+    """The one line with which a command is refused."""
+
+    def invoke(*arguments, status=2):
+        result = cli(*arguments, status=status)
+        assert result.out == ""
+        [line] = result.messages
+        assert line.startswith("Error: ")
+        return line
+
+    return invoke
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Installs a one-module package that has an entry point in the `tournament` group."""
+    site = tmp_path / "site"
+    site.mkdir()
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
+
+    def add(module, code):
+        (site / f"{module}.py").write_text(code)
+        info = site / f"{module}-1.0.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {module}\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text(f"[tournament]\n{module} = {module}\n")
+        monkeypatch.delitem(sys.modules, module, raising=False)
+
+    return add

@@ -1,0 +1,107 @@
+"""Small helpers that the tests share."""
+
+import json
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+COMMAND = [sys.executable, "-m", "tournament"]
+
+HOLD_AT_20 = "def should_roll(turn_total):\n    return turn_total < 20\n"
+LIVE_HOLD_AT_20 = "def should_roll(turn_total, history):\n    return turn_total < 20\n"
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or terminals")
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def messages(self):
+        """Standard error, less the notice that only the first run on a machine gives."""
+        return [line for line in self.err.splitlines() if not line.startswith("Compiling")]
+
+    @property
+    def prose(self):
+        """Standard output with its wrapping undone."""
+        return " ".join(self.out.split())
+
+
+def write(path, code, encoding="utf-8"):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(textwrap.dedent(code).lstrip("\n").encode(encoding))
+    return str(path)
+
+
+def write_all(folder, files):
+    for name, code in files.items():
+        write(f"{folder}/{name}.py", code)
+    return folder
+
+
+def spawn(*arguments, **options):
+    """The command line in a process of its own."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        timeout=200,
+        **options,
+    )
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+def start(*arguments, **options):
+    return subprocess.Popen(
+        [*COMMAND, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        **options,
+    )
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return value
+
+
+def by_name(rows):
+    return {row["name"]: row for row in rows}
+
+
+def names(rows):
+    return {row["name"] for row in rows}
+
+
+def pairing(run, a, b):
+    [found] = [row for row in run["pairings"] if {row["a"], row["b"]} == {a, b}]
+    return found
+
+
+def exact_seats(run, a, b):
+    """A's exact chances, moving first and second."""
+    row = pairing(run, a, b)
+    first, second = row["exact_first"], row["exact_second"]
+    return (first, second) if row["a"] == a else (1 - second, 1 - first)
+
+
+def warnings_of(run, name):
+    return " ".join(row["message"] for row in run["warnings"] if row["name"] == name)

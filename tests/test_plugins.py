@@ -1,0 +1,111 @@
+"""Strategies, variants and scenarios that arrive through the hooks."""
+
+import slow
+from pytest import approx
+from support import by_name, exact_seats, names, write, write_all
+
+from tournament import Rules, Variant
+
+FAMILY = """
+from tournament import Strategy, hookimpl
+
+def at(limit):
+    return lambda turn_total: turn_total < limit
+
+@hookimpl
+def tournament_strategies(rules):
+    return [Strategy(f"at-{n}", at(n)) for n in (rules.goal // 5, rules.goal // 4)]
+
+@hookimpl
+def tournament_strategy_named(name):
+    return Strategy(name, at(len(name))) if set(name) == {"z"} else None
+"""
+EXTRAS = '''
+import click
+from tournament import Variant, hookimpl
+
+@click.command()
+@click.option("--length", default=3)
+def streaks(length):
+    """Count streaks."""
+    print("streak of", length)
+
+@hookimpl
+def tournament_scenarios():
+    return [streaks]
+
+@hookimpl
+def tournament_variants():
+    return [Variant("loaded", points={2: 0.1, 3: 0.1, 6: 0.6}, lose_turn=0.15, lose_all=0.05)]
+'''
+
+
+def test_one_file_offers_many(run):
+    write("strategies/family.py", FAMILY)
+    assert {"at-20", "at-25"} < names(run("--exact")["standings"])
+    result = run("at_25", "z" * 20)
+    assert exact_seats(result, "at-25", "z" * 20)[0] == approx(0.5434824221, abs=1e-9)
+
+
+def test_installed_packages_enter_and_a_broken_one_hides_no_other(cli, run, install):
+    install("pig_broken", "import os\nraise RuntimeError('no')")
+    install("pig_family", FAMILY)
+    install("pig_extras", EXTRAS)
+    result = run("--exact")
+    assert {"at-20", "at-25"} < names(result["standings"])
+    assert [(row["name"], row["line"]) for row in result["rejected"]] == [("pig-broken", 2)]
+    assert names(run("zzz", "at-3", "--goal", 12, "--variant", "loaded")["standings"]) == {
+        "zzz",
+        "at-3",
+    }
+    streaks = cli("scenario", "streaks")
+    assert streaks.out == "streak of 3\n" and "pig_broken" in streaks.err
+
+
+def test_mistakes_with_hooks_are_not_silent(run):
+    mistakes = {
+        "misspelt": (
+            FAMILY.replace("t_strategies", "t_strategys"),
+            "Did you mean 'tournament_strategies'?",
+        ),
+        "unmarked": (FAMILY.replace("@hookimpl", ""), "needs @hookimpl"),
+        "argument": (FAMILY.replace("strategies(rules)", "strategies(rulez)"), "rulez"),
+        "bare": (FAMILY.replace('Strategy(f"at-{n}", at(n))', "at(n)"), "Strategy(name, function)"),
+        "twice": (FAMILY.replace("at-{n}", "at"), "two strategies named 'at'"),
+        "extras": (EXTRAS, "--plugin"),
+    }
+    folder = write_all("class", {name: code for name, (code, _) in mistakes.items()})
+    rejected = by_name(run(folder, "hold-at-20", "hold-at-25")["rejected"])
+    for name, (_, reason) in mistakes.items():
+        assert reason in rejected[name]["reason"]
+
+
+def test_a_fourth_scenario_needs_no_edit_to_the_package(cli, refused):
+    write("extras.py", EXTRAS)
+    assert cli("--plugin", "extras.py", "scenario", "streaks", "--length", 5).out == "streak of 5\n"
+    listed = cli("--plugin", "extras.py", "scenario", "--format", "json").json["scenarios"]
+    assert names(listed) == {"race", "dice", "pig", "papers", "streaks"}
+    assert "Did you mean 'race'?" in refused("scenario", "rase")
+
+
+def test_a_users_variant_works_everywhere_and_is_saved(cli):
+    plugin, rules = ["--plugin", write("extras.py", EXTRAS)], ["--variant", "loaded", "--goal", 12]
+    loaded = Rules(goal=12, variant=Variant("loaded", {2: 0.1, 3: 0.1, 6: 0.6}, 0.15, 0.05))
+    solved = cli(*plugin, "solve", *rules, "--format", "json").json
+    assert solved["first"] == approx(slow.first_player_chance(loaded, None, None), abs=1e-9)
+    result = cli(*plugin, "run", "hold-at-4", "optimal", *rules, "--format", "json").json
+    truth = slow.seats(loaded, lambda total, *_: total < 4, None)
+    assert by_name(result["standings"])["hold-at-4"]["vs_optimal"] >= sum(truth) / 2 - 1e-9
+    assert cli("show", "--format", "json").json == result  # Without the plugin.
+    cli("report", "--output", "page.html")
+    game = cli(*plugin, "play", *rules, "--faces", "6,6", stdin="r\nr\ns\n")
+    assert game.out.endswith("Player 1 wins\n")
+
+
+def test_bad_plugins_are_refused(refused):
+    write("sums.py", EXTRAS.replace("0.15", "0.25"))
+    line = refused("--plugin", "sums.py", "solve", "--variant", "loaded")
+    assert "sums.py:16: Variant 'loaded': its probabilities sum to 1.1, not 1" in line
+    assert "no such plugin file" in refused("--plugin", "missing.py", "list")
+    assert "offers no variant" in refused("--plugin", write("family.py", FAMILY), "list")
+    assert "crash.py:1: ZeroDivisionError" in refused("--plugin", write("crash.py", "1/0"), "list")
