@@ -9,7 +9,7 @@ from tournament.contest.venue import Venue
 from tournament.errors import UsageError, did_you_mean
 from tournament.pig.strategy import FUNCTION_NAME
 from tournament.plugins.folders import LOCAL_FOLDER, Found, search
-from tournament.plugins.installed import built_in_folder, built_in_sources, package_sources
+from tournament.plugins.installed import built_in_sources, package_sources
 from tournament.plugins.sources import FileSource, Source, spelling
 from tournament.sandbox.messages import Fault, Recipe, Survey
 
@@ -31,9 +31,7 @@ class Catalogue:
         """./strategies, less any untouched copies of built-ins, as in a checkout."""
         folder = Path(LOCAL_FOLDER)
         found = self.search(folder, LOCAL_FOLDER) if folder.is_dir() else Found([], [])
-        if folder.resolve() == built_in_folder().resolve():  # An editable install: all are local.
-            return found
-        built_in = {(source.name, source.text) for source in built_in_sources()}
+        built_in = {(source.name, source.text) for source in self.built_in}
         own = [source for source in found.sources if (source.name, source.text) not in built_in]
         return found._replace(sources=own)
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tournament.pig.rules import Rules, possible_totals
+from tournament.pig.variants import LOSE_ALL, LOSE_TURN
 
 UNREACHED = 0  # The plan number at scores that the strategy can never face.
 
@@ -23,6 +24,26 @@ class Plan(NamedTuple):
         """The same plan when `room` points win the game."""
         holds = tuple(hold for hold in self.holds if hold[0] < room)
         return Plan(holds, room if self.finish or holds != self.holds else 0)
+
+
+def turn_outcomes(plan: Plan, rules: Rules) -> dict[int, float]:
+    """The chance of each way that a turn can end. A win counts as banking `plan.finish`."""
+    roll, holds = rules.roll, dict(plan.holds)
+    end = plan.finish or plan.holds[-1][0] + 1
+    reach, outcomes, rolled = [1.0] + [0.0] * end, {}, 0.0
+    for total in range(end):
+        rolling = reach[total] * holds.get(total, 1.0)
+        if rolling < reach[total]:
+            outcomes[total] = reach[total] - rolling
+        rolled += rolling
+        for points, chance in roll.points.items() if rolling else ():
+            reach[total + points if total + points < end else end] += rolling * chance
+    outcomes |= {
+        end: reach[end],
+        LOSE_ALL: rolled * roll.lose_all,
+        LOSE_TURN: rolled * roll.lose_turn,
+    }
+    return {outcome: chance for outcome, chance in outcomes.items() if chance}
 
 
 @dataclass(frozen=True, eq=False)

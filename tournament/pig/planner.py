@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, MutableSequence
 from functools import cache
+from math import fsum  # Unlike sum, it rounds alike in every version of Python.
 
 from tournament.pig.answers import chance_of_rolling
 from tournament.pig.decisions import Plan
@@ -116,8 +117,8 @@ class Planner:
                 for rolls, weight in onward:
                     ahead[rolls] = ahead.get(rolls, 0.0) + weight * chance
             average = max(answers.values())
-            if average > min(answers.values()) and (arriving := sum(weights.values())):
-                average = sum(weight for _, weight in onward) / arriving
+            if average > min(answers.values()) and (arriving := fsum(weights.values())):
+                average = fsum(weight for _, weight in onward) / arriving
             if min(answers.values()) < 1:
                 holds.append((total, average))
         return Plan(tuple(holds), room if arrivals else 0)

@@ -5,13 +5,10 @@ import keyword
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
-from random import Random
 from typing import Any, NamedTuple
 
 from tournament.errors import UsageError, did_you_mean
-from tournament.pig.referee import Position, Turn
-from tournament.pig.rules import Rules
+from tournament.pig.referee import Turn
 from tournament.text import listed
 
 FUNCTION_NAME = "should_roll"
@@ -134,25 +131,21 @@ class Contract:
             if each.name not in bound.arguments and each.default is not each.empty:
                 self.parameters[each.name] = each.default
 
-    def players(
-        self, rules: Rules, settings: Mapping[str, object], rng: Random
-    ) -> Callable[[], tuple[object, Ask]]:
-        """A function that readies the strategy for a new game: its instance, and how to ask it."""
-        for_class = {k: v for k, v in settings.items() if k in self._constructor_parameters}
-        for_call = [name for name in settings if name not in for_class]
-        call = ", ".join([*self._call, *(f"{name}=settings[{name!r}]" for name in for_call)])
-        # Writing the call out is several times faster than unpacking a dict at each decision.
-        adapt = eval(
-            f"lambda function: lambda {', '.join(Position._fields)}: function({call})",
-            {"goal": rules.goal, "rules": rules, "rng": rng, "settings": settings},
-        )
+    def call(self, settings: Mapping[str, object], holder: str) -> str:
+        """The arguments of a call, as source code, which is several times faster than a dict.
+
+        The game's arguments go by their own names; `holder` names an object that has the
+        strategy's `rng` and `settings`.
+        """
+        provided = [re.sub(r"rng$", f"{holder}.rng", argument) for argument in self._call]
+        own = [name for name in settings if name not in self._constructor_parameters]
+        return ", ".join([*provided, *(f"{name}={holder}.settings[{name!r}]" for name in own)])
+
+    def instantiate(self, settings: Mapping[str, object]) -> tuple[object, Callable[..., object]]:
+        """The strategy made ready for a new game: its instance, and the function to call."""
         if not self.is_class:
-            ready = self.target, adapt(self.function)
-            return lambda: ready
-        create = partial(self.target, **for_class)
-
-        def new_player() -> tuple[object, Ask]:
-            instance = create()
-            return instance, adapt(getattr(instance, self.name))
-
-        return new_player
+            return self.target, self.function
+        instance = self.target(
+            **{k: v for k, v in settings.items() if k in self._constructor_parameters}
+        )
+        return instance, getattr(instance, self.name)

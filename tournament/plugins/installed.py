@@ -7,14 +7,17 @@ from tournament.plugins.hooks import PROJECT
 from tournament.plugins.sources import FileSource, PackageSource, read_file, sha256_of, spelling
 
 
-def built_in_folder() -> Path:
+def _built_in_folder() -> Path:
     """tournament/builtin in a wheel; the checkout's strategies/ in an editable install."""
     package = Path(__file__).parent.parent
     return package / "builtin" if (package / "builtin").is_dir() else package.parent / "strategies"
 
 
 def built_in_sources() -> list[FileSource]:
-    return [read_file(path, None) for path in sorted(built_in_folder().glob("[!_.]*.py"))]
+    """Only the listed files: in a checkout, the user's own lie beside them."""
+    folder = _built_in_folder()
+    lines = (folder / "_built_in.txt").read_text(encoding="utf-8").splitlines()
+    return [read_file(folder / line, None) for line in lines if line.endswith(".py")]
 
 
 def installed_entry_points() -> list[EntryPoint]:

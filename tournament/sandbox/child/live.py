@@ -1,10 +1,19 @@
-"""The fast referee, for games in which a strategy must be called at each decision."""
+"""The fast referee, for games in which a strategy must be called at each decision.
 
-from collections.abc import Callable, Iterator, Sequence
+Calls cost more than anything else in Python. So each game's loop is put together from the
+templates below, and calls nothing but the strategies themselves.
+"""
+
+from bisect import bisect
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import accumulate
 from random import Random
+from textwrap import indent
+from types import CodeType
+from typing import Any
 
-from tournament.pig.decisions import Decisions
+from tournament.pig.decisions import Decisions, turn_outcomes
 from tournament.pig.dice import outcomes_in_bulk
 from tournament.pig.referee import Turn
 from tournament.pig.rules import Rules, turn_limit
@@ -17,130 +26,134 @@ from tournament.seeds import derive_seed
 # A block gives up once this many games, and most of its games, have reached the turn limit.
 ENDLESS_GAMES = 6
 
-History = tuple[Turn, ...]
-# Takes (score, opponent_score, history); returns the points banked, or the outcome that lost them.
-TakeTurn = Callable[[int, int, History], int]
+# The sides are "a" and "b". A turn leaves `outcome`: the points banked, or what lost them.
+_GAME = """
+def play():
+    score_a = score_b = 0
+    history_a = history_b = ()
+    for _ in rounds:
+{turns}
+    return None
+"""
+_LIVE_TURN = """
+pulse[{slots.SCORE}] = score = score_{me}
+pulse[{slots.OPPONENT_SCORE}] = opponent_score = score_{other}
+function, history, room = side_{me}.function, history_{me}, goal - score
+turn_total = rolls = 0
+for outcome in dice:
+    if outcome <= 0:
+        break
+    outcome = turn_total = turn_total + outcome
+    if turn_total >= room:
+        break
+    rolls += 1
+    pulse[{slots.TURN_TOTAL}] = turn_total
+    answer = function({arguments})
+    if answer is not True and (answer is False or not side_{me}.rolls_on(answer)):
+        break
+pulse[{decisions}] += rolls
+"""
+_TABLE_TURN = """
+plan = index_{me}[score_{me} * goal + score_{other}]
+chances, outcomes = turns_{me}[plan] or work_out_{me}(plan)
+outcome = outcomes[bisect(chances, draw_{me}())]
+"""
+_BANKING = """
+if outcome:
+    score_{me} = score_{me} + outcome if outcome != {LOSE_ALL} else 0
+    if score_{me} >= goal:
+        return "{me}"
+"""
+_REMEMBERING = "history_{side} += {whose}[outcome]\n"
+
+Side = Subject | Decisions
+TurnChances = tuple[list[float], list[int]]  # Cumulative chances, and the outcome of each.
 
 
-def play_block(
-    sides: Sequence[Subject | Decisions], rules: Rules, games_per_seat: int, seed: int
-) -> LiveGames:
+def play_block(sides: Sequence[Side], rules: Rules, games_per_seat: int, seed: int) -> LiveGames:
     """Play games one after another, swapping seats, between freshly loaded entrants."""
-    dice = outcomes_in_bulk(rules.roll, derive_seed(seed, "dice"))
+    named = dict(zip("ab", sides, strict=True))
     subjects = [side for side in sides if isinstance(side, Subject)]
-    turns: list[TakeTurn] = []
-    for number, side in enumerate(sides):
+    pulse = subjects[0].pulse
+    names: dict[str, Any] = {
+        "rules": rules,
+        "goal": rules.goal,
+        "rounds": range(turn_limit(rules) // 2),
+        "dice": outcomes_in_bulk(rules.roll, derive_seed(seed, "dice")),
+        "pulse": pulse,
+        "bisect": bisect,
+        "mine": _turn_records(True, rules),
+        "theirs": _turn_records(False, rules),
+    }
+    for number, (me, side) in enumerate(named.items()):
+        names[f"side_{me}"] = side
         if isinstance(side, Subject):
             side.load(derive_seed(seed, number), slots.PREPARING)
-            turns.append(_live_turns(side, dice, shares_process=len(subjects) > 1))
         else:
-            turns.append(_table_turns(side, dice, Random(derive_seed(seed, number)).random))
-    remembers = [isinstance(s, Subject) and "history" in s.contract.arguments for s in sides]
-    games = [_game(rules, turns, remembers), _game(rules, turns[::-1], remembers[::-1])]
+            names[f"index_{me}"] = side.index
+            names[f"turns_{me}"], names[f"work_out_{me}"] = _turns_on_demand(side, rules)
+            names[f"draw_{me}"] = Random(derive_seed(seed, number)).random
+    games = [_game(named, order, names) for order in ("ab", "ba")]
     renewed = [subject for subject in subjects if subject.contract.is_class]
-    wins, draws, played, pulse = [0, 0], [0, 0], 0, subjects[0].pulse
-    while played < games_per_seat and sum(draws) < max(ENDLESS_GAMES, played + 1):
-        played += 1
-        pulse[slots.BEAT] += 1
+    wins, draws, played = [0, 0], [0, 0], 0
+    while played < games_per_seat and draws[0] + draws[1] < max(ENDLESS_GAMES, played + 1):
+        pulse[slots.BEAT] = played = played + 1
         for seat in (0, 1):
             for subject in renewed:
                 subject.new_game()
-            winner = games[seat]()
-            wins[seat] += winner == seat
-            draws[seat] += winner is None
+            if (winner := games[seat]()) == "a":
+                wins[seat] += 1
+            elif winner is None:
+                draws[seat] += 1
     return LiveGames(played, (wins[0], wins[1]), (draws[0], draws[1]))
 
 
-def _game(rules: Rules, turns: list[TakeTurn], remembers: list[bool]) -> Callable[[], int | None]:
-    """A function that plays one game and returns the winner's seat, like `play_game`."""
-    goal, rounds = rules.goal, range(turn_limit(rules) // 2)
-    first_turn, second_turn = turns
-    first_remembers, second_remembers = remembers
-    mine, theirs = _TURN_RECORDS
-
-    def play() -> int | None:
-        first = second = 0
-        first_history: History = ()
-        second_history: History = ()
-        for _ in rounds:
-            earlier = first_turn(first, second, first_history)
-            first = 0 if earlier == LOSE_ALL else first + earlier
-            if first >= goal:
-                return 0
-            if second_remembers:
-                second_history += (theirs[earlier],)
-            later = second_turn(second, first, second_history)
-            second = 0 if later == LOSE_ALL else second + later
-            if second >= goal:
-                return 1
-            if first_remembers:
-                first_history += (mine[earlier], theirs[later])
-            if second_remembers:
-                second_history += (mine[later],)
-        return None
-
+def _game(sides: dict[str, Side], order: str, names: dict[str, Any]) -> Callable[[], str | None]:
+    """A function that plays one game and returns the winner, or None at the turn limit."""
+    subjects = {me: side for me, side in sides.items() if isinstance(side, Subject)}
+    turns = ""
+    for me, other in zip(order, reversed(order), strict=True):
+        if subject := subjects.get(me):
+            turns += f"side_{me}.enter()" if len(subjects) > 1 else ""
+            turns += _LIVE_TURN.format(
+                me=me,
+                other=other,
+                slots=slots,
+                decisions=slots.DECISIONS + subject.owner,
+                arguments=subject.contract.call(subject.recipe.settings, f"side_{me}"),
+            )
+        else:
+            turns += _TABLE_TURN.format(me=me, other=other)
+        turns += _BANKING.format(me=me, LOSE_ALL=LOSE_ALL)
+        for side, subject in subjects.items():
+            if "history" in subject.contract.arguments:
+                turns += _REMEMBERING.format(side=side, whose="mine" if side == me else "theirs")
+    exec(_compiled(_GAME.format(turns=indent(turns, " " * 8))), names)
+    play: Callable[[], str | None] = names["play"]
     return play
 
 
-class _TurnRecords(dict[int, Turn]):
-    """The Turn for each outcome, made once."""
-
-    def __init__(self, mine: bool) -> None:
-        self.mine = mine
-
-    def __missing__(self, outcome: int) -> Turn:
-        return self.setdefault(outcome, Turn(self.mine, max(outcome, 0)))
-
-
-_TURN_RECORDS = _TurnRecords(mine=True), _TurnRecords(mine=False)
-
-
-def _live_turns(subject: Subject, dice: Iterator[int], *, shares_process: bool) -> TakeTurn:
-    goal, pulse, rolls_on = subject.rules.goal, subject.pulse, subject.rolls_on
-    total_slot, score_slot, opponent_slot = slots.TURN_TOTAL, slots.SCORE, slots.OPPONENT_SCORE
-    decisions_slot = slots.DECISIONS + subject.owner
-
-    def take_turn(score: int, opponent_score: int, history: History) -> int:
-        if shares_process:
-            subject.enter()
-        pulse[score_slot], pulse[opponent_slot] = score, opponent_score
-        ask, room, total, rolls = subject.ask, goal - score, 0, 0
-        for outcome in dice:
-            if outcome <= 0:
-                total = outcome
-                break
-            total += outcome
-            if total >= room:
-                break
-            rolls += 1
-            pulse[total_slot] = total
-            answer = ask(total, score, opponent_score, rolls, history)
-            if answer is not True and (answer is False or not rolls_on(answer)):
-                break
-        pulse[decisions_slot] += rolls
-        return total
-
-    return take_turn
-
-
-def _table_turns(decisions: Decisions, dice: Iterator[int], coin: Callable[[], float]) -> TakeTurn:
-    goal, index = decisions.goal, decisions.index
-
-    def take_turn(score: int, opponent_score: int, history: History) -> int:
-        holds = holds_of(index[score * goal + opponent_score])
-        room, total = goal - score, 0
-        for outcome in dice:
-            if outcome <= 0:
-                return outcome
-            total += outcome
-            if total >= room or (total in holds and not (holds[total] and coin() < holds[total])):
-                break
-        return total
-
-    holds_of = _holds_by_plan(decisions)
-    return take_turn
+@cache
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<referee>", "exec")
 
 
 @cache
-def _holds_by_plan(decisions: Decisions) -> Callable[[int], dict[int, float]]:
-    return cache(lambda number: dict(decisions.plan(number).holds))
+def _turn_records(mine: bool, rules: Rules) -> list[tuple[Turn]]:
+    """What to add to a history, by outcome. LOSE_ALL is -1, so it finds the last."""
+    return [(Turn(mine, points),) for points in (*range(rules.goal), 0)]
+
+
+@cache
+def _turns_on_demand(
+    decisions: Decisions, rules: Rules
+) -> tuple[list[TurnChances | None], Callable[[int], TurnChances]]:
+    """A list by plan number, and a function that fills in an entry that is still None."""
+    turns: list[TurnChances | None] = [None] * len(decisions.finishes)
+
+    def work_out(plan: int) -> TurnChances:
+        outcomes = turn_outcomes(decisions.plan(plan), rules)
+        turns[plan] = found = list(accumulate(outcomes.values()))[:-1], list(outcomes)
+        return found
+
+    return turns, work_out

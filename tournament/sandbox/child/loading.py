@@ -14,7 +14,7 @@ import pluggy
 from tournament.errors import did_you_mean
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import FUNCTION_NAME, BrokenContract, Entry, Strategy
-from tournament.plugins.hooks import hookimpl, implemented_hooks, manager_for
+from tournament.plugins.hooks import PROJECT, hookimpl, implemented_hooks, manager_for
 from tournament.plugins.sources import FileSource, ObjectSource, PackageSource, spelling
 from tournament.sandbox.child.room import Room
 from tournament.sandbox.messages import Fault
@@ -23,14 +23,25 @@ _STRATEGY_HOOKS = {"tournament_strategies", "tournament_strategy_named"}
 
 
 class _PlainPlugin:
-    """Registers strategies for a source that has no hook of its own."""
+    """Registers strategies for a source that has no hook of its own.
 
-    def __init__(self, strategies: list[Strategy]) -> None:
-        self.strategies = strategies
+    A live entrant is loaded again for each block of games, so one manager serves every load.
+    """
+
+    def __init__(self) -> None:
+        self._strategies: list[Strategy] = []
+        self._manager = manager_for(self)
 
     @hookimpl
     def tournament_strategies(self) -> list[Strategy]:
-        return self.strategies
+        return self._strategies
+
+    def offering(self, strategies: list[Strategy]) -> pluggy.PluginManager:
+        self._strategies = strategies
+        return self._manager
+
+
+_PLAIN = _PlainPlugin()
 
 
 class _Unpickler(pickle.Unpickler):
@@ -47,19 +58,19 @@ def load(room: Room, entry: Entry | None) -> pluggy.PluginManager:
         sys.path += [folder for folder in source.import_path if folder not in sys.path]
         value = _Unpickler(io.BytesIO(source.pickled)).load()
         strategy = value if isinstance(value, Strategy) else Strategy(source.name, value)
-        return manager_for(_PlainPlugin([strategy]))
+        return _PLAIN.offering([strategy])
     if isinstance(source, PackageSource):
         module = pkgutil.resolve_name(source.entry_point)
     else:
         assert isinstance(source, FileSource)
         module = room.new_module()
         exec(compile(source.text, source.path, "exec", dont_inherit=True), vars(module))
-    manager = manager_for(module)
-    hooks = set(implemented_hooks(manager))
+    may_have_hooks = any(name.startswith((PROJECT, "hookimpl")) for name in dir(module))
+    hooks = set(implemented_hooks(manager := manager_for(module)) if may_have_hooks else ())
     if hooks & _STRATEGY_HOOKS:
         return manager
     if strategies := _plain_strategies(module, source.name, entry):
-        return manager_for(_PlainPlugin(strategies))
+        return _PLAIN.offering(strategies)
     if hooks and isinstance(source, PackageSource):
         return manager
     if hooks:

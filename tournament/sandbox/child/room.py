@@ -36,6 +36,7 @@ _CLOCKS = [
 ]
 _RANDOM_CODE: CodeType = random.__loader__.get_code("random")  # type: ignore[union-attr]
 _NUMPY_RANDOM = "numpy.random"
+_PRELOADED = frozenset(sys.modules)
 
 
 class Room:
@@ -56,6 +57,7 @@ class Room:
         self._numpy: Any = None  # Its NumPy bit generator, once NumPy is in use.
         self._numpy_state = ""
         self._modules_seen = len(sys.modules)
+        self._libraries = set(_PRELOADED)
         self._streams = sys.stdout, sys.stderr
         if Room.current is None:
             _watch_the_interpreter()
@@ -117,9 +119,11 @@ class Room:
         if len(sys.modules) == self._modules_seen:
             return
         self._modules_seen = len(sys.modules)
-        for name, module in list(sys.modules.items()):
-            if self._owns(name.partition(".")[0]) and isinstance(module, ModuleType):
-                self.own_modules[name] = module
+        for name in sys.modules.keys() - self._libraries - self.own_modules.keys():
+            if self._owns(name.partition(".")[0]) and isinstance(sys.modules[name], ModuleType):
+                self.own_modules[name] = sys.modules[name]
+            else:
+                self._libraries.add(name)
 
     def _owns(self, package: str) -> bool:
         if isinstance(self.source, PackageSource):

@@ -60,11 +60,13 @@ def helpers_of(room: Room) -> list[str]:
 class Subject(Player):
     def __init__(self, recipe: Recipe, rules: Rules, pulse: slots.Pulse, owner: int = 0) -> None:
         self.recipe, self.rules, self.pulse, self.owner = recipe, rules, pulse, owner
-        self.room = Room(recipe.source)
+        self.room, self.settings = Room(recipe.source), recipe.settings
         self.none_at: Position | None = None  # The first position at which it answered None.
         self.contract: Contract
         self.instance: object
+        self.function: Callable[..., object]
         self.ask: Ask
+        self.rng: Random
         self.coin: Callable[[], float]  # Settles answers that are chances.
 
     def enter(self, stage: int = slots.DECIDING) -> None:
@@ -87,8 +89,11 @@ class Subject(Player):
             raise Fault(f"it offered {recipe.name!r} once, but not when it was loaded again.")
         self.room.notice_modules()
         self.contract = contract_of(strategy, recipe.entry)
-        self._new_player = self.contract.players(
-            self.rules, recipe.settings, self.room.new_rng(seed)
+        self.rng = self.room.new_rng(seed)
+        self._adapt = eval(
+            f"lambda function: lambda {', '.join(Position._fields)}: "
+            f"function({self.contract.call(self.settings, 'subject')})",
+            {"goal": self.rules.goal, "rules": self.rules, "subject": self},
         )
         self.coin = Random(derive_seed(seed, "coin")).random
         self.room.inspect(getattr(self.contract.function, "__code__", None))
@@ -96,7 +101,8 @@ class Subject(Player):
 
     def new_game(self, stage: int = slots.PREPARING) -> None:
         self.enter(stage)
-        self.instance, self.ask = self._new_player()
+        self.instance, self.function = self.contract.instantiate(self.settings)
+        self.ask = self._adapt(self.function)
         self.pulse[slots.STAGE] = slots.DECIDING
 
     def meaning(self, answer: object) -> float:

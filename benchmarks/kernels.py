@@ -1,0 +1,139 @@
+"""The engine on one core, once compiled, beside its peers."""
+
+import random
+
+from benchmarks.timing import Row, at_least, at_most, median_of, seconds
+from tournament import DiceStatistics, Rules
+from tournament.analysis.explain import explain
+from tournament.analysis.matches import against
+from tournament.contest.admission import admit_built_in, admit_one
+from tournament.contest.settings import Settings
+from tournament.contest.venue import Venue
+from tournament.engine import optimal
+from tournament.engine.exact import exact_rates
+from tournament.engine.simulate import games_per_block, simulate
+from tournament.scenarios.race_odds import Race
+
+# The pairing that both baselines play, but made live by naming `history`.
+LIVE = """\
+def should_roll(turn_total, score, opponent_score, history):
+    if score >= 71 or opponent_score >= 71:
+        return True
+    return turn_total < 21 + round((opponent_score - score) / 8)
+"""
+
+
+def _built_ins(rules, *names):
+    with Venue(Settings(rules=rules), quiet=True) as venue:
+        return [admit_built_in(name, venue).solvable for name in names]
+
+
+def _games_per_second(name, variant="pig"):
+    """A function that measures the simulator, with `name` against hold-at-20."""
+    rules = Rules(variant=variant)
+    a, b = (each.sampler for each in _built_ins(rules, name, "hold-at-20"))
+    games, blocks = games_per_block(rules), range(20)
+    simulate(a, b, rules, 1, 0)
+    return lambda: (
+        games * len(blocks) / seconds(lambda: [simulate(a, b, rules, games, n) for n in blocks])
+    )
+
+
+def simulation(yardsticks, scratch):
+    for work, target, *pairing in [
+        ("Simulated games per core, `race-aware` against `hold-at-20`", 12, "race-aware"),
+        ("The same with `optimal`", 7, "optimal"),
+        ("The same with `coin-flip`", 7, "coin-flip"),
+        ("The same in `two-dice`", 7, "race-aware", "two-dice"),
+    ]:
+        ours = _games_per_second(*pairing)
+        yield at_least(work, median_of(9, lambda ours=ours: ours() / yardsticks.c()), target, "× C")
+
+
+def solving(yardsticks, scratch):
+    rules = Rules()
+    a, b = (each.table for each in _built_ins(rules, "race-aware", "hold-at-20"))
+
+    def in_c_games(work, times=1):
+        work()
+        return median_of(
+            7, lambda: seconds(lambda: [work() for _ in range(times)]) / times * yardsticks.c()
+        )
+
+    def explain_afresh():
+        optimal._equilibrium.cache_clear()
+        explain(admit_built_in("race-aware", venue), venue)
+
+    yield at_most(
+        "One exact pairing, both seats",
+        in_c_games(lambda: exact_rates(a, b, rules), 2000),
+        400,
+        "C games",
+    )
+    solve = in_c_games(lambda: optimal._solve(rules, None))
+    yield at_most("Solving the standard game", solve, 1_000_000, "C games")
+    with Venue(Settings(rules=rules), quiet=True) as venue:
+        work = "`explain race-aware`: loading, tabulating, solving and explaining"
+        yield at_most(work, in_c_games(explain_afresh), 3_000_000, "C games")
+
+
+def live(yardsticks, scratch):
+    (scratch / "live.py").write_text(LIVE)
+    settings = Settings(rules=Rules(), jobs=1, games=40_000)
+    with Venue(settings, quiet=True) as venue:
+        entrant, table = (
+            admit_one(scratch / "live.py", venue, ""),
+            admit_built_in("hold-at-20", venue),
+        )
+        ratio = median_of(
+            7,
+            lambda: (
+                settings.games / seconds(against, table, [entrant], venue) / yardsticks.python()
+            ),
+        )
+    yield at_least("A live strategy against a solvable one, per core", ratio, 2, "× Python")
+
+
+def open_spiel(yardsticks, scratch):
+    try:
+        import pyspiel
+        from open_spiel.python.algorithms.value_iteration import value_iteration
+    except ImportError:
+        yield Row("OpenSpiel", "not installed: use the `benchmarks` extra")
+        return
+
+    def play(game, games):
+        for _ in range(games):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                if state.is_chance_node():
+                    state.apply_action(random.randrange(6))
+                else:
+                    total, score = state.turn_total(), state.score(state.current_player())
+                    state.apply_action(int(total >= min(20, 100 - score)))
+
+    ours, game = _games_per_second("hold-at-20"), pyspiel.load_game("pig")
+    ratio = median_of(3, lambda: ours() * seconds(play, game, 2000) / 2000)
+    yield Row(
+        "Simulated games per core, beside OpenSpiel's `pig` driven from Python", f"{ratio:,.0f} ×"
+    )
+    small, rules = pyspiel.load_game("pig", {"winscore": 20}), Rules(goal=20)
+    optimal._solve(rules, None)
+    theirs = seconds(value_iteration, small, -1, 1e-6, True)
+    ratio = theirs / median_of(9, lambda: seconds(optimal._solve, rules, None))
+    yield at_least("Solving goal 20, beside OpenSpiel's value iteration to 1e-6", ratio, 100, "×")
+
+
+def scenarios(yardsticks, scratch):
+    def plain_races(games):
+        for _ in range(games):
+            seen = [0] * 6
+            while 0 in seen and 4 not in seen:
+                seen[random.randrange(6)] += 1
+
+    def ratio():
+        return 5 * seconds(plain_races, 200_000) / seconds(list, Race().simulate(1_000_000, 1))
+
+    yield at_least("A million races, beside a plain Python loop", median_of(3, ratio), 10, "×")
+    rolling = seconds(DiceStatistics().roll_many, 10_000_000)
+    yield Row("`roll_many(10_000_000)` with 2d6", f"{rolling:.2f} s")

@@ -1,0 +1,93 @@
+"""Clocks, and the yardsticks that everything is measured against."""
+
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+BASELINES = Path(__file__).parent / "baselines"
+
+
+class Row(NamedTuple):
+    work: str
+    measured: str
+    target: str = ""
+    met: bool | None = None
+
+
+def at_least(work, ratio, target, unit):
+    return Row(
+        work, f"{ratio:,.{1 if ratio < 100 else 0}f} {unit}", f"≥ {target:,}", ratio >= target
+    )
+
+
+def at_most(work, amount, target, unit):
+    return Row(
+        work, f"{amount:,.{2 if amount < 10 else 0}f} {unit}", f"≤ {target:,}", amount <= target
+    )
+
+
+def seconds(function, *arguments):
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
+def median_of(repeats, ratio):
+    """Each ratio times both of its sides afresh, so a machine that drifts affects both alike."""
+    return statistics.median(ratio() for _ in range(repeats))
+
+
+class Yardsticks:
+    """Each method returns games per second, measured now."""
+
+    def __init__(self, scratch):
+        self._binary = scratch / "pig_rolls"
+        compiler = shutil.which("cc") or shutil.which("gcc") or sys.exit("A C compiler is needed.")
+        source = BASELINES / "pig_rolls.c"
+        subprocess.run(
+            [compiler, "-O3", "-march=native", source, "-lm", "-o", self._binary], check=True
+        )
+
+    def c(self, games=1_000_000):
+        return self._rate([self._binary, str(games)])
+
+    def python(self, games=10_000):
+        return self._rate([sys.executable, BASELINES / "pig_rolls.py", str(games)])
+
+    @staticmethod
+    def _rate(command):
+        return float(subprocess.check_output(command).split()[1])
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def command(*arguments, folder):
+    """Run `tournament`. Memory is the peak of the resident sizes of it and its children, summed."""
+    words = [sys.executable, "-m", "tournament", *map(str, arguments)]
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while True:
+        try:
+            status = process.wait(0.2)
+            break
+        except psutil.TimeoutExpired:
+            peak = max(peak, _resident(process))
+    if status:
+        sys.exit(f"`tournament {' '.join(words[3:])}` failed with status {status}.")
+    return Usage(time.perf_counter() - start, peak / 2**20)
+
+
+def _resident(process):
+    try:
+        return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
+    except psutil.Error:
+        return 0
