@@ -153,3 +153,21 @@ def test_plots(cli, tmp_path, command, label):
     assert label in (tmp_path / "picture.svg").read_text(encoding="utf-8")
     cli(*command.split(), "--plot", "picture.PNG")
     assert (tmp_path / "picture.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_best_response_to_a_hopeless_opponent_always_wins(cli, run):
+    rules = ["--variant", "piglet"]
+    solved = cli(
+        "solve", *rules, "--against", "hold-at-100", "--output", "reply.py", "--format", "json"
+    )
+    assert (solved.json["first"], solved.json["second"]) == approx((1, 1), abs=1e-12)
+    [row] = run("reply.py", "--baseline", "hold-at-100", "--exact", *rules)["standings"]
+    assert row["win_rate"] == approx(1, abs=1e-12)
+
+
+def test_csv_keeps_every_figure(cli):
+    write("mine.py", "def should_roll(turn_total, *, margin=1): return turn_total < 9 + margin")
+    tuned = cli("tune", "mine.py", "margin=3", "--goal", 20, "--format", "csv").out
+    assert tuned.startswith("parameter margin,win_rate,margin,error\n3,")
+    explained = cli("explain", "optimal", "--goal", 30, "--format", "csv").out
+    assert explained.startswith("name,vs_optimal,") and "\noptimal,0." in explained

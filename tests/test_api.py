@@ -97,3 +97,49 @@ def test_the_public_names_stay():
     released = "DiceStatistics Die Results Rules Strategy TournamentError Variant hookimpl optimal_policy run"
     assert set(tournament.__all__) == {*released.split(), "__version__"}
     assert all(hasattr(tournament, name) for name in tournament.__all__)
+
+
+def test_helper_modules_play_as_they_are_in_the_caller():
+    write("config.py", "LIMIT = 20\nn = 0\ndef tick():\n    global n\n    n += 1")
+    script = """
+        import config
+        from tournament import run
+
+        config.LIMIT = 5
+
+        def changed(turn_total):
+            return turn_total < config.LIMIT
+
+        def imports_late(turn_total):
+            import config
+            return turn_total < config.LIMIT
+
+        def counts(turn_total):
+            config.tick()
+            return turn_total < (5 if config.n < 5000 else 30)
+
+        results = run([changed, imports_late, counts], baseline="hold-at-5", games=2000, seed=1)
+        print(results.standings.set_index("name").win_rate.to_json(), results.rejected or "")
+    """
+    rates = json.loads(subprocess.check_output([sys.executable, write("script.py", script)]))
+    assert rates["changed"] == rates["imports-late"] == 0.5 and rates["counts"] > 0.6
+
+
+def test_one_object_keeps_its_memory_and_is_told_so():
+    class Counter:
+        calls = 0
+
+        def should_roll(self):
+            self.calls += 1
+            return self.calls % 3 > 0
+
+    warnings = tournament.run([Counter(), "hold-at-5"], games=10).warnings
+    assert "lasts from game to game" in warnings[-1]["message"]
+
+
+def test_games_too_long_to_solve_get_no_optimal_figure():
+    perilous = tournament.Variant("perilous", {1: 0.6}, lose_all=0.4)
+    field = [lambda: True, "hold-at-39", "optimal"]
+    results = tournament.run(field, variant=perilous, goal=40, exact=True)
+    assert results.standings.vs_optimal.isna().all()
+    assert "last too long" in results.rejected[0]["reason"]

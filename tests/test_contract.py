@@ -13,6 +13,7 @@ WAYS_TO_HOLD_AT_25 = {
     "floats": "def should_roll(turn_total): return 1.0 if turn_total < 25 else -0.0",
     "words": "def should_roll(turn_total): return ['R', 'Roll'][turn_total % 2] if turn_total < 25 else ['hold', 'H', 'STOP', 's'][turn_total % 4]",
     "numpy-bool": "import numpy\ndef should_roll(turn_total): return numpy.int64(turn_total) < 25",
+    "numpy-where": "import numpy\ndef should_roll(turn_total): return numpy.where(turn_total < 25, True, False)",
     "none": "def should_roll(turn_total):\n    if turn_total < 25:\n        return True",
     "parameter": "def should_roll(turn_total, *, limit=25, goal=3): return turn_total < limit * goal / 3",
     "default": "def should_roll(limit=25, turn_total=0): return turn_total < limit",
@@ -49,6 +50,15 @@ BROKEN = {
     ),
     "no-self": ("class A:\n    def should_roll(turn_total): return True", 2, "must be 'self'"),
     "misnamed": ("x = 1\ndef shouldRoll(turn_total): return True", 2, "Rename 'shouldRoll'"),
+    "theirs": ("def should_roll(their_score): return True", 1, "Did you mean 'opponent_score'?"),
+    "nested": ("def main():\n    def should_roll(): return True", 2, "inside another block"),
+    "decorated": (
+        "def log(f):\n    return lambda *a, **k: f(*a, **k)\n@log\ndef should_roll(score): return True",
+        2,
+        "functools.wraps",
+    ),
+    "statistics": ("from statistics import mine", 1, "same name as statistics.py"),
+    "loads-the-dice": ("def should_roll(rules):\n    rules.roll.points[6] = 1", 2, "TypeError"),
     "not-a-function": ("should_roll = True", None, "must be a function"),
     "empty": ("", None, "no function named should_roll"),
     "syntax": ("x = 1\ndef should_roll(turn_total)\n    return True", 2, "SyntaxError"),
@@ -87,9 +97,27 @@ def test_if_nobody_can_play_the_run_fails_and_says_why(cli, tmp_path):
 
 
 def test_an_unnamed_argument_is_not_silently_defaulted(run):
-    write("mine.py", "def should_roll(turn_total, my_score=0, **more): return turn_total < 20")
+    write(
+        "mine.py",
+        "def should_roll(turn_total, my_score=0, *, opponent_score=0, **more): return turn_total < 20",
+    )
     warnings = warnings_of(run("mine.py", "hold-at-25"), "mine")
+    assert "'opponent_score' is keyword-only with a default" in warnings
     assert "Did you mean 'score'?" in warnings and "**more is given nothing" in warnings
+
+
+def test_every_finished_class_in_a_file_enters(run):
+    code = """
+        class Player:
+            def should_roll(self): raise NotImplementedError
+        class Careful(Player):
+            limit = 15
+            def should_roll(self, turn_total): return turn_total < self.limit
+        class Bold(Careful):
+            limit = 30
+    """
+    result = run(write("mine.py", code))
+    assert names(result["standings"]) == {"mine.Careful", "mine.Bold"} and not result["rejected"]
 
 
 def test_parameters_reach_functions_and_classes(run):

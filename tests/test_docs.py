@@ -10,9 +10,9 @@ import sys
 import pytest
 from pytest import approx
 from support import ROOT, write
+from tournament.cli.commands import tournament as command
 
 import tournament
-from tournament.cli.main import tournament as command
 from tournament.plugins.hooks import HOOK_NAMES
 
 PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -90,7 +90,7 @@ def test_imports_go_one_way():
             assert not [module for module in modules if module.startswith(later)], path
 
 
-@pytest.mark.parametrize("module", ["tournament.cli.main", "tournament.sandbox.child.host"])
+@pytest.mark.parametrize("module", ["tournament.cli.commands", "tournament.sandbox.child.host"])
 def test_starting_up_loads_nothing_heavy(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -97,6 +97,11 @@ def test_no_submission_vanishes(run):
     assert skipped == {f"class/{name}" for name in missed}
 
 
+def test_a_misnamed_strategy_is_no_mere_helper(run):
+    files = {"ann": "N = 9\ndef shouldroll(): return True", "ben": "import ann\n" + HOLD_AT_20}
+    assert names(run(write_all("class", files), "optimal")["rejected"]) == {"ann"}
+
+
 def test_a_zip_works_as_a_folder_does(run):
     two_students("class")
     write("class/broken.py", "open(__file__ + '.missing')")

@@ -14,6 +14,9 @@ REPEATABLE = {
     "closure": f"def make():\n    n = 0\n    {HEAD}):\n        nonlocal n\n        n += 1\n        return turn_total < 20\n    return should_roll\nshould_roll = make()",
     "itertools": f"import itertools\ncalls = itertools.count()\n{HEAD}):\n    return turn_total < 20 + (next(calls) > 10**8)",
     "generator": f"def limits():\n    for n in range(10**9):\n        yield 20\nlimit = limits()\n{HEAD}):\n    return turn_total < next(limit)",
+    "in-a-cache": f"import functools\nstate = functools.lru_cache(lambda: [0])\n{HEAD}):\n    state()[0] += 1\n    return turn_total < 20",
+    "in-builtins": f"import builtins\nbuiltins.n = 0\n{HEAD}):\n    builtins.n += 1\n    return turn_total < 20",
+    "in-environment": f"import os\nos.environ['N'] = '0'\n{HEAD}):\n    os.environ['N'] = str(int(os.environ['N']) + 1)\n    return turn_total < 20",
     "in-helper": f"import _tally\n{HEAD}):\n    _tally.n += 1\n    return turn_total < 20",
     "sticky-flag": f"scared = False\n{HEAD}):\n    global scared\n    scared = scared or opponent_score > 90\n    return turn_total < 20 + 5 * scared",
     "wrong-cache": f"limits = {{}}\n{HEAD}):\n    return turn_total < limits.setdefault(score, 20 + opponent_score // 9)",
@@ -33,11 +36,14 @@ UNREPEATABLE = {
     "time": f"import time\n{HEAD}):\n    return turn_total < 20 or time.time() < 0",
     "from-time": f"from time import perf_counter\nSTART = perf_counter()\n{HEAD}):\n    return turn_total < 20",
     "datetime": f"from datetime import datetime as when\n{HEAD}):\n    return turn_total < 20 or when.now().year < 0",
+    "numpy-now": f"import numpy as np\n{HEAD}):\n    return turn_total < 20 or np.datetime64('now') < np.datetime64('1999')",
     "urandom": f"import os\n{HEAD}):\n    return turn_total < 20 or os.urandom(8) == b''",
     "secrets": f"import secrets\n{HEAD}):\n    return turn_total < 20 or not secrets.randbits(64)",
 }
 STATELESS = {
     "lru": f"import functools\n@functools.lru_cache(maxsize=64)\n{HEAD}):\n    return turn_total < 25",
+    "unbounded": f"import functools\n@functools.cache\ndef limit(score): return [25]\n{HEAD}):\n    return turn_total < limit(score)[0]",
+    "roomy": f"import functools\n@functools.lru_cache\ndef limit(score): return 25\n{HEAD}):\n    return turn_total < limit(score)",
     "memo": f"memo = {{}}\n{HEAD}):\n    return turn_total < memo.setdefault((score, opponent_score), 25)",
     "default-memo": f"{HEAD}, memo={{}}):\n    return memo.setdefault(turn_total, turn_total < 25)",
     "lazy": f"table = None\n{HEAD}):\n    global table\n    table = table or [25] * 100\n    return turn_total < table[score]",
@@ -124,6 +130,12 @@ def test_identical_entrants_share_a_rank_and_close_ones_are_marked(cli, run):
     assert "plays identically to b" in warnings_of(result, "a")
     assert rows["c"]["rank_uncertain"] and not rows["hold-at-2"]["rank_uncertain"]
     assert "? marks a rank" in cli("run", "class", "--games", 100, "--no-save", "--seed", 1).out
+
+
+def test_entrants_that_only_start_alike_are_not_called_identical(run):
+    code = "n = 0\ndef should_roll(turn_total):\n    global n\n    n += 1\n    return turn_total < (20 if n < {} else 2)"
+    result = run(write_all("class", {"steady": code.format(10**9), "tires": code.format(6000)}))
+    assert [row["rank"] for row in result["standings"]] == [1, 2]
 
 
 def test_endless_games_stop_count_half_and_are_flagged(run):

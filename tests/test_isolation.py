@@ -80,7 +80,10 @@ def test_children_that_are_not_forked_give_the_same_results(run, monkeypatch):
 def test_patching_harms_nobody_else(run):
     vandalism = """
         import builtins, math, random, sys, time
-        import numpy
+        import numpy, statistics, warnings
+        statistics.mean = lambda values: 99
+        warnings.simplefilter("error")
+        sys.setrecursionlimit(250)
         random.random = lambda: 0.0
         random.Random.random = random.Random.randbytes = math.floor = time.time = None
         builtins.len = builtins.range = builtins.min = builtins.isinstance = None
@@ -90,9 +93,13 @@ def test_patching_harms_nobody_else(run):
             return turn_total < 20
     """
     victim = """
-        import numpy
+        import numpy, statistics, warnings
+        def deep(n):
+            return n and deep(n - 1)
         def should_roll(turn_total):
             import math, random
+            warnings.warn("harmless")
+            turn_total += deep(300) + statistics.mean([0])
             return turn_total < math.floor(10 * random.random() + 10 * numpy.random.rand()) + len(range(10))
     """
     entrants = [write("victim.py", victim), "a.py", "coin-flip", "--goal", 30]
@@ -113,26 +120,11 @@ def test_a_hang_costs_one_timeout(run, tmp_path):
     assert len((tmp_path / "hangs").read_text()) <= 2  # One for each job, at the same time.
 
 
-def test_between_two_live_entrants_the_right_one_is_blamed(run):
-    write("odd.py", "def should_roll(turn_total, rng): return turn_total < 60")
-    for name in ("a", "z"):
-        write(
-            f"{name}.py",
-            f"""
-            import os
-            calls = 0
-            def should_roll(turn_total, opponent_score):
-                global calls
-                calls += 1
-                if calls > 3000 and opponent_score > 59 and calls_are_rare(opponent_score):
-                    os._exit(1)
-                return turn_total < {ord(name) - 90}
-            def calls_are_rare(score):
-                return score == 61
-            """,
-        )
-    result = run("a.py", "odd.py", "z.py", "hold-at-100")
-    assert names(result["rejected"]) == {"a", "z"}
+@pytest.mark.parametrize("limit", [5, 6, 7, 8])  # Their keys decide which is the first side.
+def test_between_two_live_entrants_the_right_one_is_blamed(run, limit):
+    write("sound.py", LIVE_HOLD_AT_20)
+    write("late.py", STAGES["play"][0].format(DISASTERS["hard-exit"][0]).replace("20", str(limit)))
+    assert names(run("late.py", "sound.py", "--exact")["rejected"]) == {"late"}
 
 
 def test_a_lone_survivor_plays_the_built_ins(run):

@@ -123,7 +123,7 @@ class Loaded(Die):
         return self.sides
 
 
-@pytest.mark.parametrize("generator", [random.Random, np.random.default_rng])
+@pytest.mark.parametrize("generator", [random.Random, np.random.default_rng, np.random.RandomState])
 def test_a_die_follows_its_generator(generator):
     first, second = Die(8, rng=generator(1)), Die(8, rng=generator(1))
     faces = [first.roll() for _ in range(200)]
@@ -151,7 +151,8 @@ def test_each_die_rolls_through_its_own_method(capsys):
     statistics.roll_many(99)
     assert statistics.totals[6] == 100
     statistics.print_statistics()
-    assert "Most popular total: 6 (100.00%)" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "Most popular total: 6 (100.00%)" in printed and "If fair" in printed
     statistics.reset()
     assert not any(statistics.totals.values())
 

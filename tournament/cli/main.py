@@ -1,4 +1,4 @@
-"""The `tournament` command, and how it ends: one clear line, and the right exit status."""
+"""The entry point. It is ready for Ctrl-C before it imports the commands."""
 
 import contextlib
 import io
@@ -6,61 +6,10 @@ import os
 import sys
 from typing import NoReturn
 
-import click
-
-from tournament.cli import (
-    check,
-    explain,
-    listing,
-    new,
-    play,
-    report,
-    run,
-    scenario,
-    show,
-    solve,
-    tune,
-)
 from tournament.cli.interrupts import Interrupted, interruptible
 from tournament.console import say
-from tournament.errors import TournamentError, UsageError
-from tournament.plugins.trusted import TrustedPlugins
-from tournament.version import __version__
 
-DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
-
-
-@click.group(
-    commands=[
-        run.run,
-        listing.listing,
-        new.new,
-        check.check,
-        show.show,
-        report.report,
-        scenario.scenario,
-        play.play,
-        solve.solve,
-        explain.explain,
-        tune.tune,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-@click.version_option(__version__, prog_name="tournament")
-@click.option(
-    "--plugin",
-    "files",
-    multiple=True,
-    metavar="FILE",
-    help="A trusted file of variants or scenarios.",
-)
-@click.pass_context
-def tournament(context: click.Context, files: tuple[str, ...]) -> None:
-    """Tournaments between strategies for the dice game Pig.
-
-    Save a strategy in ./strategies (`tournament new NAME` writes one), then `tournament run`.
-    """
-    context.obj = TrustedPlugins(files)
+INTERRUPTED = 130
 
 
 def main() -> NoReturn:
@@ -69,6 +18,8 @@ def main() -> NoReturn:
             stream.reconfigure(errors="replace")
     try:
         with interruptible():
+            from tournament.cli.commands import status_of
+
             status = status_of(sys.argv[1:])
     except Interrupted as interruption:
         say(" ".join(["Interrupted.", *getattr(interruption, "__notes__", [])]))
@@ -76,29 +27,3 @@ def main() -> NoReturn:
             sys.stdout.flush()
         os._exit(INTERRUPTED)  # All is cleaned up; do not wait for a kernel on another thread.
     sys.exit(status)
-
-
-def status_of(arguments: list[str]) -> int:
-    try:
-        status = tournament.main(arguments, prog_name="tournament", standalone_mode=False)
-        sys.stdout.flush()
-    except click.exceptions.NoArgsIsHelpError as error:
-        print(error.format_message())
-        return DONE
-    except click.ClickException as error:
-        say(f"Error: {error.format_message()}")
-        return error.exit_code
-    except click.Abort:
-        say("Error: the input ended.")
-        return FAILED
-    except TournamentError as error:
-        for line in (f"Error: {error}", *(f"  {note}" for note in getattr(error, "__notes__", []))):
-            say(line)
-        return WRONG_USAGE if isinstance(error, UsageError) else FAILED
-    except OSError as error:  # Such as a full disk under standard output.
-        if not isinstance(error, BrokenPipeError):
-            where = f": {error.filename}" if error.filename else ""
-            say(f"Error: {error.strerror or error}{where}.")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return FAILED
-    return status if isinstance(status, int) else DONE

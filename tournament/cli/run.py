@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -76,7 +77,9 @@ def run(
             finished = hold_and_save(checkpoint, settings.jobs, settings.cluster)
         except Interrupted as interruption:
             if checkpoint.has_begun:
-                interruption.add_note("`tournament run --resume` finishes the run.")
+                where = [] if results == Path("results") else ["--results", str(results)]
+                command = shlex.join(["tournament", "run", *where, "--resume"])
+                interruption.add_note(f"`{command}` finishes the run.")
             raise
         folder = Path(as_shown(checkpoint.folder))
     print_run(finished, form, matrix, folder)

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import zipfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from time import monotonic
@@ -70,9 +70,13 @@ class FolderCheckpoint(Checkpoint):
         plain = {
             f.name: getattr(settings, f.name) for f in fields(settings) if f.name not in _NOT_PLAIN
         }
+        here = Path.cwd().resolve()
+        moves_with_it = results.resolve().is_relative_to(here)  # As when a project is copied.
         plan = {
             "version": __version__,
-            "working_folder": os.getcwd(),
+            "working_folder": os.path.relpath(here, results.resolve())
+            if moves_with_it
+            else str(here),
             "entrants": list(entrants),
             "baseline": baseline,
             **rules_to_json(settings.rules),
@@ -95,7 +99,7 @@ class FolderCheckpoint(Checkpoint):
                 raise TournamentError(
                     f"{folder} was begun by version {plan['version']}, and only that can finish it."
                 )
-            checkpoint = cls(folder.parent, plan, folder.absolute())
+            checkpoint = cls(folder.resolve().parent, plan, folder.absolute())
             checkpoint.request()
         return checkpoint
 
@@ -110,7 +114,12 @@ class FolderCheckpoint(Checkpoint):
 
     @property
     def working_folder(self) -> str:
-        return str(self._plan["working_folder"])
+        if self._is_new:
+            return os.curdir
+        folder = os.path.normpath(self._results / self._plan["working_folder"])
+        if not os.path.isdir(folder):
+            raise TournamentError(f"Cannot resume: the run began in {folder}, which has gone.")
+        return str(folder)
 
     def request(self) -> tuple[list[str], str | None, Settings]:
         """The entrants, baseline and settings with which the run began."""
@@ -172,10 +181,20 @@ class FolderCheckpoint(Checkpoint):
             self._update(files=files)
         else:
             _refuse_changes(self._plan["files"], files)
+            for source in sources:
+                before = self._plan["helpers"].get(source.file, {})
+                _refuse_changes(before, _helper_hashes(source, before))
 
     def resume(self, field: Field) -> Tally | None:
-        helpers = dict(_helper_hashes(field))
-        _refuse_changes({k: v for k, v in self._plan["helpers"].items() if k in helpers}, helpers)
+        helpers: dict[str, dict[str, str]] = {}
+        for each in field.players:
+            source = each.candidate.source
+            if source.file and each.helpers:
+                beside = [
+                    os.path.relpath(path, os.path.dirname(source.path)) for path in each.helpers
+                ]
+                shown = [(Path(source.file).parent / path).as_posix() for path in beside]
+                helpers.setdefault(source.file, {}).update(_helper_hashes(source, shown))
         rejected = {**self.verdicts.rejected, **{each.name: each for each in field.rejected}}
         self._update(
             helpers=helpers,
@@ -215,14 +234,14 @@ class FolderCheckpoint(Checkpoint):
             file.write(json.dumps(self._plan).encode())
 
 
-def _helper_hashes(field: Field) -> Iterator[tuple[str, str]]:
-    for entrant in field.players:
-        source = entrant.candidate.source
-        for path in entrant.helpers:
-            beside = os.path.relpath(path, os.path.dirname(source.path))
-            with contextlib.suppress(OSError):
-                shown = Path(source.file or "").parent / beside
-                yield shown.as_posix(), sha256_of(Path(path).read_bytes())
+def _helper_hashes(source: Source, shown: Iterable[str]) -> dict[str, str]:
+    """The hash of each helper that exists, by the name that the user knows it by."""
+    hashes = {}
+    for name in shown:
+        path = Path(source.path).parent / Path(name).relative_to(Path(source.file or "").parent)
+        with contextlib.suppress(OSError):
+            hashes[name] = sha256_of(path.read_bytes())
+    return hashes
 
 
 def _refuse_changes(before: Mapping[str, str], now: Mapping[str, str]) -> None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pandas as pd
 
 from tournament.contest.checkpoint import Checkpoint, FolderCheckpoint
+from tournament.contest.entrants import Notice, Solvable
 from tournament.contest.field import Field, Registration
 from tournament.contest.playing import BaselineFailed, play
 from tournament.contest.run import Entered, Run
@@ -85,19 +86,11 @@ def hold_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str |
 
 def _conclude(field: Field, pairings: pd.DataFrame, venue: Venue, command: str) -> Run:
     settings, rules = venue.settings, venue.settings.rules
-    solvable = {each.name: each.solvable for each in field.entrants if each.solvable}
-    optimal = solve(rules).table if solvable else None
-    rates = venue.map(
-        lambda each: sum(exact_rates(each.table, optimal or each.table, rules)) / 2,
-        list(solvable.values()),
-        "Measuring against optimal play",
-    )
+    vs_optimal, warnings = _against_optimal(field, venue)
     keys = {each.name: each.key for each in field.players}
-    standings, twins = standings_table(
-        pairings, field.entrants, keys, dict(zip(solvable, rates, strict=True))
-    )
+    standings, twins = standings_table(pairings, field.entrants, keys, vs_optimal)
     by_name = {each.name: each.candidate for each in field.players}
-    warnings = list(field.notices)
+    warnings += field.notices
     warnings += [each.candidate.notice(text) for each in field.players for text in each.warnings]
     warnings += [
         by_name[first].notice(f"plays identically to {listed(others)}, so they share a rank.")
@@ -126,6 +119,23 @@ def _conclude(field: Field, pairings: pd.DataFrame, venue: Venue, command: str) 
         warnings=warnings,
         decisions={each.key: each.solvable.decisions for each in field.players if each.solvable},
     )
+
+
+def _against_optimal(field: Field, venue: Venue) -> tuple[dict[str, float], list[Notice]]:
+    rules = venue.settings.rules
+    solvable = {each.name: each.solvable for each in field.entrants if each.solvable}
+    if not solvable:
+        return {}, []
+    try:
+        optimal = solve(rules).table
+    except TournamentError as error:
+        return {}, [Notice("Vs optimal", None, str(error))]
+
+    def rate(strategy: Solvable) -> float:
+        return sum(exact_rates(strategy.table, optimal, rules)) / 2
+
+    rates = venue.map(rate, list(solvable.values()), "Measuring against optimal play")
+    return dict(zip(solvable, rates, strict=True)), []
 
 
 def _endless(pairings: pd.DataFrame, limit: int) -> list[tuple[str, str]]:

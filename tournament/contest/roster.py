@@ -13,20 +13,11 @@ from tournament.contest.settings import MAX_ENTRANTS
 from tournament.contest.specs import split_spec, with_settings
 from tournament.contest.venue import Venue
 from tournament.errors import UsageError, did_you_mean
-from tournament.pig.strategy import ARGUMENTS, FUNCTION_NAME, Entry
+from tournament.pig.strategy import ARGUMENTS, FUNCTION_NAME, Entry, likely_argument
 from tournament.plugins.folders import Found, Skipped, unpack
 from tournament.plugins.sources import PYTHON_ENDING, Source, as_shown, read_file, spelling
 from tournament.sandbox.messages import Fault
 from tournament.text import counted, listed
-
-# What another course's argument probably means, going by a word in its name.
-_ARGUMENT_WORDS = {
-    "opponent_score": "opp|other|their|enemy|rival",
-    "turn_total": "turn|round|current|pot|pending",
-    "goal": "goal|target",
-    "rolls": "roll",
-    "score": "",
-}
 
 
 class Roster:
@@ -134,7 +125,9 @@ class Roster:
 
     def is_helper(self, candidate: Candidate) -> bool:
         """Whether it holds no strategy because its job is to be imported by one."""
-        is_empty = isinstance(candidate.offer, Fault) and candidate.offer.functions is not None
+        fault = candidate.offer
+        # A line is given where something looks like a misnamed or misplaced strategy.
+        is_empty = isinstance(fault, Fault) and fault.functions is not None and not fault.line
         return is_empty and candidate.source.path in self.catalogue.helpers
 
     def notices(self) -> list[Notice]:
@@ -168,12 +161,7 @@ class Roster:
 
 
 def _guess_arguments(theirs: Sequence[str]) -> tuple[str, ...]:
-    guesses = tuple(
-        name
-        if name in ARGUMENTS
-        else next(ours for ours, words in _ARGUMENT_WORDS.items() if re.search(words, name.lower()))
-        for name in theirs
-    )
+    guesses = tuple(likely_argument(name) or "score" for name in theirs)
     return guesses if len(set(guesses)) == len(guesses) else ARGUMENTS[: len(theirs)]
 
 

@@ -64,7 +64,7 @@ def standings_table(
 
 
 def _twins(entrants: Sequence[Entrant], live_sides: pd.DataFrame) -> list[list[str]]:
-    """Equal tables; or live entrants that rehearsed alike, and then had equal results too."""
+    """Equal tables; or live entrants that rehearsed alike, had equal results, and drew level."""
     alike: dict[str, list[Entrant]] = {}
     for entrant in entrants:
         alike.setdefault(entrant.key, []).append(entrant)
@@ -73,8 +73,11 @@ def _twins(entrants: Sequence[Entrant], live_sides: pd.DataFrame) -> list[list[s
         for entrant in members if len(members) > 1 else ():
             results: list[float] = []
             if not entrant.solvable:
-                own = live_sides[(live_sides.name == entrant.name) & (live_sides.key != key)]
-                results = own.sort_values("opponent").points.tolist()
+                own = live_sides[live_sides.name == entrant.name].sort_values("opponent")
+                results = own[own.key != key].points.tolist()
+                mutual = own[own.key == key]
+                if ((mutual.win_rate - 0.5).abs() > 2.5 * mutual.margin).any():
+                    continue
             groups.setdefault((key, *results), []).append(entrant.name)
     return [names for names in groups.values() if len(names) > 1]
 

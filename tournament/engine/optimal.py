@@ -26,6 +26,7 @@ from tournament.engine.turns import (
     roll_table,
     turn_table,
 )
+from tournament.engine.visits import visits
 from tournament.errors import TournamentError
 from tournament.pig.decisions import UNREACHED, Decisions, Plan, write_down
 from tournament.pig.policy import Policy, decisions_of
@@ -33,6 +34,8 @@ from tournament.pig.rules import Rules
 
 WINS, LOSES = 0, 1
 MAX_ROUNDS = 50
+# In longer games, a choice moves the chance to win by less than the rounding error.
+MAX_MEAN_TURNS = 1e7
 # Stands in for the fixed opponent in equilibrium, so that one compiled kernel serves both uses.
 _NO_TABLE = TurnTable(
     np.zeros((0, 0), np.uint32), np.zeros((0, 3), np.uint32), np.zeros((0, 4)), np.zeros(0)
@@ -94,11 +97,11 @@ def _solve(rules: Rules, opponent: TurnTable | None) -> Solution:
         if not rules.roll.lose_all:
             return solution
         table = turn_table(decisions_of(solution.policy, everywhere=True), rules)
-        assumed, from_zero = (
-            from_zero,
-            chances_from_zero(table, opponent or table, rules, rules.goal),
-        )
+        assumed = from_zero
+        from_zero = chances_from_zero(table, opponent or table, rules, rules.goal)
         if np.abs(assumed - from_zero).max() < 1e-13:
+            if visits(table, opponent or table, rules).sum() > MAX_MEAN_TURNS:
+                break
             return solution
     raise TournamentError(f"Games of {rules} last too long for optimal play to be worked out.")
 
@@ -225,8 +228,11 @@ def _solve_score(
                 value = better
                 break
             low, high = (value, high) if better > value else (low, value)
+            if low >= 0.5:  # The neighbouring scores misled us: the other is the underdog.
+                underdog, low, high, better = 1 - underdog, 0.0, 1 - low, 1 - better
             # Newton's steps could cycle, so they stay within a bracket that is halved at times.
             value = better if low <= better <= high and attempt % 8 < 7 else (low + high) / 2
+            value = min(value, 0.5)
         for mover, chance in ((1, reply), (0, value)):
             own, rival = scores[mover], scores[1 - mover]
             side = WINS if mover == underdog else LOSES

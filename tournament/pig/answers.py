@@ -17,14 +17,13 @@ def chance_of_rolling(answer: object) -> float:
     """The chance, from 0 to 1, that `answer` stands for. None means hold."""
     if answer is None:
         return 0.0
+    if type(answer).__module__ == "numpy" and getattr(answer, "shape", None) == ():
+        answer = answer.item()  # type: ignore[attr-defined]
     if isinstance(answer, str):
         if (chance := meaning_of_word(answer)) is not None:
             return chance
-    elif isinstance(answer, float | int | Real):
-        if not answer < 0 and answer <= 1:  # NaN fails the second test.
-            return float(answer) + 0.0  # Adding turns -0.0 into 0.0.
-    elif type(answer).__module__ == "numpy" and type(answer).__name__ == "bool":
-        return 1.0 if answer else 0.0
+    elif isinstance(answer, float | int | Real) and not answer < 0 and answer <= 1:  # Not NaN.
+        return float(answer) + 0.0  # Adding turns -0.0 into 0.0.
     # The default repr holds an address, which would make two runs differ.
     shown = reprlib.repr(answer)
     if " at 0x" in repr(answer):

@@ -14,6 +14,14 @@ from tournament.text import listed
 FUNCTION_NAME = "should_roll"
 ARGUMENTS = ("turn_total", "score", "opponent_score", "rolls", "goal", "rules", "history", "rng")
 LIVE_ARGUMENTS = ("history", "rng")
+# Words in an unknown name that give away what it means.
+_ARGUMENT_WORDS = {
+    "opponent_score": "opp|other|their|enemy|rival",
+    "rolls": "roll",
+    "turn_total": "turn|round|current|pot|pending",
+    "goal": "goal|target",
+    "score": "score|mine|bank",
+}
 
 # Any strategy, adapted to take the fields of a Position in order.
 Ask = Callable[[int, int, int, int, tuple[Turn, ...]], object]
@@ -54,8 +62,22 @@ class Entry(NamedTuple):
         return f"{self.function}({', '.join(self.arguments)})"
 
 
+def likely_argument(name: str) -> str | None:
+    """What the game calls the thing that someone else has called `name`."""
+    if name in ARGUMENTS:
+        return name
+    return next(
+        (ours for ours, words in _ARGUMENT_WORDS.items() if re.search(words, name.lower())), None
+    )
+
+
+def _suggestion(name: str) -> str:
+    likely = likely_argument(name)
+    return f" Did you mean {likely!r}?" if likely else did_you_mean(name, ARGUMENTS)
+
+
 def _not_provided(name: str) -> str:
-    hint = did_you_mean(name, ARGUMENTS) or f" It provides {listed(ARGUMENTS)}."
+    hint = _suggestion(name) or f" It provides {listed(ARGUMENTS)}."
     return f"asks for {name!r}, which the game does not provide.{hint}"
 
 
@@ -67,6 +89,7 @@ class Contract:
         self.name = entry.function if entry else FUNCTION_NAME
         self.is_class = inspect.isclass(target)
         self.function = getattr(target, self.name, target)
+        self.is_instance = not self.is_class and inspect.ismethod(self.function)
         self.arguments: list[str] = []  # What the game provides.
         self.parameters: dict[str, object] = {}  # What a user may set, with the defaults.
         self.doubts: list[str] = []
@@ -101,6 +124,11 @@ class Contract:
                 )
 
     def _read(self, wanted: list[inspect.Parameter]) -> None:
+        is_wrapper = [each.kind.name for each in wanted] == ["VAR_POSITIONAL", "VAR_KEYWORD"]
+        if is_wrapper and getattr(self.function, "__closure__", None):
+            raise BrokenContract(
+                f"a decorator hides the arguments of {self.name}. Use functools.wraps in it."
+            )
         in_order = True  # Passing by position is faster, but only works until one is skipped.
         for each in wanted:
             has_default, keyword_only = (
@@ -116,7 +144,13 @@ class Contract:
             elif has_default:
                 in_order = False
                 self.parameters[each.name] = each.default
-                if not keyword_only and (hint := did_you_mean(each.name, ARGUMENTS[:3])):
+                if each.name in ("turn_total", "score", "opponent_score", *LIVE_ARGUMENTS):
+                    self.doubts.append(
+                        f"{each.name!r} is keyword-only with a default, so it is a parameter, and "
+                        "the game does not fill it in. Remove the default if it should."
+                    )
+                elif not keyword_only and did_you_mean(each.name, ARGUMENTS[:3]):
+                    hint = _suggestion(each.name)
                     self.doubts.append(f"{each.name!r} always keeps its default value.{hint}")
             else:
                 raise BrokenContract(f"{self.name} {_not_provided(each.name)}")

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from numbers import Real
+from types import MappingProxyType
+from typing import Any
 
 from tournament.errors import UsageError, whole_number
 
@@ -47,12 +49,17 @@ class Variant:
         }
         if not points:
             raise UsageError(f"{variant}: no roll scores, so no game could end.")
-        object.__setattr__(self, "points", dict(sorted(points.items())))
+        object.__setattr__(self, "points", MappingProxyType(dict(sorted(points.items()))))
         object.__setattr__(self, "lose_turn", float(self.lose_turn))
         object.__setattr__(self, "lose_all", float(self.lose_all))
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # `points` is read-only so that no strategy can load the dice, and so it cannot be pickled.
+        chances = dict(self.points), self.lose_turn, self.lose_all
+        return Variant, (self.name, *chances, self.description, self._throws)
 
 
 def outcomes_of(variant: Variant) -> dict[int, float]:

@@ -18,7 +18,20 @@ MAX_ZIP_FILES = 20_000
 MAX_ZIP_BYTES = 500 * 2**20
 
 _IGNORED_FOLDERS = {"__pycache__", "__MACOSX", "node_modules", "site-packages", "venv"}
-_PACKED = {".zip", ".rar", ".7z", ".gz", ".tar", ".docx", ".doc", ".odt", ".pages", ".pdf", ".pyc"}
+_PACKED = {
+    ".ipynb",
+    ".zip",
+    ".rar",
+    ".7z",
+    ".gz",
+    ".tar",
+    ".docx",
+    ".doc",
+    ".odt",
+    ".pages",
+    ".pdf",
+    ".pyc",
+}
 _PEEK_BYTES = 2**18
 
 
@@ -38,7 +51,8 @@ class Found(NamedTuple):
 def search(folder: Path, shown: str, function_names: list[str]) -> Found:
     """Every Python file within `folder`, which the user knows as `shown`."""
     found = Found([], [])
-    strategy = re.compile(rf"def\s+({'|'.join(function_names)}|tournament_strategies)\b")
+    names = "|".join(function_names)
+    strategy = re.compile(rf"def\s+({names}|tournament_strategies)\b|^({names})\s*=", re.MULTILINE)
 
     def known_as(path: Path) -> str:
         return as_shown(PurePosixPath(shown, *path.relative_to(folder).parts).as_posix())

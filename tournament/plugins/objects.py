@@ -1,30 +1,59 @@
-"""Packs a function or class from the calling program, so that a child process can run it."""
+"""Packs a function or class from the calling program, so that a child process can run it.
+
+The user's own modules travel by value, as they are at this moment. Importing them again in the
+child would lose what a notebook has changed in them, and pick up edits that it has not loaded.
+"""
 
 import contextlib
-import inspect
 import io
 import os
 import random
 import sys
-from typing import Any
+from types import CodeType, ModuleType
+from typing import IO, Any
 
 import cloudpickle
 
 from tournament.errors import UsageError
 from tournament.pig.strategy import FUNCTION_NAME, Strategy
-from tournament.plugins.sources import ObjectSource, sha256_of, spelling
+from tournament.plugins.sources import ObjectSource, is_users_module, sha256_of, spelling
+
+
+class _Call:
+    """Unpickles as the result of a call."""
+
+    def __init__(self, function: Any, *arguments: object) -> None:
+        self.reduced = function, arguments
+
+    def __reduce__(self) -> Any:
+        return self.reduced
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: IO[bytes], modules: list[ModuleType]) -> None:
+        super().__init__(file)
+        self.names_used: set[str] = set()
+        self._shells = {module: _Call(ModuleType, module.__name__) for module in modules}
+        for module, shell in self._shells.items():
+            # Left alone, cloudpickle gives a module and its functions separate globals.
+            self.globals_ref[id(vars(module))] = _Call(vars, shell)
+
     def persistent_id(self, value: object) -> str | None:
         """`from random import random` must reach the child's seeded generator, not a copy."""
         if value is random._inst:
             return "random:_inst"
-        if value is not None and value is getattr(
-            sys.modules.get("numpy.random.mtrand"), "_rand", None
-        ):
+        if value is getattr(sys.modules.get("numpy.random.mtrand"), "_rand", self):
             return "numpy.random.mtrand:_rand"
         return None
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            self.names_used.update(value.co_names)
+        if isinstance(value, ModuleType) and value in self._shells:
+            left_out = ("__builtins__", "__loader__", "__spec__")
+            contents = {name: part for name, part in vars(value).items() if name not in left_out}
+            return next, (_Call(iter, [self._shells[value]]),), contents
+        return super().reducer_override(value)
 
 
 def object_source(entrant: Any) -> ObjectSource:
@@ -33,18 +62,16 @@ def object_source(entrant: Any) -> ObjectSource:
         raise UsageError(
             f"An entrant is a name, a path, a function, a class or a Strategy, not {entrant!r}."
         )
-    if isinstance(entrant, Strategy):
-        name = str(entrant.name)
-    else:
-        name = getattr(target, "__name__", type(target).__name__).strip("<>")
     pickled, problem = b"", ""
     try:
-        pickled = _pickle(entrant, target)
+        pickled = _pickle(entrant)
     except Exception as error:  # Pickling fails in many ways, all of them the entrant's.
-        problem = f"it cannot be sent to another process: {error}"
+        problem = (
+            f"it, or a module of yours that it uses, cannot be sent to another process: {error}"
+        )
     code = getattr(getattr(target, FUNCTION_NAME, target), "__code__", None)
     return ObjectSource(
-        name=spelling(name),
+        name=spelling(str(entrant.name) if isinstance(entrant, Strategy) else _name_of(target)),
         sha256=sha256_of(pickled),
         path=code.co_filename if code else "",
         problem=problem,
@@ -53,15 +80,24 @@ def object_source(entrant: Any) -> ObjectSource:
     )
 
 
-def _pickle(entrant: object, target: object) -> bytes:
-    """Pickle by value: the target's module may be unimportable, or changed since its import."""
+def _name_of(target: Any) -> str:
+    target = getattr(target, "__self__", getattr(target, "func", target))  # A method, or a partial.
+    return getattr(target, "__name__", type(target).__name__).strip("<>")
+
+
+def _pickle(entrant: object) -> bytes:
+    """Two pickles: the entrant, then the modules that it may import while it plays."""
+    modules = {
+        name: module
+        for name, module in list(sys.modules.items())
+        if is_users_module(module) and module.__name__ == name != "__main__"
+    }
     with contextlib.ExitStack() as undo:
-        module = inspect.getmodule(target)
-        name = module.__name__ if module else ""
-        is_library = name.partition(".")[0] in {*sys.stdlib_module_names, "tournament", ""}
-        if not is_library and name not in cloudpickle.list_registry_pickle_by_value():
-            cloudpickle.register_pickle_by_value(module)
-            undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        for name in modules.keys() - cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(modules[name])
+            undo.callback(cloudpickle.unregister_pickle_by_value, modules[name])
         buffer = io.BytesIO()
-        _Pickler(buffer).dump(entrant)
+        pickler = _Pickler(buffer, list(modules.values()))
+        pickler.dump(entrant)
+        pickler.dump({name: modules[name] for name in sorted(pickler.names_used & modules.keys())})
         return buffer.getvalue()

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import sys
 import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,6 +37,15 @@ class PackageSource(Source):
 class ObjectSource(Source):
     pickled: bytes = field(repr=False)
     import_path: tuple[str, ...]
+
+
+def is_users_module(module: object) -> bool:
+    """Whether it is the user's own code, as opposed to part of Python or an installed package."""
+    namespace = getattr(module, "__dict__", {})
+    file, package = namespace.get("__file__"), str(namespace.get("__name__")).partition(".")[0]
+    if not isinstance(file, str) or package in sys.stdlib_module_names or package == "tournament":
+        return False
+    return file.endswith(".py") and not {"site-packages", "dist-packages"} & set(Path(file).parts)
 
 
 def sha256_of(data: bytes) -> str:

@@ -7,7 +7,7 @@ from tournament.analysis.check import YARDSTICK, Checked
 from tournament.analysis.explain import Explanation
 from tournament.analysis.solving import Solved
 from tournament.analysis.thresholds import NEVER_HOLDS
-from tournament.analysis.tune import Tuning
+from tournament.analysis.tune import Trial, Tuning
 from tournament.contest.settings import Settings
 from tournament.pig.rules import turn_limit
 from tournament.reports.tables import Block, Items, Line, Output, Table, rate_with_margin
@@ -145,7 +145,9 @@ def explain_output(name: str, found: Explanation, settings: Settings) -> Output:
         "seed": settings.seed if found.games else None,
         "mistakes": records,
     }
-    return Output(blocks, records, data)
+    overall = {"name": name, "vs_optimal": found.win_rate, "vs_optimal_margin": found.margin}
+    rows = [{**overall, **found.habits._asdict(), **record} for record in records or [{}]]
+    return Output(blocks, rows, data)
 
 
 def tune_output(tuning: Tuning, settings: Settings) -> Output:
@@ -183,7 +185,8 @@ def tune_output(tuning: Tuning, settings: Settings) -> Output:
         "trials": [trial._asdict() for trial in trials],
     }
     records = [
-        {**t.parameters, "win_rate": t.win_rate, "margin": t.margin, "error": t.error}
+        {f"parameter {k}" if k in Trial._fields else k: v for k, v in t.parameters.items()}
+        | {"win_rate": t.win_rate, "margin": t.margin, "error": t.error}
         for t in trials
     ]
     return Output(blocks, records, data)

@@ -95,7 +95,10 @@ class Session:
         self._child.send(message)
         reply = self._wait()
         while isinstance(reply, PolicyWanted):
-            self._child.send(optimal_policy(reply.rules))
+            try:
+                self._child.send(optimal_policy(reply.rules))
+            except TournamentError as error:
+                raise Fault(str(error), owner=self._child.pulse[slots.OWNER]) from None
             reply = self._wait()
         if isinstance(reply, Fault):
             raise reply

@@ -2,6 +2,7 @@
 
 import random
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,9 @@ class Die:
         self, sides: int = 6, *, rng: random.Random | np.random.Generator | None = None
     ) -> None:
         self._sides = whole_number("A die's sides", sides, 1, MAX_SIDES)
-        self._rng = rng
+        if not (rng is None or hasattr(rng, "randint") or isinstance(rng, np.random.Generator)):
+            raise TypeError(f"rng must be a generator, such as random.Random(1), not {rng!r}")
+        self._rng: Any = rng
 
     @property
     def sides(self) -> int:
@@ -31,7 +34,9 @@ class Die:
     def roll(self) -> int:
         if isinstance(self._rng, np.random.Generator):
             return int(self._rng.integers(1, self._sides + 1))
-        return (random if self._rng is None else self._rng).randint(1, self._sides)
+        if self._rng is np.random or isinstance(self._rng, np.random.RandomState):
+            return int(self._rng.randint(1, self._sides + 1))  # NumPy's excludes the upper end.
+        return int((random if self._rng is None else self._rng).randint(1, self._sides))
 
     def __repr__(self) -> str:
         return f"Die({self._sides})"
@@ -40,9 +45,13 @@ class Die:
 _FAIR_ROLL = Die.roll
 
 
+def _is_fair(die: Die) -> bool:
+    return getattr(die.roll, "__func__", None) is _FAIR_ROLL
+
+
 def _bulk_generator(die: Die) -> np.random.Generator | None:
     """A fast stand-in for an ordinary die. None for one whose `roll` or `rng` is someone's own."""
-    if getattr(die.roll, "__func__", None) is not _FAIR_ROLL:
+    if not _is_fair(die):
         return None
     if isinstance(die._rng, np.random.Generator):
         return die._rng
@@ -123,4 +132,9 @@ def experiment_of(statistics: DiceStatistics) -> Experiment:
     for count in sides:
         running = [0] * count + list(accumulate(ways + [0] * (count - 1)))
         ways = [high - low for high, low in zip(running[count:], running, strict=False)]
-    return Experiment(sides, statistics.totals, dict(enumerate(ways, len(sides))))
+    return Experiment(
+        sides,
+        statistics.totals,
+        dict(enumerate(ways, len(sides))),
+        all(map(_is_fair, statistics._dice)),
+    )

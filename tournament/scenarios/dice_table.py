@@ -20,6 +20,7 @@ class Experiment:
     sides: Sequence[int]
     counts: Mapping[int, int]  # By total: how often it came up ...
     ways: Mapping[int, int]  # ... and how many throws give it.
+    known_fair: bool
 
     @property
     def dice(self) -> str:
@@ -63,11 +64,22 @@ class Experiment:
         ]
         blocks: list[Block] = [
             f"{self.dice}, {counted(self.rolls, 'roll')}",
-            Table(["Total", "Count", "Percent", "Exact", ""], rows, left=(4,)),
+            Table(
+                ["Total", "Count", "Percent", "Exact" if self.known_fair else "If fair", ""],
+                rows,
+                left=(4,),
+            ),
         ]
         if self.rolls:
             blocks.append(_summit("Most popular", self.counts, self.rolls))
-        return [*blocks, _summit("Truly most likely", self.ways, self.throws)]
+        return [
+            *blocks,
+            _summit(
+                "Truly most likely" if self.known_fair else "If fair, most likely",
+                self.ways,
+                self.throws,
+            ),
+        ]
 
     def data(self) -> dict[str, Any]:
         return {

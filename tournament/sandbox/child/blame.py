@@ -30,6 +30,10 @@ def fault_from(error: BaseException, pulse: slots.Pulse) -> Fault:
     path, line = frames[0]
     if room.folder and path != room.source.path and os.path.dirname(path) == room.folder:
         reason += f" (in {os.path.basename(path)}:{line})"
+    hidden = getattr(error, "name", None) if type(error) is ImportError else None
+    hidden = getattr(getattr(error, "obj", None), "__name__", hidden)
+    if hidden not in room.own_modules and os.path.isfile(os.path.join(room.folder, f"{hidden}.py")):
+        reason = f"a library has the same name as {hidden}.py, and hides it. Rename that file."
     if room.folder:
         reason = reason.replace(room.folder + os.sep, "")
     return Fault(reason, line_in(room.source, frames), owner)

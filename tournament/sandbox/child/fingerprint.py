@@ -58,8 +58,14 @@ def _parts_of(value: Any) -> list[object]:
             vars(value),
             value.__globals__,
         ]
-    if kind is _CACHED_FUNCTION:  # What it has cached varies, but never changes an answer.
-        return [value.__wrapped__]
+    if kind is _CACHED_FUNCTION:
+        # A cached value may itself be changed. But once a cache drops some, what it holds varies.
+        info = value.cache_info()
+        return (
+            [value.__wrapped__]
+            if info.misses > info.currsize
+            else sorted(gc.get_referents(value), key=id)
+        )
     if kind in (MethodType, BuiltinMethodType):
         return [value.__self__, getattr(value, "__func__", None)]
     if kind is GeneratorType:

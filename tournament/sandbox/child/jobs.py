@@ -71,7 +71,13 @@ def tabulate(link: Link, recipe: Recipe, rules: Rules) -> Examination | NeedsLiv
 def rehearse(link: Link, recipe: Recipe, rules: Rules) -> Examination:
     subject = Subject(recipe, rules, link.pulse)
     key = behaviour_key(subject)
-    return Examination(None, key, subject.warnings(), helpers_of(subject.room))
+    warnings = subject.warnings()
+    if subject.contract.is_instance:
+        warnings.append(
+            "is one object, so its memory lasts from game to game. "
+            "Enter its class to get a new one for each game."
+        )
+    return Examination(None, key, warnings, helpers_of(subject.room))
 
 
 def play(

@@ -4,14 +4,15 @@ import inspect
 import io
 import pickle
 import pkgutil
+import re
 import sys
 from collections.abc import Iterable
+from difflib import get_close_matches
 from types import ModuleType
 from typing import Any
 
 import pluggy
 
-from tournament.errors import did_you_mean
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import FUNCTION_NAME, BrokenContract, Entry, Strategy
 from tournament.plugins.hooks import PROJECT, hookimpl, implemented_hooks, manager_for
@@ -56,7 +57,10 @@ def load(room: Room, entry: Entry | None) -> pluggy.PluginManager:
         raise Fault(source.problem)
     if isinstance(source, ObjectSource):
         sys.path += [folder for folder in source.import_path if folder not in sys.path]
-        value = _Unpickler(io.BytesIO(source.pickled)).load()
+        unpickler = _Unpickler(io.BytesIO(source.pickled))
+        value, imported_later = unpickler.load(), unpickler.load()
+        sys.modules.update(imported_later)
+        room.own_modules.update(imported_later)
         strategy = value if isinstance(value, Strategy) else Strategy(source.name, value)
         return _PLAIN.offering([strategy])
     if isinstance(source, PackageSource):
@@ -75,7 +79,9 @@ def load(room: Room, entry: Entry | None) -> pluggy.PluginManager:
         return manager
     if hooks:
         raise Fault("it offers variants or scenarios, not strategies. Load it with --plugin.")
-    raise _no_strategy(module, entry.function if entry else FUNCTION_NAME)
+    raise _no_strategy(
+        module, entry.function if entry else FUNCTION_NAME, getattr(source, "text", "")
+    )
 
 
 def strategies_of(manager: pluggy.PluginManager, rules: Rules) -> list[Strategy]:
@@ -129,8 +135,7 @@ def _plain_strategies(module: Any, name: str, entry: Entry | None) -> list[Strat
             function = getattr(module, wanted)
             return [Strategy(name, function, _summary(function, module))]
         classes = [each for each in _defined_in(module, type) if hasattr(each, wanted)]
-        # A class that others extend is scaffolding.
-        classes = [c for c in classes if not any(c in other.__mro__[1:] for other in classes)]
+        classes = [c for c in classes if not (c.__subclasses__() and _is_scaffolding(c, wanted))]
         if classes:
             return [
                 Strategy(
@@ -143,16 +148,25 @@ def _plain_strategies(module: Any, name: str, entry: Entry | None) -> list[Strat
     return []
 
 
+def _is_scaffolding(base: type, method: str) -> bool:
+    code = getattr(getattr(base, method), "__code__", None)
+    is_unfinished = inspect.isabstract(base) or (code and "NotImplementedError" in code.co_names)
+    return bool(is_unfinished) or base.__name__.startswith(("_", "Base"))
+
+
 def _defined_in(module: ModuleType, kind: type) -> list[Any]:
     values = [each for each in vars(module).values() if isinstance(each, kind)]
     return list(dict.fromkeys(each for each in values if each.__module__ == module.__name__))
 
 
-def _no_strategy(module: ModuleType, wanted: str) -> Fault:
+def _no_strategy(module: ModuleType, wanted: str, text: str) -> Fault:
     functions = {each.__name__: each for each in _defined_in(module, type(_no_strategy))}
     reason, line = f"it defines no function named {wanted}.", None
+    if nested := re.search(rf"^[ \t]+def {wanted}\b", text, re.MULTILINE):
+        reason = f"{wanted} is inside another block. Move it out, to the left margin."
+        return Fault(reason, 1 + text.count("\n", 0, nested.start()))
     for name, function in functions.items():
-        if did_you_mean(name.lower(), [wanted]):
+        if get_close_matches(name.lower(), [wanted], cutoff=0.7):
             reason, line = f"{reason} Rename {name!r}.", function.__code__.co_firstlineno
             break
     signatures = {name: tuple(inspect.signature(f).parameters) for name, f in functions.items()}

@@ -18,7 +18,15 @@ from types import CodeType, ModuleType
 from typing import Any, ClassVar
 
 from tournament.plugins.decoding import decode
-from tournament.plugins.sources import FileSource, PackageSource, Source
+from tournament.plugins.sources import (
+    FileSource,
+    ObjectSource,
+    PackageSource,
+    Source,
+    is_users_module,
+)
+from tournament.sandbox.child.generators import NUMPY_RANDOM, Generators
+from tournament.sandbox.child.patches import Patches
 from tournament.seeds import derive_seed
 
 CLOCK = "the clock"
@@ -34,8 +42,6 @@ _CLOCKS = [
         for unit in ("", "_ns")
     ),
 ]
-_RANDOM_CODE: CodeType = random.__loader__.get_code("random")  # type: ignore[union-attr]
-_NUMPY_RANDOM = "numpy.random"
 _PRELOADED = frozenset(sys.modules)
 
 
@@ -49,16 +55,12 @@ class Room:
         self.files_read: set[str] = set()
         self.files_written: set[str] = set()
         self.own_modules: dict[str, ModuleType] = {}
-        self._entropy = random.Random()
-        self._random = self._private_random()
-        self._pristine_random = dict(vars(self._random))
+        self.generators, self.patches = Generators(), Patches()
+        self.generators.pristine["_urandom"] = _watched_urandom
         self._copies: dict[str, ModuleType] = {}
-        self._random_state: object = None
-        self._numpy: Any = None  # Its NumPy bit generator, once NumPy is in use.
-        self._numpy_state = ""
+        self._handed_over: dict[str, set[str]] = {}  # The names that each copy began with.
         self._modules_seen = len(sys.modules)
         self._libraries = set(_PRELOADED)
-        self._streams = sys.stdout, sys.stderr
         if Room.current is None:
             _watch_the_interpreter()
 
@@ -66,24 +68,22 @@ class Room:
         """Forget all that the entrant did, seed its generators, and make this the current room."""
         self.enter()
         self.notice_modules()
+        self.patches.lift()
+        self.patches = Patches()
+        self.patches.apply()
         for name, module in self.own_modules.items():
             sys.modules.pop(name, None)
             vars(module).clear()  # Frees its memory now, despite reference cycles.
         self.own_modules.clear()
-        vars(self._random).update(self._pristine_random)
-        self._copies = {
-            "random": self._random,
-            **{m.__name__: _copy(m) for m in (builtins, math, time)},
-        }
+        self._copies = {module.__name__: _copy(module) for module in (builtins, math, time)}
+        self._copies["random"] = self.generators.random
+        vars(self._copies["builtins"])["__import__"] = self.patches.watched_import
         for name in _CLOCKS:
             setattr(self._copies["time"], name, _watched_clock(getattr(time, name)))
         sys.modules.update(self._copies)
         self._modules_seen = len(sys.modules)
-        self._entropy.seed(derive_seed(seed, "unseeded generators"))
-        self._numpy_seed, self._numpy = derive_seed(seed, "numpy"), None
-        self._random_state = None
-        self._random.seed(derive_seed(seed, "random"))
-        self.install_numpy()
+        self.generators.reseed(seed)
+        self._handed_over = {name: set(vars(copy)) for name, copy in self._copies.items()}
 
     def enter(self) -> None:
         previous, Room.current = Room.current, self
@@ -91,17 +91,28 @@ class Room:
             return
         if previous:
             previous.notice_modules()
-            previous._streams = sys.stdout, sys.stderr
+            previous.patches.lift()
             for name in previous.own_modules:
                 sys.modules.pop(name, None)
         sys.modules.update(self._copies)
         sys.modules.update(self.own_modules)
         self._modules_seen = len(sys.modules)
-        sys.stdout, sys.stderr = self._streams
+        self.patches.apply()
         if self.folder and (not previous or previous.folder != self.folder):
             os.chdir(self.folder)
         if self._copies:
-            self.install_numpy()
+            self.generators.install_numpy()
+
+    def belongings(self) -> list[object]:
+        """The places where the entrant could keep something, besides its own instance."""
+        self.notice_modules()
+        added = [
+            value
+            for name, copy in self._copies.items()
+            for key, value in vars(copy).items()
+            if key not in self._handed_over[name]
+        ]
+        return [*self.own_modules.values(), *added, dict(os.environ)]
 
     def new_module(self) -> ModuleType:
         """An empty module for the entrant's file, named so that it shadows nothing."""
@@ -111,7 +122,7 @@ class Room:
         return module
 
     def new_rng(self, seed: int) -> random.Random:
-        rng: random.Random = self._random.Random(derive_seed(seed, "rng"))
+        rng: random.Random = self.generators.random.Random(derive_seed(seed, "rng"))
         return rng
 
     def notice_modules(self) -> None:
@@ -129,58 +140,32 @@ class Room:
         if isinstance(self.source, PackageSource):
             return package == self.source.entry_point.partition(":")[0].partition(".")[0]
         spec = getattr(sys.modules.get(package), "__spec__", None)
-        if not spec or not self.folder or package == "tournament":
+        if isinstance(self.source, ObjectSource):
+            return is_users_module(sys.modules.get(package))
+        if not spec or package == "tournament":
             return False
         places = spec.submodule_search_locations or [spec.origin or ""]
         return any(
             os.path.dirname(os.path.abspath(p)) == self.folder for p in places if os.sep in p
         )
 
-    def generators_used(self) -> set[str]:
-        """`uses`, brought up to date with the two global generators."""
-        if self._random_state not in (None, self._pristine_random["getstate"]()):
-            self.uses.add("the random module")
-        if self._numpy and self._numpy_state != _state_of(self._numpy):
-            self.uses.add("NumPy's generator")
-        if self.files_read & self.files_written:
-            self.uses.add(OWN_FILE)
-        return self.uses
+    def drawn_on(self) -> set[str]:
+        """All that the entrant has been seen to depend on, besides its arguments."""
+        own_file = {OWN_FILE} if self.files_read & self.files_written else set()
+        return self.uses | self.generators.used() | own_file
 
     def inspect(self, code: object) -> None:
-        """datetime reads the clock in C, out of sight, so its calls are recognised by name."""
+        """Some calls happen in C, out of sight, so they are recognised by name."""
         names = _names_in(code)
-        if names & {"now", "utcnow"} and names & {"datetime", "dt", "Timestamp"}:
+        if names & {"now", "utcnow", "today"} and names & {
+            "datetime",
+            "dt",
+            "Timestamp",
+            "datetime64",
+        }:
             self.uses.add(CLOCK)
-
-    def unseeded(self, bits: int) -> int:
-        """A seed for a generator that was given none, so that it repeats with the run."""
-        self.uses.add("a generator of its own")
-        return self._entropy.getrandbits(bits)
-
-    def install_numpy(self) -> None:
-        if numpy_random := sys.modules.get(_NUMPY_RANDOM):
-            if not self._numpy:
-                self._numpy = numpy_random.MT19937(self._numpy_seed)
-                self._numpy_state = _state_of(self._numpy)
-            numpy_random.set_bit_generator(self._numpy)
-
-    def _private_random(self) -> Any:
-        module: Any = ModuleType("random")
-        vars(module).update(__file__=random.__file__, __spec__=random.__spec__)
-        exec(_RANDOM_CODE, vars(module))
-        plain_seed = module.Random.seed
-
-        def seed(generator: random.Random, a: object = None, version: int = 2) -> None:
-            if generator is module._inst:
-                self.generators_used()
-            plain_seed(generator, self.unseeded(128) if a is None else a, version)
-            if generator is module._inst:  # Seeding alone is not drawing.
-                self._random_state = generator.getstate()
-
-        module.Random.seed = seed
-        module.seed = module._inst.seed
-        module._urandom = _watched_urandom
-        return module
+        if "getpid" in names:
+            self.uses.add(SYSTEM_RANDOMNESS)
 
 
 def _copy(module: ModuleType) -> ModuleType:
@@ -191,13 +176,8 @@ def _copy(module: ModuleType) -> ModuleType:
 
 def _names_in(code: object) -> set[str]:
     if not isinstance(code, CodeType):
-        return set()
+        return {code} if isinstance(code, str) else set()
     return set(code.co_names).union(*map(_names_in, code.co_consts))
-
-
-def _state_of(bit_generator: Any) -> str:
-    state = bit_generator.state["state"]
-    return f"{state['pos']} {state['key'].tobytes().hex()}"
 
 
 def is_library(namespace: dict[str, Any]) -> bool:
@@ -273,7 +253,7 @@ class _NumpyWatcher(MetaPathFinder):
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        spec: Any = PathFinder.find_spec(fullname, path) if fullname == _NUMPY_RANDOM else None
+        spec: Any = PathFinder.find_spec(fullname, path) if fullname == NUMPY_RANDOM else None
         if spec is None:
             return None
         execute = spec.loader.exec_module
@@ -281,10 +261,10 @@ class _NumpyWatcher(MetaPathFinder):
         def execute_and_seed(module: Any) -> None:
             execute(module)
             module.bit_generator.randbits = lambda bits: (
-                Room.current and Room.current.unseeded(bits)
+                Room.current and Room.current.generators.unseeded(bits)
             )
             if Room.current:
-                Room.current.install_numpy()
+                Room.current.generators.install_numpy()
 
         spec.loader.exec_module = execute_and_seed
         return spec  # type: ignore[no-any-return]

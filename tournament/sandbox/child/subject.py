@@ -88,6 +88,7 @@ class Subject(Player):
         if strategy is None:
             raise Fault(f"it offered {recipe.name!r} once, but not when it was loaded again.")
         self.room.notice_modules()
+        self.room.patches.notice()
         self.contract = contract_of(strategy, recipe.entry)
         self.rng = self.room.new_rng(seed)
         self._adapt = eval(
@@ -145,7 +146,7 @@ class Subject(Player):
         warnings = list(self.contract.doubts)
         if self.none_at:
             warnings.append(f"returned None{at(self.none_at)}, which counts as holding.")
-        if unrepeatable := [use for use in UNREPEATABLE if use in self.room.generators_used()]:
+        if unrepeatable := [use for use in UNREPEATABLE if use in self.room.drawn_on()]:
             warnings.append(
                 f"reads {listed(unrepeatable)}, so its results will not repeat, "
                 "even with the same seed."

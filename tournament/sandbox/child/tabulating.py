@@ -47,7 +47,7 @@ def tabulate(subject: Subject) -> Decisions:
         raise
     except Exception:
         # Out of a real game's order, a strategy with memory may fail through no fault of its own.
-        walk.check_generators()
+        walk.check_chance_and_clock()
         if walk.memory() == untouched:
             raise
         scores = subject.pulse[slots.SCORE], subject.pulse[slots.OPPONENT_SCORE]
@@ -131,7 +131,7 @@ class _Walk:
         return self._latest
 
     def _finish_score(self, next_score: int) -> None:
-        self.check_generators()
+        self.check_chance_and_clock()
         self.pulse[slots.BEAT] += 1
         asked, self._questions_before = (
             self.planner.questions - self._questions_before,
@@ -145,14 +145,14 @@ class _Walk:
 
     def sample(self, decisions: Decisions) -> list[Scores]:
         """Pairs of scores to ask about again."""
-        self.check_generators()
+        self.check_chance_and_clock()
         if self._shared:
             return list(self._shared)
         cells = range(0, self.goal**2, self.goal**2 // RECHECKED_SCORES | 1)
         return [divmod(cell, self.goal) for cell in cells if decisions.index[cell] != UNREACHED]
 
-    def check_generators(self) -> None:
-        if uses := self.subject.room.generators_used():
+    def check_chance_and_clock(self) -> None:
+        if uses := self.subject.room.drawn_on():
             raise NotATable(f"it uses {listed(sorted(uses))}")
 
     def memory(self) -> int:
@@ -160,9 +160,8 @@ class _Walk:
             self.pulse[slots.BEAT] += 1
 
         room, stage = self.subject.room, self.pulse[slots.STAGE]
-        room.notice_modules()
         self.pulse[slots.STAGE] = slots.CHECKING
-        memory = fingerprint([self.subject.instance, *room.own_modules.values()], beat)
+        memory = fingerprint([self.subject.instance, *room.belongings()], beat)
         self.pulse[slots.STAGE] = stage
         return memory
 
@@ -174,7 +173,7 @@ class _Walk:
         decisions: Decisions | None = None,
     ) -> None:
         """A cache stops changing once every position has been asked; a memory does not."""
-        self.check_generators()
+        self.check_chance_and_clock()
         if (filled := self.memory()) == untouched:
             return
         self.compare(asked, expected)
@@ -197,7 +196,7 @@ class _Walk:
                 before_each()
             if self.plan(*scores) != (self._shared.get(scores) or expected(scores)):
                 self._disagree()
-        self.check_generators()
+        self.check_chance_and_clock()
 
     def compare_in_games(self, decisions: Decisions, new_game: Callable[[], None]) -> None:
         """Ask in the order of real games, for a second at most."""
@@ -212,10 +211,10 @@ class _Walk:
             return monotonic() < deadline
 
         rehearse(subject, compare, new_game, DECISIONS_IN_GAMES)
-        self.check_generators()
+        self.check_chance_and_clock()
 
     def _disagree(self) -> None:
-        self.check_generators()
+        self.check_chance_and_clock()
         raise NotATable("it gave two different answers at the same position")
 
     def answers_only_none(self, asked: list[Scores]) -> bool:
