@@ -104,13 +104,16 @@ def open_spiel(yardsticks, scratch):
 
     def play(game, games):
         for _ in range(games):
-            state = game.new_initial_state()
+            state, scores, total = game.new_initial_state(), [0, 0], 0
             while not state.is_terminal():
                 if state.is_chance_node():
-                    state.apply_action(random.randrange(6))
+                    state.apply_action((face := random.randint(1, 6)) - 1)
+                    total = total + face if face > 1 else 0
+                elif total < min(20, 100 - scores[seat := state.current_player()]):
+                    state.apply_action(0)
                 else:
-                    total, score = state.turn_total(), state.score(state.current_player())
-                    state.apply_action(int(total >= min(20, 100 - score)))
+                    state.apply_action(1)
+                    scores[seat], total = scores[seat] + total, 0
 
     ours, game = _games_per_second("hold-at-20"), pyspiel.load_game("pig")
     ratio = median_of(3, lambda: ours() * seconds(play, game, 2000) / 2000)

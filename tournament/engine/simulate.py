@@ -14,6 +14,7 @@ from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE, TurnTa
 from tournament.pig.rules import MAX_GOAL, Rules, turn_limit
 
 LANES = 128
+SLOT_BITS = 12  # A lane's slot and its two scores share 32 bits, which saves a load.
 
 i16, i32, u32, u64 = np.int16, np.int32, np.uint32, np.uint64
 
@@ -117,7 +118,7 @@ def _take_turns(
     own: Integers,
     other: Integers,
     draws: Integers,
-    work: Integers,
+    places: Integers,
     picked: Integers,
 ) -> None:
     """Play one turn in every lane, changing the scores in `own`."""
@@ -129,14 +130,15 @@ def _take_turns(
     )
     for n in range(LANES):
         # Where the game has just been won, this turn is ignored, but must stay within the table.
-        work[n] = u32(own[n]) * goal + u32(min(other[n], last))
-        work[LANES + n] = draws[n] >> (shift & u32(31))
-    for n in range(LANES):
-        picked[n] = entries[u32(offsets[work[n]] + work[LANES + n])]
+        scores = u32(u32(own[n]) * goal + u32(min(other[n], last)))
+        places[n] = u32(scores << u32(SLOT_BITS)) | u32(draws[n] >> (shift & u32(31)))
+    for n in range(LANES):  # The one loop that cannot use vectors. Half of all the time goes here.
+        place = places[n]
+        picked[n] = entries[u32(offsets[place >> u32(SLOT_BITS)] + (place & u32(2**SLOT_BITS - 1)))]
     halves = picked.view(u32)
     for n in range(LANES):
-        scores, cutoff = halves[2 * n], halves[2 * n + 1]
-        change = i32(i32(scores << u32(16) if draws[n] < cutoff else scores) >> i32(16))
+        both, cutoff = halves[2 * n], halves[2 * n + 1]
+        change = i32(i32(both << u32(16) if draws[n] < cutoff else both) >> i32(16))
         own[n] = max(i32(own[n] + change), i32(0))
 
 
@@ -146,16 +148,16 @@ def _play(
 ) -> tuple[int, int]:
     a, b, rounds = np.zeros(LANES, i32), np.zeros(LANES, i32), np.zeros(LANES, i32)
     wins, stopped, left = np.zeros(LANES, i32), np.zeros(LANES, i32), np.zeros(LANES, i32)
-    draws, work, picked = np.zeros(LANES, u32), np.zeros(2 * LANES, u32), np.zeros(LANES, u64)
+    draws, places, picked = np.zeros(LANES, u32), np.zeros(LANES, u32), np.zeros(LANES, u64)
     for n in range(LANES):
         left[n] = (games + n) // LANES
     counter, playing, target, limit = u32(0), True, i32(goal), i32(max_rounds)
     while playing:
         _draw(state, counter, draws)
-        _take_turns(first, u32(goal), a, b, draws, work, picked)
+        _take_turns(first, u32(goal), a, b, draws, places, picked)
         _draw(state, u32(counter + 1), draws)
-        _take_turns(second, u32(goal), b, a, draws, work, picked)
-        counter, playing = u32(counter + 2), False
+        _take_turns(second, u32(goal), b, a, draws, places, picked)
+        counter = u32(counter + 2)
         for n in range(LANES):
             won, counts, played = a[n] >= target, left[n] > 0, i32(rounds[n] + 1)
             ended = won | (b[n] >= target)
@@ -163,9 +165,12 @@ def _play(
             wins[n] += won & counts
             stopped[n] += over & (not ended) & counts
             left[n] -= over
-            playing |= counts
             a[n], b[n] = i32(0) if over else a[n], i32(0) if over else b[n]
             rounds[n] = i32(0) if over else played
+        if counter % 32 == 0:  # Now and then is enough: a lane that is done counts no more games.
+            playing = False
+            for n in range(LANES):
+                playing |= left[n] > 0
     total_wins = total_stopped = 0
     for n in range(LANES):
         total_wins, total_stopped = total_wins + wins[n], total_stopped + stopped[n]
