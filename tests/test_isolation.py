@@ -110,6 +110,15 @@ def test_patching_harms_nobody_else(run):
     assert vandalised["rejected"] == [] and vandalised["pairings"] == peaceful["pairings"]
 
 
+def test_an_entrant_cannot_break_the_line_to_its_supervisor(run):
+    files = {
+        "closes": "import os\nos.closerange(0, 99)\n" + HOLD_AT_20,
+        "patches": "import os, pickle\npickle.dumps = os.getpid = None\n" + HOLD_AT_20,
+    }
+    result = run(write_all("class", files), "hold-at-25")
+    assert names(result["rejected"]) == {"closes"} and len(result["standings"]) == 2
+
+
 def test_a_hang_costs_one_timeout(run, tmp_path):
     write(
         "hangs.py",

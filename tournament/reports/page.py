@@ -29,7 +29,7 @@ MAX_IN_HEAT_MAP = 100
 MAX_ANALYSED = 120  # At a goal of 100. The work grows with its cube, so larger goals get fewer.
 MIN_ANALYSED = 10
 OPPONENTS_NAMED = 3
-MISTAKES_NAMED = 4
+MISTAKES_NAMED = 3
 
 
 def page(run: Run) -> str:

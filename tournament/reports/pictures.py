@@ -23,6 +23,7 @@ from tournament.reports import charts
 from tournament.text import printable, shortened
 
 MAX_NAMED_COLUMNS = 30
+MAX_LABEL = 26
 MAX_MAP_PIXELS = 200
 
 
@@ -79,6 +80,7 @@ class HeatMap(NamedTuple):
     grid: str
     colour_bar: str
     inches: float  # How wide it was drawn, which keeps its lettering at a readable size.
+    height: float
 
 
 def heat_map(rates: Floats, rows: Sequence[str], columns: Sequence[str]) -> HeatMap:
@@ -86,20 +88,25 @@ def heat_map(rates: Floats, rows: Sequence[str], columns: Sequence[str]) -> Heat
     reach = max(0.02, np.ceil(np.nanpercentile(abs(rates - 0.5), 90) * 50) / 50)
     colours = matplotlib.colormaps["BrBG"].with_extremes(bad="#c8c8c8")
     scale = Normalize(0.5 - reach, 0.5 + reach, clip=True)
-    cell = min(0.5, max(0.095, 5.5 / len(rows)))
+    cell = min(0.4, max(0.095, 5 / len(rows)))
     font = min(10, 62 * cell)
-    margin = font / 72 * 0.62 * (3 + min(26, max(map(len, [*rows, *columns]))) + 4)
+    named = len(columns) <= MAX_NAMED_COLUMNS  # Otherwise columns go by the rows' numbers.
+    tops = [shortened(printable(name), MAX_LABEL) for name in columns]
+    labels = [shortened(printable(name), MAX_LABEL) for name in rows]
+    labels = labels if named else [f"{label} ({n})" for n, label in enumerate(labels, 1)]
+
+    def room_for(texts: list[str]) -> float:
+        return 0.2 + font / 72 * 0.62 * max(map(len, texts))
+
+    margin = room_for(labels)
     width, height = max(cell * len(columns), 1), max(cell * len(rows), 1)
-    named = len(columns) <= MAX_NAMED_COLUMNS
-    size = margin + width + 0.15, (margin if named else 0.4) + height + 0.1
+    size = margin + width + 0.15, (room_for(tops) if named else 0.3) + height + 0.1
     figure = Figure(figsize=size)
     axes = figure.add_axes((margin / size[0], 0.1 / size[1], width / size[0], height / size[1]))
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     axes.xaxis.tick_top()
-    labels = [f"{shortened(printable(name), 26)}  {n}" for n, name in enumerate(rows, 1)]
     axes.set_yticks(range(len(rows)), labels, parse_math=False)
     if named:
-        tops = [shortened(printable(name), 26) for name in columns]
         axes.set_xticks(range(len(columns)), tops, rotation=90, parse_math=False)
     else:
         ticks = [0, *range(9, len(columns), 10)]
@@ -109,7 +116,7 @@ def heat_map(rates: Floats, rows: Sequence[str], columns: Sequence[str]) -> Heat
         " (the ends include all beyond)" if np.nanmax(abs(rates - 0.5)) > reach else ""
     )
     bar = _colour_bar(colours, scale, label, rates=True)
-    return HeatMap(_frame(figure, axes), _grid(rates, colours, scale), bar, size[0])
+    return HeatMap(_frame(figure, axes), _grid(rates, colours, scale), bar, *size)
 
 
 class HoldMaps:

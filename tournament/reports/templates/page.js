@@ -28,13 +28,16 @@ function setUpSearch() {
   const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("_", "-");
   const names = rows.map((row) => plain(row.cells[1].textContent));
   const descriptions = rows.map((row) => plain(row.dataset.description));
+  const box = body.closest(".scrolls");
+  const unfiltered = box.scrollHeight > box.clientHeight + 1 ? `Scroll for all ${rows.length}` : "";
   byId("search").addEventListener("input", (event) => {
     const wanted = plain(event.target.value.trim());
     const texts = names.some((name) => name.includes(wanted)) ? names : descriptions;
     for (const [number, row] of rows.entries()) row.hidden = !texts[number].includes(wanted);
     const shown = rows.filter((row) => !row.hidden).length;
-    byId("matches").textContent = wanted ? `${shown} of ${rows.length}` : "";
+    byId("matches").textContent = wanted ? `${shown} of ${rows.length}` : unfiltered;
   });
+  byId("matches").textContent = unfiltered;
 }
 
 function choose(row) {

@@ -20,6 +20,7 @@ from tournament.sandbox import pulse as slots
 from tournament.sandbox.child import jobs
 from tournament.sandbox.child.blame import fault_from
 from tournament.sandbox.child.link import Link
+from tournament.sandbox.child.room import Room
 from tournament.sandbox.messages import PolicyWanted
 
 
@@ -69,9 +70,11 @@ def _work(link: Link, crash_log: IO[bytes]) -> NoReturn:
         result = getattr(jobs, job)(link, *arguments)
     except BaseException as error:
         result = fault_from(error, link.pulse)
+    if Room.current:
+        Room.current.patches.lift()
     if os.getpid() == process:  # The entrant may have forked.
-        link.pulse[slots.PROCESS] = 0
         link.send(result)
+        link.pulse[slots.PROCESS] = 0  # Only now: if sending fails, that is the entrant's doing.
     _exit(0)  # Skips whatever threads and exit handlers the entrant has left.
 
 
