@@ -128,13 +128,15 @@ def test_killing_a_worker_loses_nothing_and_no_disk_is_shared(cli, cluster):
     )
 
 
-def test_resume_finishes_after_the_scheduler_is_lost(cli, cluster):
-    cluster.add_workers(2)
+@pytest.mark.parametrize("cause", ["was lost", "has no workers left"])
+def test_resume_finishes_after_the_cluster_is_lost(cli, cluster, cause):
+    workers = cluster.add_workers(2)
     process, command = long_run(cluster)
-    cluster.scheduler.kill()
+    for doomed in [cluster.scheduler] if cause == "was lost" else workers:
+        doomed.kill()
     _, err = process.communicate(timeout=200)
     assert process.returncode == 1 and "Traceback" not in err
-    assert "was lost" in err.splitlines()[-1] and "--resume" in err
+    assert cause in err.splitlines()[-1] and "--resume" in err
     assert cli("run", "--resume", "--format", "json").json == cli(*command).json
 
 

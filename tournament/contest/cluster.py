@@ -102,24 +102,36 @@ class Cluster:
         """Joblib blocks for ever if the cluster goes, so it runs in a thread that can be left."""
         results: queue.SimpleQueue[tuple[bool, Any]] = queue.SimpleQueue()
         stopped = threading.Event()
-        wanted = takewhile(lambda _: not stopped.is_set(), parcels)
-        threading.Thread(target=self._dispatch, args=(wanted, results.put), daemon=True).start()
-        staffed = monotonic()
+        sent = received = 0
+
+        def wanted() -> Iterator[bytes]:
+            nonlocal sent
+            for parcel in takewhile(lambda _: not stopped.is_set(), parcels):
+                sent += 1
+                yield parcel
+
+        threading.Thread(target=self._dispatch, args=(wanted(), results.put), daemon=True).start()
+        active = monotonic()
         try:
             while True:
                 try:
                     is_result, value = results.get(timeout=1)
                 except queue.Empty:
-                    staffed = monotonic() if self._worker_count() else staffed
-                    if monotonic() - staffed > WAIT_SECONDS:
-                        raise self._lost(f"{self._name} has no workers left.") from None
+                    workers = self._tasks_by_worker()
+                    if any(workers.values()) or sent == received:
+                        active = monotonic()
+                    elif monotonic() - active > WAIT_SECONDS:
+                        # Dask gives up on a task that a few workers have died under.
+                        trouble = "has lost a task" if workers else "has no workers left"
+                        raise self._lost(f"{self._name} {trouble}.") from None
                     continue
                 if is_result:
+                    received, active = received + 1, monotonic()
                     yield value
                 elif value is None:
                     return
                 else:
-                    self._worker_count()  # If the scheduler has gone, that is the cause to name.
+                    self._tasks_by_worker()  # If the scheduler has gone, that is the cause to name.
                     raise self._lost(f"The cluster failed: {value}")
         finally:
             stopped.set()
@@ -141,10 +153,11 @@ class Cluster:
         except BaseException as error:
             put((False, error))
 
-    def _worker_count(self) -> int:
+    def _tasks_by_worker(self) -> dict[str, list[str]]:
         try:
             if self._client.status == "running":
-                return len(self._client.nthreads(callback_timeout=WAIT_SECONDS))
+                ask = self._client.scheduler.processing
+                return dict(self._client.sync(ask, workers=None, callback_timeout=WAIT_SECONDS))
         except Exception:
             pass
         raise self._lost(f"{self._name} was lost.")

@@ -131,10 +131,8 @@ class Contract:
             )
         in_order = True  # Passing by position is faster, but only works until one is skipped.
         for each in wanted:
-            has_default, keyword_only = (
-                each.default is not each.empty,
-                each.kind == each.KEYWORD_ONLY,
-            )
+            has_default = each.default is not each.empty
+            keyword_only = each.kind == each.KEYWORD_ONLY
             if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
                 self.doubts.append(f"{each} is given nothing: name each argument that you want.")
             elif each.name in ARGUMENTS and not (keyword_only and has_default):

@@ -71,6 +71,7 @@ def _work(link: Link, crash_log: IO[bytes]) -> NoReturn:
     except BaseException as error:
         result = fault_from(error, link.pulse)
     if Room.current:
+        Room.current.patches.notice()
         Room.current.patches.lift()
     if os.getpid() == process:  # The entrant may have forked.
         link.send(result)

@@ -42,6 +42,8 @@ _CLOCKS = [
         for unit in ("", "_ns")
     ),
 ]
+_NOW = {"now", "utcnow", "today"}
+_DATE_TYPES = {"datetime", "dt", "Timestamp", "datetime64"}
 _PRELOADED = frozenset(sys.modules)
 
 
@@ -139,9 +141,9 @@ class Room:
     def _owns(self, package: str) -> bool:
         if isinstance(self.source, PackageSource):
             return package == self.source.entry_point.partition(":")[0].partition(".")[0]
-        spec = getattr(sys.modules.get(package), "__spec__", None)
         if isinstance(self.source, ObjectSource):
             return is_users_module(sys.modules.get(package))
+        spec = getattr(sys.modules.get(package), "__spec__", None)
         if not spec or package == "tournament":
             return False
         places = spec.submodule_search_locations or [spec.origin or ""]
@@ -157,12 +159,7 @@ class Room:
     def inspect(self, code: object) -> None:
         """Some calls happen in C, out of sight, so they are recognised by name."""
         names = _names_in(code)
-        if names & {"now", "utcnow", "today"} and names & {
-            "datetime",
-            "dt",
-            "Timestamp",
-            "datetime64",
-        }:
+        if names & _NOW and names & _DATE_TYPES:
             self.uses.add(CLOCK)
         if "getpid" in names:
             self.uses.add(SYSTEM_RANDOMNESS)

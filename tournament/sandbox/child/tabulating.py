@@ -37,9 +37,8 @@ def tabulate(subject: Subject) -> Decisions:
     untouched = walk.memory()
     try:
         # A short trial first, since most strategies with memory show it at once.
-        opening = list(
-            dict.fromkeys(walk.asked_as(0, s) for s in possible_totals(subject.rules)[:20])
-        )
+        first_scores = possible_totals(subject.rules)[:20]
+        opening = list(dict.fromkeys(walk.asked_as(0, score) for score in first_scores))
         plans = {scores: walk.plan(*scores) for scores in opening}
         walk.confirm_only_a_cache(untouched, opening, plans.__getitem__)
         decisions = write_down(subject.rules, walk.next_plan)
@@ -108,7 +107,7 @@ class _Walk:
             self._finish_score(score)
         if self._sees_score and self._sees_opponent:
             return self._counted(self.plan(score, opponent_score))
-        asked = score * self._sees_score, opponent_score * self._sees_opponent
+        asked = self.asked_as(score, opponent_score)
         if not (plan := self._shared.get(asked)):
             plan = self._shared[asked] = self._counted(self.plan(*asked))
         if self._sees_score:
@@ -133,10 +132,8 @@ class _Walk:
     def _finish_score(self, next_score: int) -> None:
         self.check_chance_and_clock()
         self.pulse[slots.BEAT] += 1
-        asked, self._questions_before = (
-            self.planner.questions - self._questions_before,
-            self.planner.questions,
-        )
+        asked = self.planner.questions - self._questions_before
+        self._questions_before += asked
         still_to_ask = asked * (self.goal - next_score) // 2 if self._sees_score else 0
         if self.planner.questions + still_to_ask > MAX_QUESTIONS:
             raise NotATable(TOO_LARGE)
