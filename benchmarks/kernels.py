@@ -11,7 +11,7 @@ from tournament.contest.settings import Settings
 from tournament.contest.venue import Venue
 from tournament.engine import optimal
 from tournament.engine.exact import exact_rates
-from tournament.engine.simulate import games_per_block, simulate
+from tournament.engine.simulate import games_per_block
 from tournament.scenarios.race_odds import Race
 
 # The pairing that both baselines play, but made live by naming `history`.
@@ -31,12 +31,10 @@ def _built_ins(rules, *names):
 def _games_per_second(name, variant="pig"):
     """A function that measures the simulator, with `name` against hold-at-20."""
     rules = Rules(variant=variant)
-    a, b = (each.sampler for each in _built_ins(rules, name, "hold-at-20"))
+    a, b = _built_ins(rules, name, "hold-at-20")
     games, blocks = games_per_block(rules), range(20)
-    simulate(a, b, rules, 1, 0)
-    return lambda: (
-        games * len(blocks) / seconds(lambda: [simulate(a, b, rules, games, n) for n in blocks])
-    )
+    a.lead(b, games, 0)
+    return lambda: games * len(blocks) / seconds(lambda: [a.lead(b, games, n) for n in blocks])
 
 
 def simulation(yardsticks, scratch):

@@ -17,6 +17,7 @@ from tournament.contest.entrants import Solvable
 from tournament.contest.margins import margin_of_rate, t_quantile
 from tournament.engine.exact import exact_rates
 from tournament.engine.optimal import best_response, solve
+from tournament.engine.samplers import without_idle_rounds
 from tournament.engine.simulate import simulate
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE
 from tournament.pig.decisions import write_down
@@ -119,8 +120,9 @@ def test_mistakes_add_up_to_the_shortfall(rules, player):
 def test_simulator_referee_and_solver_agree(rules, a, b):
     first, second = written(a, rules), written(b, rules)
     chance = exact_rates(first.table, second.table, rules)[0]
-    wins, stopped = simulate(first.sampler, second.sampler, rules, 200_001, seed=1)
-    assert stopped == 0 and agrees(wins, 200_001, chance)
+    turn_by_turn = simulate(first.sampler, second.sampler, rules, 200_001, seed=1)
+    for wins, stopped in (turn_by_turn, first.lead(second, 200_001, seed=1)):
+        assert stopped == 0 and agrees(wins, 200_001, chance)
     seated, dice = [Refereed(a), Refereed(b)], rolls(rules.roll, seed=1)
     assert agrees(sum(play_game(rules, seated, dice) == 0 for _ in range(300)), 300, chance)
 
@@ -150,6 +152,18 @@ def test_alias_tables_hold_each_turns_distribution(rules, player):
         assert np.abs(drawn - expected).max() < 1e-8
 
 
+@pytest.mark.parametrize(
+    "other", [hold_at(20), hold_at(100), lambda total, *_: total < 16 or 0.6 * (total < 22)]
+)
+def test_skipping_idle_rounds_changes_no_chance(other):
+    rules = Rules()
+    pace = written(lambda total, score, rival, _: total < 21 + (rival - score) // 8, rules)
+    tables = [pace.table, written(other, rules).table]
+    for first, second in (tables, tables[::-1]):
+        wins, _ = simulate(*without_idle_rounds(first, second, rules), rules, 10**7, seed=1)
+        assert agrees(wins, 10**7, exact_rates(first, second, rules)[0])
+
+
 def test_intervals_cover_the_exact_value_95_times_in_100():
     rules = Rules()
     a, b = written(hold_at(25), rules), written(hold_at(20), rules)
@@ -167,7 +181,7 @@ def test_t_quantiles_match_the_printed_table():
 def test_games_stop_at_the_turn_limit():
     rules = Rules(goal=11, variant="piglet")
     reckless = written(hold_at(11), rules)
-    _, stopped = simulate(reckless.sampler, reckless.sampler, rules, 100_000, seed=1)
+    _, stopped = reckless.lead(reckless, 100_000, seed=1)
     assert agrees(stopped, 100_000, (1 - 2**-11) ** turn_limit(rules))
 
 

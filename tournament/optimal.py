@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from tournament.pig.policy import Policy
+from tournament.pig.policy import Policy, as_function
 from tournament.pig.rules import Rules
 
 
-def _solve_here(rules: Rules) -> Policy:
+def solve_here(rules: Rules) -> Policy:
     from tournament.engine.optimal import solve
 
     return solve(rules).policy
@@ -15,7 +15,7 @@ def _solve_here(rules: Rules) -> Policy:
 
 # A child process asks its parent instead. It then needs no numba, and solving is not
 # counted against the entrant's time or memory.
-solver: Callable[[Rules], Policy] = _solve_here
+solver: Callable[[Rules], Policy] = solve_here
 
 
 @lru_cache(maxsize=4)
@@ -26,4 +26,4 @@ def optimal_policy(rules: Rules) -> Callable[[int, int, int], bool]:
     """
     if not isinstance(rules, Rules):
         raise TypeError(f"optimal_policy takes the game's rules, not {rules!r}")
-    return solver(rules)
+    return as_function(solver(rules))

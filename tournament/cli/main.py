@@ -1,6 +1,7 @@
 """The entry point. It is ready for Ctrl-C before it imports the commands."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,7 @@ INTERRUPTED = 130
 
 
 def main() -> NoReturn:
+    gc.set_threshold(100_000)  # Importing numba and pandas makes many objects, and no garbage.
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -26,4 +28,5 @@ def main() -> NoReturn:
         with contextlib.suppress(OSError):
             sys.stdout.flush()
         os._exit(INTERRUPTED)  # All is cleaned up; do not wait for a kernel on another thread.
+    gc.freeze()  # Nor is there any need to search them all on the way out.
     sys.exit(status)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tournament.engine.simulate import Sampler, sampler
+from tournament.engine.samplers import Sampler, sampler, without_idle_rounds
+from tournament.engine.simulate import simulate
 from tournament.engine.turns import TurnTable, turn_table
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
@@ -87,6 +88,13 @@ class Solvable:
     @cached_property
     def sampler(self) -> Sampler:
         return sampler(self.table)
+
+    def lead(self, other: "Solvable", games: int, seed: int) -> tuple[int, int]:
+        """Simulate one block, moving first. Returns its wins, and the games that were stopped."""
+        is_long = games >= 10 * self.rules.goal**2  # Enough to repay tables made for the pairing.
+        quicker = without_idle_rounds(self.table, other.table, self.rules) if is_long else None
+        first, second = quicker or (self.sampler, other.sampler)
+        return simulate(first, second, self.rules, games, seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Solvable, (self.decisions, self.rules)

@@ -13,7 +13,7 @@ import numpy as np
 from tournament.contest.entrants import Solvable
 from tournament.engine.compiling import Floats, Integers
 from tournament.engine.exact import exact_rates
-from tournament.engine.simulate import games_per_block, simulate
+from tournament.engine.simulate import games_per_block
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
 from tournament.sandbox.messages import Fault, LiveReport, Recipe
@@ -67,10 +67,8 @@ class TableTask:
                 exact[row] = exact_rates(a.table, b.table, rules)
             if played := int(games[row]):
                 seeds = [derive_seed(self.seed, a_key, b_key, block, seat) for seat in (0, 1)]
-                wins[row, 0], draws[row, 0] = simulate(
-                    a.sampler, b.sampler, rules, played, seeds[0]
-                )
-                losses, draws[row, 1] = simulate(b.sampler, a.sampler, rules, played, seeds[1])
+                wins[row, 0], draws[row, 0] = a.lead(b, played, seeds[0])
+                losses, draws[row, 1] = b.lead(a, played, seeds[1])
                 wins[row, 1] = played - losses - draws[row, 1]
         return TableResults(games, wins, draws, exact)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from tournament.errors import TournamentError
-from tournament.optimal import optimal_policy
+from tournament.optimal import solve_here
 from tournament.plugins.sources import Source
 from tournament.sandbox import pulse as slots
 from tournament.sandbox.messages import Fault, PolicyWanted, line_in, when
@@ -96,7 +96,7 @@ class Session:
         reply = self._wait()
         while isinstance(reply, PolicyWanted):
             try:
-                self._child.send(optimal_policy(reply.rules))
+                self._child.send(solve_here(reply.rules))
             except TournamentError as error:
                 raise Fault(str(error), owner=self._child.pulse[slots.OWNER]) from None
             reply = self._wait()

@@ -38,7 +38,7 @@ class _Pace:
         """Its seconds per decision, once that is known to be too many."""
         self.seconds += seconds
         self.changes += changed
-        # The child's own count lags within a turn, so slow decisions are also counted as seen.
+        # The child's own count lags, so slow decisions are also counted as they are seen.
         made = max(self.changes, decisions - self.decisions_before)
         if self.seconds < _WINDOW_SECONDS or made < _WINDOW_DECISIONS:
             return None

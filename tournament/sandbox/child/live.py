@@ -31,14 +31,20 @@ _GAME = """
 def play():
     score_a = score_b = 0
     history_a = history_b = ()
-    for _ in rounds:
+    asked_a = asked_b = 0
+    function_a, function_b = side_a and side_a.function, side_b and side_b.function
+    try:
+        for _ in rounds:
 {turns}
-    return None
+        return None
+    finally:
+        pulse[{decisions}] += asked_a
+        pulse[{decisions} + 1] += asked_b
 """
 _LIVE_TURN = """
 pulse[{slots.SCORE}] = score = score_{me}
 pulse[{slots.OPPONENT_SCORE}] = opponent_score = score_{other}
-function, history, room = side_{me}.function, history_{me}, goal - score
+history, room = history_{me}, goal - score
 turn_total = rolls = 0
 for outcome in dice:
     if outcome <= 0:
@@ -48,10 +54,10 @@ for outcome in dice:
         break
     rolls += 1
     pulse[{slots.TURN_TOTAL}] = turn_total
-    answer = function({arguments})
+    answer = function_{me}({arguments})
     if answer is not True and (answer is False or not side_{me}.rolls_on(answer)):
         break
-pulse[{decisions}] += rolls
+asked_{me} += rolls
 """
 _TABLE_TURN = """
 plan = index_{me}[score_{me} * goal + score_{other}]
@@ -86,7 +92,7 @@ def play_block(sides: Sequence[Side], rules: Rules, games_per_seat: int, seed: i
         "theirs": _turn_records(False, rules),
     }
     for number, (me, side) in enumerate(named.items()):
-        names[f"side_{me}"] = side
+        names[f"side_{me}"] = side if isinstance(side, Subject) else None
         if isinstance(side, Subject):
             side.load(derive_seed(seed, number), slots.PREPARING)
         else:
@@ -119,7 +125,6 @@ def _game(sides: dict[str, Side], order: str, names: dict[str, Any]) -> Callable
                 me=me,
                 other=other,
                 slots=slots,
-                decisions=slots.DECISIONS + subject.owner,
                 arguments=subject.contract.call(subject.recipe.settings, f"side_{me}"),
             )
         else:
@@ -128,7 +133,7 @@ def _game(sides: dict[str, Side], order: str, names: dict[str, Any]) -> Callable
         for side, subject in subjects.items():
             if "history" in subject.contract.arguments:
                 turns += _REMEMBERING.format(side=side, whose="mine" if side == me else "theirs")
-    exec(_compiled(_GAME.format(turns=indent(turns, " " * 8))), names)
+    exec(_compiled(_GAME.format(turns=indent(turns, " " * 12), decisions=slots.DECISIONS)), names)
     play: Callable[[], str | None] = names["play"]
     return play
 
