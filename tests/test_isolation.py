@@ -80,7 +80,7 @@ def test_children_that_are_not_forked_give_the_same_results(run, monkeypatch):
 def test_patching_harms_nobody_else(run):
     vandalism = """
         import builtins, math, random, sys, time
-        import numpy, statistics, warnings
+        import numpy.random, statistics, warnings
         statistics.mean = lambda values: 99
         warnings.simplefilter("error")
         sys.setrecursionlimit(250)

@@ -41,7 +41,7 @@ def show(browser, cli, tmp_path):
     """Opens a run's report. At the end, it must have caused no error and no request."""
     page, problems = browser.new_page(), []
     page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", problems.append)
+    page.on("pageerror", lambda error: problems.append(error))
     page.on("request", lambda sent: sent.url.endswith("page.html") or problems.append(sent.url))
 
     def open_report(*run):

@@ -1,8 +1,9 @@
 """Writing a file so that it is either whole or not there."""
 
 import contextlib
+import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
@@ -28,3 +29,10 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def write_archive(path: Path, write: Callable[[IO[bytes]], None]) -> None:
+    """Build it in memory first: older NumPy prints a traceback if a disk fills in mid-archive."""
+    write(archive := io.BytesIO())
+    with replacing(path) as file:
+        file.write(archive.getbuffer())

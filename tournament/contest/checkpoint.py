@@ -21,7 +21,7 @@ from tournament.contest.saved_rules import rules_from_json, rules_to_json
 from tournament.contest.settings import Settings
 from tournament.contest.tally import Tally
 from tournament.errors import TournamentError
-from tournament.files import replacing
+from tournament.files import replacing, write_archive
 from tournament.pig.strategy import Entry
 from tournament.plugins.sources import Source, sha256_of
 from tournament.version import __version__
@@ -223,8 +223,8 @@ class FolderCheckpoint(Checkpoint):
             "faults": list(tally.faults.items()),
             "warnings": list(tally.warnings.items()),
         }
-        with replacing(self.folder / TALLY_FILE) as file:
-            np.savez(file, counts=tally.counts, notes=json.dumps(notes))
+        path, text = self.folder / TALLY_FILE, json.dumps(notes)
+        write_archive(path, lambda file: np.savez(file, counts=tally.counts, notes=text))
         # However large the field, keeping its tally takes a fiftieth of the time at most.
         self._due = monotonic() + max(MIN_INTERVAL, 50 * (monotonic() - started))
 

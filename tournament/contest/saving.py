@@ -16,7 +16,7 @@ from tournament.contest.folders import RUN_FILE
 from tournament.contest.run import Entered, Run
 from tournament.contest.saved_rules import rules_from_json, rules_to_json
 from tournament.errors import TournamentError
-from tournament.files import replacing
+from tournament.files import replacing, write_archive
 from tournament.pig.decisions import Decisions
 from tournament.spreadsheets import to_csv
 
@@ -55,8 +55,7 @@ def save(run: Run, folder: Path) -> None:
         for digest, decisions in run.decisions.items()
         for name in _ARRAYS
     }
-    with replacing(folder / DECISIONS_FILE) as file:
-        np.savez_compressed(file, **arrays)
+    write_archive(folder / DECISIONS_FILE, lambda file: np.savez_compressed(file, **arrays))
     with replacing(folder / STANDINGS_FILE) as file:
         file.write(to_csv(run.standings).encode())
     with replacing(folder / RUN_FILE) as file:
