@@ -1,7 +1,7 @@
 """An entrant at each stage: offered as a candidate, then admitted or rejected."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from tournament.engine.samplers import Sampler, sampler, without_idle_rounds
@@ -92,12 +92,17 @@ class Solvable:
     def lead(self, other: "Solvable", games: int, seed: int) -> tuple[int, int]:
         """Simulate one block, moving first. Returns its wins, and the games that were stopped."""
         is_long = games >= 10 * self.rules.goal**2  # Enough to repay tables made for the pairing.
-        quicker = without_idle_rounds(self.table, other.table, self.rules) if is_long else None
+        quicker = _samplers_for(self, other) if is_long else None
         first, second = quicker or (self.sampler, other.sampler)
         return simulate(first, second, self.rules, games, seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Solvable, (self.decisions, self.rules)
+
+
+@lru_cache(maxsize=8)  # A pairing's blocks follow one another, and making these holds the GIL.
+def _samplers_for(first: Solvable, second: Solvable) -> tuple[Sampler, Sampler] | None:
+    return without_idle_rounds(first.table, second.table, first.rules)
 
 
 @dataclass(eq=False)
