@@ -5,6 +5,7 @@ import sys
 import pytest
 from hypothesis import settings
 from support import Result
+
 from tournament.cli.commands import status_of
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)

@@ -10,9 +10,9 @@ import sys
 import pytest
 from pytest import approx
 from support import ROOT, write
-from tournament.cli.commands import tournament as command
 
 import tournament
+from tournament.cli.commands import tournament as command
 from tournament.plugins.hooks import HOOK_NAMES
 
 PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
