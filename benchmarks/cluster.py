@@ -6,12 +6,12 @@ from dataclasses import replace
 from benchmarks.kernels import LIVE
 from benchmarks.timing import Row, seconds
 from tournament import Rules
-from tournament.contest.admission import admit_built_in, admit_one
-from tournament.contest.cluster import Cluster
-from tournament.contest.field import Field
-from tournament.contest.playing import play
-from tournament.contest.settings import Settings
-from tournament.contest.venue import Venue
+from tournament.entrants.admission import admit_built_in, admit_one
+from tournament.entrants.settings import Settings
+from tournament.entrants.venue import Venue
+from tournament.runs.cluster import Cluster
+from tournament.runs.field import Field
+from tournament.runs.playing import play
 
 TASKS = 400
 

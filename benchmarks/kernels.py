@@ -6,12 +6,12 @@ from benchmarks.timing import Row, at_least, at_most, median_of, seconds
 from tournament import DiceStatistics, Rules
 from tournament.analysis.explain import explain
 from tournament.analysis.matches import against
-from tournament.contest.admission import admit_built_in, admit_one
-from tournament.contest.settings import Settings
-from tournament.contest.venue import Venue
 from tournament.engine import optimal
 from tournament.engine.exact import exact_rates
 from tournament.engine.simulate import games_per_block
+from tournament.entrants.admission import admit_built_in, admit_one
+from tournament.entrants.settings import Settings
+from tournament.entrants.venue import Venue
 from tournament.scenarios.race_odds import Race
 
 # The pairing that both baselines play, but made live by naming `history`.

@@ -20,11 +20,13 @@ EXAMPLE = re.compile(
     r'^```(python|console)(?: title="(.*?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL
 )
 LAYERS = [
+    "support",
     "pig",
     "engine",
     "plugins",
-    "sandbox",
-    "contest",
+    "players",
+    "entrants",
+    "runs",
     "analysis",
     "reports",
     "scenarios",
@@ -90,7 +92,7 @@ def test_imports_go_one_way():
             assert not [module for module in modules if module.startswith(later)], path
 
 
-@pytest.mark.parametrize("module", ["tournament.cli.commands", "tournament.sandbox.child.host"])
+@pytest.mark.parametrize("module", ["tournament.cli.commands", "tournament.players.python.host"])
 def test_starting_up_loads_nothing_heavy(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

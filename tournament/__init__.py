@@ -11,17 +11,17 @@ if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and os.g
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tournament.errors import TournamentError
-from tournament.optimal import optimal_policy
+from tournament.engine.perfect import optimal_policy
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import Strategy
 from tournament.pig.variants import Variant
 from tournament.plugins.hooks import hookimpl
-from tournament.version import __version__
+from tournament.support.errors import TournamentError
+from tournament.support.version import __version__
 
 if TYPE_CHECKING:
-    from tournament.api import run
-    from tournament.contest.results import Results
+    from tournament.runs.api import run
+    from tournament.runs.results import Results
     from tournament.scenarios.dice_statistics import DiceStatistics, Die
 
 __all__ = [
@@ -42,8 +42,8 @@ __all__ = [
 _IMPORTED_ON_USE = {
     "DiceStatistics": "tournament.scenarios.dice_statistics",
     "Die": "tournament.scenarios.dice_statistics",
-    "Results": "tournament.contest.results",
-    "run": "tournament.api",
+    "Results": "tournament.runs.results",
+    "run": "tournament.runs.api",
 }
 
 if not TYPE_CHECKING:

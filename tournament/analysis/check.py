@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tournament.analysis.matches import Match, against
-from tournament.contest.admission import admit, admit_built_in
-from tournament.contest.entrants import Entrant, Notice, Rejection
-from tournament.contest.naming import told_apart
-from tournament.contest.roster import Roster
-from tournament.contest.settings import Settings
-from tournament.contest.venue import Venue
 from tournament.engine.compiling import interpreted
+from tournament.entrants.admission import admit, admit_built_in
+from tournament.entrants.entrant import Entrant, Notice, Rejection
+from tournament.entrants.naming import told_apart
+from tournament.entrants.roster import Roster
+from tournament.entrants.settings import Settings
+from tournament.entrants.venue import Venue
 from tournament.pig.rules import DEFAULT_GOAL, Rules
 
 YARDSTICK = "hold-at-20"

@@ -12,16 +12,16 @@ import numpy as np
 
 from tournament.analysis.habits import Habits, habits_from_traces, habits_from_visits, watch
 from tournament.analysis.mistakes import Mistake, by_situation, grouped, situations
-from tournament.contest.entrants import Entrant, Solvable
-from tournament.contest.margins import margin_of_mean, margin_of_rate
-from tournament.contest.venue import Venue
 from tournament.engine.compiling import Floats
 from tournament.engine.exact import exact_rates
+from tournament.engine.margins import margin_of_mean, margin_of_rate
 from tournament.engine.optimal import solve
 from tournament.engine.regrets import EARLY, LATE, NEGLIGIBLE, choice_values, regrets
 from tournament.engine.visits import visits
+from tournament.entrants.entrant import Entrant, Solvable
+from tournament.entrants.venue import Venue
 from tournament.pig.rules import Rules
-from tournament.sandbox.messages import Trace
+from tournament.players.messages import Trace
 
 
 @dataclass(frozen=True, eq=False)

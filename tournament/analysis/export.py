@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from tournament.errors import TournamentError
-from tournament.files import replacing
 from tournament.pig.policy import Policy, hold_pattern
+from tournament.support.errors import TournamentError
+from tournament.support.files import replacing
 
 MARK = "# Written by `tournament solve`."
 

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from tournament.contest import pace
-from tournament.contest.entrants import Entrant, Solvable
-from tournament.contest.tasks import LIVE_BLOCK
-from tournament.contest.venue import Venue
 from tournament.engine.compiling import Floats
 from tournament.engine.turns import POINTS, TurnTable
 from tournament.engine.visits import visits
-from tournament.errors import TournamentError
-from tournament.sandbox.messages import Fault, Trace
-from tournament.seeds import derive_seed
+from tournament.entrants import pace
+from tournament.entrants.entrant import Entrant, Solvable
+from tournament.entrants.venue import Venue
+from tournament.players.messages import Fault, Trace
+from tournament.runs.tasks import LIVE_BLOCK
+from tournament.support.errors import TournamentError
+from tournament.support.seeds import derive_seed
 
 MIN_BLOCKS = 20  # Margins come from how the blocks differ.
 

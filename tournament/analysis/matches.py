@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tournament.contest.entrants import Entrant, Rejection
-from tournament.contest.field import Field
-from tournament.contest.playing import play
-from tournament.contest.venue import Venue
+from tournament.entrants.entrant import Entrant, Rejection
+from tournament.entrants.venue import Venue
+from tournament.runs.field import Field
+from tournament.runs.playing import play
 
 
 class Match(NamedTuple):

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournament.contest.margins import margin_of_mean
 from tournament.engine.compiling import Floats, Integers
+from tournament.engine.margins import margin_of_mean
 from tournament.engine.regrets import EARLY, LATE
-from tournament.pig.referee import Position
+from tournament.pig.game import Position
 
 HABITS = {EARLY: "holds too early", LATE: "rolls too long"}
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from tournament.contest.specs import parse_value
-from tournament.errors import UsageError
+from tournament.entrants.specs import parse_value
+from tournament.support.errors import UsageError
 
 MAX_VALUES = 10**9
 

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from tournament.analysis.thresholds import hold_thresholds
-from tournament.contest.admission import admit_one
-from tournament.contest.settings import Settings
-from tournament.contest.venue import Venue
 from tournament.engine.compiling import Floats
 from tournament.engine.optimal import Solution, best_response, solve
-from tournament.errors import UsageError
+from tournament.entrants.admission import admit_one
+from tournament.entrants.settings import Settings
+from tournament.entrants.venue import Venue
 from tournament.pig.policy import decisions_of
+from tournament.support.errors import UsageError
 
 
 @dataclass(frozen=True)

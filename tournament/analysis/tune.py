@@ -9,16 +9,16 @@ from typing import NamedTuple
 from tournament.analysis.matches import Match, against
 from tournament.analysis.ranges import Axis
 from tournament.analysis.search import Point, search
-from tournament.console import progress, say
-from tournament.contest.admission import admit, admit_one
-from tournament.contest.entrants import Candidate, Entrant, Rejection
-from tournament.contest.roster import Roster
-from tournament.contest.settings import Settings
-from tournament.contest.specs import join_spec, split_spec, with_settings
-from tournament.contest.venue import Venue
-from tournament.errors import TournamentError
-from tournament.sandbox.messages import Fault
-from tournament.seeds import derive_seed
+from tournament.entrants.admission import admit, admit_one
+from tournament.entrants.entrant import Candidate, Entrant, Rejection
+from tournament.entrants.roster import Roster
+from tournament.entrants.settings import Settings
+from tournament.entrants.specs import join_spec, split_spec, with_settings
+from tournament.entrants.venue import Venue
+from tournament.players.messages import Fault
+from tournament.support.console import progress, say
+from tournament.support.errors import TournamentError
+from tournament.support.seeds import derive_seed
 
 MAX_REPORTED_FAILURES = 5
 

@@ -1,9 +1,9 @@
 import click
 
-from tournament import options
-from tournament.console import say
-from tournament.contest.settings import Settings
+from tournament.cli import options
+from tournament.entrants.settings import Settings
 from tournament.reports.tables import emit
+from tournament.support.console import say
 
 
 @click.command(short_help="Say whether strategies can play, and how well.")

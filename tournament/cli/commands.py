@@ -18,10 +18,10 @@ from tournament.cli import (
     solve,
     tune,
 )
-from tournament.console import say
-from tournament.errors import TournamentError, UsageError
 from tournament.plugins.trusted import TrustedPlugins
-from tournament.version import __version__
+from tournament.support.console import say
+from tournament.support.errors import TournamentError, UsageError
+from tournament.support.version import __version__
 
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
 

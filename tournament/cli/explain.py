@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from tournament import options
-from tournament.contest.settings import LIVE_GAMES, Settings
+from tournament.cli import options
+from tournament.entrants.settings import LIVE_GAMES, Settings
 from tournament.reports.tables import emit
 
 
@@ -19,8 +19,8 @@ from tournament.reports.tables import emit
 def explain(entrant: str, plot: Path | None, form: str, settings: Settings) -> None:
     """Measure ENTRANT against optimal play, and name its costliest mistakes."""
     from tournament.analysis.explain import explain
-    from tournament.contest.admission import admit_one
-    from tournament.contest.venue import Venue
+    from tournament.entrants.admission import admit_one
+    from tournament.entrants.venue import Venue
     from tournament.reports.analyses import explain_output
 
     with Venue(replace(settings, exact=True)) as venue:

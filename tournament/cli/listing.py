@@ -1,9 +1,9 @@
 import click
 
-from tournament import options
-from tournament.console import say
-from tournament.contest.settings import Settings
+from tournament.cli import options
+from tournament.entrants.settings import Settings
 from tournament.reports.tables import emit
+from tournament.support.console import say
 
 
 @click.command("list", short_help="Show the strategies that `run` would enter.")
@@ -12,8 +12,8 @@ from tournament.reports.tables import emit
 @options.with_settings()
 def listing(entrants: tuple[str, ...], form: str, settings: Settings) -> None:
     """Show the built-in strategies, those of installed plugins and those in ./strategies."""
-    from tournament.contest.roster import Roster
-    from tournament.contest.venue import Venue
+    from tournament.entrants.roster import Roster
+    from tournament.entrants.venue import Venue
     from tournament.reports.listing import list_output
 
     with Venue(settings) as venue:

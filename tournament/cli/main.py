@@ -8,7 +8,7 @@ import sys
 from typing import NoReturn
 
 from tournament.cli.interrupts import Interrupted, interruptible
-from tournament.console import say
+from tournament.support.console import say
 
 INTERRUPTED = 130
 

@@ -1,7 +1,7 @@
 import click
 
-from tournament import options
-from tournament.contest.settings import Settings
+from tournament.cli import options
+from tournament.entrants.settings import Settings
 from tournament.pig.dice import rolls
 from tournament.scenarios.game import GOAL, human_game
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from tournament import options
-from tournament.console import say
-from tournament.files import replacing
+from tournament.cli import options
+from tournament.support.console import say
+from tournament.support.files import replacing
 
 
 @click.command(short_help="Write a saved run as one HTML page.")
@@ -19,9 +19,9 @@ from tournament.files import replacing
 @options.results_option
 def report(run: str | None, output: Path, results: Path) -> None:
     """Write a saved run, by default the latest, as one page that works offline."""
-    from tournament.contest.folders import finished_run
-    from tournament.contest.saving import load
     from tournament.reports.page import page
+    from tournament.runs.folders import finished_run
+    from tournament.runs.saving import load
 
     html = page(load(finished_run(results, run)))
     with replacing(output) as file:

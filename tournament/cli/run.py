@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from tournament import options
+from tournament.cli import options
 from tournament.cli.interrupts import Interrupted
-from tournament.console import say
-from tournament.contest.settings import LIVE_GAMES, SOLVABLE_GAMES, Settings
-from tournament.errors import UsageError
+from tournament.entrants.settings import LIVE_GAMES, SOLVABLE_GAMES, Settings
 from tournament.plugins.sources import as_shown
+from tournament.support.console import say
+from tournament.support.errors import UsageError
 
 if TYPE_CHECKING:
-    from tournament.contest.checkpoint import FolderCheckpoint
+    from tournament.runs.checkpoint import FolderCheckpoint
 
 
 @click.command(short_help="Hold a tournament and print the standings.")
@@ -60,10 +60,10 @@ def run(
     """
     if no_save and resume is not None:
         raise UsageError("--resume finishes a saved run, so it cannot go with --no-save.")
-    from tournament.contest.checkpoint import FolderCheckpoint
-    from tournament.contest.contest import hold, hold_and_save
-    from tournament.contest.folders import unfinished_run
     from tournament.reports.standings import print_run
+    from tournament.runs.checkpoint import FolderCheckpoint
+    from tournament.runs.contest import hold, hold_and_save
+    from tournament.runs.folders import unfinished_run
 
     if no_save:
         finished, folder = hold(entrants, baseline, settings), None

@@ -1,11 +1,11 @@
 import click
 
-from tournament import options
-from tournament.console import say
-from tournament.errors import UsageError, did_you_mean
+from tournament.cli import options
+from tournament.cli.scenarios import plugin
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.reports.tables import Output, Table, emit
-from tournament.scenarios import plugin
+from tournament.support.console import say
+from tournament.support.errors import UsageError, did_you_mean
 
 
 class Scenarios(click.Group):

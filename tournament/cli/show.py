@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tournament import options
+from tournament.cli import options
 
 
 @click.command(short_help="Print a saved run again.")
@@ -12,9 +12,9 @@ from tournament import options
 @options.results_option
 def show(run: str | None, matrix: bool, form: str, results: Path) -> None:
     """Print a saved run again. RUN is its folder or the folder's name; by default, the latest."""
-    from tournament.contest.folders import finished_run
-    from tournament.contest.saving import load
     from tournament.reports.standings import print_run
+    from tournament.runs.folders import finished_run
+    from tournament.runs.saving import load
 
     path = finished_run(results, run)
     print_run(load(path), form, matrix, path.parent)

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from tournament import options
-from tournament.console import say
-from tournament.contest.settings import Settings
+from tournament.cli import options
+from tournament.entrants.settings import Settings
 from tournament.reports.tables import emit
+from tournament.support.console import say
 
 
 @click.command(short_help="Work out optimal play, or a best response.")

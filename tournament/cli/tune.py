@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from tournament import options
-from tournament.contest.settings import LIVE_GAMES, Settings
-from tournament.errors import whole_number
+from tournament.cli import options
+from tournament.entrants.settings import LIVE_GAMES, Settings
 from tournament.reports.tables import emit
+from tournament.support.errors import whole_number
 
 BUDGET = 300
 MAX_BUDGET = 1_000_000

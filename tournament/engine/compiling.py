@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from tournament.console import say
+from tournament.support.console import say
 
 Floats = NDArray[np.float64]
 Integers = NDArray[Any]

@@ -4,8 +4,8 @@ import numpy as np
 
 from tournament.engine.compiling import Floats, Integers, inlined, kernel
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, STRIDE, WIN, WIPE, TurnTable
-from tournament.errors import TournamentError
 from tournament.pig.rules import Rules
+from tournament.support.errors import TournamentError
 
 TOLERANCE = 1e-14
 MAX_SWEEPS = 20_000

@@ -11,7 +11,6 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from tournament.console import progress
 from tournament.engine.compiling import Floats, Integers, inlined, kernel
 from tournament.engine.exact import chances_from_zero
 from tournament.engine.turns import (
@@ -27,10 +26,11 @@ from tournament.engine.turns import (
     turn_table,
 )
 from tournament.engine.visits import visits
-from tournament.errors import TournamentError
 from tournament.pig.decisions import UNREACHED, Decisions, Plan, write_down
 from tournament.pig.policy import Policy, decisions_of
 from tournament.pig.rules import Rules
+from tournament.support.console import progress
+from tournament.support.errors import TournamentError
 
 WINS, LOSES = 0, 1
 MAX_ROUNDS = 50

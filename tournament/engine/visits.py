@@ -5,8 +5,8 @@ import numpy as np
 from tournament.engine.compiling import Floats, kernel
 from tournament.engine.exact import MAX_SWEEPS
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, STRIDE, WIN, WIPE, TurnTable
-from tournament.errors import TournamentError
 from tournament.pig.rules import Rules
+from tournament.support.errors import TournamentError
 
 
 def visits(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:

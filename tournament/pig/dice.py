@@ -6,9 +6,9 @@ from itertools import accumulate, chain, count
 from random import Random
 from typing import NamedTuple
 
-from tournament.errors import UsageError
 from tournament.pig.variants import LOSE_ALL, LOSE_TURN, Faces, Variant, outcomes_of, throws_of
-from tournament.text import listed
+from tournament.support.errors import UsageError
+from tournament.support.text import listed
 
 _BATCH = 4096
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tournament.errors import UsageError, did_you_mean, whole_number
 from tournament.pig.variants import BUILT_IN_VARIANTS, Variant, pig
-from tournament.text import listed
+from tournament.support.errors import UsageError, did_you_mean, whole_number
+from tournament.support.text import listed
 
 DEFAULT_GOAL = 100
 DEFAULT_SIDES = 6

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tournament.errors import UsageError, did_you_mean
-from tournament.pig.referee import Turn
-from tournament.text import listed
+from tournament.pig.game import Turn
+from tournament.support.errors import UsageError, did_you_mean
+from tournament.support.text import listed
 
 FUNCTION_NAME = "should_roll"
 ARGUMENTS = ("turn_total", "score", "opponent_score", "rolls", "goal", "rules", "history", "rng")

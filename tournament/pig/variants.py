@@ -8,7 +8,7 @@ from numbers import Real
 from types import MappingProxyType
 from typing import Any
 
-from tournament.errors import UsageError, whole_number
+from tournament.support.errors import UsageError, whole_number
 
 # The outcome of a roll is a positive number of points, or one of these.
 LOSE_TURN = 0

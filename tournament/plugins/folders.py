@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from tournament.errors import TournamentError, UsageError
 from tournament.plugins.decoding import decode
 from tournament.plugins.sources import PYTHON_ENDING, FileSource, as_shown, read_file
+from tournament.support.errors import TournamentError, UsageError
 
 LOCAL_FOLDER = "strategies"
 MAX_ZIP_FILES = 20_000

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import pluggy
 
-from tournament.errors import UsageError, did_you_mean
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import Strategy
 from tournament.pig.variants import Variant
+from tournament.support.errors import UsageError, did_you_mean
 
 if TYPE_CHECKING:
     import click

@@ -14,9 +14,9 @@ from typing import IO, Any
 
 import cloudpickle
 
-from tournament.errors import UsageError
 from tournament.pig.strategy import FUNCTION_NAME, Strategy
 from tournament.plugins.sources import ObjectSource, is_users_module, sha256_of, spelling
+from tournament.support.errors import UsageError
 
 
 class _Call:

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from tournament.errors import TournamentError, UsageError
 from tournament.plugins.folders import LOCAL_FOLDER
 from tournament.plugins.sources import PYTHON_ENDING, spelling
+from tournament.support.errors import TournamentError, UsageError
 
 STARTER = '''\
 # A strategy for Pig. Each time that you have a choice, the game calls should_roll.

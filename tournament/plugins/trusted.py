@@ -8,13 +8,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from tournament.console import say
-from tournament.errors import TournamentError, UsageError
 from tournament.pig.rules import variant_named
 from tournament.pig.variants import BUILT_IN_VARIANTS, Variant
 from tournament.plugins.hooks import hookimpl, implemented_hooks, manager_for
 from tournament.plugins.installed import installed_entry_points
 from tournament.plugins.sources import read_file
+from tournament.support.console import say
+from tournament.support.errors import TournamentError, UsageError
 
 Offered = TypeVar("Offered")
 

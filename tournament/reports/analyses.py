@@ -8,10 +8,10 @@ from tournament.analysis.explain import Explanation
 from tournament.analysis.solving import Solved
 from tournament.analysis.thresholds import NEVER_HOLDS
 from tournament.analysis.tune import Trial, Tuning
-from tournament.contest.settings import Settings
+from tournament.entrants.settings import Settings
 from tournament.pig.rules import turn_limit
 from tournament.reports.tables import Block, Items, Line, Output, Table, rate_with_margin
-from tournament.text import counted, percent
+from tournament.support.text import counted, percent
 
 MAX_SENTENCES = 5
 MAX_TRIALS_SHOWN = 10

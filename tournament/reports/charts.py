@@ -15,9 +15,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
-from tournament.console import say
-from tournament.files import replacing
-from tournament.text import printable, shortened
+from tournament.support.console import say
+from tournament.support.files import replacing
+from tournament.support.text import printable, shortened
 
 if TYPE_CHECKING:  # The scenarios' charts should not wait for numba.
     from tournament.analysis.explain import Explanation

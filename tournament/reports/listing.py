@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from tournament.contest.entrants import Candidate
-from tournament.contest.naming import natural_order, told_apart
+from tournament.entrants.entrant import Candidate
+from tournament.entrants.naming import natural_order, told_apart
+from tournament.players.messages import Fault, Offer
 from tournament.reports.tables import Block, Items, Output, Table
-from tournament.sandbox.messages import Fault, Offer
 
 
 def list_output(candidates: Sequence[Candidate]) -> Output:

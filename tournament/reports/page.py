@@ -14,16 +14,16 @@ from markupsafe import Markup
 
 from tournament.analysis.explain import explain_solvable
 from tournament.analysis.thresholds import hold_thresholds
-from tournament.console import progress
-from tournament.contest.entrants import Solvable
-from tournament.contest.run import Run
-from tournament.contest.standings import from_each_side
 from tournament.engine.optimal import solve
+from tournament.entrants.entrant import Solvable
 from tournament.pig.policy import decisions_of
 from tournament.reports import charts
 from tournament.reports.pictures import HoldMaps, heat_map
 from tournament.reports.standings import headline, legend, margin_text, rank_marks
-from tournament.text import percent, printable
+from tournament.runs.run import Run
+from tournament.runs.standings import from_each_side
+from tournament.support.console import progress
+from tournament.support.text import percent, printable
 
 MAX_IN_HEAT_MAP = 100
 MAX_ANALYSED = 120  # At a goal of 100. The work grows with its cube, so larger goals get fewer.

@@ -20,7 +20,7 @@ from matplotlib.ticker import PercentFormatter
 
 from tournament.engine.compiling import Floats
 from tournament.reports import charts
-from tournament.text import printable, shortened
+from tournament.support.text import printable, shortened
 
 MAX_NAMED_COLUMNS = 30
 MAX_LABEL = 26

@@ -5,12 +5,12 @@ from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tournament.console import say
-from tournament.contest.run import Run
-from tournament.contest.saving import STANDINGS_FILE, as_json
 from tournament.reports.tables import Block, Items, Table, as_text, write_utf8
-from tournament.spreadsheets import to_csv
-from tournament.text import counted, percent
+from tournament.runs.run import Run
+from tournament.runs.saving import STANDINGS_FILE, as_json
+from tournament.support.console import say
+from tournament.support.spreadsheets import to_csv
+from tournament.support.text import counted, percent
 
 MAX_ROWS = 120
 MAX_MATRIX = 30

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tournament.spreadsheets import to_csv
-from tournament.text import percent, printable, shortened
+from tournament.support.spreadsheets import to_csv
+from tournament.support.text import percent, printable, shortened
 
 FORMATS = ("table", "markdown", "csv", "json")
 WIDTH = 80

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from tournament.engine.optimal import solve
 from tournament.engine.regrets import NEGLIGIBLE, choice_values
-from tournament.pig.referee import Position
+from tournament.pig.game import Position
 from tournament.pig.rules import Rules
-from tournament.text import counted, percent
+from tournament.support.text import counted, percent
 
 MAX_LISTED = 3
 

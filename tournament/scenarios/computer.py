@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tournament.contest.roster import Roster
-from tournament.contest.settings import Settings
-from tournament.contest.venue import Venue
-from tournament.errors import TournamentError
-from tournament.pig.referee import Player, Position
-from tournament.sandbox.messages import Fault
-from tournament.sandbox.supervisor import Session
-from tournament.seeds import derive_seed
+from tournament.entrants.roster import Roster
+from tournament.entrants.settings import Settings
+from tournament.entrants.venue import Venue
+from tournament.pig.game import Player, Position
+from tournament.players.messages import Fault
+from tournament.players.supervisor import Session
+from tournament.support.errors import TournamentError
+from tournament.support.seeds import derive_seed
 
 
 class _Computer(Player):

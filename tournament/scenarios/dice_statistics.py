@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from tournament.errors import whole_number
 from tournament.reports.tables import as_text
 from tournament.scenarios.dice_table import Experiment
+from tournament.support.errors import whole_number
 
 MAX_DICE = 200
 MAX_SIDES = 10_000

@@ -8,7 +8,7 @@ from math import prod
 from typing import Any
 
 from tournament.reports.tables import Block, Table
-from tournament.text import counted, listed, percent
+from tournament.support.text import counted, listed, percent
 
 MAX_ROWS = 100
 GROUPED_ROWS = 40

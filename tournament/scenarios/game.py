@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from tournament.contest.settings import Settings
-from tournament.errors import TournamentError
+from tournament.entrants.settings import Settings
 from tournament.pig.answers import meaning_of_word
 from tournament.pig.dice import Roll
-from tournament.pig.referee import Player, Position, Spectator, play_game
+from tournament.pig.game import Player, Position, Spectator, play_game
 from tournament.pig.variants import LOSE_ALL
-from tournament.text import listed, printable
+from tournament.support.errors import TournamentError
+from tournament.support.text import listed, printable
 
 if TYPE_CHECKING:
     from tournament.scenarios.coach import Coach

@@ -2,14 +2,14 @@
 
 from tournament.analysis.habits import habits
 from tournament.analysis.matches import against
-from tournament.contest.admission import admit_built_in, admit_one
-from tournament.contest.entrants import Rejection
-from tournament.contest.settings import Settings
-from tournament.contest.venue import Venue
-from tournament.errors import TournamentError
+from tournament.entrants.admission import admit_built_in, admit_one
+from tournament.entrants.entrant import Rejection
+from tournament.entrants.settings import Settings
+from tournament.entrants.venue import Venue
 from tournament.pig.rules import turn_limit
 from tournament.reports.tables import Block, Output, Table
-from tournament.text import counted, percent
+from tournament.support.errors import TournamentError
+from tournament.support.text import counted, percent
 
 BASELINES = ("coin-flip", "roll-3-times", "hold-at-15", "optimal")
 

@@ -3,13 +3,13 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from tournament.contest.admission import admit_built_in
-from tournament.contest.entrants import Solvable
-from tournament.contest.settings import Settings
-from tournament.contest.venue import Venue
 from tournament.engine.exact import exact_rates
 from tournament.engine.optimal import best_response, solve
 from tournament.engine.turns import GAIN, LOWEST, POINTS, START
+from tournament.entrants.admission import admit_built_in
+from tournament.entrants.entrant import Solvable
+from tournament.entrants.settings import Settings
+from tournament.entrants.venue import Venue
 from tournament.pig.decisions import write_down
 from tournament.pig.planner import Planner
 from tournament.pig.rules import Rules

@@ -1,0 +1,238 @@
+"""The fast code against slow and obvious code, on random small games."""
+
+import math
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pytest
+import slow
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from tournament import Rules, Variant, optimal_policy
+from tournament.analysis.explain import explain_solvable
+from tournament.engine.exact import exact_rates
+from tournament.engine.margins import margin_of_rate, t_quantile
+from tournament.engine.optimal import best_response, solve
+from tournament.engine.samplers import without_idle_rounds
+from tournament.engine.simulate import simulate
+from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE
+from tournament.entrants.entrant import Solvable
+from tournament.pig.decisions import write_down
+from tournament.pig.dice import outcomes_in_bulk, rolls
+from tournament.pig.game import Player, Spectator, play_game
+from tournament.pig.planner import Planner
+from tournament.pig.policy import decisions_of
+from tournament.pig.rules import MAX_GOAL, turn_limit
+from tournament.pig.variants import BUILT_IN_VARIANTS, outcomes_of, pig
+
+
+@st.composite
+def small_rules(draw):
+    weights = draw(st.dictionaries(st.integers(1, 8), st.integers(1, 5), min_size=1, max_size=4))
+    lose_turn, lose_all = draw(st.integers(0, 2)), draw(st.sampled_from([0, 0, 1]))
+    whole = sum(weights.values()) + lose_turn + lose_all
+    points = {amount: weight / whole for amount, weight in weights.items()}
+    variant = Variant("random", points, lose_turn / whole, lose_all / whole)
+    return Rules(goal=draw(st.integers(1, 9)), variant=variant)
+
+
+@st.composite
+def players(draw):
+    """Thresholds, arbitrary choices and chances, some of which depend on the count of rolls."""
+    seed, counts_rolls = draw(st.integers(0, 10**6)), draw(st.booleans())
+    answers = draw(st.sampled_from([None, (True, True, False), (True, False, 0.3, 0.8)]))
+
+    def player(total, score, opponent_score, rolls):
+        if answers is None:
+            return total < Random(f"{seed} {score} {opponent_score}").randint(1, 8)
+        return Random(f"{seed} {total} {score} {opponent_score} {rolls * counts_rolls}").choice(
+            answers
+        )
+
+    player.counts_rolls = counts_rolls
+    return player
+
+
+def hold_at(limit):
+    return lambda total, *_: total < limit
+
+
+def written(player, rules):
+    planner = Planner(rules)
+    plan = planner.plan_counting_rolls if getattr(player, "counts_rolls", False) else planner.plan
+    decisions = write_down(rules, lambda *scores: plan(lambda *a: player(*a[:4]), *scores))
+    return Solvable(decisions, rules)
+
+
+class Refereed(Player):
+    def __init__(self, player):
+        self.player, self.rng = player, Random(0)
+
+    def wants_to_roll(self, position):
+        return self.rng.random() < self.player(*position[:4])
+
+
+def agrees(wins, games, chance):
+    return abs(wins - games * chance) <= 4.5 * math.sqrt(games * max(0, chance * (1 - chance))) + 1
+
+
+@given(small_rules(), players(), players())
+def test_exact_rates_match_the_slow_solver(rules, a, b):
+    found = exact_rates(written(a, rules).table, written(b, rules).table, rules)
+    assert found == approx(slow.seats(rules, a, b), abs=1e-9)
+
+
+@given(small_rules())
+def test_optimal_play_matches_the_slow_solver(rules):
+    solution, truth = solve(rules), slow.first_player_chance(rules, None, None)
+    assert solution.moving[0, 0] == approx(truth, abs=1e-9)
+    assert exact_rates(solution.table, solution.table, rules)[0] == approx(truth, abs=1e-9)
+
+
+@given(small_rules(), players())
+def test_best_response_matches_the_slow_solver(rules, opponent):
+    table = written(opponent, rules)
+    response, truth = best_response(table.decisions, rules), slow.seats(rules, None, opponent)
+    assert (response.moving[0, 0], response.waiting[0, 0]) == approx(truth, abs=1e-9)
+    assert exact_rates(response.table, table.table, rules) == approx(truth, abs=1e-9)
+
+
+@given(small_rules(), players(), players())
+def test_nothing_beats_optimal_or_the_best_response(rules, a, b):
+    a, b = written(a, rules), written(b, rules)
+    assert sum(exact_rates(a.table, solve(rules).table, rules)) <= 1 + 1e-12
+    best = exact_rates(best_response(b.decisions, rules).table, b.table, rules)
+    assert all(np.less_equal(exact_rates(a.table, b.table, rules), np.add(best, 1e-12)))
+
+
+@given(small_rules(), players())
+def test_mistakes_add_up_to_the_shortfall(rules, player):
+    found = explain_solvable(written(player, rules))
+    assert sum(mistake.cost for mistake in found.mistakes) == approx(
+        0.5 - found.win_rate, abs=1e-11
+    )
+
+
+@given(small_rules(), players(), players())
+def test_simulator_referee_and_solver_agree(rules, a, b):
+    first, second = written(a, rules), written(b, rules)
+    chance = exact_rates(first.table, second.table, rules)[0]
+    turn_by_turn = simulate(first.sampler, second.sampler, rules, 200_001, seed=1)
+    for wins, stopped in (turn_by_turn, first.lead(second, 200_001, seed=1)):
+        assert stopped == 0 and agrees(wins, 200_001, chance)
+    seated, dice = [Refereed(a), Refereed(b)], rolls(rules.roll, seed=1)
+    assert agrees(sum(play_game(rules, seated, dice) == 0 for _ in range(300)), 300, chance)
+
+
+@pytest.mark.parametrize("variant", BUILT_IN_VARIANTS, ids=lambda variant: variant.name)
+def test_simulator_agrees_at_full_size(variant):
+    rules = Rules(variant=variant)
+    optimal, coin = Solvable(solve(rules).decisions, rules), written(lambda *_: 0.7, rules)
+    wins, _ = simulate(coin.sampler, optimal.sampler, rules, 2_000_000, seed=2)
+    assert agrees(wins, 2_000_000, exact_rates(coin.table, optimal.table, rules)[0])
+
+
+@given(small_rules(), players())
+def test_alias_tables_hold_each_turns_distribution(rules, player):
+    strategy = written(player, rules)
+    table, slots = strategy.table, 2**strategy.sampler.bits
+    for plan, entries in enumerate(strategy.sampler.entries.reshape(-1, slots).tolist()):
+        drawn = np.zeros(2**16)
+        for slot, entry in enumerate(entries):
+            own = (entry >> 32) / 2**32 - slot / slots
+            drawn[entry & 0xFFFF] += own
+            drawn[entry >> 16 & 0xFFFF] += 1 / slots - own
+        expected, (lowest, start, stop) = np.zeros(2**16), table.spans[plan, [LOWEST, START, STOP]]
+        expected[lowest : lowest + stop - start] = table.banks[start:stop]
+        expected[[MAX_GOAL, -MAX_GOAL]] = table.ends[plan, [WIN, WIPE]]
+        expected[0] = 1 - table.ends[plan, GAIN] - table.ends[plan, WIPE]
+        assert np.abs(drawn - expected).max() < 1e-8
+
+
+@pytest.mark.parametrize(
+    "other", [hold_at(20), hold_at(100), lambda total, *_: total < 16 or 0.6 * (total < 22)]
+)
+def test_skipping_idle_rounds_changes_no_chance(other):
+    rules = Rules()
+    pace = written(lambda total, score, rival, _: total < 21 + (rival - score) // 8, rules)
+    tables = [pace.table, written(other, rules).table]
+    for first, second in (tables, tables[::-1]):
+        wins, _ = simulate(*without_idle_rounds(first, second, rules), rules, 10**7, seed=1)
+        assert agrees(wins, 10**7, exact_rates(first, second, rules)[0])
+
+
+def test_intervals_cover_the_exact_value_95_times_in_100():
+    rules = Rules()
+    a, b = written(hold_at(25), rules), written(hold_at(20), rules)
+    wins = np.array([simulate(a.sampler, b.sampler, rules, 1000, seed)[0] for seed in range(4000)])
+    covered = np.abs(wins / 1000 - 0.5434824221) <= margin_of_rate(wins, 1000)
+    assert covered.mean() == approx(0.95, abs=0.012)
+
+
+def test_t_quantiles_match_the_printed_table():
+    assert t_quantile([1, 2, 3, 5, 19, 120]) == approx(
+        [12.706, 4.303, 3.182, 2.571, 2.093, 1.980], rel=2e-3
+    )
+
+
+def test_games_stop_at_the_turn_limit():
+    rules = Rules(goal=11, variant="piglet")
+    reckless = written(hold_at(11), rules)
+    _, stopped = reckless.lead(reckless, 100_000, seed=1)
+    assert agrees(stopped, 100_000, (1 - 2**-11) ** turn_limit(rules))
+
+
+def test_games_that_almost_never_end_are_solved_precisely():
+    """A wins a turn with chance 2**-200. B banks 199, and then all but wins, twice as often."""
+    rules = Rules(goal=200, variant="piglet")
+    a, b = written(hold_at(200), rules), written(hold_at(199), rules)
+    assert exact_rates(a.table, b.table, rules) == approx((1 / 3, 1 / 3), abs=1e-12)
+
+
+def test_losing_everything_is_solved_even_where_games_last_for_ever():
+    rules = Rules(goal=600, variant="two-dice")
+    same = written(hold_at(300), rules).table
+    assert exact_rates(same, same, rules) == approx((0.5, 0.5), abs=1e-9)
+
+
+def test_optimal_play_keeps_its_judgement_when_far_ahead():
+    """Far ahead in Piglet, the chance to win rounds to 1, yet the choices still differ."""
+    rules = Rules(goal=120, variant="piglet")
+    assert 0 < solve(rules).moving[0, 110] < 1e-20
+    assert not optimal_policy(rules)(1, 100, 0)
+    assert optimal_policy(rules)(3, 0, 110)
+
+
+def test_optimal_play_is_not_a_threshold():
+    policy = optimal_policy(Rules())
+    assert [policy(total, 41, 49) for total in range(21, 29)] == [1, 0, 0, 0, 0, 0, 1, 0]
+    assert solve(Rules()).moving[0, [4, 5]] == approx([0.5015947430, 0.4942327998], abs=1e-9)
+    assert not decisions_of(solve(Rules(goal=20)).policy).totals
+
+
+def test_points_per_turn_and_turns_per_game_match_the_referee():
+    rules = Rules(goal=40, variant="two-dice")
+    banked = [[], []]
+
+    class Counter(Spectator):
+        def turn_ended(self, seat, points, scores):
+            banked[seated[seat] is perfect].append(points)
+
+    policy = optimal_policy(rules)
+    perfect = Refereed(lambda *position: policy(*position[:3]))
+    seated, dice = [Refereed(hold_at(12)), perfect], rolls(rules.roll, seed=3)
+    for _ in range(6000):
+        play_game(rules, seated, dice, Counter())
+        seated.reverse()
+    found = explain_solvable(written(hold_at(12), rules)).habits
+    assert found == approx((np.mean(banked[0]), len(banked[0]) / 6000), rel=0.02)
+
+
+@pytest.mark.parametrize("variant", [*BUILT_IN_VARIANTS, pig(100)], ids=lambda v: v.name)
+def test_dice_in_bulk_are_fair(variant):
+    thrown = list(islice(outcomes_in_bulk(variant, seed=1), 200_000))
+    assert set(thrown) == set(outcomes_of(variant))
+    assert all(agrees(thrown.count(each), 200_000, p) for each, p in outcomes_of(variant).items())

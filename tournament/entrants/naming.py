@@ -1,0 +1,55 @@
+"""Gives entrants names that tell them apart, and puts them in order."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from tournament.entrants.entrant import Candidate
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """A sort key that puts hold-at-9 before hold-at-10."""
+    parts = re.split(r"([0-9]{1,30})", name.casefold())
+    return [int(part) if n % 2 else part for n, part in enumerate(parts)], name
+
+
+def told_apart(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The same candidates in the same order, with no two of one name."""
+    namesakes = defaultdict(list)
+    for number, candidate in enumerate(candidates):
+        namesakes[candidate.name].append(number)
+    names = [candidate.name for candidate in candidates]
+    for numbers in namesakes.values():
+        for longer in _longer_names([candidates[number] for number in numbers]):
+            if len(set(longer)) == len(longer):
+                for number, name in zip(numbers, longer, strict=True):
+                    names[number] = name
+                break
+    taken: Counter[str] = Counter()
+    for number, name in enumerate(names):
+        while names[number] in taken:
+            taken[name] += 1
+            names[number] = f"{name}#{taken[name]}"
+        taken[names[number]] = 1
+    return [replace(each, name=name) for each, name in zip(candidates, names, strict=True)]
+
+
+def _longer_names(namesakes: list[Candidate]) -> Iterator[list[str]]:
+    """Ever longer names: with one folder, with two, and at last with the whole file name."""
+    yield [each.name for each in namesakes]
+    files = [PurePosixPath(each.source.file or "") for each in namesakes]
+    for depth in range(1, max(len(file.parts) for file in files)):
+        yield [
+            str(PurePosixPath(*file.parts[:-1][-depth:], each.name))
+            for each, file in zip(namesakes, files, strict=True)
+        ]
+    yield [_with_file(each) for each in namesakes]
+
+
+def _with_file(candidate: Candidate) -> str:
+    file = candidate.source.file
+    if not file:
+        return candidate.name
+    return file if candidate.name == candidate.source.name else f"{file}/{candidate.name}"

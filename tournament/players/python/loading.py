@@ -1,0 +1,173 @@
+"""Runs a source's code, and collects its strategies through the pluggy hooks."""
+
+import inspect
+import io
+import pickle
+import pkgutil
+import re
+import sys
+from collections.abc import Iterable
+from difflib import get_close_matches
+from types import ModuleType
+from typing import Any
+
+import pluggy
+
+from tournament.pig.rules import Rules
+from tournament.pig.strategy import FUNCTION_NAME, BrokenContract, Entry, Strategy
+from tournament.players.messages import Fault
+from tournament.players.python.room import Room
+from tournament.plugins.hooks import PROJECT, hookimpl, implemented_hooks, manager_for
+from tournament.plugins.sources import FileSource, ObjectSource, PackageSource, spelling
+
+_STRATEGY_HOOKS = {"tournament_strategies", "tournament_strategy_named"}
+
+
+class _PlainPlugin:
+    """Registers strategies for a source that has no hook of its own.
+
+    A live entrant is loaded again for each block of games, so one manager serves every load.
+    """
+
+    def __init__(self) -> None:
+        self._strategies: list[Strategy] = []
+        self._manager = manager_for(self)
+
+    @hookimpl
+    def tournament_strategies(self) -> list[Strategy]:
+        return self._strategies
+
+    def offering(self, strategies: list[Strategy]) -> pluggy.PluginManager:
+        self._strategies = strategies
+        return self._manager
+
+
+_PLAIN = _PlainPlugin()
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, name: str) -> object:
+        return pkgutil.resolve_name(name)
+
+
+def load(room: Room, entry: Entry | None) -> pluggy.PluginManager:
+    """Run the room's source from the top, and return a manager that holds it as a plugin."""
+    source = room.source
+    if source.problem:
+        raise Fault(source.problem)
+    if isinstance(source, ObjectSource):
+        sys.path += [folder for folder in source.import_path if folder not in sys.path]
+        unpickler = _Unpickler(io.BytesIO(source.pickled))
+        value, imported_later = unpickler.load(), unpickler.load()
+        sys.modules.update(imported_later)
+        room.own_modules.update(imported_later)
+        strategy = value if isinstance(value, Strategy) else Strategy(source.name, value)
+        return _PLAIN.offering([strategy])
+    if isinstance(source, PackageSource):
+        module = pkgutil.resolve_name(source.entry_point)
+    else:
+        assert isinstance(source, FileSource)
+        module = room.new_module()
+        exec(compile(source.text, source.path, "exec", dont_inherit=True), vars(module))
+    may_have_hooks = any(name.startswith((PROJECT, "hookimpl")) for name in dir(module))
+    hooks = set(implemented_hooks(manager := manager_for(module)) if may_have_hooks else ())
+    if hooks & _STRATEGY_HOOKS:
+        return manager
+    if strategies := _plain_strategies(module, source.name, entry):
+        return _PLAIN.offering(strategies)
+    if hooks and isinstance(source, PackageSource):
+        return manager
+    if hooks:
+        raise Fault("it offers variants or scenarios, not strategies. Load it with --plugin.")
+    raise _no_strategy(
+        module, entry.function if entry else FUNCTION_NAME, getattr(source, "text", "")
+    )
+
+
+def strategies_of(manager: pluggy.PluginManager, rules: Rules) -> list[Strategy]:
+    strategies: list[Strategy] = []
+    for offered in manager.hook.tournament_strategies(rules=rules):
+        strategies += map(_checked, offered if isinstance(offered, Iterable) else [offered])
+    names: set[str] = set()
+    for strategy in strategies:
+        if strategy.name in names:
+            raise BrokenContract(f"it offers two strategies named {strategy.name!r}.")
+        names.add(strategy.name)
+    if not strategies and implemented_hooks(manager) == ["tournament_strategies"]:
+        raise BrokenContract("tournament_strategies offers nothing. Return a list of Strategy.")
+    return strategies
+
+
+def strategy_named(manager: pluggy.PluginManager, name: str, rules: Rules) -> Strategy | None:
+    for written in dict.fromkeys([name, name.replace("-", "_")]):
+        if (found := manager.hook.tournament_strategy_named(name=written, rules=rules)) is not None:
+            return _checked(found)
+    return None
+
+
+def _checked(offered: object) -> Strategy:
+    if not isinstance(offered, Strategy):
+        raise BrokenContract(
+            f"its hook offers a {type(offered).__name__}. Offer Strategy(name, function) instead."
+        )
+    if not isinstance(offered.name, str) or not offered.name.strip():
+        raise BrokenContract(f"a Strategy's first argument is its name, not {offered.name!r}.")
+    description = str(offered.description or _summary(offered.should_roll))
+    return Strategy(
+        spelling(str(offered.name)),
+        offered.should_roll,
+        description.encode(errors="replace").decode(),
+    )
+
+
+def _summary(*documented: object) -> str:
+    """The first paragraph of the first docstring that the user wrote."""
+    for each in documented:
+        is_written = inspect.isroutine(each) or inspect.isclass(each) or inspect.ismodule(each)
+        if is_written and isinstance(each.__doc__, str) and each.__doc__.strip():
+            return " ".join(inspect.cleandoc(each.__doc__).split("\n\n")[0].split())
+    return ""
+
+
+def _plain_strategies(module: Any, name: str, entry: Entry | None) -> list[Strategy]:
+    for wanted in dict.fromkeys([entry.function if entry else FUNCTION_NAME, FUNCTION_NAME]):
+        if hasattr(module, wanted):
+            function = getattr(module, wanted)
+            return [Strategy(name, function, _summary(function, module))]
+        classes = [each for each in _defined_in(module, type) if hasattr(each, wanted)]
+        classes = [c for c in classes if not (c.__subclasses__() and _is_scaffolding(c, wanted))]
+        if classes:
+            return [
+                Strategy(
+                    name if len(classes) == 1 else f"{name}.{each.__name__}",
+                    each,
+                    _summary(each, getattr(each, wanted), module),
+                )
+                for each in classes
+            ]
+    return []
+
+
+def _is_scaffolding(base: type, method: str) -> bool:
+    code = getattr(getattr(base, method), "__code__", None)
+    is_unfinished = inspect.isabstract(base) or (code and "NotImplementedError" in code.co_names)
+    return bool(is_unfinished) or base.__name__.startswith(("_", "Base"))
+
+
+def _defined_in(module: ModuleType, kind: type) -> list[Any]:
+    values = [each for each in vars(module).values() if isinstance(each, kind)]
+    return list(dict.fromkeys(each for each in values if each.__module__ == module.__name__))
+
+
+def _no_strategy(module: ModuleType, wanted: str, text: str) -> Fault:
+    functions = {each.__name__: each for each in _defined_in(module, type(_no_strategy))}
+    reason, line = f"it defines no function named {wanted}.", None
+    if nested := re.search(rf"^[ \t]+def {wanted}\b", text, re.MULTILINE):
+        reason = f"{wanted} is inside another block. Move it out, to the left margin."
+        return Fault(reason, 1 + text.count("\n", 0, nested.start()))
+    for name, function in functions.items():
+        if get_close_matches(name.lower(), [wanted], cutoff=0.7):
+            reason, line = f"{reason} Rename {name!r}.", function.__code__.co_firstlineno
+            break
+    signatures = {name: tuple(inspect.signature(f).parameters) for name, f in functions.items()}
+    return Fault(reason, line, functions=signatures)

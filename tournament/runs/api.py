@@ -1,0 +1,76 @@
+"""`tournament.run`, for scripts and notebooks."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+
+from tournament.entrants.settings import PATIENCE, Settings
+from tournament.pig.rules import DEFAULT_GOAL, Rules
+from tournament.pig.strategy import Entry, Strategy
+from tournament.pig.variants import Variant
+from tournament.players.watchdog import Limits
+from tournament.plugins.trusted import TrustedPlugins
+from tournament.runs.contest import Rejected, hold
+from tournament.runs.results import Results
+from tournament.support.errors import UsageError
+from tournament.support.seeds import seed_or_random
+from tournament.support.text import counted
+
+EntrantLike = str | os.PathLike[str] | Strategy | Callable[..., object]
+
+
+def run(
+    entrants: Iterable[EntrantLike] | EntrantLike | None = None,
+    *,
+    baseline: EntrantLike | None = None,
+    games: int | None = None,
+    exact: bool = False,
+    seed: int | None = None,
+    goal: int = DEFAULT_GOAL,
+    sides: int | None = None,
+    variant: str | Variant = "pig",
+    jobs: int | None = None,
+    strict: bool = False,
+    timeout: float = Limits.timeout,
+    memory: int = Limits.memory,
+    patience: float = PATIENCE,
+    entry: str | None = None,
+    live: Iterable[str] = (),
+    cluster: str | None = None,
+) -> Results:
+    """Hold a tournament, as `tournament run` does, but save nothing.
+
+    An entrant is a name, a path, a function, a class or a `Strategy`. The options are those of
+    the command line. Raises `TournamentError` where the command would fail.
+    """
+    roll = variant if isinstance(variant, Variant) else TrustedPlugins().variant(variant)
+    settings = Settings(
+        rules=Rules(goal=goal, sides=sides, variant=roll),
+        seed=seed_or_random(seed),
+        games=games,
+        exact=exact,
+        jobs=jobs,
+        timeout=timeout,
+        memory=memory,
+        patience=patience,
+        entry=Entry.parse(entry) if entry else None,
+        live=(live,) if isinstance(live, str) else tuple(live),
+        cluster=cluster,
+    )
+    finished = hold(_as_list(entrants), baseline, settings)
+    if strict and finished.rejected:
+        raise Rejected(
+            f"{counted(len(finished.rejected), 'entrant')} cannot play.", finished.rejected
+        )
+    return Results(finished)
+
+
+def _as_list(entrants: object) -> list[object]:
+    if entrants is None:
+        return []
+    if isinstance(entrants, Mapping):  # Iterating would enter the names and drop the functions.
+        raise UsageError("To name a function, enter Strategy(name, function), not a dict.")
+    if isinstance(entrants, str) or not isinstance(entrants, Iterable):
+        return [entrants]
+    if not (given := list(entrants)):
+        raise UsageError("The list of entrants is empty. Leave it out to get the default field.")
+    return given

@@ -1,0 +1,1 @@
+"""Errors, text, files, seeds and progress. It knows nothing of Pig."""

@@ -1,0 +1,34 @@
+"""Progress and remarks. They go to standard error, which leaves standard output to results."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tournament.support.text import printable
+
+Advance = Callable[[float], object]
+
+
+def say(message: str) -> None:
+    """Print one line, without tearing a progress bar."""
+    if sys.stderr.isatty():
+        from tqdm import tqdm
+
+        tqdm.write(printable(message), file=sys.stderr)
+    else:
+        print(printable(message), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(
+    label: str, total: float, *, delay: float = 0, quiet: bool = False
+) -> Iterator[Advance]:
+    """Yield a function that advances a bar, which shows on a terminal only."""
+    if quiet or not sys.stderr.isatty():
+        yield lambda amount: None
+        return
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
+    with tqdm(desc=label, total=total, delay=delay, leave=False, bar_format=layout) as bar:
+        yield lambda amount: bar.update(max(-bar.n, min(amount, total - bar.n)))

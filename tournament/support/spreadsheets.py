@@ -1,0 +1,25 @@
+"""CSV that a spreadsheet opens correctly and safely."""
+
+from typing import TYPE_CHECKING
+
+from tournament.support.text import printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def to_csv(table: "pd.DataFrame") -> str:
+    """The table as text to be written in UTF-8.
+
+    Excel reads UTF-8 only after a byte order mark, which trips some other programs, so the mark
+    is there only when the text is not plain ASCII.
+    """
+    text = table.map(_as_text).rename(columns=_as_text).to_csv(index=False, lineterminator="\n")
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def _as_text(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
