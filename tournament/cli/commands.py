@@ -20,7 +20,7 @@ from tournament.cli import (
 )
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.support.console import say
-from tournament.support.errors import TournamentError, UsageError
+from tournament.support.errors import TournamentError, UsageError, naming_flags
 from tournament.support.version import __version__
 
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
@@ -59,6 +59,7 @@ def tournament(context: click.Context, files: tuple[str, ...]) -> None:
     context.obj = TrustedPlugins(files)
 
 
+@naming_flags()
 def status_of(arguments: list[str]) -> int:
     try:
         status = tournament.main(arguments, prog_name="tournament", standalone_mode=False)

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from tournament.pig.variants import LOSE_ALL, LOSE_TURN, Faces, Variant, outcomes_of, throws_of
-from tournament.support.errors import UsageError
+from tournament.support.errors import UsageError, flag
 from tournament.support.text import listed
 
 _BATCH = 4096
@@ -27,7 +27,9 @@ def rolls(variant: Variant, seed: int, scripted: Sequence[str] = ()) -> Iterator
     for face in scripted:
         if face not in known:
             choices = f"1 to {known[-1]}" if known[0] == "1" and dice else listed(known)
-            raise UsageError(f"--faces: {face!r} cannot be rolled. The faces are {choices}.")
+            raise UsageError(
+                f"{flag('faces')}: {face!r} cannot be rolled. The faces are {choices}."
+            )
     rng, script, possible = Random(seed), deque(scripted), list(throws)
 
     def roll() -> Roll:

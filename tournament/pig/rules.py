@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tournament.pig.variants import BUILT_IN_VARIANTS, Variant, pig
-from tournament.support.errors import UsageError, did_you_mean, whole_number
+from tournament.support.errors import UsageError, did_you_mean, flag, whole_number
 from tournament.support.text import listed
 
 DEFAULT_GOAL = 100
@@ -27,12 +27,16 @@ class Rules:
     ) -> None:
         roll = variant if isinstance(variant, Variant) else variant_named(variant)
         if roll == variant_named("pig"):
-            sides = DEFAULT_SIDES if sides is None else whole_number("--sides", sides, 2, MAX_SIDES)
+            sides = (
+                DEFAULT_SIDES if sides is None else whole_number(flag("sides"), sides, 2, MAX_SIDES)
+            )
             roll = pig(sides)
         elif sides is not None:
-            raise UsageError(f"--sides applies only to the variant 'pig', not to {roll.name!r}.")
+            raise UsageError(
+                f"{flag('sides')} applies only to the variant 'pig', not to {roll.name!r}."
+            )
         object.__setattr__(self, "variant", roll.name)
-        object.__setattr__(self, "goal", whole_number("--goal", goal, 1, MAX_GOAL))
+        object.__setattr__(self, "goal", whole_number(flag("goal"), goal, 1, MAX_GOAL))
         object.__setattr__(self, "sides", sides)
         object.__setattr__(self, "roll", roll)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tournament.pig.game import Turn
-from tournament.support.errors import UsageError, did_you_mean
+from tournament.support.errors import UsageError, did_you_mean, flag
 from tournament.support.text import listed
 
 FUNCTION_NAME = "should_roll"
@@ -51,11 +51,11 @@ class Entry(NamedTuple):
         match = re.fullmatch(r"\s*(\w+)\s*\((.*)\)\s*", text)
         if not match or not match[1].isidentifier() or keyword.iskeyword(match[1]):
             example = "choice(turn_total, score, opponent_score)"
-            raise UsageError(f"--entry must look like {example!r}, not {text!r}.")
+            raise UsageError(f"{flag('entry')} must look like {example!r}, not {text!r}.")
         arguments = tuple(word.strip() for word in match[2].split(",") if word.strip())
         for name in arguments:
             if name not in ARGUMENTS:
-                raise UsageError(f"--entry {_not_provided(name)}")
+                raise UsageError(f"{flag('entry')} {_not_provided(name)}")
         return cls(match[1], arguments)
 
     def __str__(self) -> str:

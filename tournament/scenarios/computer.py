@@ -9,7 +9,7 @@ from tournament.entrants.venue import Venue
 from tournament.pig.game import Player, Position
 from tournament.players.messages import Fault
 from tournament.players.supervisor import Session
-from tournament.support.errors import TournamentError
+from tournament.support.errors import TournamentError, flag
 from tournament.support.seeds import derive_seed
 
 
@@ -27,7 +27,7 @@ class _Computer(Player):
 @contextmanager
 def computer(spec: str, settings: Settings) -> Iterator[Player]:
     with Venue(settings, quiet=True) as venue:
-        candidate = Roster(venue, [spec]).only_candidate("--vs")
+        candidate = Roster(venue, [spec]).only_candidate(flag("vs"))
         try:
             if isinstance(candidate.offer, Fault):
                 raise candidate.offer

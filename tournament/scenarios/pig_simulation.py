@@ -8,7 +8,7 @@ from tournament.entrants.settings import Settings
 from tournament.entrants.venue import Venue
 from tournament.pig.rules import turn_limit
 from tournament.reports.tables import Block, Output, Table
-from tournament.support.errors import TournamentError
+from tournament.support.errors import TournamentError, flag
 from tournament.support.text import counted, percent
 
 BASELINES = ("coin-flip", "roll-3-times", "hold-at-15", "optimal")
@@ -17,7 +17,7 @@ BASELINES = ("coin-flip", "roll-3-times", "hold-at-15", "optimal")
 def simulation(spec: str, settings: Settings) -> Output:
     records, rows = [], []
     with Venue(settings) as venue:
-        entrant = admit_one(spec, venue, "--vs")
+        entrant = admit_one(spec, venue, flag("vs"))
         for name in BASELINES:
             baseline = admit_built_in(name, venue)
             [match] = against(baseline, [entrant], venue)

@@ -1,9 +1,12 @@
 """Errors whose message is all that a user needs to see."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
+
+_on_command_line = False  # Not a context variable, which worker threads would not see.
 
 
 class TournamentError(Exception):
@@ -12,6 +15,21 @@ class TournamentError(Exception):
 
 class UsageError(TournamentError, ValueError):
     """The request itself is wrong. The command line exits with status 2."""
+
+
+def flag(name: str) -> str:
+    """An option as its user writes it: `--goal` on the command line, and `goal` in Python."""
+    return f"--{name}" if _on_command_line else name
+
+
+@contextmanager
+def naming_flags() -> Iterator[None]:
+    global _on_command_line
+    before, _on_command_line = _on_command_line, True
+    try:
+        yield
+    finally:
+        _on_command_line = before
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 
-from tournament.support.errors import whole_number
+from tournament.support.errors import flag, whole_number
 
 MAX_SEED = 2**64 - 1
 
@@ -12,7 +12,7 @@ def seed_or_random(seed: int | None) -> int:
     """The given seed, checked, or a fresh one that is short enough to retype."""
     if seed is None:
         return int.from_bytes(os.urandom(4)) % 10**9
-    return whole_number("--seed", seed, 0, MAX_SEED)
+    return whole_number(flag("seed"), seed, 0, MAX_SEED)
 
 
 def derive_seed(*parts: int | str) -> int:
