@@ -6,6 +6,7 @@ import pytest
 
 from tournament import Rules, TournamentError
 from tournament.pig.strategy import Entry
+from tournament.plugins.trusted import TrustedPlugins
 from tournament.support.errors import flag, naming_flags
 from tournament.support.seeds import seed_or_random
 
@@ -28,3 +29,14 @@ def test_an_option_is_named_as_its_user_wrote_it(refused, name, value, call):
 def test_worker_threads_name_flags_too():
     with naming_flags(), ThreadPoolExecutor() as pool:
         assert pool.submit(flag, "goal").result() == "--goal"
+
+
+def test_the_library_logs_what_the_command_line_says(cli, install, caplog, capfd):
+    install("pig_broken", "raise RuntimeError('100%s \\x1b')")
+    for _ in range(2):
+        warning, wrote = cli("scenario", "race", "--exact", "--plot", "race.svg").messages
+        assert warning.startswith("Warning: skipping") and warning.endswith("100%s \\x1b")
+        assert wrote == "Wrote race.svg"
+    assert not [record for record in caplog.records if record.name == "tournament"]
+    TrustedPlugins().scenarios(object, object())
+    assert caplog.messages[-1].startswith("skipping") and capfd.readouterr().err == ""

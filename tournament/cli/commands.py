@@ -19,7 +19,7 @@ from tournament.cli import (
     tune,
 )
 from tournament.plugins.trusted import TrustedPlugins
-from tournament.support.console import say
+from tournament.support.console import say, saying_the_log
 from tournament.support.errors import TournamentError, UsageError, naming_flags
 from tournament.support.version import __version__
 
@@ -60,6 +60,7 @@ def tournament(context: click.Context, files: tuple[str, ...]) -> None:
 
 
 @naming_flags()
+@saying_the_log()
 def status_of(arguments: list[str]) -> int:
     try:
         status = tournament.main(arguments, prog_name="tournament", standalone_mode=False)

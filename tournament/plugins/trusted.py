@@ -13,7 +13,7 @@ from tournament.pig.variants import BUILT_IN_VARIANTS, Variant
 from tournament.plugins.hooks import hookimpl, implemented_hooks, manager_for
 from tournament.plugins.installed import installed_entry_points
 from tournament.plugins.sources import read_file
-from tournament.support.console import say
+from tournament.support.console import log
 from tournament.support.errors import TournamentError, UsageError
 
 Offered = TypeVar("Offered")
@@ -53,7 +53,7 @@ class TrustedPlugins:
                 plugin = _reporting(point.value, point.load)
                 offers += _reporting(point.value, partial(list, _call(plugin, hook, kind)))
             except TournamentError as error:
-                say(f"Warning: skipping the installed plugin {error}")
+                log.warning("skipping the installed plugin %s", error)
         for file, plugin in self._files.items():
             offers += _reporting(file, partial(list, _call(plugin, hook, kind)))
         return offers

@@ -15,7 +15,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
-from tournament.support.console import say
+from tournament.support.console import log
 from tournament.support.files import replacing
 from tournament.support.text import printable, shortened
 
@@ -43,7 +43,7 @@ def save(figure: Figure, path: Path) -> None:
     kind = path.suffix.lower()[1:]
     with drawing(), replacing(path) as file:
         figure.savefig(file, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else {})
-    say(f"Wrote {path}")
+    log.info("Wrote %s", path)
 
 
 def _figure(

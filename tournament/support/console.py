@@ -1,5 +1,6 @@
 """Progress and remarks. They go to standard error, which leaves standard output to results."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from contextlib import contextmanager
 from tournament.support.text import printable
 
 Advance = Callable[[float], object]
+
+log = logging.getLogger("tournament")
 
 
 def say(message: str) -> None:
@@ -17,6 +20,26 @@ def say(message: str) -> None:
         tqdm.write(printable(message), file=sys.stderr)
     else:
         print(printable(message), file=sys.stderr, flush=True)
+
+
+class _Saying(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(("Warning: " if record.levelno == logging.WARNING else "") + record.getMessage())
+
+
+@contextmanager
+def saying_the_log() -> Iterator[None]:
+    """Say each remark of the library once, even if a plugin has set up logging of its own."""
+    handler, level, propagate = _Saying(logging.INFO), log.level, log.propagate
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        log.propagate = propagate
 
 
 @contextmanager
