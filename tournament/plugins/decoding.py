@@ -1,38 +1,29 @@
 """Reads Python source however an editor saved it."""
 
-import codecs
-import io
-import tokenize
+import math
+import re
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it begins with.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-]
+# Likeliest first. Latin-1 accepts any byte, so there is always a reading.
+_ENCODINGS = ["utf_32", "utf_16", "ascii", "utf_8", "cp1252", "latin_1"]
+_DECLARATION = re.compile(rb"(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")  # PEP 263
 
 
 def decode(data: bytes) -> str:
     """The text of a source file, with plain newlines."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-            break
-        except (UnicodeError, LookupError):
-            continue
-    else:
-        text = data.decode("latin-1")  # Which accepts any byte.
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
+    from charset_normalizer import from_bytes
 
-
-def _likely_encodings(data: bytes) -> list[str]:
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for offset, unmarked in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if data[offset::2].count(0) > len(data) / 4:
-            encodings.append(unmarked)
-    try:
-        declared, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
-    except (SyntaxError, ValueError):
-        declared = "utf-8"
-    return [*encodings, declared, "utf-8", "cp1252"]
+    others = [match[1].decode()] if (match := _DECLARATION.match(data)) else []
+    if b"\0" in data.rstrip(b"\0"):  # Offered these always, it takes some cp1252 for Chinese.
+        others += ["utf_16_le", "utf_16_be"]
+    # Its scores are for prose: on code, they refuse "# £" and misread "# ó". So none is used.
+    readings = from_bytes(
+        data, threshold=math.inf, cp_isolation=_ENCODINGS + others, preemptive_behaviour=False
+    )
+    rank = {name: n for n, name in enumerate(_ENCODINGS)}
+    texts = [
+        str(each).lstrip("\ufeff").rstrip("\x1a\0")
+        for each in sorted(readings, key=lambda each: rank.get(each.encoding, rank["utf_8"]))
+    ]
+    # Misread UTF-16 is full of zeros, or has no spaces.
+    text = min(texts, key=lambda text: ("\0" in text, " " not in text))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
