@@ -4,7 +4,6 @@ import json
 import re
 import sys
 import textwrap
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +32,7 @@ class Line:
     """A line that is never wrapped, so that it can be copied or searched for."""
 
     text: str
+    more: Sequence[str] = ()  # Lines that follow it with no gap.
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,8 @@ class Output:
 
 def emit(output: Output, form: str) -> None:
     if form == "json":
-        print(json.dumps(output.data, indent=2, allow_nan=False))
+        # JSON has no such numbers as Infinity and NaN, so they become strings.
+        print(json.dumps(json.loads(json.dumps(output.data), parse_constant=str), indent=2))
     elif form == "csv":
         import pandas as pd
 
@@ -83,8 +84,8 @@ def _plain(block: Block) -> str:
     match block:
         case Table():
             return _grid(block.headers, _fitted(block), block.left, "simple")
-        case Line(text):
-            return printable(text)
+        case Line(text, more):
+            return "\n".join(map(printable, [text, *more]))
         case Items(items, wrap):
             return "\n".join(
                 _wrapped(item, "- ") if wrap else f"  {printable(item)}" for item in items
@@ -98,8 +99,8 @@ def _markdown(block: Block) -> str:
             return _grid(
                 [*map(_escaped, headers)], [[*map(_escaped, row)] for row in rows], left, "pipe"
             )
-        case Line(text):
-            return f"    {printable(text)}"
+        case Line(text, more):
+            return "\n".join(f"    {printable(line)}" for line in [text, *more])
         case Items(items):
             return "\n".join(f"- {_escaped(item)}" for item in items)
     return _escaped(block)
@@ -134,23 +135,24 @@ def _grid(
 
 
 def _fitted(table: Table) -> list[list[str]]:
+    from wcwidth import wcswidth
+
     rows, column = [[*map(printable, row)] for row in table.rows], table.flexible
     if column is None or not rows:
         return rows
     # Tabulate makes a column two wider than its header, and leaves two between columns.
     widths = [
-        max(len(h) + 2, *(_width(row[n]) for row in rows)) for n, h in enumerate(table.headers)
+        max(wcswidth(h) + 2, *(wcswidth(row[n]) for row in rows))
+        for n, h in enumerate(table.headers)
     ]
     room = max(MIN_FLEXIBLE_WIDTH, WIDTH - sum(widths) - 2 * (len(widths) - 1) + widths[column])
     texts = [row[column] for row in rows]
-    rooms = [room if _width(text) <= max(room, len(text)) else room // 2 for text in texts]
+    # In characters, of which some take two columns and some none.
+    rooms = [room if wcswidth(text) <= len(text) else room // 2 for text in texts]
+    rooms = [len(t) + 1 if wcswidth(t) <= room else n for t, n in zip(texts, rooms, strict=True)]
     short = list(map(shortened, texts, rooms))
     if table.wraps or len(set(short)) < len(set(texts)):  # Never let two names look the same.
         short = list(map(textwrap.fill, texts, rooms))
     for row, text in zip(rows, short, strict=True):
         row[column] = text
     return rows
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -14,12 +14,14 @@ def to_csv(table: "pd.DataFrame") -> str:
     Excel reads UTF-8 only after a byte order mark, which trips some other programs, so the mark
     is there only when the text is not plain ASCII.
     """
-    text = table.map(_as_text).rename(columns=_as_text).to_csv(index=False, lineterminator="\n")
+    # Every cell becomes text, or pandas would make floats of whole numbers beside a gap.
+    cells = table.astype(object).map(_as_text, na_action="ignore").rename(columns=_as_text)
+    text = cells.to_csv(index=False, lineterminator="\n")
     return text if text.isascii() else f"\ufeff{text}"
 
 
-def _as_text(value: object) -> object:
+def _as_text(value: object) -> str:
     if not isinstance(value, str):
-        return value
+        return str(value)
     text = printable(value)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
