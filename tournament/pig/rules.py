@@ -1,7 +1,7 @@
 """The rules in force: a variant and a goal."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tournament.pig.variants import BUILT_IN_VARIANTS, Variant, pig
 from tournament.support.errors import UsageError, did_you_mean, flag, whole_number
@@ -20,25 +20,34 @@ class Rules:
     variant: str
     goal: int
     sides: int | None
-    roll: Variant
+    roll: Variant = field(init=False)
+    # `dataclasses.replace` hands this back, with the variant's name and sides that went with it.
+    _old: Variant = field(compare=False, repr=False)
 
     def __init__(
-        self, *, goal: int = DEFAULT_GOAL, sides: int | None = None, variant: str | Variant = "pig"
+        self,
+        *,
+        goal: int = DEFAULT_GOAL,
+        sides: int | None = None,
+        variant: str | Variant = "pig",
+        _old: Variant | None = None,
     ) -> None:
+        if _old and variant == _old.name:
+            variant = "pig" if _sides_of(_old) else _old
+        elif _old and sides == _sides_of(_old):
+            sides = None  # They belonged to the variant that is being replaced.
         roll = variant if isinstance(variant, Variant) else variant_named(variant)
-        if roll == variant_named("pig"):
-            sides = (
-                DEFAULT_SIDES if sides is None else whole_number(flag("sides"), sides, 2, MAX_SIDES)
-            )
+        if usual := _sides_of(roll):
+            sides = whole_number(flag("sides"), usual if sides is None else sides, 2, MAX_SIDES)
             roll = pig(sides)
         elif sides is not None:
-            raise UsageError(
-                f"{flag('sides')} applies only to the variant 'pig', not to {roll.name!r}."
-            )
+            other = "another of that name" if roll.name == "pig" else repr(roll.name)
+            raise UsageError(f"{flag('sides')} applies only to the variant 'pig', not to {other}.")
         object.__setattr__(self, "variant", roll.name)
         object.__setattr__(self, "goal", whole_number(flag("goal"), goal, 1, MAX_GOAL))
         object.__setattr__(self, "sides", sides)
         object.__setattr__(self, "roll", roll)
+        object.__setattr__(self, "_old", roll)
 
     def __hash__(self) -> int:
         # Kept cheap: a strategy may call optimal_policy(rules) at every decision.
@@ -48,6 +57,12 @@ class Rules:
         game = "Pig" if self.variant == "pig" else self.variant
         die = "" if self.sides in (None, DEFAULT_SIDES) else f" with a d{self.sides}"
         return f"{game} to {self.goal}{die}"
+
+
+def _sides_of(roll: Variant) -> int | None:
+    """The sides of the die, if this is ordinary Pig."""
+    sides = len(roll.points) + 1
+    return sides if sides <= MAX_SIDES and roll == pig(sides) else None
 
 
 def variant_named(name: str, variants: Iterable[Variant] = BUILT_IN_VARIANTS) -> Variant:
