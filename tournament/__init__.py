@@ -8,21 +8,18 @@ import sys
 if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and os.getcwd() in sys.path:
     sys.path.remove(os.getcwd())
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from tournament.engine.perfect import optimal_policy
-from tournament.pig.rules import Rules
-from tournament.pig.strategy import Strategy
-from tournament.pig.variants import Variant
-from tournament.plugins.hooks import hookimpl
-from tournament.support.errors import TournamentError
-from tournament.support.version import __version__
-
+TYPE_CHECKING = False  # Even `typing` is too slow to import while Ctrl-C has no handler.
 if TYPE_CHECKING:
+    from tournament.engine.perfect import optimal_policy
+    from tournament.pig.rules import Rules
+    from tournament.pig.strategy import Strategy
+    from tournament.pig.variants import Variant
+    from tournament.plugins.hooks import hookimpl
     from tournament.runs.api import run
     from tournament.runs.results import Results
     from tournament.scenarios.dice_statistics import DiceStatistics, Die
+    from tournament.support.errors import TournamentError
+    from tournament.support.version import __version__
 
 __all__ = [
     "DiceStatistics",
@@ -38,11 +35,17 @@ __all__ = [
     "run",
 ]
 
-# These bring in NumPy, numba or pandas, which a strategy file should not have to wait for.
 _IMPORTED_ON_USE = {
     "DiceStatistics": "tournament.scenarios.dice_statistics",
     "Die": "tournament.scenarios.dice_statistics",
     "Results": "tournament.runs.results",
+    "Rules": "tournament.pig.rules",
+    "Strategy": "tournament.pig.strategy",
+    "TournamentError": "tournament.support.errors",
+    "Variant": "tournament.pig.variants",
+    "__version__": "tournament.support.version",
+    "hookimpl": "tournament.plugins.hooks",
+    "optimal_policy": "tournament.engine.perfect",
     "run": "tournament.runs.api",
 }
 
@@ -51,7 +54,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _IMPORTED_ON_USE:
             raise AttributeError(f"module 'tournament' has no attribute {name!r}")
-        return getattr(import_module(_IMPORTED_ON_USE[name]), name)
+        return getattr(__import__(_IMPORTED_ON_USE[name], fromlist=[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -1,43 +1,38 @@
 """Ctrl-C and SIGTERM, as one exception that no library mistakes for its own."""
 
-import signal
+import _signal as signal  # type: ignore[import-not-found]  # `signal` takes milliseconds to import.
+import _thread
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-
-_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM") if hasattr(signal, name)]
+import time
 
 
 class Interrupted(BaseException):
     pass
 
 
-@contextmanager
-def interruptible() -> Iterator[None]:
-    received = threading.Event()
-    report_unraisable = sys.unraisablehook
+class Interruptible:
+    def __enter__(self) -> None:
+        self._received, self._report_unraisable = False, sys.unraisablehook
+        sys.unraisablehook = self._interrupt_again
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._interrupt)
 
-    def interrupt(*_: object) -> None:
-        received.set()
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if self._received and isinstance(error, Exception):  # A library broke on being interrupted.
+            raise Interrupted from None
+
+    def _interrupt(self, *_: object) -> None:
+        self._received = True
         raise Interrupted
 
-    def interrupt_again(unraisable: Any) -> None:
+    def _interrupt_again(self, unraisable: "sys.UnraisableHookArgs") -> None:
         """Python swallows an exception that lands in a finaliser, or in a callback from numba."""
         if isinstance(unraisable.exc_value, Interrupted):
-            timer = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
-            timer.daemon = True
-            timer.start()
+            _thread.start_new_thread(_interrupt_soon, ())
         else:
-            report_unraisable(unraisable)
+            self._report_unraisable(unraisable)
 
-    for number in _SIGNALS:
-        signal.signal(number, interrupt)
-    sys.unraisablehook = interrupt_again
-    try:
-        yield
-    except Exception:
-        if received.is_set():  # A library broke on being interrupted.
-            raise Interrupted from None
-        raise
+
+def _interrupt_soon() -> None:
+    time.sleep(0.05)
+    signal.raise_signal(signal.SIGINT)

@@ -1,29 +1,30 @@
-"""The entry point. It is ready for Ctrl-C before it imports the commands."""
+"""The entry point. It is ready for Ctrl-C before it imports anything that takes time."""
 
-import contextlib
 import gc
 import io
 import os
 import sys
-from typing import NoReturn
 
-from tournament.cli.interrupts import Interrupted, interruptible
-from tournament.support.console import say
+from tournament.cli.interrupts import Interrupted, Interruptible
 
 INTERRUPTED = 130
 
 
-def main() -> NoReturn:
-    gc.set_threshold(100_000)  # Importing numba and pandas makes many objects, and no garbage.
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+def main() -> None:
     try:
-        with interruptible():
+        with Interruptible():
+            gc.set_threshold(100_000)  # Importing numba and pandas makes objects, and no garbage.
+            for stream in (sys.stdin, sys.stdout):
+                if isinstance(stream, io.TextIOWrapper):
+                    stream.reconfigure(errors="replace")
             from tournament.cli.commands import status_of
 
             status = status_of(sys.argv[1:])
     except Interrupted as interruption:
+        import contextlib
+
+        from tournament.support.console import say
+
         say(" ".join(["Interrupted.", *getattr(interruption, "__notes__", [])]))
         with contextlib.suppress(OSError):
             sys.stdout.flush()
