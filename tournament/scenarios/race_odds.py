@@ -6,8 +6,6 @@ from fractions import Fraction
 from math import factorial
 from typing import NamedTuple
 
-import numpy as np
-
 _CELLS = 2**18  # Counts held at once: few enough to stay in the cache.
 
 
@@ -52,6 +50,8 @@ class Race(NamedTuple):
 
     def simulate(self, games: int, seed: int) -> Iterator[tuple[int, int]]:
         """Race in batches, yielding the games played and Alice's wins in each."""
+        import numpy as np
+
         rng, done = np.random.default_rng(seed), 0
         while done < games:
             # Small at first, so that the estimate can be seen to settle.

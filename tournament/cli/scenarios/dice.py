@@ -1,28 +1,16 @@
 """`tournament scenario dice`."""
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
-from random import Random
 
 import click
 
 from tournament.cli import options
-from tournament.reports.tables import Output, emit
-from tournament.support.console import progress, say
-from tournament.support.errors import UsageError, whole_number
-from tournament.support.seeds import derive_seed, seed_or_random
-
-DEFAULT_DICE = ("2d6", "d6+d8", "d3+d4+d5")
-ROLLS = 100_000
-MAX_ROLLS = 10**9
-MAX_HIGHEST_TOTAL = 50_000
-_ROLLS_PER_STEP = 2**20
+from tournament.reports.tables import emit
 
 
 @click.command(short_help="How often each total of some dice comes up.")
 @click.argument("written", nargs=-1, metavar="[DICE]...")
-@options.number_option("--rolls", "Rolls of each set of dice.", ROLLS)
+@options.number_option("--rolls", "Rolls of each set of dice.", 100_000)
 @options.seed_option
 @options.plot_option
 @options.format_option
@@ -33,54 +21,11 @@ def dice(
 
     DICE is like d20, 2d6 or 3d4+d8. The default is 2d6, d6+d8 and d3+d4+d5.
     """
-    from tournament.scenarios.dice_statistics import DiceStatistics, Die, experiment_of
+    from tournament.scenarios.dice import roll_dice
 
-    sets = [_parse(text) for text in _regrouped(written) or DEFAULT_DICE]
-    rolls, seed = whole_number("--rolls", rolls, 1, MAX_ROLLS), seed_or_random(seed)
-    say(f"Seed: {seed}")
-    experiments = []
-    with progress("Rolling", rolls * len(sets), delay=0.5) as advance:
-        for sides in sets:
-            statistics, rng = DiceStatistics(len(sides)), Random(derive_seed(seed, *sides))
-            for index, count in enumerate(sides):
-                statistics.replace_die(index, Die(count, rng=rng))
-            for done in range(0, rolls, _ROLLS_PER_STEP):
-                statistics.roll_many(step := min(_ROLLS_PER_STEP, rolls - done))
-                advance(step)
-            experiments.append(experiment_of(statistics))
-    data = [experiment.data() for experiment in experiments]
-    records = [{"dice": each["dice"], **row} for each in data for row in each["totals"]]
-    blocks = [block for experiment in experiments for block in experiment.blocks()]
-    emit(Output(blocks, records, {"seed": seed, "experiments": data}), form)
+    output, experiments = roll_dice(written, rolls, seed)
+    emit(output, form)
     if plot:
         from tournament.reports import charts
 
         charts.save(charts.dice_chart({each.dice: each.groups() for each in experiments}), plot)
-
-
-def _regrouped(words: Sequence[str]) -> list[str]:
-    """The shell splits an unquoted `2d6 + d8` into three words."""
-    return (re.sub(r"\s*\+\s*", "+", " ".join(words)).split() or [""]) if words else []
-
-
-def _parse(text: str) -> list[int]:
-    """The sides of each die."""
-    from tournament.scenarios.dice_statistics import MAX_DICE, MAX_SIDES
-
-    sides: list[int] = []
-    for term in text.split("+"):
-        if not (match := re.fullmatch(r"([0-9]{0,30})[dD]([0-9]{1,30})", term)):
-            raise UsageError(f"Cannot read {text!r} as dice. Write them like d20, 2d6 or 3d4+d8.")
-        count = whole_number(
-            f"{text}: the number of dice", len(sides) + int(match[1] or 1), 0, MAX_DICE
-        )
-        if count == len(sides):
-            raise UsageError(f"{text}: {term} has no dice. The number of dice must be at least 1.")
-        sides += [whole_number(f"{text}: a die's sides", int(match[2]), 1, MAX_SIDES)] * (
-            count - len(sides)
-        )
-    if sum(sides) > MAX_HIGHEST_TOTAL:
-        raise UsageError(
-            f"{text}: its highest total is {sum(sides):,}; the limit is {MAX_HIGHEST_TOTAL:,}."
-        )
-    return sides
