@@ -6,13 +6,16 @@ import re
 import shlex
 import subprocess
 import sys
+from importlib.util import resolve_name
 
+import click
 import pytest
 from pytest import approx
 from support import ROOT, write
 
 import tournament
 from tournament.cli.commands import tournament as command
+from tournament.cli.scenarios.plugin import tournament_scenarios
 from tournament.plugins.hooks import HOOK_NAMES
 
 PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -30,7 +33,9 @@ LAYERS = [
     "analysis",
     "reports",
     "scenarios",
+    "__init__",
     "cli",
+    "__main__",
 ]
 
 
@@ -67,11 +72,16 @@ def test_links_lead_somewhere(page):
 
 def test_every_hook_name_and_option_is_documented():
     docs = "".join(map(text_of, PAGES))
-    flags = [
-        flag for each in command.commands.values() for option in each.params for flag in option.opts
-    ]
-    for name in [*HOOK_NAMES, *tournament.__all__, *(f for f in flags if f.startswith("--"))]:
-        assert f"`{name}" in docs or f" {name} " in docs, name
+    for name in [*HOOK_NAMES, *tournament.__all__]:
+        assert re.search(rf"`{name}\b", docs), name
+    scenarios = text_of(ROOT / "docs/scenarios.md")
+    for text, commands in [
+        (docs, [command, *command.commands.values()]),
+        (scenarios, tournament_scenarios()),
+    ]:
+        options = [p for each in commands for p in each.params if isinstance(p, click.Option)]
+        flags = {flag for option in options for flag in option.opts + option.secondary_opts}
+        assert not flags - set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", text))
 
 
 def test_the_reference_run_is_reproduced_by_its_command(cli):
@@ -83,13 +93,44 @@ def test_the_reference_run_is_reproduced_by_its_command(cli):
         assert again[key] == [approx(row, abs=1e-12) for row in saved[key]]
 
 
-def test_imports_go_one_way():
-    for number, layer in enumerate(LAYERS):
-        for path in (ROOT / "tournament" / layer).rglob("*.py"):
-            nodes = ast.walk(ast.parse(text_of(path)))
-            modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-            later = tuple(f"tournament.{name}" for name in LAYERS[number + 1 :])
-            assert not [module for module in modules if module.startswith(later)], path
+MODULES = sorted(path.relative_to(ROOT) for path in ROOT.glob("tournament/**/*.py"))
+
+
+def imports_of(path, nodes):
+    """The full name of all that is imported, or named in a string for importing later."""
+    for node in nodes:
+        match node:
+            case ast.Import(names):
+                yield from (each.name for each in names)
+            case ast.ImportFrom(module, names, level):
+                base = resolve_name("." * level + (module or ""), ".".join(path.parent.parts))
+                yield from (f"{base}.{each.name}" for each in names)
+            case ast.Constant(str(text)) if re.fullmatch(r"tournament(\.\w+)+", text):
+                yield text
+
+
+def run_on_import(node):
+    yield node
+    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+        children = node.orelse
+    else:
+        children = [] if isinstance(node, ast.FunctionDef) else ast.iter_child_nodes(node)
+    for child in children:
+        yield from run_on_import(child)
+
+
+@pytest.mark.parametrize("path", MODULES, ids=str)
+def test_imports_go_one_way(path):
+    layer, tree = path.with_suffix("").parts[1], ast.parse(text_of(ROOT / path))
+    assert layer in LAYERS
+    for name in imports_of(path, ast.walk(tree)):
+        package, part, *_ = *name.split("."), ""
+        if package == "tournament":
+            other = part if part in LAYERS else "__init__"
+            assert LAYERS.index(other) <= LAYERS.index(layer), name
+    nodes = {"pig": ast.walk(tree), "support": run_on_import(tree)}.get(layer, [])
+    packages = {name.partition(".")[0] for name in imports_of(path, nodes)}
+    assert packages <= {"tournament", *sys.stdlib_module_names}
 
 
 @pytest.mark.parametrize("module", ["tournament.cli.commands", "tournament.players.python.host"])

@@ -4,7 +4,7 @@ import slow
 from pytest import approx
 from support import by_name, exact_seats, names, write, write_all
 
-from tournament import Rules, Variant
+from tournament import Rules, Variant, optimal_policy
 
 FAMILY = """
 from tournament import Strategy, hookimpl
@@ -94,8 +94,19 @@ def test_a_users_variant_works_everywhere_and_is_saved(cli):
     solved = cli(*plugin, "solve", *rules, "--format", "json").json
     assert solved["first"] == approx(slow.first_player_chance(loaded, None, None), abs=1e-9)
     result = cli(*plugin, "run", "hold-at-4", "optimal", *rules, "--format", "json").json
-    truth = slow.seats(loaded, lambda total, *_: total < 4, None)
-    assert by_name(result["standings"])["hold-at-4"]["vs_optimal"] >= sum(truth) / 2 - 1e-9
+    policy = optimal_policy(loaded)
+
+    def perfect(total, score, opponent_score, rolls):
+        return policy(total, score, opponent_score)
+
+    # It is an equilibrium: from neither seat does the best reply gain anything.
+    assert slow.seats(loaded, perfect, None) == approx(
+        (solved["first"], 1 - solved["first"]), abs=1e-9
+    )
+    truth = slow.seats(loaded, lambda total, *_: total < 4, perfect)
+    assert by_name(result["standings"])["hold-at-4"]["vs_optimal"] == approx(
+        sum(truth) / 2, abs=1e-9
+    )
     assert cli("show", "--format", "json").json == result  # Without the plugin.
     cli("report", "--output", "page.html")
     game = cli(*plugin, "play", *rules, "--faces", "6,6", stdin="r\nr\ns\n")
