@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks import cluster, commands, kernels
+from benchmarks import cluster, commands, coverage, kernels, release
 from benchmarks.timing import Yardsticks
 
 PARTS = {
@@ -26,6 +26,8 @@ PARTS = {
         commands.crowd,
         commands.large_goal,
         cluster.overhead,
+        release.release,
+        coverage.honesty,
     )
 }
 

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from benchmarks.fields import write_class, write_crowd
+from benchmarks.entrants import write_class, write_crowd
 from benchmarks.kernels import LIVE
 from benchmarks.timing import Row, at_least, at_most, command, median_of, seconds
 
@@ -19,9 +19,9 @@ def everyday(yardsticks, scratch):
     yield at_most("Its memory", default.megabytes, 500, "MB")
     growth = run("--games", 20_000_000).megabytes / default.megabytes
     yield at_most("Its memory with 200 times the games", growth, 1.1, "×")
-    field, games = [f"hold-at-{n}" for n in range(10, 31)], 210 * 200_000
+    entrants, games = [f"hold-at-{n}" for n in range(10, 31)], 210 * 200_000
     ratio = median_of(
-        3, lambda: games / run(*field, "--games", 200_000).seconds / yardsticks.python()
+        3, lambda: games / run(*entrants, "--games", 200_000).seconds / yardsticks.python()
     )
     yield at_least("21 strategies at 200,000 games a pairing", ratio, 200, "× Python")
     command("new", "mine", folder=scratch)
@@ -83,5 +83,5 @@ def crowd(yardsticks, scratch):
 def large_goal(yardsticks, scratch):
     used = command("run", "--goal", 1000, folder=scratch)
     yield at_most(
-        f"`--goal 1000`, default field ({used.seconds:.0f} s)", used.megabytes, 2000, "MB"
+        f"`--goal 1000`, default entrants ({used.seconds:.0f} s)", used.megabytes, 2000, "MB"
     )

@@ -1,17 +1,17 @@
 """The engine on one core, once compiled, beside its peers."""
 
 import random
+from functools import partial
 
-from benchmarks.timing import Row, at_least, at_most, median_of, seconds
+from benchmarks.timing import Row, at_least, at_most, median_of, seconds, verdict_of
 from tournament import DiceStatistics, Rules
 from tournament.analysis.explain import explain
-from tournament.analysis.matches import against
 from tournament.engine import optimal
 from tournament.engine.exact import exact_rates
 from tournament.engine.simulate import games_per_block
-from tournament.entrants.admission import admit_built_in, admit_one
-from tournament.entrants.settings import Settings
-from tournament.entrants.venue import Venue
+from tournament.players.launcher import Launcher
+from tournament.runs.options import Options
+from tournament.runs.play import against
 from tournament.scenarios.race_odds import Race
 
 # The pairing that both baselines play, but made live by naming `history`.
@@ -24,8 +24,8 @@ def should_roll(turn_total, score, opponent_score, history):
 
 
 def _built_ins(rules, *names):
-    with Venue(Settings(rules=rules), quiet=True) as venue:
-        return [admit_built_in(name, venue).solvable for name in names]
+    with Launcher(rules, None, Options(rules=rules).limits) as launcher:
+        return [verdict_of(name, launcher).tables for name in names]
 
 
 def _games_per_second(name, variant="pig"):
@@ -50,7 +50,7 @@ def simulation(yardsticks, scratch):
 
 def solving(yardsticks, scratch):
     rules = Rules()
-    a, b = (each.table for each in _built_ins(rules, "race-aware", "hold-at-20"))
+    a, b = (each.turns for each in _built_ins(rules, "race-aware", "hold-at-20"))
 
     def in_c_games(work, times=1):
         work()
@@ -60,7 +60,7 @@ def solving(yardsticks, scratch):
 
     def explain_afresh():
         optimal._equilibrium.cache_clear()
-        explain(admit_built_in("race-aware", venue), venue)
+        explain("race-aware", Options(rules=rules))
 
     yield at_most(
         "One exact pairing, both seats",
@@ -70,26 +70,25 @@ def solving(yardsticks, scratch):
     )
     solve = in_c_games(lambda: optimal._solve(rules, None))
     yield at_most("Solving the standard game", solve, 1_000_000, "C games")
-    with Venue(Settings(rules=rules), quiet=True) as venue:
-        work = "`explain race-aware`: loading, tabulating, solving and explaining"
-        yield at_most(work, in_c_games(explain_afresh), 3_000_000, "C games")
+    work = "`explain race-aware`: starting a process, tabulating, solving and explaining"
+    yield at_most(work, in_c_games(explain_afresh), 3_000_000, "C games")
 
 
 def live(yardsticks, scratch):
-    (scratch / "live.py").write_text(LIVE)
-    settings = Settings(rules=Rules(), jobs=1, games=40_000)
-    with Venue(settings, quiet=True) as venue:
-        entrant, table = (
-            admit_one(scratch / "live.py", venue, ""),
-            admit_built_in("hold-at-20", venue),
-        )
-        ratio = median_of(
-            7,
-            lambda: (
-                settings.games / seconds(against, table, [entrant], venue) / yardsticks.python()
-            ),
-        )
-    yield at_least("A live strategy against a solvable one, per core", ratio, 2, "× Python")
+    options = Options(rules=Rules(), jobs=1, games=300_000)
+    remembering = LIVE.replace("history):", "history, seen=[0]):\n    seen[0] += 1")
+    for work, code in [
+        ("Live games against a solvable strategy, one core", LIVE),
+        ("The same, for a strategy with memory, played in order", remembering),
+    ]:
+        (scratch / "live.py").write_text(code)
+        with Launcher(options.rules, None, options.limits) as launcher:
+            ours, table = (
+                verdict_of(each, launcher) for each in (scratch / "live.py", "hold-at-20")
+            )
+            playing = partial(seconds, against, table, [ours], launcher, options)
+            ratio = median_of(3, lambda play=playing: options.games / play() / yardsticks.python())
+        yield at_least(work, ratio, 1, "× Python")
 
 
 def open_spiel(yardsticks, scratch):

@@ -1,14 +1,20 @@
 """Clocks, and the yardsticks that everything is measured against."""
 
+import os
 import shutil
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+
+from tournament.entrants.examine import examine, required
+from tournament.entrants.find import find_one
+from tournament.entrants.patience import Patience
 
 BASELINES = Path(__file__).parent / "baselines"
 
@@ -43,6 +49,10 @@ def median_of(repeats, ratio):
     return statistics.median(ratio() for _ in range(repeats))
 
 
+def verdict_of(typed, launcher):
+    return required(examine(find_one(typed, launcher, ""), launcher, Patience(launcher.rules)))
+
+
 class Yardsticks:
     """Each method returns games per second, measured now."""
 
@@ -70,20 +80,23 @@ class Usage(NamedTuple):
     megabytes: float
 
 
-def command(*arguments, folder):
+def command(*arguments, folder, package=None):
     """Run `tournament`. Memory is the peak of the resident sizes of it and its children, summed."""
     words = [sys.executable, "-m", "tournament", *map(str, arguments)]
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while True:
-        try:
-            status = process.wait(0.2)
-            break
-        except psutil.TimeoutExpired:
-            peak = max(peak, _resident(process))
-    if status:
+    start = time.perf_counter()
+    environment = os.environ | ({"PYTHONPATH": str(package)} if package else {})
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process, sizes = psutil.Popen(words, cwd=folder, env=environment, **quiet), [0]
+
+    def sample():
+        while process.returncode is None:
+            sizes.append(_resident(process))
+            time.sleep(0.2)
+
+    threading.Thread(target=sample, daemon=True).start()
+    if status := process.wait():
         sys.exit(f"`tournament {' '.join(words[3:])}` failed with status {status}.")
-    return Usage(time.perf_counter() - start, peak / 2**20)
+    return Usage(time.perf_counter() - start, max(sizes) / 2**20)
 
 
 def _resident(process):

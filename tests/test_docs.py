@@ -133,7 +133,7 @@ def test_imports_go_one_way(path):
     assert packages <= {"tournament", *sys.stdlib_module_names}
 
 
-@pytest.mark.parametrize("module", ["tournament.cli.commands", "tournament.players.python.host"])
+@pytest.mark.parametrize("module", ["tournament.cli.commands", "tournament.players.python.main"])
 def test_starting_up_loads_nothing_heavy(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -1,7 +1,6 @@
 """The fast code against slow and obvious code, on random small games."""
 
 import math
-from itertools import islice
 from random import Random
 
 import numpy as np
@@ -12,19 +11,23 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from tournament import Rules, Variant, optimal_policy
-from tournament.analysis.explain import explain_solvable
-from tournament.engine.exact import exact_rates
+from tournament.analysis.explain import explain_tables
+from tournament.engine import turns
+from tournament.engine.compiling import interpreted
+from tournament.engine.exact import exact_rates, room_for_values
 from tournament.engine.margins import margin_of_rate, t_quantile
 from tournament.engine.optimal import best_response, solve
+from tournament.engine.player import TablePlayer
+from tournament.engine.referee import SCORES, play_block
 from tournament.engine.samplers import without_idle_rounds
+from tournament.engine.shadows import Scorer, Shadow
 from tournament.engine.simulate import simulate
+from tournament.engine.tables import Tables
+from tournament.engine.tabulate import tabulate
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE
-from tournament.entrants.entrant import Solvable
-from tournament.pig.decisions import write_down
-from tournament.pig.dice import outcomes_in_bulk, rolls
-from tournament.pig.game import Player, Spectator, play_game
-from tournament.pig.planner import Planner
-from tournament.pig.policy import decisions_of
+from tournament.pig.dice import rolls
+from tournament.pig.game import Game
+from tournament.pig.questions import COIN, GAME, ROLLS, TURN_TOTAL, rolls_on
 from tournament.pig.rules import MAX_GOAL, turn_limit
 from tournament.pig.variants import BUILT_IN_VARIANTS, outcomes_of, pig
 
@@ -60,19 +63,57 @@ def hold_at(limit):
     return lambda total, *_: total < limit
 
 
-def written(player, rules):
-    planner = Planner(rules)
-    plan = planner.plan_counting_rolls if getattr(player, "counts_rolls", False) else planner.plan
-    decisions = write_down(rules, lambda *scores: plan(lambda *a: player(*a[:4]), *scores))
-    return Solvable(decisions, rules)
+class Asked:
+    """A function of (turn total, score, opponent's score, rolls) as a player."""
 
-
-class Refereed(Player):
     def __init__(self, player):
-        self.player, self.rng = player, Random(0)
+        self.player, self.answers = player, []
 
-    def wants_to_roll(self, position):
-        return self.rng.random() < self.player(*position[:4])
+    def ask(self, positions):
+        chances = []
+        for row in positions.rows.tolist():
+            chances.append(float(self.player(*row[TURN_TOTAL : ROLLS + 1])))
+            self.answers.append((*row[: ROLLS + 1], chances[-1]))
+            if row[COIN] and not rolls_on(chances[-1], row[COIN]):
+                break
+        return np.array(chances)
+
+
+def written(player, rules):
+    arguments = ["score", "opponent_score", *["rolls"] * getattr(player, "counts_rolls", False)]
+    return Tables(tabulate(Asked(player), rules, arguments), rules)
+
+
+def stepped(rules, players, dice, rng):
+    """One game under the rules that humans play by."""
+    game = Game(rules)
+    while not game.is_over:
+        chance = (
+            players[game.mover](*game.position, game.rolls) if game.has_choice else not game.rolls
+        )
+        game.roll(next(dice).outcome) if rng.random() < chance else game.hold()
+    return game
+
+
+def any_shadow(rules, seed):
+    rng = np.random.default_rng(seed)
+    chances = rng.choice([0, 0.3, 1, 1], (3, rules.goal)).astype(np.float32)
+    return Shadow(
+        TablePlayer(rng.integers(3, size=(rules.goal,) * 2, dtype=np.uint32), chances), rules
+    )
+
+
+def refereed(rules, players, table, games, in_order=False):
+    """The games as they ended, their scores under arbitrary shadows, and what was asked."""
+    shadows = [any_shadow(rules, seed) for seed in range(len(players))]
+    scorer, gains = Scorer(shadows, table and table.turns, rules), np.zeros(games)
+    sides = list(map(Asked, players))
+
+    def hear(side, rows, answers):
+        np.add.at(gains, rows[:, GAME], scorer.gains(side, rows, answers))
+
+    ended = play_block(sides, table and table.sampler, rules, games, 7, hear, in_order=in_order)
+    return ended, scorer.scores(ended, gains), [side.answers for side in sides]
 
 
 def agrees(wins, games, chance):
@@ -81,15 +122,23 @@ def agrees(wins, games, chance):
 
 @given(small_rules(), players(), players())
 def test_exact_rates_match_the_slow_solver(rules, a, b):
-    found = exact_rates(written(a, rules).table, written(b, rules).table, rules)
+    found = exact_rates(written(a, rules).turns, written(b, rules).turns, rules)
     assert found == approx(slow.seats(rules, a, b), abs=1e-9)
+
+
+@given(small_rules(), players(), players())
+def test_what_an_earlier_pairing_left_in_the_room_changes_no_bit(rules, a, b):
+    a, b, room = written(a, rules).turns, written(b, rules).turns, room_for_values(rules) + 0.3
+    assert exact_rates(a, b, rules, room) == exact_rates(a, b, rules)
 
 
 @given(small_rules())
 def test_optimal_play_matches_the_slow_solver(rules):
     solution, truth = solve(rules), slow.first_player_chance(rules, None, None)
     assert solution.moving[0, 0] == approx(truth, abs=1e-9)
-    assert exact_rates(solution.table, solution.table, rules)[0] == approx(truth, abs=1e-9)
+    assert exact_rates(solution.tables.turns, solution.tables.turns, rules)[0] == approx(
+        truth, abs=1e-9
+    )
 
 
 @given(small_rules(), players())
@@ -97,20 +146,20 @@ def test_best_response_matches_the_slow_solver(rules, opponent):
     table = written(opponent, rules)
     response, truth = best_response(table.decisions, rules), slow.seats(rules, None, opponent)
     assert (response.moving[0, 0], response.waiting[0, 0]) == approx(truth, abs=1e-9)
-    assert exact_rates(response.table, table.table, rules) == approx(truth, abs=1e-9)
+    assert exact_rates(response.tables.turns, table.turns, rules) == approx(truth, abs=1e-9)
 
 
 @given(small_rules(), players(), players())
 def test_nothing_beats_optimal_or_the_best_response(rules, a, b):
     a, b = written(a, rules), written(b, rules)
-    assert sum(exact_rates(a.table, solve(rules).table, rules)) <= 1 + 1e-12
-    best = exact_rates(best_response(b.decisions, rules).table, b.table, rules)
-    assert all(np.less_equal(exact_rates(a.table, b.table, rules), np.add(best, 1e-12)))
+    assert sum(exact_rates(a.turns, solve(rules).tables.turns, rules)) <= 1 + 1e-12
+    best = exact_rates(best_response(b.decisions, rules).tables.turns, b.turns, rules)
+    assert all(np.less_equal(exact_rates(a.turns, b.turns, rules), np.add(best, 1e-12)))
 
 
 @given(small_rules(), players())
 def test_mistakes_add_up_to_the_shortfall(rules, player):
-    found = explain_solvable(written(player, rules))
+    found = explain_tables(written(player, rules))
     assert sum(mistake.cost for mistake in found.mistakes) == approx(
         0.5 - found.win_rate, abs=1e-11
     )
@@ -119,26 +168,63 @@ def test_mistakes_add_up_to_the_shortfall(rules, player):
 @given(small_rules(), players(), players())
 def test_simulator_referee_and_solver_agree(rules, a, b):
     first, second = written(a, rules), written(b, rules)
-    chance = exact_rates(first.table, second.table, rules)[0]
+    chance = exact_rates(first.turns, second.turns, rules)[0]
     turn_by_turn = simulate(first.sampler, second.sampler, rules, 200_001, seed=1)
     for wins, stopped in (turn_by_turn, first.lead(second, 200_001, seed=1)):
         assert stopped == 0 and agrees(wins, 200_001, chance)
-    seated, dice = [Refereed(a), Refereed(b)], rolls(rules.roll, seed=1)
-    assert agrees(sum(play_game(rules, seated, dice) == 0 for _ in range(300)), 300, chance)
+    dice, rng = rolls(rules.roll, seed=1), Random(0)
+    assert agrees(sum(stepped(rules, [a, b], dice, rng).mover for _ in range(300)), 300, chance)
+
+
+@given(small_rules(), players(), players(), st.booleans())
+def test_live_games_and_their_scores_agree_with_the_slow_solver(rules, a, b, both_live):
+    """The scores are unbiased even though the shadows have nothing to do with the players."""
+    sides, table = ([a, b], None) if both_live else ([a], written(b, rules))
+    ended, scores, _ = refereed(rules, sides, table, 1200)
+    for seat, chance in enumerate(slow.seats(rules, a, b)):
+        assert agrees((ended[seat::2, SCORES] >= rules.goal).sum(), 600, chance)
+        error = 4.5 * scores[seat::2].std() / math.sqrt(600) + 2 / 600
+        assert scores[seat::2].mean() == approx(chance, abs=error)
+
+
+@given(small_rules(), players(), players(), st.booleans())
+def test_looking_ahead_asks_just_what_interleaving_does(rules, a, b, both_live):
+    sides, table = ([a, b], None) if both_live else ([a], written(b, rules))
+    together, in_order = (refereed(rules, sides, table, 40, each) for each in (False, True))
+    assert np.array_equal(together[0], in_order[0]) and np.array_equal(together[1], in_order[1])
+    assert [sorted(asked, key=lambda row: row[GAME]) for asked in together[2]] == in_order[2]
+
+
+def test_stopped_games_count_half_in_the_scores_too():
+    rules = Rules(goal=10, variant="piglet")
+    ended, scores, _ = refereed(rules, [hold_at(10)], written(hold_at(10), rules), 300)
+    assert 0 < (ended[:, SCORES : SCORES + 2].max(axis=1) < 10).sum() < 300
+    assert scores.mean() == approx(0.5, abs=4.5 * scores.std() / math.sqrt(300))
+
+
+def test_interpreting_calls_no_compiled_code_and_gives_the_same_bits(monkeypatch):
+    rules = Rules(goal=30)
+    decisions = written(hold_at(9), rules).decisions
+    compiled = turns.turn_table(decisions, rules)
+    monkeypatch.setattr(turns._fill, "_compiled", None)
+    with interpreted():
+        assert all(map(np.array_equal, turns.turn_table(decisions, rules), compiled))
+    with pytest.raises(TypeError):
+        turns.turn_table(decisions, rules)
 
 
 @pytest.mark.parametrize("variant", BUILT_IN_VARIANTS, ids=lambda variant: variant.name)
 def test_simulator_agrees_at_full_size(variant):
     rules = Rules(variant=variant)
-    optimal, coin = Solvable(solve(rules).decisions, rules), written(lambda *_: 0.7, rules)
+    optimal, coin = solve(rules).tables, written(lambda *_: 0.7, rules)
     wins, _ = simulate(coin.sampler, optimal.sampler, rules, 2_000_000, seed=2)
-    assert agrees(wins, 2_000_000, exact_rates(coin.table, optimal.table, rules)[0])
+    assert agrees(wins, 2_000_000, exact_rates(coin.turns, optimal.turns, rules)[0])
 
 
 @given(small_rules(), players())
 def test_alias_tables_hold_each_turns_distribution(rules, player):
     strategy = written(player, rules)
-    table, slots = strategy.table, 2**strategy.sampler.bits
+    table, slots = strategy.turns, 2**strategy.sampler.bits
     for plan, entries in enumerate(strategy.sampler.entries.reshape(-1, slots).tolist()):
         drawn = np.zeros(2**16)
         for slot, entry in enumerate(entries):
@@ -158,7 +244,7 @@ def test_alias_tables_hold_each_turns_distribution(rules, player):
 def test_skipping_idle_rounds_changes_no_chance(other):
     rules = Rules()
     pace = written(lambda total, score, rival, _: total < 21 + (rival - score) // 8, rules)
-    tables = [pace.table, written(other, rules).table]
+    tables = [pace.turns, written(other, rules).turns]
     for first, second in (tables, tables[::-1]):
         wins, _ = simulate(*without_idle_rounds(first, second, rules), rules, 10**7, seed=1)
         assert agrees(wins, 10**7, exact_rates(first, second, rules)[0])
@@ -189,12 +275,12 @@ def test_games_that_almost_never_end_are_solved_precisely():
     """A wins a turn with chance 2**-200. B banks 199, and then all but wins, twice as often."""
     rules = Rules(goal=200, variant="piglet")
     a, b = written(hold_at(200), rules), written(hold_at(199), rules)
-    assert exact_rates(a.table, b.table, rules) == approx((1 / 3, 1 / 3), abs=1e-12)
+    assert exact_rates(a.turns, b.turns, rules) == approx((1 / 3, 1 / 3), abs=1e-12)
 
 
 def test_losing_everything_is_solved_even_where_games_last_for_ever():
     rules = Rules(goal=600, variant="two-dice")
-    same = written(hold_at(300), rules).table
+    same = written(hold_at(300), rules).turns
     assert exact_rates(same, same, rules) == approx((0.5, 0.5), abs=1e-9)
 
 
@@ -210,29 +296,27 @@ def test_optimal_play_is_not_a_threshold():
     policy = optimal_policy(Rules())
     assert [policy(total, 41, 49) for total in range(21, 29)] == [1, 0, 0, 0, 0, 0, 1, 0]
     assert solve(Rules()).moving[0, [4, 5]] == approx([0.5015947430, 0.4942327998], abs=1e-9)
-    assert not decisions_of(solve(Rules(goal=20)).policy).totals
+    assert not solve(Rules(goal=20)).tables.decisions.totals
 
 
 def test_points_per_turn_and_turns_per_game_match_the_referee():
     rules = Rules(goal=40, variant="two-dice")
-    banked = [[], []]
-
-    class Counter(Spectator):
-        def turn_ended(self, seat, points, scores):
-            banked[seated[seat] is perfect].append(points)
-
-    policy = optimal_policy(rules)
-    perfect = Refereed(lambda *position: policy(*position[:3]))
-    seated, dice = [Refereed(hold_at(12)), perfect], rolls(rules.roll, seed=3)
-    for _ in range(6000):
-        play_game(rules, seated, dice, Counter())
+    policy, dice, rng = optimal_policy(rules), rolls(rules.roll, seed=3), Random(0)
+    seated, banked = [hold_at(12), lambda *position: policy(*position[:3])], []
+    for game in range(6000):
+        banked += stepped(rules, seated, dice, rng).banked[game % 2 :: 2]
         seated.reverse()
-    found = explain_solvable(written(hold_at(12), rules)).habits
-    assert found == approx((np.mean(banked[0]), len(banked[0]) / 6000), rel=0.02)
+    found = explain_tables(written(hold_at(12), rules)).habits
+    assert found == approx((np.mean(banked), len(banked) / 6000), rel=0.02)
 
 
 @pytest.mark.parametrize("variant", [*BUILT_IN_VARIANTS, pig(100)], ids=lambda v: v.name)
-def test_dice_in_bulk_are_fair(variant):
-    thrown = list(islice(outcomes_in_bulk(variant, seed=1), 200_000))
-    assert set(thrown) == set(outcomes_of(variant))
-    assert all(agrees(thrown.count(each), 200_000, p) for each, p in outcomes_of(variant).items())
+def test_the_referees_dice_are_fair(variant):
+    """It holds at once, so each question shows one roll that scored."""
+    rules = Rules(goal=150, variant=variant)
+    _, _, [asked] = refereed(rules, [lambda *_: 0], written(hold_at(40), rules), 3000)
+    totals = [total for _, total, score, *_ in asked if score < 50]
+    scoring = {points: p for points, p in outcomes_of(variant).items() if points > 0}
+    assert len(totals) > 3000 and set(totals) <= set(scoring)
+    for points, chance in scoring.items():
+        assert agrees(totals.count(points), len(totals), chance / sum(scoring.values()))

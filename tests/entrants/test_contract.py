@@ -127,13 +127,13 @@ def test_parameters_reach_functions_and_classes(run):
         assert exact_seats(result, "hold-at-25", name) == HOLD_AT_25
 
 
-def test_a_function_is_asked_only_along_the_arguments_that_it_names(run, tmp_path):
+def test_a_function_is_asked_only_along_the_arguments_that_it_names(cli, tmp_path):
     write(
         "mine.py",
         "def should_roll(turn_total):\n    open('calls', 'a').write('.')\n    return turn_total < 20",
     )
-    assert run("mine.py", "hold-at-25")["standings"][0]["margin"] == 0
-    assert len((tmp_path / "calls").read_text()) < 2000  # Most are the check in real games.
+    assert "OK, solvable" in cli("check", "mine.py").out
+    assert len((tmp_path / "calls").read_text()) < 12_000  # Nearly all are in 300 games.
 
 
 @pytest.mark.parametrize("variant", ["pig", "two-dice", "pass-the-pigs"])
@@ -147,7 +147,7 @@ def test_live_play_agrees_with_the_solver(run, variant):
     truth = pairing(result, "solved", "coin-flip:chance=0.7")
     for ours, theirs in (("live", "coin-flip:chance=0.7"), ("live", "rival"), ("solved", "rival")):
         row = pairing(result, ours, theirs)
-        assert row["exact_first"] is None and 0.006 < row["margin"] < 0.008
+        assert row["exact_first"] is None and 0 < row["margin"] < 0.005
         first = truth["exact_first"] if row["a"] == theirs else 1 - truth["exact_second"]
         assert row["wins_first"] / row["games_first"] == approx(first, abs=0.02)
         rate = truth["win_rate"] if row["a"] == theirs else 1 - truth["win_rate"]

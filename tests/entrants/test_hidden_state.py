@@ -60,7 +60,7 @@ def test_hidden_state_is_played_live_and_repeats(run):
     result = run(*command, "--jobs", 2, games=1200)
     assert result["rejected"] == []
     for name in REPEATABLE:
-        assert by_name(result["standings"])[name]["vs_optimal"] is None, name
+        assert by_name(result["standings"])[name]["live"], name
         assert "played live" in warnings_of(result, name)
         assert "not repeat" not in warnings_of(result, name), name
     assert run(*command, "--jobs", 1, games=1200) == result
@@ -81,7 +81,7 @@ def test_a_mere_cache_is_not_state(run):
 
 
 def test_margins_widen_when_games_are_not_independent(run):
-    """It is good or bad for a whole block of games at a time, so 20,000 games are 20 samples."""
+    """It is good or bad for a whole block of games at a time, so 20,000 games are 40 samples."""
     write(
         "moody.py",
         "import random\nN = random.choice([2, 20])\ndef should_roll(turn_total): return turn_total < N",
@@ -115,19 +115,25 @@ def test_live_intervals_cover_the_exact_value(run):
         for name, row in rows.items()
         if name.startswith("live")
     ]
-    assert len(covered) == 140 and 0.89 < sum(covered) / 140 < 1
+    assert len(covered) == 140 and sum(covered) / 140 >= 0.93
+    assert max(row["margin"] for row in rows.values()) < 0.01
 
 
 def test_identical_entrants_share_a_rank_and_close_ones_are_marked(cli, run):
     live = "def should_roll(turn_total, rng): return turn_total < {}"
-    files = {"a": live.format(20), "b": "# A copy.\n" + live.format(20), "c": live.format(21)}
+    files = {
+        "a": live.format(20),
+        "b": live.format(20),
+        "c": live.format("20 + (rng.random() < 0.1)"),
+    }
     result = run(
         write_all("class", files), "hold-at-20", "hold-at-25:limit=20", "hold-at-2", games=400
     )
     rows = by_name(result["standings"])
-    assert rows["a"]["rank"] == rows["b"]["rank"] != rows["c"]["rank"]
+    assert "plays identically to hold-at-25:limit=20" in warnings_of(result, "hold-at-20")
     assert rows["hold-at-20"]["rank"] == rows["hold-at-25:limit=20"]["rank"]
-    assert "plays identically to b" in warnings_of(result, "a")
+    assert "has the same code as b" in warnings_of(result, "a")
+    assert rows["a"]["rank"] == rows["b"]["rank"] != rows["c"]["rank"]
     assert rows["c"]["rank_uncertain"] and not rows["hold-at-2"]["rank_uncertain"]
     assert "? marks a rank" in cli("run", "class", "--games", 100, "--no-save", "--seed", 1).out
 

@@ -40,7 +40,7 @@ STAGES = {
         "turn_total=7, score=44",
     ),
     "play": (
-        "n = 0\ndef should_roll(turn_total, history):\n    global n\n    n += 1\n    if n > 9000:\n        {}\n    return turn_total < 20",
+        "n = 0\ndef should_roll(turn_total, history):\n    global n\n    n += 1\n    if n > 12_000:\n        {}\n    return turn_total < 20",
         "turn_total=",
     ),
 }
@@ -52,7 +52,7 @@ def test_the_others_play_on_as_if_nothing_had_happened(cli, stage):
     template, position = STAGES[stage]
     write("sound.py", LIVE_HOLD_AT_20)
     write_all("class", {name: template.format(code) for name, (code, _) in DISASTERS.items()})
-    options = ["--seed", 1, "--games", 1000, "--no-save", "--format", "json", "--memory", 200]
+    options = ["--seed", 1, "--games", 1000, "--no-save", "--format", "json", "--memory", 100]
     done = cli("run", "class", *SOUND, *options, "--timeout", 0.7)
     assert "FLOOD" not in done.out + done.err and "Roll?" not in done.out + done.err
     result, alone = done.json, cli("run", *SOUND, *options).json
@@ -120,11 +120,9 @@ def test_an_entrant_cannot_break_the_line_to_its_supervisor(run):
 
 
 def test_a_hang_costs_one_timeout(run, tmp_path):
-    write(
-        "hangs.py",
-        STAGES["play"][0].format("open('hangs', 'a').write('.'); __import__('time').sleep(999)"),
-    )
-    result = run("hangs.py", "--timeout", 0.7, "--jobs", 2, "--goal", 60)
+    mark = f"open({str(tmp_path / 'hangs')!r}, 'a').write('.'); __import__('time').sleep(999)"
+    write("class/hangs.py", STAGES["play"][0].format(mark))
+    result = run("class/hangs.py", "--timeout", 0.7, "--jobs", 2, "--goal", 60)
     assert names(result["rejected"]) == {"hangs"} and len(result["standings"]) == 10
     assert len((tmp_path / "hangs").read_text()) <= 2  # One for each job, at the same time.
 

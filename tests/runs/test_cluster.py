@@ -11,14 +11,14 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import LIVE_HOLD_AT_20, names, start, wait_until, write
+from support import names, start, wait_until, write
 
 from tournament.runs import cluster as cluster_module
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
 
 LOCAL_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-DASK = "import dask.__main__, tournament; tournament.__version__ += {!r}; dask.__main__.main()"
+DASK = "import dask.__main__, tournament.support.version as v; v.__version__ += {!r}; dask.__main__.main()"
 
 
 class Cluster:
@@ -62,7 +62,7 @@ def test_results_equal_a_local_run_and_workers_outlive_bad_entrants(run, cluster
     )
     write("class/data/n.txt", "17")
     write("class/_late.py", "LIMIT = 22")
-    late = "import random, os\nn = 0\ndef should_roll(turn_total):\n    global n\n    n += 1\n    if n > 9000:\n        {}\n    return turn_total < 15 + 9 * random.random()"
+    late = "import random, os\nn = 0\ndef should_roll(turn_total):\n    global n\n    n += 1\n    if n > 12_000:\n        {}\n    return turn_total < 15 + 9 * random.random()"
     write(
         "class/helped.py",
         "import _helper\ndef should_roll(turn_total, rng): return turn_total < _helper.LIMIT",
@@ -86,7 +86,7 @@ def long_run(cluster):
     log = Path("log").absolute()
     code = (
         f"import os\nimport _helper\nopen({str(log)!r}, 'a').write(os.getcwd() + '\\n')\n"
-        + LIVE_HOLD_AT_20
+        "seen = []\ndef should_roll(turn_total): return seen.append(0) or turn_total < 20"
     )
     write("class/live.py", code)
     write("class/_helper.py", "")

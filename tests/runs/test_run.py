@@ -95,12 +95,8 @@ def test_long_pairings_are_cut_into_blocks_that_add_up(run):
 def test_default_games_and_exact(cli):
     write("live.py", LIVE_HOLD_AT_20)
     command = ["run", "live.py", "hold-at-20", "hold-at-25", "--no-save", "--format", "json"]
-    assert [row["games"] for row in cli(*command).json["pairings"]] == [100_000, 20_000, 20_000]
-    assert [row["games"] for row in cli(*command, "--exact").json["pairings"]] == [
-        0,
-        20_000,
-        20_000,
-    ]
+    assert [row["games"] for row in cli(*command).json["pairings"]] == [100_000, 1000, 1000]
+    assert [row["games"] for row in cli(*command, "--exact").json["pairings"]] == [0, 1000, 1000]
 
 
 def test_a_single_strategy_plays_the_built_ins(run):
@@ -186,6 +182,9 @@ def test_a_long_table_shows_its_top_and_says_where_the_rest_is(cli):
         ("run --variant two-dise", "Did you mean 'two-dice'?"),
         ("run --games 0", "--games must be"),
         ("run --games 1000000000001", "1,000,000,000,000"),
+        ("run --margin 0", "--margin must be from 0.01 to 50 points"),
+        ("run --margin nan", "--margin must be"),
+        ("run --margin 1 --games 10", "Give --games or --margin, not both"),
         ("run --games many", "not a whole number"),
         ("run --jobs 0", "--jobs must be"),
         ("run --seed -1", "--seed must be"),

@@ -22,14 +22,28 @@ GATED = """
         global calls
         calls += 1
         if calls == 4000:
-            open("blocks", "a").write(".")
-            while os.path.exists("stall") and os.path.getsize("blocks") > 25:
-                open("stalled", "w")
+            blocks, stall = (os.path.join(os.environ["GATE"], name) for name in ("blocks", "stall"))
+            open(blocks, "a").write(".")
+            while os.path.exists(stall) and os.path.getsize(blocks) > 25:
+                open(stall + "ed", "w")
                 time.sleep(0.05)
-            time.sleep(0.08 * os.path.exists("stall"))
+            time.sleep(0.08 * os.path.exists(stall))
         return turn_total < _limit.LIMIT + random.random()
 """
-LONG_RUN = ["run", "class", "hold-at-20", "hold-at-25", "--seed", 5, "--timeout", 200, "--goal", 40]
+LONG_RUN = [
+    "run",
+    "class",
+    "hold-at-20",
+    "hold-at-25",
+    "--seed",
+    5,
+    "--timeout",
+    200,
+    "--goal",
+    40,
+    "--games",
+    20_000,
+]
 
 
 def test_a_run_is_saved_whole_and_shown_again(cli, tmp_path):
@@ -86,11 +100,23 @@ def test_every_released_format_opens_whole(cli, version):
         (lambda text: text[:900], "is damaged"),
         (lambda text: "", "is damaged"),
         (lambda text: "[]", "is damaged"),
-        (lambda text: text.replace('"standings"', '"standing"'), "'standings' is missing"),
-        (lambda text: text.replace('"win_rate": 0.', '"win_rate": 7.'), "not between 0 and 1"),
-        (lambda text: text.replace('"rank": 1', '"rank": null'), "a value is missing"),
+        (
+            lambda text: text.replace('"standings"', '"standing"'),
+            "missing required field `standings`",
+        ),
+        (
+            lambda text: text.replace('"win_rate": 0.', '"win_rate": 7.'),
+            "Expected `float` <= 1.0 - at `$.standings[0].win_rate`",
+        ),
+        (
+            lambda text: text.replace('"rank": 1', '"rank": null'),
+            "got `null` - at `$.standings[0].rank`",
+        ),
         (lambda text: text.replace('{"a": "', '{"a": "x', 1), "do not match"),
-        (lambda text: text.replace('"reason": "', '"reason": 5, "x": "'), "'reason' cannot be 5"),
+        (
+            lambda text: text.replace('"reason": "', '"reason": 5, "x": "'),
+            "Expected `str`, got `int`",
+        ),
         (lambda text: text.replace('"format": 1', '"format": 99'), "from a newer version"),
     ],
 )
@@ -127,14 +153,15 @@ def test_a_full_disk_harms_no_earlier_run(cli, tmp_path):
 
 
 @pytest.fixture
-def stalled(tmp_path):
+def stalled(tmp_path, monkeypatch):
     """A run that has kept some progress, and is now waiting for an entrant."""
     write("class/gated.py", GATED)
     write("class/_limit.py", "LIMIT = 12")
     write("class/broken.py", "1/0")
-    write("class/stall", "")
+    monkeypatch.setenv("GATE", str(tmp_path))
+    write("stall", "")
     process = start(*LONG_RUN, "--jobs", 1)
-    wait_until(lambda: (tmp_path / "class/stalled").exists() or process.poll() is not None)
+    wait_until(lambda: (tmp_path / "stalled").exists() or process.poll() is not None)
     children = psutil.Process(process.pid).children(recursive=True)
     assert children and list(tmp_path.glob("results/*/unfinished.npz"))
     yield process, children
@@ -161,15 +188,15 @@ def test_an_interrupted_run_leaves_nothing_running_and_resumes(
         assert (process.returncode, out) == (130, "")
         assert err.splitlines()[-1] == "Interrupted. `tournament run --resume` finishes the run."
     wait_until(lambda: not any(map(is_alive, children)), seconds=20)
-    os.remove("class/stall")
-    os.remove("class/blocks")
+    os.remove("stall")
+    os.remove("blocks")
     unbroken = cli(*LONG_RUN, "--no-save", "--format", "json").json
-    blocks = os.path.getsize("class/blocks")
+    blocks = os.path.getsize("blocks")
     write("class/latecomer.py", HOLD_AT_20)
     monkeypatch.chdir("class")
     resumed = cli("run", "--resume", "--results", "../results", "--format", "json")
     assert resumed.json == unbroken and "Leaving out class/latecomer.py" in resumed.err
-    assert os.path.getsize("blocks") - blocks < blocks  # It did not start from nothing.
+    assert os.path.getsize("../blocks") - blocks < blocks  # It did not start from nothing.
     assert len(list(tmp_path.glob("results/*/*"))) == 3
 
 
@@ -177,7 +204,7 @@ def test_resume_refuses_what_would_change_the_result(cli, refused, stalled):
     assert "still going on" in refused("run", "--resume", status=1)
     stalled[0].kill()
     stalled[0].wait()
-    os.remove("class/stall")
+    os.remove("stall")
     assert "is unfinished" in refused("show", status=1)
     assert "cannot change --seed" in refused("run", "--resume", "--seed", 6)
     assert "cannot change its entrants" in refused("run", "optimal", "--resume")

@@ -4,24 +4,36 @@ Against optimal play, each choice gives away a known amount: the chance to win a
 choice, less that after the one made. Over a game, these add up to exactly 50% minus the win rate.
 """
 
-from collections import Counter
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tournament.analysis.habits import Habits, habits_from_traces, habits_from_visits, watch
+from tournament.analysis.habits import (
+    Habits,
+    counts_in,
+    habits_from_counts,
+    habits_from_visits,
+    watch,
+)
 from tournament.analysis.mistakes import Mistake, by_situation, grouped, situations
-from tournament.engine.compiling import Floats
+from tournament.engine.compiling import Floats, Integers
 from tournament.engine.exact import exact_rates
-from tournament.engine.margins import margin_of_mean, margin_of_rate
+from tournament.engine.margins import margin_of_live_play
 from tournament.engine.optimal import solve
-from tournament.engine.regrets import EARLY, LATE, NEGLIGIBLE, choice_values, regrets
+from tournament.engine.player import TablePlayer
+from tournament.engine.regrets import EARLY, LATE, NEGLIGIBLE, regrets
+from tournament.engine.shadows import Shadow
+from tournament.engine.tables import Tables
 from tournament.engine.visits import visits
-from tournament.entrants.entrant import Entrant, Solvable
-from tournament.entrants.venue import Venue
-from tournament.pig.rules import Rules
-from tournament.players.messages import Trace
+from tournament.entrants.entrant import Live, Verdict
+from tournament.entrants.examine import examine, optimal_play, required
+from tournament.entrants.find import find_one
+from tournament.pig.questions import GAME, OPPONENT_SCORE, SCORE, TURN_TOTAL
+from tournament.players.launcher import Launcher
+from tournament.runs.live import Watched
+from tournament.runs.options import Options
+from tournament.runs.schedule import patience_of
+from tournament.runs.totals import live_margins
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,55 +45,78 @@ class Explanation:
     costs: Floats  # At [EARLY or LATE, score, opponent_score].
     games: int = 0  # Played for the estimate; none if it is exact.
     draws: int = 0
+    name: str = ""
 
 
-def explain(entrant: Entrant, venue: Venue) -> Explanation:
-    if entrant.solvable:
-        return explain_solvable(entrant.solvable)
-    rules = venue.settings.rules
-    return _estimate(watch(entrant, Solvable(solve(rules).decisions, rules), venue), rules)
+def explain(typed: object, options: Options) -> Explanation:
+    options = replace(options, exact=True)
+    with Launcher(options.rules, options.entry, options.limits) as launcher:
+        entrant = find_one(typed, launcher, "The entrant to explain")
+        verdict = required(examine(entrant, launcher, patience_of(options)), warn=True)
+        if verdict.live:
+            return _estimate(verdict, verdict.live, launcher, options)
+    assert verdict.tables
+    return replace(explain_tables(verdict.tables), name=verdict.name)
 
 
-def explain_solvable(strategy: Solvable) -> Explanation:
+def explain_tables(strategy: Tables) -> Explanation:
     rules, optimal = strategy.rules, solve(strategy.rules)
-    turns = visits(strategy.table, optimal.table, rules)
+    turns = visits(strategy.turns, optimal.tables.turns, rules)
     costs, worst, worst_totals = regrets(optimal, strategy.decisions, turns)
     return Explanation(
-        win_rate=sum(exact_rates(strategy.table, optimal.table, rules)) / 2,
+        win_rate=sum(exact_rates(strategy.turns, optimal.tables.turns, rules)) / 2,
         margin=0.0,
-        habits=habits_from_visits(strategy.table, turns),
-        mistakes=grouped(worst, worst_totals, by_situation(costs)[None]),
+        habits=habits_from_visits(strategy.turns, turns),
+        mistakes=grouped(worst, worst_totals, by_situation(costs)),
         costs=costs,
     )
 
 
-def _estimate(traces: list[Trace], rules: Rules) -> Explanation:
-    """Adding up what was given away is far more precise than counting the games that were won."""
-    values = cache(partial(choice_values, solve(rules)))
-    descriptions, situation = situations(rules.goal)
-    samples = np.zeros((len(traces), 2, len(descriptions)))
-    lost: Counter[tuple[int, int, int, int]] = Counter()
-    for sample, trace in zip(samples, traces, strict=True):
-        for (total, score, opponent_score, rolled), count in trace.choices.items():
-            rolling, holding = values(score, opponent_score)
-            regret = (holding[total] - rolling[total]) * (1 if rolled else -1)
-            if regret > NEGLIGIBLE:
-                kind, cost = LATE if rolled else EARLY, regret * count / trace.games
-                sample[kind, situation[score, opponent_score]] += cost
-                lost[kind, score, opponent_score, total] += cost / len(traces)
-    costs, worst = np.zeros((2, 2, rules.goal, rules.goal))
-    worst_totals = np.zeros(costs.shape, np.int64)
-    for (*place, total), cost in reversed(lost.most_common()):
-        costs[*place] += cost
-        worst[*place], worst_totals[*place] = cost, total
-    games, draws = sum(t.games for t in traces), sum(t.draws for t in traces)
-    given_away = samples.sum(axis=(1, 2))
-    # A mistake too rare to be seen may still exist: the "rule of three" bounds how often.
-    win_rate, margin = 0.5 - given_away.mean(), max(float(margin_of_mean(given_away)), 1.5 / games)
-    if draws or win_rate < 0:  # Games that were cut short did not show all of their mistakes.
-        wins = sum(t.wins for t in traces) + draws / 2
-        win_rate, margin = wins / games, float(margin_of_rate(wins, games))
-    mistakes = grouped(worst, worst_totals, samples)
-    return Explanation(
-        float(win_rate), margin, habits_from_traces(traces), mistakes, costs, games, draws
+def _estimate(verdict: Verdict, live: Live, launcher: Launcher, options: Options) -> Explanation:
+    """With optimal play as its shadow, what a strategy gains on that is what its mistakes cost."""
+    rules, goal = options.rules, options.rules.goal
+    perfect = Shadow(TablePlayer.of(solve(rules).policy), rules)
+    descriptions, situation = situations(goal)
+    shape = (2, goal, goal, goal)  # Kind of mistake, score, opponent's score, turn total.
+
+    def summarise(block: Watched) -> tuple[Integers, Floats, Integers, Floats]:
+        is_mistake = block.gains < -NEGLIGIBLE
+        rows, costs = block.rows[is_mistake], -block.gains[is_mistake]
+        scores = rows[:, SCORE], rows[:, OPPONENT_SCORE]
+        should_roll = perfect.player.chances[perfect.player.rows[scores], rows[:, TURN_TOTAL]]
+        kinds = np.where(should_roll, EARLY, LATE)
+        pairs = np.zeros((len(block.ended) // 2, 2, len(descriptions)))
+        np.add.at(pairs, (rows[:, GAME] // 2, kinds, situation[scores]), costs / 2)
+        sums = [pairs.sum(axis=0), (pairs**2).sum(axis=0), pairs.sum(axis=0) ** 2 / len(pairs)]
+        places = np.ravel_multi_index((kinds, *scores, rows[:, TURN_TOTAL]), shape)
+        return counts_in(block), np.array(sums), *_added_up(places, costs)
+
+    watched = replace(verdict, live=live._replace(shadow=perfect))
+    sums, blocks = watch(watched, optimal_play(rules), summarise, launcher, options)
+    counts, by_situations, *by_place = zip(*blocks, strict=True)
+    pairs, (total, squares, load_squares) = int(sums["games"]), np.sum(by_situations, axis=0)
+    margins = margin_of_live_play(
+        total, squares, load_squares, pairs, sums["blocks"], live.dependence
     )
+    places, lost = _added_up(*map(np.concatenate, by_place))
+    costs, worst = np.zeros((2, *shape[:3]))
+    worst_totals = np.zeros(costs.shape, np.int64)
+    for place, cost in sorted(zip(places.tolist(), lost.tolist(), strict=True), key=lambda x: x[1]):
+        *where, worst_total = np.unravel_index(place, shape)
+        costs[*where] += cost / pairs / 2
+        worst[*where], worst_totals[*where] = cost, worst_total
+    return Explanation(
+        win_rate=float(np.clip(sums["scores"].mean() / pairs, 0, 1)),
+        margin=float(live_margins(sums, live.dependence)),
+        habits=habits_from_counts(list(counts)),
+        mistakes=grouped(worst, worst_totals, total / pairs, margins),
+        costs=costs,
+        games=2 * pairs,
+        draws=int(sums["draws"].sum()),
+        name=verdict.name,
+    )
+
+
+def _added_up(places: Integers, costs: Floats) -> tuple[Integers, Floats]:
+    distinct, where = np.unique(places, return_inverse=True)
+    return distinct, np.asarray(np.bincount(where, costs), float)

@@ -1,19 +1,24 @@
 """How a strategy plays against one opponent: worked out if solvable, watched if live."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-from tournament.engine.compiling import Floats
+import numpy as np
+
+from tournament.engine import referee
+from tournament.engine.compiling import Floats, Integers
 from tournament.engine.turns import POINTS, TurnTable
 from tournament.engine.visits import visits
-from tournament.entrants import pace
-from tournament.entrants.entrant import Entrant, Solvable
-from tournament.entrants.venue import Venue
-from tournament.players.messages import Fault, Trace
-from tournament.runs.tasks import LIVE_BLOCK
+from tournament.entrants.entrant import Verdict
+from tournament.players.launcher import Launcher
+from tournament.runs.live import Failed, LivePairing, Played, Watched
+from tournament.runs.options import Options
+from tournament.runs.schedule import patience_of, stopping_of
+from tournament.runs.totals import SUMS, add
 from tournament.support.errors import TournamentError
-from tournament.support.seeds import derive_seed
+from tournament.support.parallel import for_each
 
-MIN_BLOCKS = 20  # Margins come from how the blocks differ.
+Summary = TypeVar("Summary")
 
 
 class Habits(NamedTuple):
@@ -26,37 +31,45 @@ def habits_from_visits(table: TurnTable, turns: Floats) -> Habits:
     return Habits(float(points / turns.sum()), float(turns.sum()))
 
 
-def habits_from_traces(traces: list[Trace]) -> Habits:
-    turns = sum(trace.turns for trace in traces)
-    return Habits(sum(t.points for t in traces) / turns, turns / sum(t.games for t in traces))
+def habits_from_counts(counts: list[Integers]) -> Habits:
+    points, turns, games = np.sum(counts, axis=0).tolist()
+    return Habits(points / turns, turns / games)
 
 
-def habits(entrant: Entrant, opponent: Solvable, venue: Venue) -> Habits:
-    if not entrant.solvable:
-        return habits_from_traces(watch(entrant, opponent, venue))
-    table = entrant.solvable.table
-    return habits_from_visits(table, visits(table, opponent.table, opponent.rules))
+def counts_in(block: Watched) -> Integers:
+    """Side 0's points, turns and games."""
+    ended = block.ended
+    turns = (ended[:, referee.TURNS] + 1 - ended[:, referee.GAME] % 2) // 2
+    return np.array([ended[:, referee.POINTS].sum(), turns.sum(), len(ended)])
 
 
-def watch(entrant: Entrant, opponent: Solvable, venue: Venue) -> list[Trace]:
-    """Play a live entrant in equal blocks, recording every choice that it makes."""
-    settings, recipe = venue.settings, entrant.recipe
-    per_seat = settings.live_games // 2
-    blocks = max(MIN_BLOCKS, -(-per_seat // LIVE_BLOCK))
-    decisions = pace.live_decisions(settings, opponents=1)
+def habits(verdict: Verdict, opponent: Verdict, launcher: Launcher, options: Options) -> Habits:
+    if not (verdict.tables and opponent.tables):
+        return habits_from_counts(watch(verdict, opponent, counts_in, launcher, options)[1])
+    table = verdict.tables.turns
+    return habits_from_visits(table, visits(table, opponent.tables.turns, options.rules))
 
-    def trace(number: int) -> Trace:
-        block = -(-per_seat // blocks), derive_seed(settings.seed, "trace", entrant.key, number)
+
+def watch(
+    verdict: Verdict,
+    opponent: Verdict,
+    summarise: Callable[[Watched], Summary],
+    launcher: Launcher,
+    options: Options,
+) -> tuple[Integers, list[Summary]]:
+    """Play one live pairing. Returns its sums, and a summary of each block."""
+    stopping, sums, summaries = stopping_of(options), np.zeros(1, SUMS), []
+    pairing = LivePairing((verdict, opponent), (1, 1), patience_of(options), stopping, options.seed)
+
+    def play(blocks: range) -> Played:
         try:
-            traced: Trace = venue.sandbox.run(
-                "trace",
-                *(recipe, opponent.decisions, settings.rules, block),
-                owners=[recipe.source],
-                slowest=[pace.slowest_pace(settings.patience, decisions)],
-            )
-        except Fault as fault:
-            rejection = entrant.candidate.rejection(pace.explain_slowness(fault, decisions))
-            raise TournamentError(str(rejection)) from None
-        return traced
+            return pairing.play(launcher, blocks, sums[0], summarise)
+        except Failed as failed:
+            raise TournamentError(str(verdict.entrant.rejection(failed.args[1]))) from None
 
-    return venue.map(trace, range(blocks), "Playing")
+    while not sums["finished"]:
+        stretches = stopping.stretches(pairing.live, int(sums[0]["blocks"]))
+        for played in for_each(play, stretches, options.jobs, "Playing"):
+            add(sums, 0, played.sums)
+            summaries += played.summaries
+    return sums[0], summaries

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tournament.engine.compiling import Floats, Integers
-from tournament.engine.margins import margin_of_mean
 from tournament.engine.regrets import EARLY, LATE
 from tournament.pig.game import Position
 
@@ -24,7 +23,7 @@ class Mistake(NamedTuple):
         points = 100 * self.cost
         decimals = 1 if points >= 0.95 else 2 if points >= 0.0095 else 4
         margin = f" ± {100 * self.margin:.{max(decimals, 2)}f}" if self.margin else ""
-        total, score, opponent_score = self.example[:3]
+        total, score, opponent_score = self.example
         choice = "holds" if self.habit == HABITS[EARLY] else "rolls"
         return (
             f"When {self.when}, it {self.habit}: this costs {points:.{decimals}f}{margin} points "
@@ -48,14 +47,12 @@ def situations(goal: int) -> tuple[list[str], Integers]:
     return list(tests), np.argmax(list(tests.values()), axis=0)
 
 
-def grouped(worst: Floats, worst_totals: Integers, samples: Floats) -> list[Mistake]:
-    """Costliest first. `samples` holds costs at [sample, EARLY or LATE, situation].
-
-    One sample is exact; several are estimates, and their spread gives the margin.
-    """
+def grouped(
+    worst: Floats, worst_totals: Integers, costs: Floats, margins: Floats | None = None
+) -> list[Mistake]:
+    """Costliest first. The `costs` and their `margins` are at [EARLY or LATE, situation]."""
     descriptions, situation = situations(worst.shape[1])
-    costs = samples.mean(axis=0)
-    margins = margin_of_mean(samples) if len(samples) > 1 else np.zeros_like(costs)
+    margins = np.zeros_like(costs) if margins is None else margins
     mistakes = []
     for kind, number in np.argwhere(costs > 0).tolist():
         within = np.where(situation == number, worst[kind], -1)

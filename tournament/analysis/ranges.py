@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from tournament.entrants.specs import parse_value
+from tournament.entrants.parameters import parse_value
 from tournament.support.errors import UsageError
 
 MAX_VALUES = 10**9

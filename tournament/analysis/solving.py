@@ -8,11 +8,12 @@ import numpy as np
 from tournament.analysis.thresholds import hold_thresholds
 from tournament.engine.compiling import Floats
 from tournament.engine.optimal import Solution, best_response, solve
-from tournament.entrants.admission import admit_one
-from tournament.entrants.settings import Settings
-from tournament.entrants.venue import Venue
-from tournament.pig.policy import decisions_of
-from tournament.support.errors import UsageError
+from tournament.entrants.examine import examine, required
+from tournament.entrants.find import find_one
+from tournament.players.launcher import Launcher
+from tournament.runs.options import Options
+from tournament.runs.schedule import patience_of
+from tournament.support.errors import UsageError, flag
 
 
 @dataclass(frozen=True)
@@ -28,18 +29,19 @@ class Solved:
 
     @cached_property
     def thresholds(self) -> Floats:
-        thresholds = hold_thresholds(decisions_of(self.solution.policy, everywhere=True))
+        thresholds = hold_thresholds(self.solution.everywhere)
         return np.where(np.isin(range(len(thresholds)), self.opponent_scores), thresholds, np.nan)
 
 
-def solved(against: str | None, settings: Settings) -> Solved:
+def solved(against: object | None, options: Options) -> Solved:
+    rules, patience = options.rules, patience_of(replace(options, exact=True))
     if against is None:
-        return Solved(solve(settings.rules), None, list(range(settings.rules.goal)))
-    with Venue(replace(settings, exact=True)) as venue:
-        opponent = admit_one(against, venue, "--against", warn_if_live=False)
-    if not opponent.solvable:
-        raise UsageError(
-            f"--against: {opponent.name} cannot be solved, because {opponent.why_live}."
-        )
-    scores = np.flatnonzero(opponent.solvable.table.index.any(axis=1)).tolist()
-    return Solved(best_response(opponent.solvable.decisions, settings.rules), opponent.name, scores)
+        return Solved(solve(rules), None, list(range(rules.goal)))
+    with Launcher(rules, options.entry, options.limits) as launcher:
+        outcome = examine(find_one(against, launcher, flag("against")), launcher, patience)
+    if not (tables := (opponent := required(outcome)).tables):
+        why = f"{opponent.name} cannot be solved, because {opponent.why_live}"
+        raise UsageError(f"{flag('against')}: {why}.")
+    required(opponent, warn=True)
+    scores = np.flatnonzero(tables.turns.index.any(axis=1)).tolist()
+    return Solved(best_response(tables.decisions, rules), opponent.name, scores)

@@ -6,18 +6,20 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
-from tournament.analysis.matches import Match, against
 from tournament.analysis.ranges import Axis
 from tournament.analysis.search import Point, search
-from tournament.entrants.admission import admit, admit_one
-from tournament.entrants.entrant import Candidate, Entrant, Rejection
-from tournament.entrants.roster import Roster
-from tournament.entrants.settings import Settings
-from tournament.entrants.specs import join_spec, split_spec, with_settings
-from tournament.entrants.venue import Venue
-from tournament.players.messages import Fault
-from tournament.support.console import progress, say
-from tournament.support.errors import TournamentError
+from tournament.entrants.entrant import Entrant, Rejection, Verdict
+from tournament.entrants.examine import examine, required
+from tournament.entrants.find import find_one
+from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
+from tournament.players.launcher import Launcher
+from tournament.players.protocol import Fault
+from tournament.runs.options import Options
+from tournament.runs.play import against
+from tournament.runs.schedule import patience_of
+from tournament.support.console import log, progress
+from tournament.support.errors import TournamentError, flag
+from tournament.support.parallel import for_each
 from tournament.support.seeds import derive_seed
 
 MAX_REPORTED_FAILURES = 5
@@ -39,17 +41,17 @@ class Tuning:
     entrant: str  # The best settings, as `run` takes them.
 
 
-def tune(
-    spec: str, axes: Sequence[Axis], baseline_spec: str, budget: int, settings: Settings
-) -> Tuning:
-    with Venue(replace(settings, exact=True), quiet=True) as venue:
-        candidate = Roster(venue, [spec]).only_candidate("The entrant to tune")
-        if isinstance(candidate.offer, Fault):
-            raise TournamentError(str(candidate.rejection(candidate.offer)))
+def tune(typed: str, axes: Sequence[Axis], opponent: str, budget: int, options: Options) -> Tuning:
+    options = replace(options, exact=True)
+    with Launcher(options.rules, options.entry, options.limits) as launcher:
+        entrant = find_one(typed, launcher, "The entrant to tune")
+        if isinstance(entrant.offer, Fault):
+            raise TournamentError(str(entrant.rejection(entrant.offer)))
         for axis in axes:  # Refuse an unknown parameter before any work.
-            with_settings(candidate, {axis.name: axis.value(0)})
-        baseline = admit_one(baseline_spec, venue, "--baseline")
-        defaults = {**candidate.offer.parameters, **candidate.recipe.settings}
+            with_parameters(entrant, {axis.name: axis.value(0)})
+        rival = find_one(opponent, launcher, flag("baseline"))
+        baseline = required(examine(rival, launcher, patience_of(options)), warn=True)
+        defaults = {**entrant.offer.parameters, **entrant.parameters}
         start = tuple(axis.nearest(defaults.get(axis.name)) for axis in axes)
         sizes = [axis.size for axis in axes]
         trials: list[Trial] = []
@@ -59,40 +61,41 @@ def tune(
                 chosen = [
                     {a.name: a.value(i) for a, i in zip(axes, p, strict=True)} for p in points
                 ]
-                batch = _try(candidate, chosen, baseline, venue)
+                batch = _try(entrant, chosen, baseline, launcher, options)
                 for trial in batch:
                     trials.append(trial)
                     if trial.error and sum(bool(t.error) for t in trials) <= MAX_REPORTED_FAILURES:
-                        say(f"Warning: a trial failed: {trial.error}")
+                        log.warning("a trial failed: %s", trial.error)
                 advance(len(batch))
                 return [-1 if trial.win_rate is None else trial.win_rate for trial in batch]
 
-            search(sizes, start, measure, budget, Random(derive_seed(settings.seed, "search")))
+            search(sizes, start, measure, budget, Random(derive_seed(options.seed, "search")))
         best = max(trials, key=lambda trial: -1 if trial.win_rate is None else trial.win_rate)
         if best.margin:  # The best of many noisy figures is too high, so measure it afresh.
-            fresh = venue.under(replace(venue.settings, seed=derive_seed(settings.seed, "again")))
-            [best] = _try(candidate, [best.parameters], baseline, fresh)
+            fresh = replace(options, seed=derive_seed(options.seed, "again"))
+            [best] = _try(entrant, [best.parameters], baseline, launcher, fresh)
         if best.error:
             raise TournamentError(f"No settings could be measured: {best.error}")
-    entrant, fixed = split_spec(spec)
-    return Tuning(
-        baseline.name,
-        math.prod(sizes),
-        trials,
-        best,
-        join_spec(entrant, {**fixed, **best.parameters}),
-    )
+    name, fixed = split_parameters(typed)
+    to_enter = join_parameters(name, {**fixed, **best.parameters})
+    return Tuning(baseline.name, math.prod(sizes), trials, best, to_enter)
 
 
 def _try(
-    candidate: Candidate, chosen: Sequence[Mapping[str, object]], baseline: Entrant, venue: Venue
+    entrant: Entrant,
+    chosen: Sequence[Mapping[str, object]],
+    baseline: Verdict,
+    launcher: Launcher,
+    options: Options,
 ) -> list[Trial]:
-    variants = [with_settings(candidate, parameters) for parameters in chosen]
-    admitted = venue.map(lambda each: admit(each, venue, 1), variants, "Examining")
-    return list(map(_trial, chosen, against(baseline, admitted, venue)))
+    def examined(parameters: Mapping[str, object]) -> Verdict | Rejection:
+        return examine(with_parameters(entrant, parameters), launcher, patience_of(options))
 
-
-def _trial(parameters: Mapping[str, object], outcome: Match | Rejection) -> Trial:
-    if isinstance(outcome, Rejection):
-        return Trial(parameters, None, None, str(outcome))
-    return Trial(parameters, outcome.win_rate, outcome.margin, None)
+    verdicts = for_each(examined, chosen, options.jobs)
+    pairings = against(baseline, verdicts, launcher, options, quiet=True)
+    return [
+        Trial(parameters, None, None, str(pairing))
+        if isinstance(pairing, Rejection)
+        else Trial(parameters, pairing["win_rate"], pairing["margin"], None)
+        for parameters, pairing in zip(chosen, pairings, strict=True)
+    ]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tournament.cli import options
+from tournament.cli import shared
 from tournament.support.console import say
 from tournament.support.files import replacing
 
@@ -13,10 +13,10 @@ from tournament.support.files import replacing
     "--output",
     required=True,
     metavar="FILE",
-    callback=options.output_file((".html", ".htm")),
+    callback=shared.output_file((".html", ".htm")),
     help="The page to write.",
 )
-@options.results_option
+@shared.results_option
 def report(run: str | None, output: Path, results: Path) -> None:
     """Write a saved run, by default the latest, as one page that works offline."""
     from tournament.reports.page import page

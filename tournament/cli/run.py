@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from tournament.cli import options
+from tournament.cli import shared
 from tournament.cli.interrupts import Interrupted
-from tournament.entrants.settings import LIVE_GAMES, SOLVABLE_GAMES, Settings
 from tournament.plugins.sources import as_shown
+from tournament.runs.options import SOLVABLE_GAMES, Options
 from tournament.support.console import say
 from tournament.support.errors import UsageError
 
@@ -16,18 +16,17 @@ if TYPE_CHECKING:
     from tournament.runs.checkpoint import FolderCheckpoint
 
 
-@click.command(short_help="Hold a tournament and print the standings.")
+@click.command(short_help="Play a tournament and print the standings.")
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
 @click.option("--baseline", metavar="ENTRANT", help="Play each entrant against this one only.")
-@options.games_option(
-    f"Games per pairing.  [default: {SOLVABLE_GAMES:,}, or {LIVE_GAMES:,} if live]"
-)
+@shared.games_option(f"Games per pairing.  [default: {SOLVABLE_GAMES:,}, or by --margin if live]")
+@shared.margin_option
 @click.option("--exact", is_flag=True, help="Simulate only what cannot be solved.")
-@options.seed_option
-@options.jobs_option
-@options.matrix_option
-@options.format_option
-@options.results_option
+@shared.seed_option
+@shared.jobs_option
+@shared.matrix_option
+@shared.format_option
+@shared.results_option
 @click.option("--no-save", is_flag=True, help="Do not save the run.")
 @click.option(
     "--resume",
@@ -40,7 +39,7 @@ if TYPE_CHECKING:
 @click.option("--strict", is_flag=True, help="Exit with status 1 if any entrant is rejected.")
 @click.option("--live", multiple=True, metavar="NAME", help="Play this entrant live, unsolved.")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")
-@options.with_settings()
+@shared.with_options()
 def run(
     entrants: tuple[str, ...],
     baseline: str | None,
@@ -50,9 +49,9 @@ def run(
     no_save: bool,
     resume: str | None,
     strict: bool,
-    settings: Settings,
+    options: Options,
 ) -> int:
-    """Hold a round robin and print the standings.
+    """Play a round robin and print the standings.
 
     An ENTRANT is a file, a folder, a .zip or a strategy's name, such as hold-at-22.
     ENTRANT:limit=23 sets a parameter. With no entrant, the built-ins, installed plugins and
@@ -62,19 +61,19 @@ def run(
         raise UsageError("--resume finishes a saved run, so it cannot go with --no-save.")
     from tournament.reports.standings import print_run
     from tournament.runs.checkpoint import FolderCheckpoint
-    from tournament.runs.contest import hold, hold_and_save
     from tournament.runs.folders import unfinished_run
+    from tournament.runs.tournament import run_and_save, run_tournament
 
     if no_save:
-        finished, folder = hold(entrants, baseline, settings), None
+        finished, folder = run_tournament(entrants, baseline, options), None
     else:
         if resume is None:
-            checkpoint = FolderCheckpoint.new(results, entrants, baseline, settings)
+            checkpoint = FolderCheckpoint.new(results, entrants, baseline, options)
         else:
             checkpoint = FolderCheckpoint.reopen(unfinished_run(results, resume))
-            _refuse_other_choices(checkpoint, entrants, baseline, settings)
+            _refuse_other_choices(checkpoint, entrants, baseline, options)
         try:
-            finished = hold_and_save(checkpoint, settings.jobs, settings.cluster)
+            finished = run_and_save(checkpoint, options.jobs, options.cluster)
         except Interrupted as interruption:
             if checkpoint.has_begun:
                 where = [] if results == Path("results") else ["--results", str(results)]
@@ -92,17 +91,17 @@ def _refuse_other_choices(
     checkpoint: "FolderCheckpoint",
     entrants: tuple[str, ...],
     baseline: str | None,
-    settings: Settings,
+    options: Options,
 ) -> None:
     """The first command may be repeated with --resume, but not changed."""
 
-    def choices(entrants: object, baseline: object, settings: Settings) -> dict[str, object]:
-        given = {"entrants": entrants, "baseline": baseline, "live": settings.live}
-        return given | {flag[2:]: value for flag, value in settings.result_options().items()}
+    def choices(entrants: object, baseline: object, options: Options) -> dict[str, object]:
+        given = {"entrants": entrants, "baseline": baseline, "live": options.live}
+        return given | options.that_matter()
 
-    first_entrants, first_baseline, first_settings = checkpoint.request()
-    then = choices(sorted(first_entrants), first_baseline, first_settings)
-    now = choices(sorted(entrants), baseline, settings)
+    first_entrants, first_baseline, first_options = checkpoint.request()
+    then = choices(sorted(first_entrants), first_baseline, first_options)
+    now = choices(sorted(entrants), baseline, options)
     context = click.get_current_context()
     for name in then | now:
         was_given = context.get_parameter_source(name) is ParameterSource.COMMANDLINE

@@ -1,6 +1,6 @@
 import click
 
-from tournament.cli import options
+from tournament.cli import shared
 from tournament.cli.scenarios import plugin
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.reports.tables import Output, Table, emit
@@ -32,7 +32,7 @@ class Scenarios(click.Group):
 
 
 @click.group(cls=Scenarios, invoke_without_command=True, short_help="Run a classroom experiment.")
-@options.format_option
+@shared.format_option
 @click.pass_context
 def scenario(context: click.Context, form: str) -> None:
     """Run a classroom experiment. With no name, list them."""

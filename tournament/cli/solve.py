@@ -2,22 +2,22 @@ from pathlib import Path
 
 import click
 
-from tournament.cli import options
-from tournament.entrants.settings import Settings
+from tournament.cli import shared
 from tournament.reports.tables import emit
+from tournament.runs.options import Options
 from tournament.support.console import say
 
 
 @click.command(short_help="Work out optimal play, or a best response.")
 @click.option("--against", metavar="ENTRANT", help="Find the play that beats this one most often.")
 @click.option(
-    "--output", metavar="FILE", callback=options.output_file(), help="Write it as a strategy file."
+    "--output", metavar="FILE", callback=shared.output_file(), help="Write it as a strategy file."
 )
-@options.plot_option
-@options.format_option
-@options.with_settings()
+@shared.plot_option
+@shared.format_option
+@shared.with_options()
 def solve(
-    against: str | None, output: Path | None, plot: Path | None, form: str, settings: Settings
+    against: str | None, output: Path | None, plot: Path | None, form: str, options: Options
 ) -> None:
     """Work out optimal play: each seat's chance to win, and when to hold.
 
@@ -29,7 +29,7 @@ def solve(
 
     if output:
         refuse_to_overwrite(output)
-    found = solved(against, settings)
+    found = solved(against, options)
     emit(solve_output(found), form)
     if output:
         write_strategy_file(output, found.solution.policy, f"{found.title}.")

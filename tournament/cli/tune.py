@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from tournament.cli import options
-from tournament.entrants.settings import LIVE_GAMES, Settings
+from tournament.cli import shared
 from tournament.reports.tables import emit
+from tournament.runs.options import Options
 from tournament.support.errors import whole_number
 
 BUDGET = 300
@@ -17,13 +17,14 @@ MAX_BUDGET = 1_000_000
 @click.option(
     "--baseline", default="optimal", metavar="ENTRANT", show_default=True, help="The opponent."
 )
-@options.number_option("--budget", "The most settings to try.", BUDGET)
-@options.games_option(f"Games per trial, if it is live.  [default: {LIVE_GAMES:,}]")
-@options.seed_option
-@options.jobs_option
-@options.plot_option
-@options.format_option
-@options.with_settings()
+@shared.number_option("--budget", "The most trials.", BUDGET)
+@shared.games_option("Games per trial, if it is live.")
+@shared.margin_option
+@shared.seed_option
+@shared.jobs_option
+@shared.plot_option
+@shared.format_option
+@shared.with_options()
 def tune(
     entrant: str,
     ranges: tuple[str, ...],
@@ -31,7 +32,7 @@ def tune(
     budget: int,
     plot: Path | None,
     form: str,
-    settings: Settings,
+    options: Options,
 ) -> None:
     """Find the parameters with which ENTRANT does best against a baseline.
 
@@ -42,8 +43,8 @@ def tune(
     from tournament.analysis.tune import tune
     from tournament.reports.analyses import tune_output
 
-    tuning = tune(entrant, parse_ranges(ranges), baseline, budget, settings)
-    emit(tune_output(tuning, settings), form)
+    tuning = tune(entrant, parse_ranges(ranges), baseline, budget, options)
+    emit(tune_output(tuning, options), form)
     if plot:
         from tournament.reports import charts
 

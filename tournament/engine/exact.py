@@ -13,21 +13,36 @@ MAX_SWEEPS = 20_000
 u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
 
 
-def exact_rates(a: TurnTable, b: TurnTable, rules: Rules) -> tuple[float, float]:
-    """A's chance to win when it moves first, and when it moves second."""
-    chances = chances_from_zero(a, b, rules, scores=1)
+def room_for_values(rules: Rules) -> Floats:
+    return np.zeros((2, rules.goal, rules.goal + STRIDE))
+
+
+def exact_rates(
+    a: TurnTable, b: TurnTable, rules: Rules, room: Floats | None = None
+) -> tuple[float, float]:
+    """A's chance to win when it moves first, and when it moves second. `room` may be reused."""
+    chances = chances_from_zero(a, b, rules, scores=1, room=room)
     return min(float(chances[0, 0]), 1.0), min(float(chances[1, 0]), 1.0)
 
 
-def chances_from_zero(a: TurnTable, b: TurnTable, rules: Rules, scores: int) -> Floats:
+def turn_values(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:
+    """A's chance to win as a turn begins, at [mover, mover's score, other's]. Mover 0 is A."""
+    goal, values = rules.goal, room_for_values(rules)
+    after_wipe = chances_from_zero(a, b, rules, goal) if rules.roll.lose_all else values[:, 0]
+    _sweep(a, b, 1.0, 0.0, after_wipe.copy(), values)
+    return values
+
+
+def chances_from_zero(
+    a: TurnTable, b: TurnTable, rules: Rules, scores: int, room: Floats | None = None
+) -> Floats:
     """A's chance to win at [mover, mover's score] when the other has 0. Mover 0 is A.
 
     These are the positions that losing everything leads to, so all others follow from them.
     Only the lowest `scores` scores are worked out to full precision.
     """
-    goal = rules.goal
-    values = np.zeros((2, goal, goal + STRIDE))
-    nothing = np.zeros((2, goal))
+    values = room_for_values(rules) if room is None else room
+    nothing = np.zeros((2, rules.goal))
 
     def sweep(a_wins: float, b_wins: float, after_wipe: Floats) -> Floats:
         _sweep(a, b, a_wins, b_wins, after_wipe, values)
@@ -35,11 +50,13 @@ def chances_from_zero(a: TurnTable, b: TurnTable, rules: Rules, scores: int) -> 
 
     if not rules.roll.lose_all:
         return sweep(1.0, 0.0, nothing)
+    values.fill(0.0)  # The bound below reads even the scores that never occur.
     # Sweep n finds each side's chance to win after exactly n wipes. Whatever is still undecided
     # splits between them in a proportion that lies within those of the latest sweep. That bounds
     # the error, and converges quickly even where a game almost never ends.
     a_next, b_next = sweep(1.0, 0.0, nothing), sweep(0.0, 1.0, nothing)
     a_wins, b_wins = nothing, nothing
+    occurs = np.logical_and([a.index[:, 0], b.index[:, 0]], [b.index[0], a.index[0]])
     for _ in range(MAX_SWEEPS):
         decided = a_next + b_next
         if not decided.any():
@@ -47,7 +64,7 @@ def chances_from_zero(a: TurnTable, b: TurnTable, rules: Rules, scores: int) -> 
         a_wins, b_wins = a_wins + a_next, b_wins + b_next
         shares = a_next[decided > 0] / decided[decided > 0]
         undecided = 1 - a_wins - b_wins
-        if (undecided[:, :scores].max() * np.ptp(shares)) < TOLERANCE:
+        if (undecided * occurs)[:, :scores].max() * np.ptp(shares) < TOLERANCE:
             return a_wins + undecided * float(shares.min() + shares.max()) / 2
         a_next, b_next = sweep(0.0, 0.0, a_next), sweep(0.0, 0.0, b_next)
     raise TournamentError(f"A pairing in {rules} is too long-winded to be solved exactly.")

@@ -7,6 +7,9 @@ from tournament.engine.compiling import Floats
 
 Z = 1.959963984540054
 
+# What the games of one load have in common: nothing, a memory, or luck that was drawn in loading.
+INDEPENDENT, SHARE_MEMORY, SHARE_LUCK = range(3)
+
 
 def margin_of_rate(wins: ArrayLike, games: ArrayLike) -> Floats:
     """The Agresti-Coull half-width. It is never 0, which is kept to mean "exact"."""
@@ -29,24 +32,32 @@ def t_quantile(degrees: ArrayLike) -> Floats:
     return np.asarray(np.select([n == 1, n == 2], closed_forms, series))
 
 
-def margin_of_blocks(wins: Floats, games: Floats, blocks: Floats, squares: Floats) -> Floats:
-    """The margin of a rate whose games were played in blocks.
+def margin_of_mean(total: ArrayLike, squares: ArrayLike, weight: ArrayLike, n: ArrayLike) -> Floats:
+    """From `n` independent samples, given the sums of their weights, and of w * x and w * x * x."""
+    degrees = np.maximum(np.subtract(n, 1), 1)
+    spread = np.maximum(squares - np.square(total) / np.asarray(weight), 0) / degrees
+    return np.asarray(t_quantile(degrees) * np.sqrt(spread / weight))
 
-    The games of an entrant that learns, or picks its style when loaded, are not independent, but
-    the blocks are. Where blocks differ more than chance explains, the margin comes from them.
-    `squares` is the sum, over the blocks, of wins squared over games.
+
+def margin_of_live_play(
+    total: ArrayLike,
+    squares: ArrayLike,
+    load_squares: ArrayLike,
+    pairs: ArrayLike,
+    loads: ArrayLike,
+    dependence: ArrayLike,
+) -> Floats:
+    """The margin of a mean score, over `pairs` of games (one from each seat) in some `loads`.
+
+    `total` and `squares` add up the pairs' means and their squares. `load_squares` adds up each
+    load's total squared, over its pairs.
     """
-    plain = margin_of_rate(wins, games)
-    rate, degrees = wins / games, np.maximum(blocks - 1, 1)
-    variance = np.maximum(squares - wins * rate, 0) / degrees
-    # Wilson and Hilferty's approximation to chi-squared at 99%, over its degrees of freedom.
-    by_chance = (1 - 2 / (9 * degrees) + 2.326 * np.sqrt(2 / (9 * degrees))) ** 3
-    clustered = (blocks > 1) & (variance > by_chance * rate * (1 - rate))
-    between = t_quantile(degrees) * np.sqrt(variance / games)
-    return np.where(clustered, np.clip(between, plain, 1), plain)
-
-
-def margin_of_mean(samples: Floats) -> Floats:
-    """The margin of the mean, along the first axis, of independent samples."""
-    count = len(samples)
-    return np.asarray(t_quantile(count - 1) * samples.std(axis=0, ddof=1) / np.sqrt(count))
+    pairs, loads = np.asarray(pairs, float), np.asarray(loads, float)
+    margin = margin_of_mean(total, squares, pairs, pairs)
+    between_loads = np.maximum(margin, margin_of_mean(total, load_squares, pairs, loads))
+    # What has not been seen yet may still happen: by the "rule of three", in 3 samples of n. A rare
+    # game may cost two thirds of a win, and a rare load half. Memory may send a load either way,
+    # and every load so far may have gone the same way.
+    unseen_loads = np.choose(np.asarray(dependence), [0, 0.5**loads, 1.5 / loads])
+    margin = np.where(np.equal(dependence, INDEPENDENT), margin, between_loads)
+    return np.asarray(np.minimum(np.hypot(margin, np.maximum(1 / pairs, unseen_loads)), 1))

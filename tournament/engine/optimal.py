@@ -13,6 +13,9 @@ import numpy as np
 
 from tournament.engine.compiling import Floats, Integers, inlined, kernel
 from tournament.engine.exact import chances_from_zero
+from tournament.engine.player import TablePlayer
+from tournament.engine.tables import Tables
+from tournament.engine.tabulate import tabulate
 from tournament.engine.turns import (
     GAIN,
     LOWEST,
@@ -27,7 +30,7 @@ from tournament.engine.turns import (
 )
 from tournament.engine.visits import visits
 from tournament.pig.decisions import UNREACHED, Decisions, Plan, write_down
-from tournament.pig.policy import Policy, decisions_of
+from tournament.pig.policy import Policy
 from tournament.pig.rules import Rules
 from tournament.support.console import progress
 from tournament.support.errors import TournamentError
@@ -53,12 +56,13 @@ class Solution:
     waiting: Floats
 
     @cached_property
-    def decisions(self) -> Decisions:
-        return decisions_of(self.policy)
+    def tables(self) -> Tables:
+        return Tables(tabulate(TablePlayer.of(self.policy), self.policy.rules), self.policy.rules)
 
     @cached_property
-    def table(self) -> TurnTable:
-        return turn_table(self.decisions, self.policy.rules)
+    def everywhere(self) -> Decisions:
+        """Its decisions at every pair of scores, even those that it never has."""
+        return tabulate(TablePlayer.of(self.policy), self.policy.rules, everywhere=True)
 
 
 _solving = threading.Lock()
@@ -77,7 +81,7 @@ def _equilibrium(rules: Rules) -> Solution:
 
 def best_response(opponent: Decisions, rules: Rules) -> Solution:
     """The play that beats `opponent` most often. Where that never goes, it is taken as optimal."""
-    optimal = decisions_of(solve(rules).policy, everywhere=True)
+    optimal = solve(rules).everywhere
     plans: dict[tuple[bool, int], Plan] = {}
 
     def plan_at(score: int, opponent_score: int) -> Plan:
@@ -96,7 +100,7 @@ def _solve(rules: Rules, opponent: TurnTable | None) -> Solution:
         solution = _sweep(rules, opponent, from_zero)
         if not rules.roll.lose_all:
             return solution
-        table = turn_table(decisions_of(solution.policy, everywhere=True), rules)
+        table = turn_table(solution.everywhere, rules)
         assumed = from_zero
         from_zero = chances_from_zero(table, opponent or table, rules, rules.goal)
         if np.abs(assumed - from_zero).max() < 1e-13:

@@ -1,16 +1,17 @@
-"""An entrant at each stage: offered as a candidate, then admitted or rejected."""
+"""An entrant, and what examining it can find."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tournament.engine.samplers import Sampler, sampler, without_idle_rounds
-from tournament.engine.simulate import simulate
-from tournament.engine.turns import TurnTable, turn_table
-from tournament.pig.decisions import Decisions
-from tournament.pig.rules import Rules
-from tournament.players.messages import Fault, Offer, Recipe
+from tournament.engine.margins import INDEPENDENT
+from tournament.engine.shadows import Shadow
+from tournament.engine.tables import Tables
+from tournament.players.protocol import Fault, Offer, Report
 from tournament.plugins.sources import Source
+from tournament.support.text import listed
+
+MAX_FILES_NAMED = 5
 
 
 class Notice(NamedTuple):
@@ -44,28 +45,31 @@ def _place(name: str, file: str | None, line: int | None) -> str:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Entrant:
     """A strategy that a source offers, or a source that failed before it could offer any."""
 
-    name: str
-    recipe: Recipe
+    name: str  # In the standings.
+    source: Source
+    strategy: str  # Its name as the source offers it.
     offer: Offer | Fault
-
-    @property
-    def source(self) -> Source:
-        return self.recipe.source
+    family: str | None = None  # What to ask `tournament_strategy_named` for, if anything.
+    parameters: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def description(self) -> str:
         described = self.offer.description if isinstance(self.offer, Offer) else ""
-        changed = ", ".join(f"{name}={value!r}" for name, value in self.recipe.settings.items())
+        changed = ", ".join(f"{name}={value!r}" for name, value in self.parameters.items())
         return f"{described} (Changed: {changed}.)".strip() if changed else described
 
     @property
     def identity(self) -> tuple[object, ...]:
         """Equal for one strategy that is entered twice."""
-        source, recipe = self.source, self.recipe
-        return source.path, source.sha256, recipe.name, repr(sorted(recipe.settings.items()))
+        parameters = repr(sorted(self.parameters.items()))
+        return self.source.path, self.source.sha256, self.strategy, parameters
+
+    @property
+    def to_load(self) -> dict[str, object]:
+        return {"name": self.strategy, "family": self.family, "parameters": self.parameters}
 
     def rejection(self, fault: Fault) -> Rejection:
         return Rejection(self.name, self.source.file, fault.line, fault.reason)
@@ -74,51 +78,45 @@ class Candidate:
         return Notice(self.name, self.source.file, message)
 
 
-@dataclass(eq=False)
-class Solvable:
-    """A strategy's decisions, and the engine's tables made from them on first use."""
+class Live(NamedTuple):
+    """How a strategy that cannot be solved is to be played."""
 
-    decisions: Decisions
-    rules: Rules
-
-    @cached_property
-    def table(self) -> TurnTable:
-        return turn_table(self.decisions, self.rules)
-
-    @cached_property
-    def sampler(self) -> Sampler:
-        return sampler(self.table)
-
-    def lead(self, other: "Solvable", games: int, seed: int) -> tuple[int, int]:
-        """Simulate one block, moving first. Returns its wins, and the games that were stopped."""
-        is_long = games >= 10 * self.rules.goal**2  # Enough to repay tables made for the pairing.
-        quicker = _samplers_for(self, other) if is_long else None
-        first, second = quicker or (self.sampler, other.sampler)
-        return simulate(first, second, self.rules, games, seed)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Solvable, (self.decisions, self.rules)
-
-
-@lru_cache(maxsize=8)  # A pairing's blocks follow one another, and making these holds the GIL.
-def _samplers_for(first: Solvable, second: Solvable) -> tuple[Sampler, Sampler] | None:
-    return without_idle_rounds(first.table, second.table, first.rules)
+    why: str
+    shadow: Shadow
+    in_order: bool  # Whether its games must follow one another.
+    is_forgetful: bool  # Whether one load can serve any number of games.
+    remembers: bool  # Whether a game may depend on the earlier ones of its load.
+    dependence: int = INDEPENDENT  # See engine/margins.py.
+    by_speed: bool = False  # Whether measuring its speed decided this.
 
 
 @dataclass(eq=False)
-class Entrant:
-    candidate: Candidate
+class Verdict:
+    """An entrant that can play. It has `tables` if it is solvable, and is `live` if not."""
+
+    entrant: Entrant
     key: str  # Stands for how it plays. Seeds come from it, so renaming changes no result.
-    solvable: Solvable | None
-    why_live: str = ""
-    warnings: list[str] = field(default_factory=list)
+    tables: Tables | None = None
+    live: Live | None = None
+    warnings: dict[str, str] = field(default_factory=dict)  # By kind.
     helpers: list[str] = field(default_factory=list)
-    chosen_live_by_speed: bool = False
 
     @property
     def name(self) -> str:
-        return self.candidate.name
+        return self.entrant.name
 
     @property
-    def recipe(self) -> Recipe:
-        return self.candidate.recipe
+    def why_live(self) -> str | None:
+        return self.live.why if self.live else None
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [self.entrant.notice(text) for text in self.warnings.values()]
+
+
+def warnings_in(report: Report) -> dict[str, str]:
+    if not (files := report.discarded):
+        return report.warnings
+    named = files if len(files) <= MAX_FILES_NAMED else [*files[:MAX_FILES_NAMED], "others"]
+    note = f"changed {listed(named)} in a private copy of its folder, which was discarded."
+    return report.warnings | {"discarded": note}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from tournament.entrants.entrant import Candidate
+from tournament.entrants.entrant import Entrant
 
 
 def natural_order(name: str) -> tuple[list[str | int], str]:
@@ -15,14 +15,14 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
     return [int(part) if n % 2 else part for n, part in enumerate(parts)], name
 
 
-def told_apart(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The same candidates in the same order, with no two of one name."""
+def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """The same entrants in the same order, with no two of one name."""
     namesakes = defaultdict(list)
-    for number, candidate in enumerate(candidates):
-        namesakes[candidate.name].append(number)
-    names = [candidate.name for candidate in candidates]
+    for number, entrant in enumerate(entrants):
+        namesakes[entrant.name].append(number)
+    names = [entrant.name for entrant in entrants]
     for numbers in namesakes.values():
-        for longer in _longer_names([candidates[number] for number in numbers]):
+        for longer in _longer_names([entrants[number] for number in numbers]):
             if len(set(longer)) == len(longer):
                 for number, name in zip(numbers, longer, strict=True):
                     names[number] = name
@@ -33,10 +33,10 @@ def told_apart(candidates: Sequence[Candidate]) -> list[Candidate]:
             taken[name] += 1
             names[number] = f"{name}#{taken[name]}"
         taken[names[number]] = 1
-    return [replace(each, name=name) for each, name in zip(candidates, names, strict=True)]
+    return [replace(each, name=name) for each, name in zip(entrants, names, strict=True)]
 
 
-def _longer_names(namesakes: list[Candidate]) -> Iterator[list[str]]:
+def _longer_names(namesakes: list[Entrant]) -> Iterator[list[str]]:
     """Ever longer names: with one folder, with two, and at last with the whole file name."""
     yield [each.name for each in namesakes]
     files = [PurePosixPath(each.source.file or "") for each in namesakes]
@@ -48,8 +48,8 @@ def _longer_names(namesakes: list[Candidate]) -> Iterator[list[str]]:
     yield [_with_file(each) for each in namesakes]
 
 
-def _with_file(candidate: Candidate) -> str:
-    file = candidate.source.file
+def _with_file(entrant: Entrant) -> str:
+    file = entrant.source.file
     if not file:
-        return candidate.name
-    return file if candidate.name == candidate.source.name else f"{file}/{candidate.name}"
+        return entrant.name
+    return file if entrant.name == entrant.source.name else f"{file}/{entrant.name}"

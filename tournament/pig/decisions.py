@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tournament.pig.rules import Rules, possible_totals
-from tournament.pig.variants import LOSE_ALL, LOSE_TURN
 
 UNREACHED = 0  # The plan number at scores that the strategy can never face.
 
@@ -24,26 +23,6 @@ class Plan(NamedTuple):
         """The same plan when `room` points win the game."""
         holds = tuple(hold for hold in self.holds if hold[0] < room)
         return Plan(holds, room if self.finish or holds != self.holds else 0)
-
-
-def turn_outcomes(plan: Plan, rules: Rules) -> dict[int, float]:
-    """The chance of each way that a turn can end. A win counts as banking `plan.finish`."""
-    roll, holds = rules.roll, dict(plan.holds)
-    end = plan.finish or plan.holds[-1][0] + 1
-    reach, outcomes, rolled = [1.0] + [0.0] * end, {}, 0.0
-    for total in range(end):
-        rolling = reach[total] * holds.get(total, 1.0)
-        if rolling < reach[total]:
-            outcomes[total] = reach[total] - rolling
-        rolled += rolling
-        for points, chance in roll.points.items() if rolling else ():
-            reach[total + points if total + points < end else end] += rolling * chance
-    outcomes |= {
-        end: reach[end],
-        LOSE_ALL: rolled * roll.lose_all,
-        LOSE_TURN: rolled * roll.lose_turn,
-    }
-    return {outcome: chance for outcome, chance in outcomes.items() if chance}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +43,6 @@ class Decisions:
 
     def number_at(self, score: int, opponent_score: int) -> int:
         return self.index[score * self.goal + opponent_score]
-
-    def chance_of_rolling(self, turn_total: int, score: int, opponent_score: int) -> float:
-        number = self.number_at(score, opponent_score)
-        for entry in range(self.starts[number], self.starts[number + 1]):
-            if self.totals[entry] == turn_total:
-                return self.chances[entry]
-        return 1.0
 
     @cached_property
     def digest(self) -> str:

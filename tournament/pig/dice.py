@@ -1,16 +1,14 @@
-"""Sources of rolls: one at a time for people to watch, or in bulk for speed."""
+"""Rolls for people to watch, one at a time."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, count
+from itertools import chain, count
 from random import Random
 from typing import NamedTuple
 
 from tournament.pig.variants import LOSE_ALL, LOSE_TURN, Faces, Variant, outcomes_of, throws_of
 from tournament.support.errors import UsageError, flag
 from tournament.support.text import listed
-
-_BATCH = 4096
 
 
 class Roll(NamedTuple):
@@ -42,22 +40,3 @@ def rolls(variant: Variant, seed: int, scripted: Sequence[str] = ()) -> Iterator
 
 def _label(outcome: int) -> str:
     return {LOSE_TURN: "lose-turn", LOSE_ALL: "lose-all"}.get(outcome, str(outcome))
-
-
-def outcomes_in_bulk(variant: Variant, seed: int) -> Iterator[int]:
-    """Endless outcomes of rolls, at a few nanoseconds each where real dice are thrown."""
-    rng = Random(seed)
-    throws = list(throws_of(variant).values())
-    if not throws:
-        chances = outcomes_of(variant)
-        outcomes, cumulative = list(chances), list(accumulate(chances.values()))
-        return chain.from_iterable(
-            rng.choices(outcomes, cum_weights=cumulative, k=_BATCH) for _ in count()
-        )
-    # Each random byte picks a throw. The few bytes that would favour some throws are dropped.
-    table = bytes(throws[byte % len(throws)] % 256 for byte in range(256))
-    unfair = bytes(range(256 - 256 % len(throws), 256))
-    return chain.from_iterable(
-        memoryview(rng.randbytes(_BATCH).translate(table, unfair)).cast("b").tolist()
-        for _ in count()
-    )

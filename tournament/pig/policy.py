@@ -4,8 +4,6 @@ from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tournament.pig.decisions import Decisions, Plan, write_down
-from tournament.pig.planner import Planner
 from tournament.pig.rules import Rules
 
 
@@ -35,16 +33,6 @@ def hold_pattern(policy: Policy, score: int, opponent_score: int) -> int:
     return policy._patterns[policy._index[score * policy.rules.goal + opponent_score]]
 
 
-def decisions_of(policy: Policy, *, everywhere: bool = False) -> Decisions:
-    planner = Planner(policy.rules)
-    plans: dict[tuple[int, int], Plan] = {}
-
-    def plan_at(score: int, opponent_score: int) -> Plan:
-        holds = hold_pattern(policy, score, opponent_score)
-        if (score, holds) not in plans:
-            plans[score, holds] = planner.plan(
-                lambda total, *_: not holds >> total & 1, score, opponent_score
-            )
-        return plans[score, holds]
-
-    return write_down(policy.rules, plan_at, everywhere=everywhere)
+def patterns_of(policy: Policy) -> tuple["array[int]", list[int]]:
+    """The two arguments, besides the rules, that it was made from."""
+    return policy._index, policy._patterns

@@ -5,9 +5,9 @@ import keyword
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, cast
 
-from tournament.pig.game import Turn
 from tournament.support.errors import UsageError, did_you_mean, flag
 from tournament.support.text import listed
 
@@ -22,9 +22,6 @@ _ARGUMENT_WORDS = {
     "goal": "goal|target",
     "score": "score|mine|bank",
 }
-
-# Any strategy, adapted to take the fields of a Position in order.
-Ask = Callable[[int, int, int, int, tuple[Turn, ...]], object]
 
 
 @dataclass(frozen=True)
@@ -93,8 +90,8 @@ class Contract:
         self.arguments: list[str] = []  # What the game provides.
         self.parameters: dict[str, object] = {}  # What a user may set, with the defaults.
         self.doubts: list[str] = []
-        self._call: list[str] = []  # The arguments as they appear in a call.
-        self._constructor_parameters: set[str] = set()
+        self._by_position = 0  # How many of the arguments need no names in a call.
+        self._for_constructor: set[str] = set()
         if not callable(self.function):
             raise BrokenContract(f"{self.name} must be a function, not {self.function!r}.")
         wanted = list(inspect.signature(self.function).parameters.values())
@@ -117,7 +114,7 @@ class Contract:
         for each in inspect.signature(self.target).parameters.values():
             if each.default is not each.empty:
                 self.parameters[each.name] = each.default
-                self._constructor_parameters.add(each.name)
+                self._for_constructor.add(each.name)
             elif each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
                 raise BrokenContract(
                     f"{self.target.__name__} needs {each.name!r} to be created. Give it a default."
@@ -137,8 +134,7 @@ class Contract:
                 self.doubts.append(f"{each} is given nothing: name each argument that you want.")
             elif each.name in ARGUMENTS and not (keyword_only and has_default):
                 self.arguments.append(each.name)
-                by_position = in_order and not keyword_only
-                self._call.append(each.name if by_position else f"{each.name}={each.name}")
+                self._by_position += in_order and not keyword_only
             elif has_default:
                 in_order = False
                 self.parameters[each.name] = each.default
@@ -158,26 +154,30 @@ class Contract:
             bound = inspect.Signature(wanted).bind(*entry.arguments)
         except TypeError as error:
             raise BrokenContract(f"{self.name} cannot be called as {entry}: {error}.") from None
-        self.arguments = self._call = list(entry.arguments)
+        self.arguments, self._by_position = list(entry.arguments), len(entry.arguments)
         for each in wanted:
             if each.name not in bound.arguments and each.default is not each.empty:
                 self.parameters[each.name] = each.default
 
-    def call(self, settings: Mapping[str, object], holder: str) -> str:
-        """The arguments of a call, as source code, which is several times faster than a dict.
+    @property
+    def roots(self) -> dict[str, object]:
+        """Where all the code that it runs in play is reached from."""
+        return {self.name: self.target if self.is_class else self.function}
 
-        The game's arguments go by their own names; `holder` names an object that has the
-        strategy's `rng` and `settings`.
-        """
-        provided = [re.sub(r"rng$", f"{holder}.rng", argument) for argument in self._call]
-        own = [name for name in settings if name not in self._constructor_parameters]
-        return ", ".join([*provided, *(f"{name}={holder}.settings[{name!r}]" for name in own)])
-
-    def instantiate(self, settings: Mapping[str, object]) -> tuple[object, Callable[..., object]]:
-        """The strategy made ready for a new game: its instance, and the function to call."""
+    def instantiate(self, parameters: Mapping[str, object]) -> object:
+        """A new game's instance; or the function, if it is no class."""
         if not self.is_class:
-            return self.target, self.function
-        instance = self.target(
-            **{k: v for k, v in settings.items() if k in self._constructor_parameters}
+            return self.function
+        return self.target(**{k: v for k, v in parameters.items() if k in self._for_constructor})
+
+    def bind(self, instance: Any, parameters: Mapping[str, object]) -> Callable[..., object]:
+        """A function that takes the values of `arguments`, in that order."""
+        function = getattr(instance, self.name) if self.is_class else instance
+        if own := {k: v for k, v in parameters.items() if k not in self._for_constructor}:
+            function = partial(function, **own)
+        count, by_name = self._by_position, self.arguments[self._by_position :]
+        if not by_name:
+            return cast(Callable[..., object], function)
+        return lambda *given: function(
+            *given[:count], **dict(zip(by_name, given[count:], strict=True))
         )
-        return instance, getattr(instance, self.name)

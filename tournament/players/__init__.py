@@ -1,1 +1,1 @@
-"""Supervised child processes: the only place where an entrant's code runs."""
+"""Entrants as players: each in a process of its own, the only place where its code runs."""

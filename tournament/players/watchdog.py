@@ -1,116 +1,108 @@
-"""Decides, from outside, whether a child is stuck, too slow or too large.
+"""Decides, from outside, whether an entrant's process is stuck, too slow or too large.
 
 An entrant is charged for the time that it computes or sleeps, not for time spent waiting for a
 processor. So a busy machine makes a run slower, but rejects nobody.
 """
 
+import math
 import sys
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass
 from time import monotonic
 
 import psutil
 
-from tournament.players import pulse as slots
-from tournament.players.messages import Fault, at, when
+from tournament.players.limits import Limits
+from tournament.players.protocol import (
+    DECIDING,
+    LOADING,
+    MAKING,
+    PROCESS,
+    ROW,
+    STAGE,
+    Fault,
+    Pulse,
+    moment,
+)
 
 POLL_SECONDS = 0.03
-# Waiting still counts a little, so that a child which never runs again is given up on in the end.
+# Waiting still counts a little, so that a process which never runs again is given up on in the end.
 _WAITING_RATE = 0.02
 _WINDOW_SECONDS = 1.5
 _WINDOW_DECISIONS = 3
 
 
-@dataclass(frozen=True)
-class Limits:
-    timeout: float = 5.0  # Seconds for one import or one decision.
-    memory: int = 500  # Megabytes for one child.
-
-
-class _Pace:
-    """Measures one entrant in windows. Only two slow ones in a row count, not a slow start."""
-
-    def __init__(self, slowest: float) -> None:
-        self.slowest, self.was_slow = slowest, False
-        self.seconds, self.changes, self.decisions_before = 0.0, 0, 0
-
-    def too_slow(self, seconds: float, changed: bool, decisions: int) -> float | None:
-        """Its seconds per decision, once that is known to be too many."""
-        self.seconds += seconds
-        self.changes += changed
-        # The child's own count lags, so slow decisions are also counted as they are seen.
-        made = max(self.changes, decisions - self.decisions_before)
-        if self.seconds < _WINDOW_SECONDS or made < _WINDOW_DECISIONS:
-            return None
-        pace, was_slow = self.seconds / made, self.was_slow
-        self.was_slow = pace > self.slowest
-        self.seconds, self.changes, self.decisions_before = 0.0, 0, decisions
-        return pace if was_slow and self.was_slow else None
+@dataclass
+class TooSlow(Fault):
+    pace: float = 0.0  # Seconds per decision.
+    stage: int = DECIDING  # Where most of them went.
 
 
 class Watchdog:
-    """Watches one job. `slowest` is the seconds per decision allowed to each of its entrants."""
-
-    def __init__(self, pulse: slots.Pulse, limits: Limits, slowest: Sequence[float]) -> None:
-        self._pulse, self._limits = pulse, limits
-        self._paces = [_Pace(seconds) for seconds in slowest]
-        self._growth = [0, 0]  # Memory gained while each entrant was running.
+    def __init__(self, limits: Limits) -> None:
+        self.slowest = math.inf  # The seconds per decision that are allowed.
+        self.charges_loading = False  # Whether loading counts towards those.
+        self._limits, self._checked = limits, monotonic()
         self._seen: list[int] = []
         self._stuck_for = self._cpu = 0.0
-        self._memory = 0
         self._process: psutil.Process | None = None
-        self.resume()
+        self._window: defaultdict[int, float] = defaultdict(float)  # Seconds by stage.
+        self._decisions_before, self._was_slow = 0, False
 
-    def resume(self) -> None:
-        """Do not charge for the time since the last check: the child was waiting for us."""
-        self._checked = monotonic()
-
-    def check(self) -> Fault | None:
-        now = list(self._pulse)
-        if now[slots.PROCESS] <= 0:
-            self.resume()
-            return None
+    def check(
+        self, pulse: Pulse, request: int | None, answered: int, position: object | None
+    ) -> Fault | None:
+        """`request` numbers what is awaited, if anything is; `answered` counts earlier answers."""
+        now = [*pulse, request or 0]
         try:
-            seconds, memory = self._measure(now[slots.PROCESS])
+            seconds, memory = self._measure(now[PROCESS]) if now[PROCESS] > 0 else (0.0, 0)
         except psutil.Error:  # It has just ended.
             return None
-        owner, position = now[slots.OWNER], slots.position_in(now)
-        changed, self._seen = now != self._seen, now
-        self._stuck_for = 0.0 if changed else self._stuck_for + seconds
-        self._growth[owner] += memory - self._memory
-        self._memory = memory
+        is_stuck, self._seen = request is not None and now == self._seen, now
+        self._stuck_for = self._stuck_for + seconds if is_stuck else 0.0
         if memory > self._limits.memory * 2**20:
-            grower = self._growth.index(max(self._growth))
             return Fault(
-                f"used more than {self._limits.memory:,} MB of memory"
-                f"{when(now) if grower == owner else ''}. Does a list grow without end? "
-                "If it truly needs that much, raise --memory.",
-                owner=grower,
+                f"used more than {self._limits.memory:,} MB of memory{moment(position)}. "
+                "Does a list grow without end? If it truly needs that much, raise --memory."
             )
         if self._stuck_for > self._limits.timeout:
-            task = f"answer{at(position)}" if position else "finish loading"
+            task = f"answer at {position}" if position else "finish loading"
             return Fault(
                 f"timed out: it did not {task} within {self._limits.timeout:g} s. "
-                "Is there an endless loop? If it is only slow, raise --timeout.",
-                owner=owner,
+                "Is there an endless loop? If it is only slow, raise --timeout."
             )
-        if owner < len(self._paces) and now[slots.STAGE] in (slots.PREPARING, slots.DECIDING):
-            decisions = now[slots.DECISIONS + owner]
-            if pace := self._paces[owner].too_slow(seconds, changed, decisions):
-                return Fault("too slow", owner=owner, seconds_per_decision=pace)
-        return None
+        if now[STAGE] in (MAKING, DECIDING) or (now[STAGE] == LOADING and self.charges_loading):
+            self._window[now[STAGE]] += seconds
+        return self._too_slow(answered + now[ROW] * (now[STAGE] != LOADING))
+
+    def _too_slow(self, decisions: int) -> TooSlow | None:
+        """Only two slow windows in a row count, not a slow start."""
+        seconds, made = sum(self._window.values()), decisions - self._decisions_before
+        if seconds < _WINDOW_SECONDS or made < _WINDOW_DECISIONS:
+            return None
+        found = TooSlow("too slow", pace=seconds / made)
+        found.stage = max(self._window, key=self._window.__getitem__)
+        was_slow, self._was_slow = self._was_slow, found.pace > self.slowest
+        self._window.clear()
+        self._decisions_before = decisions
+        return found if was_slow and self._was_slow else None
+
+    def has_ended(self) -> bool:
+        """Something that the entrant started may hold its pipe open after its death."""
+        try:
+            return bool(self._process and self._process.status() == psutil.STATUS_ZOMBIE)
+        except psutil.Error:
+            return True
 
     def _measure(self, process_id: int) -> tuple[float, int]:
         """The seconds to charge since the last check, and the bytes in use."""
-        if not self._process or self._process.pid != process_id:
-            self._process = psutil.Process(process_id)
+        self._process = self._process or psutil.Process(process_id)
         with self._process.oneshot():
             cpu = sum(self._process.cpu_times()[:2])
             status, memory = self._process.status(), self._process.memory_info().rss
         # A long gap means that we were suspended ourselves.
         elapsed, computed = min(monotonic() - self._checked, 0.5), cpu - self._cpu
-        self._cpu = cpu
-        self.resume()
+        self._cpu, self._checked = cpu, monotonic()
         # Only Linux tells sleeping from waiting for a processor.
         asleep = status == psutil.STATUS_SLEEPING if sys.platform == "linux" else computed < 1e-3
         return max(computed, elapsed * (1 if asleep else _WAITING_RATE)), memory

@@ -43,14 +43,14 @@ class Skipped(NamedTuple):
     why: str
 
 
-class Found(NamedTuple):
+class Contents(NamedTuple):
     sources: list[FileSource]
     skipped: list[Skipped]
 
 
-def search(folder: Path, shown: str, function_names: list[str]) -> Found:
+def search(folder: Path, shown: str, function_names: list[str]) -> Contents:
     """Every Python file within `folder`, which the user knows as `shown`."""
-    found = Found([], [])
+    found = Contents([], [])
     names = "|".join(function_names)
     strategy = re.compile(rf"def\s+({names}|tournament_strategies)\b|^({names})\s*=", re.MULTILINE)
 
@@ -68,7 +68,7 @@ def search(folder: Path, shown: str, function_names: list[str]) -> Found:
             if strategy.search(_peek(path)) and not path.name.startswith("._"):
                 skip(path, f"its name starts with {path.name[0]!r}")
         elif PYTHON_ENDING.search(path.name):
-            found.sources.append(read_file(path, known_as(path)))
+            found.sources.append(read_file(path, known_as(path), folder))
         elif path.suffix.lower() in _PACKED:
             skip(path, "it is not a plain Python file. Unpack it, or save it as one")
         elif _looks_like_code(path, strategy):

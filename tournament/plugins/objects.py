@@ -4,6 +4,7 @@ The user's own modules travel by value, as they are at this moment. Importing th
 child would lose what a notebook has changed in them, and pick up edits that it has not loaded.
 """
 
+import base64
 import contextlib
 import io
 import os
@@ -75,7 +76,7 @@ def object_source(entrant: Any) -> ObjectSource:
         sha256=sha256_of(pickled),
         path=code.co_filename if code else "",
         problem=problem,
-        pickled=pickled,
+        pickled=base64.b64encode(pickled).decode(),
         import_path=tuple(os.path.abspath(folder) for folder in sys.path),
     )
 

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import unicodedata
+import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,6 +27,7 @@ class Source:
 @dataclass(frozen=True, kw_only=True)
 class FileSource(Source):
     text: str = field(repr=False)
+    root: str  # The folder that it was found in, whose files no entrant may change.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +37,7 @@ class PackageSource(Source):
 
 @dataclass(frozen=True, kw_only=True)
 class ObjectSource(Source):
-    pickled: bytes = field(repr=False)
+    pickled: str = field(repr=False)  # In base 64.
     import_path: tuple[str, ...]
 
 
@@ -45,7 +47,9 @@ def is_users_module(module: object) -> bool:
     file, package = namespace.get("__file__"), str(namespace.get("__name__")).partition(".")[0]
     if not isinstance(file, str) or package in sys.stdlib_module_names or package == "tournament":
         return False
-    return file.endswith(".py") and not {"site-packages", "dist-packages"} & set(Path(file).parts)
+    return file.lower().endswith(".py") and not {"site-packages", "dist-packages"} & set(
+        Path(file).parts
+    )
 
 
 def sha256_of(data: bytes) -> str:
@@ -70,7 +74,19 @@ def as_shown(path: Path | str) -> str:
     return _valid_text(Path(path).as_posix())
 
 
-def read_file(path: Path, file: str | None) -> FileSource:
+def may_offer_by_name(source: Source) -> bool:
+    """Whether it has hooks, and so may offer strategies that are not named after it."""
+    if not isinstance(source, FileSource):
+        return True
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            names = compile(source.text, source.path, "exec", dont_inherit=True).co_names
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return not {"hookimpl", "tournament_strategies", "tournament_strategy_named"}.isdisjoint(names)
+
+
+def read_file(path: Path, file: str | None, root: Path | None = None) -> FileSource:
     data, problem = b"", ""
     try:
         if not path.is_file():
@@ -88,4 +104,5 @@ def read_file(path: Path, file: str | None) -> FileSource:
         path=os.path.join(os.path.realpath(path.parent), path.name),
         problem=problem,
         text=decode(data),
+        root=os.path.realpath(root or path.parent),
     )

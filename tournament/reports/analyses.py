@@ -8,9 +8,9 @@ from tournament.analysis.explain import Explanation
 from tournament.analysis.solving import Solved
 from tournament.analysis.thresholds import NEVER_HOLDS
 from tournament.analysis.tune import Trial, Tuning
-from tournament.entrants.settings import Settings
 from tournament.pig.rules import turn_limit
 from tournament.reports.tables import Block, Items, Line, Output, Table, rate_with_margin
+from tournament.runs.options import Options
 from tournament.support.text import counted, percent
 
 MAX_SENTENCES = 5
@@ -20,22 +20,22 @@ MAX_TRIALS_SHOWN = 10
 def check_output(checked: Checked) -> Output:
     records = [
         {
-            "name": entrant.name,
-            "file": entrant.candidate.source.file,
-            "solvable": entrant.solvable is not None,
-            "why_live": entrant.why_live or None,
-            "win_rate": match.win_rate,
-            "margin": match.margin,
+            "name": verdict.name,
+            "file": verdict.entrant.source.file,
+            "solvable": verdict.tables is not None,
+            "why_live": verdict.why_live,
+            "win_rate": pairing["win_rate"],
+            "margin": pairing["margin"],
         }
-        for entrant, match in checked.passed
+        for verdict, pairing in checked.passed
     ]
     rows = [
         [
-            entrant.name,
-            "OK, solvable" if entrant.solvable else "OK, played live",
-            rate_with_margin(match.win_rate, match.margin),
+            verdict.name,
+            "OK, solvable" if verdict.tables else "OK, played live",
+            rate_with_margin(pairing["win_rate"], pairing["margin"]),
         ]
-        for entrant, match in checked.passed
+        for verdict, pairing in checked.passed
     ]
     blocks: list[Block] = []
     if rows:
@@ -92,21 +92,20 @@ def solve_output(found: Solved) -> Output:
     return Output(blocks, [data], data)
 
 
-def explain_output(name: str, found: Explanation, settings: Settings) -> Output:
-    estimated = (
-        f", from {counted(found.games, 'game')}, seed {settings.seed}" if found.games else ""
-    )
+def explain_output(found: Explanation, options: Options) -> Output:
+    name = found.name
+    estimated = f", from {counted(found.games, 'game')}, seed {options.seed}" if found.games else ""
     figures = [
         ["Win rate", rate_with_margin(found.win_rate, found.margin)],
         ["Points per turn", f"{found.habits.points_per_turn:.2f}"],
         ["Its turns per game", f"{found.habits.turns_per_game:,.2f}"],
     ]
     blocks: list[Block] = [
-        f"{settings.rules}: {name} against optimal play{estimated}",
+        f"{options.rules}: {name} against optimal play{estimated}",
         Table(["Over both seats", ""], figures, left=(0, 1)),
     ]
     if found.draws:
-        limit = turn_limit(settings.rules)
+        limit = turn_limit(options.rules)
         blocks.append(f"{counted(found.draws, 'game')} stopped at {limit:,} turns, and count half.")
     shown, rest = found.mistakes[:MAX_SENTENCES], found.mistakes[MAX_SENTENCES:]
     sentences = [mistake.sentence for mistake in shown]
@@ -142,7 +141,7 @@ def explain_output(name: str, found: Explanation, settings: Settings) -> Output:
         "gap": 1 - 2 * found.win_rate,
         **found.habits._asdict(),
         "games": found.games,
-        "seed": settings.seed if found.games else None,
+        "seed": options.seed if found.games else None,
         "mistakes": records,
     }
     overall = {"name": name, "vs_optimal": found.win_rate, "vs_optimal_margin": found.margin}
@@ -150,7 +149,7 @@ def explain_output(name: str, found: Explanation, settings: Settings) -> Output:
     return Output(blocks, rows, data)
 
 
-def tune_output(tuning: Tuning, settings: Settings) -> Output:
+def tune_output(tuning: Tuning, options: Options) -> Output:
     best, trials = tuning.best, tuning.trials
     measured = sorted(
         ((t.win_rate, t.margin or 0.0, t.parameters) for t in trials if t.win_rate is not None),
@@ -171,8 +170,8 @@ def tune_output(tuning: Tuning, settings: Settings) -> Output:
     failed = f" {len(trials) - len(measured):,} failed." if len(measured) < len(trials) else ""
     again = ", measured again on fresh dice" if best.margin else ""
     blocks: list[Block] = [
-        f"{settings.rules}: tried {tried} settings against {tuning.baseline}, "
-        f"seed {settings.seed}.{failed}",
+        f"{options.rules}: tried {tried} settings against {tuning.baseline}, "
+        f"seed {options.seed}.{failed}",
         Table([*best.parameters, "Win rate"], rows, left=()),
         f"The best wins {rate_with_margin(best.win_rate or 0, best.margin or 0)}{again}. "
         "Enter it as:",
@@ -181,7 +180,7 @@ def tune_output(tuning: Tuning, settings: Settings) -> Output:
     data = {
         "best": {**best._asdict(), "entrant": tuning.entrant},
         "baseline": tuning.baseline,
-        "seed": settings.seed,
+        "seed": options.seed,
         "trials": [trial._asdict() for trial in trials],
     }
     records = [

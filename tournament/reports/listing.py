@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from tournament.entrants.entrant import Candidate
+from tournament.entrants.entrant import Entrant
 from tournament.entrants.naming import natural_order, told_apart
-from tournament.players.messages import Fault, Offer
+from tournament.players.protocol import Fault, Offer
 from tournament.reports.tables import Block, Items, Output, Table
 
 
-def list_output(candidates: Sequence[Candidate]) -> Output:
-    ordered = sorted(told_apart(candidates), key=lambda each: natural_order(each.name))
+def list_output(entrants: Sequence[Entrant]) -> Output:
+    ordered = sorted(told_apart(entrants), key=lambda each: natural_order(each.name))
     offered = [(each, each.offer) for each in ordered if isinstance(each.offer, Offer)]
     rejected = [each.rejection(each.offer) for each in ordered if isinstance(each.offer, Fault)]
     rows, records = [], []
     for each, offer in offered:
-        file, parameters = each.source.file, {**offer.parameters, **each.recipe.settings}
+        file, parameters = each.source.file, {**offer.parameters, **each.parameters}
         settings = ", ".join(f"{name}={value}" for name, value in parameters.items())
         details = "; ".join(filter(None, [file, settings]))
         rows.append(
@@ -35,7 +35,7 @@ def list_output(candidates: Sequence[Candidate]) -> Output:
     if rejected:
         blocks += ["Rejected:", Items([*map(str, rejected)], wrap=False)]
     strategies = [
-        {**record, "parameters": {**offer.parameters, **each.recipe.settings}}
+        {**record, "parameters": {**offer.parameters, **each.parameters}}
         for record, (each, offer) in zip(records, offered, strict=True)
     ]
     problems = [each._asdict() for each in rejected]

@@ -12,17 +12,17 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from tournament.analysis.explain import explain_solvable
+from tournament.analysis.explain import explain_tables
 from tournament.analysis.thresholds import hold_thresholds
 from tournament.engine.optimal import solve
-from tournament.entrants.entrant import Solvable
-from tournament.pig.policy import decisions_of
+from tournament.engine.tables import Tables
 from tournament.reports import charts
 from tournament.reports.pictures import HoldMaps, heat_map
-from tournament.reports.standings import headline, legend, margin_text, rank_marks
-from tournament.runs.run import Run
+from tournament.reports.standings import headline, legend
+from tournament.runs.results import Run, head_to_head, margin_text, rank_marks, vs_optimal_text
 from tournament.runs.standings import from_each_side
 from tournament.support.console import progress
+from tournament.support.errors import TournamentError
 from tournament.support.text import percent, printable
 
 MAX_IN_HEAT_MAP = 100
@@ -43,12 +43,12 @@ def page(run: Run) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters.update(percent=percent, margin=margin_text)
+    environment.filters.update(percent=percent, margin=margin_text, vs_optimal=vs_optimal_text)
     sides = from_each_side(run.pairings)
     rows = run.standings.assign(mark=rank_marks(run)).to_dict("records")
     _add_opponents(rows, sides)
     maps = _add_analyses(rows, run)
-    matrix = run.matrix(MAX_IN_HEAT_MAP)
+    matrix = head_to_head(run, MAX_IN_HEAT_MAP)
     return environment.get_template("page.html").render(
         run=run,
         headline=headline(run),
@@ -89,15 +89,18 @@ def _add_analyses(rows: list[dict[Hashable, Any]], run: Run) -> dict[str, object
     """Give the leading solvable rows a map and mistakes. Returns what the maps share."""
     entered = {each.name: each for each in run.entrants}
     most = max(MIN_ANALYSED, int(MAX_ANALYSED * min(1, 100 / run.rules.goal) ** 3))
-    optimal = hold_thresholds(decisions_of(solve(run.rules).policy, everywhere=True))
-    maps = HoldMaps(optimal)
     for row in rows:
         row.update(map=None, why_live=entered[row["name"]].why_live)
+    try:
+        optimal = hold_thresholds(solve(run.rules).everywhere)
+    except TournamentError:
+        return {"maps": None}
+    maps = HoldMaps(optimal)
     analysed = [(row, digest) for row in rows if (digest := entered[row["name"]].decisions)][:most]
     with progress("Explaining", len(analysed), delay=1) as advance:
         for row, digest in analysed:
             decisions = run.decisions[digest]
-            found = explain_solvable(Solvable(decisions, run.rules))
+            found = explain_tables(Tables(decisions, run.rules))
             row.update(
                 map=maps.grid(hold_thresholds(decisions)),
                 habits=found.habits,

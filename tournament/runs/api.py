@@ -3,14 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 
-from tournament.entrants.settings import PATIENCE, Settings
 from tournament.pig.rules import DEFAULT_GOAL, Rules
 from tournament.pig.strategy import Entry, Strategy
 from tournament.pig.variants import Variant
-from tournament.players.watchdog import Limits
+from tournament.players.limits import MEMORY, PATIENCE, TIMEOUT
 from tournament.plugins.trusted import TrustedPlugins
-from tournament.runs.contest import Rejected, hold
+from tournament.runs.options import Options
 from tournament.runs.results import Results
+from tournament.runs.tournament import Rejected, run_tournament
 from tournament.support.errors import UsageError
 from tournament.support.seeds import seed_or_random
 from tournament.support.text import counted
@@ -23,6 +23,7 @@ def run(
     *,
     baseline: EntrantLike | None = None,
     games: int | None = None,
+    margin: float | None = None,
     exact: bool = False,
     seed: int | None = None,
     goal: int = DEFAULT_GOAL,
@@ -30,23 +31,24 @@ def run(
     variant: str | Variant = "pig",
     jobs: int | None = None,
     strict: bool = False,
-    timeout: float = Limits.timeout,
-    memory: int = Limits.memory,
+    timeout: float = TIMEOUT,
+    memory: int = MEMORY,
     patience: float = PATIENCE,
     entry: str | None = None,
     live: Iterable[str] = (),
     cluster: str | None = None,
 ) -> Results:
-    """Hold a tournament, as `tournament run` does, but save nothing.
+    """Play a tournament, as `tournament run` does, but save nothing.
 
     An entrant is a name, a path, a function, a class or a `Strategy`. The options are those of
     the command line. Raises `TournamentError` where the command would fail.
     """
     roll = variant if isinstance(variant, Variant) else TrustedPlugins().variant(variant)
-    settings = Settings(
+    options = Options(
         rules=Rules(goal=goal, sides=sides, variant=roll),
         seed=seed_or_random(seed),
         games=games,
+        margin=margin,
         exact=exact,
         jobs=jobs,
         timeout=timeout,
@@ -56,12 +58,12 @@ def run(
         live=(live,) if isinstance(live, str) else tuple(live),
         cluster=cluster,
     )
-    finished = hold(_as_list(entrants), baseline, settings)
+    finished = run_tournament(_as_list(entrants), baseline, options)
     if strict and finished.rejected:
         raise Rejected(
-            f"{counted(len(finished.rejected), 'entrant')} cannot play.", finished.rejected
+            f"{counted(len(finished.rejected), 'entrant')} cannot play.", finished.rejections
         )
-    return Results(finished)
+    return finished
 
 
 def _as_list(entrants: object) -> list[object]:
@@ -72,5 +74,5 @@ def _as_list(entrants: object) -> list[object]:
     if isinstance(entrants, str) or not isinstance(entrants, Iterable):
         return [entrants]
     if not (given := list(entrants)):
-        raise UsageError("The list of entrants is empty. Leave it out to get the default field.")
+        raise UsageError("The list of entrants is empty. Leave it out to get the default entrants.")
     return given

@@ -1,30 +1,47 @@
 """An entrant's files, packed to travel to a machine that shares no disk with this one."""
 
+import ast
 import os
 import re
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from tournament.entrants.entrant import Entrant
-from tournament.players.messages import Recipe
+from tournament.entrants.entrant import Verdict
 from tournament.plugins.decoding import decode
-from tournament.plugins.sources import FileSource
+from tournament.plugins.sources import FileSource, Source
 from tournament.support.errors import TournamentError
 
 MAX_BUNDLE_BYTES = 50 * 2**20
 
+_NEED_NO_FILES = {"math", "random", "functools", "itertools", "collections", "statistics", "typing"}
+_MAY_NEED_FILES = {"open", "eval", "exec", "__import__", "__file__"}
+
 Bundle = Mapping[str, bytes]  # By path from the entrant's folder.
 
 
-def pack(entrant: Entrant) -> Bundle:
+def is_self_contained(source: Source) -> bool:
+    """Whether it plainly needs no file but its own, and so is the same on any machine."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(source.text))) if isinstance(source, FileSource) else []
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    imported = {each.name for node in nodes if isinstance(node, ast.Import) for each in node.names}
+    imported |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
+    named = {node.id for node in nodes if isinstance(node, ast.Name)}
+    return bool(nodes) and imported <= _NEED_NO_FILES and named.isdisjoint(_MAY_NEED_FILES)
+
+
+def pack(verdict: Verdict) -> Bundle:
     """The files that it was seen to use, and any others that its code names and may use later."""
-    source = entrant.candidate.source
-    if not isinstance(source, FileSource):
+    source = verdict.entrant.source
+    if verdict.tables or not isinstance(source, FileSource):
         return {}
     folder, own = Path(source.path).parent, Path(source.path)
     bundle: dict[str, bytes] = {}
-    pending = [own, *map(Path, entrant.helpers)]
+    pending = [own, *map(Path, verdict.helpers)]
     while pending:
         path = pending.pop()
         name = path.relative_to(folder).as_posix()
@@ -54,12 +71,12 @@ def _files_named_in(code: str, folders: set[Path]) -> Iterator[Path]:
                 yield from filter(os.path.isfile, path.glob("*.py" if name in imported else "*"))
 
 
-def unpack(bundle: Bundle, recipe: Recipe, folder: Path) -> Recipe:
-    """Write the files into `folder`, and return a recipe that finds them there."""
-    if not bundle:
-        return recipe
+def unpack(bundle: Bundle, source: Source, folder: Path) -> Source:
+    """Write the files into `folder`, and return a source that finds them there."""
+    if not isinstance(source, FileSource):
+        return source
     for name, content in bundle.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    own = re.split(r"[/\\]", recipe.source.path)[-1]  # The sender may use either separator.
-    return replace(recipe, source=replace(recipe.source, path=str(folder / own)))
+    own = re.split(r"[/\\]", source.path)[-1]  # The sender may use either separator.
+    return replace(source, path=str(folder / own), root=str(folder))

@@ -9,24 +9,25 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from time import monotonic
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 from filelock import FileLock, Timeout
 
 from tournament.entrants.entrant import Rejection
-from tournament.entrants.settings import Settings
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.pig.strategy import Entry
 from tournament.plugins.sources import Source, sha256_of
-from tournament.runs.field import Field, Verdicts
 from tournament.runs.folders import PLAN_FILE, new_run_folder
-from tournament.runs.tally import Tally
+from tournament.runs.options import Options
+from tournament.runs.schedule import Schedule
+from tournament.runs.totals import Totals
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing, write_archive
 from tournament.support.version import __version__
 
-TALLY_FILE = "unfinished.npz"
+TOTALS_FILE = "unfinished.npz"
 LOCK_FILE = "unfinished.lock"
 MIN_INTERVAL = 1.0
 
@@ -37,38 +38,39 @@ class Checkpoint:
     """Keeps nothing. This is the checkpoint of a run that is not saved."""
 
     files_entered: Collection[str] | None = None
-    verdicts = Verdicts({}, ())
+    # What an interrupted run had decided.
+    rejected: Mapping[str, Rejection] = MappingProxyType({})
+    live_by_speed: Sequence[str] = ()
 
     def begin(self, sources: Sequence[Source]) -> None:
         pass
 
-    def resume(self, field: Field) -> Tally | None:
+    def resume(self, schedule: Schedule, rejected: Sequence[Rejection]) -> Totals | None:
         return None
 
-    def keep(self, tally: Tally) -> None:
+    def keep(self, totals: Totals) -> None:
         pass
 
 
 class FolderCheckpoint(Checkpoint):
-    """Use it in a `with` block, which holds the folder against any other process."""
+    """Use it in a `with` block, which locks the folder against any other process."""
 
     def __init__(self, results: Path, plan: dict[str, Any], folder: Path | None = None) -> None:
         self._results, self._plan, self._folder = results, plan, folder
         self._is_new = folder is None
         self._lock: FileLock | None = None
         self._due = monotonic() + MIN_INTERVAL
-        self._field = ""
+        self._players = ""
         if not self._is_new:
-            self.files_entered = list(plan["files"])
-            rejected = {each[0]: Rejection(*each) for each in plan["rejected"]}
-            self.verdicts = Verdicts(rejected, tuple(plan["live_by_speed"]))
+            self.files_entered, self.live_by_speed = plan["files"], plan["live_by_speed"]
+            self.rejected = {each[0]: Rejection(*each) for each in plan["rejected"]}
 
     @classmethod
     def new(
-        cls, results: Path, entrants: Sequence[str], baseline: str | None, settings: Settings
+        cls, results: Path, entrants: Sequence[str], baseline: str | None, options: Options
     ) -> Self:
         plain = {
-            f.name: getattr(settings, f.name) for f in fields(settings) if f.name not in _NOT_PLAIN
+            f.name: getattr(options, f.name) for f in fields(options) if f.name not in _NOT_PLAIN
         }
         here = Path.cwd().resolve()
         moves_with_it = results.resolve().is_relative_to(here)  # As when a project is copied.
@@ -79,12 +81,12 @@ class FolderCheckpoint(Checkpoint):
             else str(here),
             "entrants": list(entrants),
             "baseline": baseline,
-            **rules_to_json(settings.rules),
-            "settings": plain,
-            "entry": settings.entry and str(settings.entry),
-            "live": settings.live,
-            "plugins": settings.plugins,
-            "files": {},
+            **rules_to_json(options.rules),
+            "options": plain,
+            "entry": options.entry and str(options.entry),
+            "live": options.live,
+            "plugins": options.plugins,
+            "files": None,
             "helpers": {},
             "rejected": [],
             "live_by_speed": [],
@@ -121,21 +123,26 @@ class FolderCheckpoint(Checkpoint):
             raise TournamentError(f"Cannot resume: the run began in {folder}, which has gone.")
         return str(folder)
 
-    def request(self) -> tuple[list[str], str | None, Settings]:
-        """The entrants, baseline and settings with which the run began."""
+    def request(self) -> tuple[list[str], str | None, Options]:
+        """The entrants, baseline and options with which the run began."""
         plan = self._plan
-        settings = Settings(
+        options = Options(
             rules=rules_from_json(plan),
             entry=plan["entry"] and Entry.parse(plan["entry"]),
             live=tuple(plan["live"]),
             plugins=tuple(plan["plugins"]),
-            **plan["settings"],
+            **plan["options"],
         )
-        return plan["entrants"], plan["baseline"], settings
+        return plan["entrants"], plan["baseline"], options
 
     def __enter__(self) -> Self:
-        if self._folder:
-            self._take_lock()
+        self._folder = self._folder or new_run_folder(self._results).absolute()
+        self._take_lock()
+        try:
+            self._update()
+        except TournamentError:
+            self.__exit__(TournamentError)
+            raise
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
@@ -144,14 +151,14 @@ class FolderCheckpoint(Checkpoint):
         if not self._folder:
             return
         if kind is None:
-            for name in (PLAN_FILE, TALLY_FILE, LOCK_FILE):
+            for name in (PLAN_FILE, TOTALS_FILE, LOCK_FILE):
                 with contextlib.suppress(OSError):
                     (self._folder / name).unlink()
             for partial in self._folder.glob(".*.part"):  # From a process that was killed.
                 partial.unlink()
         elif (
             self._is_new
-            and not self._field
+            and not self._players
             and (issubclass(kind, TournamentError) or not self.has_begun)
         ):
             self.discard()
@@ -175,9 +182,7 @@ class FolderCheckpoint(Checkpoint):
 
     def begin(self, sources: Sequence[Source]) -> None:
         files = {source.file or source.name: source.sha256 for source in sources}
-        if self._is_new:
-            self._folder = new_run_folder(self._results).absolute()
-            self._take_lock()
+        if self._plan["files"] is None:
             self._update(files=files)
         else:
             _refuse_changes(self._plan["files"], files)
@@ -185,47 +190,45 @@ class FolderCheckpoint(Checkpoint):
                 before = self._plan["helpers"].get(source.file, {})
                 _refuse_changes(before, _helper_hashes(source, before))
 
-    def resume(self, field: Field) -> Tally | None:
+    def resume(self, schedule: Schedule, rejected: Sequence[Rejection]) -> Totals | None:
         helpers: dict[str, dict[str, str]] = {}
-        for each in field.players:
-            source = each.candidate.source
+        for each in schedule.players:
+            source = each.entrant.source
             if source.file and each.helpers:
                 beside = [
                     os.path.relpath(path, os.path.dirname(source.path)) for path in each.helpers
                 ]
                 shown = [(Path(source.file).parent / path).as_posix() for path in beside]
                 helpers.setdefault(source.file, {}).update(_helper_hashes(source, shown))
-        rejected = {**self.verdicts.rejected, **{each.name: each for each in field.rejected}}
         self._update(
             helpers=helpers,
-            rejected=list(rejected.values()),
-            live_by_speed=[each.name for each in field.players if each.chosen_live_by_speed],
+            rejected=[*self.rejected.values(), *rejected],
+            live_by_speed=[e.name for e in schedule.players if e.live and e.live.by_speed],
         )
-        # Counts are stored by position in the field, so they hold only for the very same field.
-        described = [(each.name, each.solvable and each.key) for each in field.players]
-        self._field = sha256_of(repr(described).encode())
-        path = self.folder / TALLY_FILE
+        # Totals are stored by the players' places, so they apply only to the very same players.
+        described = [(each.name, each.key if each.tables else None) for each in schedule.players]
+        self._players = sha256_of(repr(described).encode())
+        path = self.folder / TOTALS_FILE
         if not path.exists():
             return None
         with _reading(path), np.load(path) as saved:
             notes = json.loads(saved["notes"].item())
-            if notes["field"] != self._field:
+            if notes["players"] != self._players:
                 return None
             faults = {player: (line, reason) for player, (line, reason) in notes["faults"]}
-            return Tally(saved["counts"], notes["tasks_done"], faults, dict(notes["warnings"]))
+            return Totals(saved["sums"], faults, dict(notes["warnings"]))
 
-    def keep(self, tally: Tally) -> None:
+    def keep(self, totals: Totals) -> None:
         if (started := monotonic()) < self._due:
             return
         notes = {
-            "field": self._field,
-            "tasks_done": tally.tasks_done,
-            "faults": list(tally.faults.items()),
-            "warnings": list(tally.warnings.items()),
+            "players": self._players,
+            "faults": list(totals.faults.items()),
+            "warnings": list(totals.warnings.items()),
         }
-        path, text = self.folder / TALLY_FILE, json.dumps(notes)
-        write_archive(path, lambda file: np.savez(file, counts=tally.counts, notes=text))
-        # However large the field, keeping its tally takes a fiftieth of the time at most.
+        path, text = self.folder / TOTALS_FILE, json.dumps(notes)
+        write_archive(path, lambda file: np.savez(file, sums=totals.sums, notes=text))
+        # However many have entered, keeping the totals takes a fiftieth of the time at most.
         self._due = monotonic() + max(MIN_INTERVAL, 50 * (monotonic() - started))
 
     def _update(self, **changes: object) -> None:

@@ -1,40 +1,45 @@
-"""Runs tasks through joblib's Dask backend, and watches for what that backend would wait out."""
+"""Examines and plays on a Dask cluster."""
 
 import contextlib
 import logging
 import pickle
-import queue
-import sys
-import threading
 import uuid
 import warnings
-from collections.abc import Callable, Generator, Iterator
-from itertools import takewhile
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from functools import cache
 from time import monotonic
 from typing import Any, Self
 
-from joblib import Parallel, delayed, parallel_config
-
-from tournament.entrants.settings import Settings
-from tournament.runs.bundles import pack
-from tournament.runs.field import Field
-from tournament.runs.playing import Executor
-from tournament.runs.tasks import LiveTask, Task
-from tournament.support.errors import TournamentError, UsageError
+from tournament.entrants.entrant import Entrant, Rejection, Verdict
+from tournament.entrants.patience import Patience
+from tournament.players.launcher import Launcher
+from tournament.runs import cluster_worker
+from tournament.runs.bundles import is_self_contained, pack
+from tournament.runs.options import Options
+from tournament.runs.play import Threads
+from tournament.runs.schedule import TILE
+from tournament.runs.tasks import Task
+from tournament.support.console import progress
+from tournament.support.errors import TournamentError, UsageError, flag
 from tournament.support.version import __version__
 
 WAIT_SECONDS = 10  # For the scheduler to answer, and for a worker to join.
-
-# Expressions rather than functions: a worker that cannot unpickle a call blocks joblib for ever,
-# but any Python can evaluate these and report what it lacks.
-_VERSIONS = "__import__('tournament').__version__, __import__('sys').version_info[:2]"
-_WORK = f"({_VERSIONS}), __import__('tournament.runs.cluster_worker', fromlist='_').work(parcel)"
+MAX_PER_TASK = 64  # Sending a task costs as much as a fifth of one live pairing.
+TASKS_PER_THREAD = 4
 
 
 class Cluster:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._name = f"The Dask scheduler at {settings.cluster}"
+    def __init__(self, options: Options, launcher: Launcher) -> None:
+        self._address, self._here = options.cluster, Threads(launcher, options.jobs)
+        self._name = f"The Dask scheduler at {options.cluster}"
+        self._run = cluster_worker.Run(
+            uuid.uuid4().hex,
+            cluster_worker.versions(),
+            options.rules,
+            options.entry,
+            options.limits,
+        )
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -42,17 +47,15 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise UsageError(
-                '--cluster needs Dask. Install the "cluster" extra: pip install ".[cluster]"'
+                f'{flag("cluster")} needs Dask. Install that extra: pip install ".[cluster]"'
             ) from None
         with contextlib.ExitStack() as cleanup:
             cleanup.enter_context(_silenced("distributed", "tornado", "asyncio"))
             try:
-                self._client = Client(
-                    self._settings.cluster, timeout=WAIT_SECONDS, set_as_default=False
-                )
+                self._client = Client(self._address, timeout=WAIT_SECONDS, set_as_default=False)
             except (ValueError, TypeError) as error:
                 raise UsageError(
-                    f"--cluster takes an address like tcp://host:8786: {error}."
+                    f"{flag('cluster')} takes an address like tcp://host:8786: {error}."
                 ) from None
             except Exception:
                 raise TournamentError(f"{self._name} cannot be reached.") from None
@@ -72,107 +75,91 @@ class Cluster:
         try:
             self._client.wait_for_workers(1, timeout=WAIT_SECONDS)
             found = self._client.run(
-                eval, _VERSIONS, {}, on_error="return", callback_timeout=WAIT_SECONDS
+                cluster_worker.versions, on_error="return", callback_timeout=WAIT_SECONDS
             )
+            self._threads = max(1, sum(self._client.nthreads().values()))
         except Exception:
             raise TournamentError(
                 f"{self._name} has no workers that answer. Start one with `dask worker`."
             ) from None
-        for worker, versions in found.items():
-            if problem := _mismatch(versions):
+        for worker, theirs in found.items():
+            if not isinstance(theirs, str):
+                problem = f"cannot import pig-tournament. Install version {__version__} there."
+                raise TournamentError(f"The worker at {worker} {problem}")
+            if theirs != (ours := cluster_worker.versions()):
+                problem = f"has pig-tournament {theirs}, but this is {ours}."
                 raise TournamentError(f"The worker at {worker} {problem}")
 
-    def executor(self, field: Field) -> Executor:
-        bundles = [{} if each.solvable else pack(each) for each in field.players]
+    def examined(
+        self, entrants: list[tuple[Entrant, str]], patience: Patience
+    ) -> list[Verdict | Rejection]:
+        """Those that may need other files are examined here, where the files are."""
+        travels = [is_self_contained(entrant.source) for entrant, _ in entrants]
+        away = [each for each, goes in zip(entrants, travels, strict=True) if goes]
+        at_home = [each for each, goes in zip(entrants, travels, strict=True) if not goes]
+        size, remote = max(1, self.stretches_per_task(len(away)) // 4), []
+        parts = (away[start : start + size] for start in range(0, len(away), size))
+        calls = ((cluster_worker.examine_some, pickle.dumps((part, patience))) for part in parts)
+        with progress("Examining", len(away)) as advance:
+            for outcomes in self._in_order(calls):
+                remote += outcomes
+                advance(len(outcomes))
+        found = iter(self._here.examined(at_home, patience)), iter(remote)
+        return [next(found[goes]) for goes in travels]
 
-        def execute(tasks: Iterator[Task]) -> Generator[Any, None, None]:
-            run = uuid.uuid4().hex
+    def stretches_per_task(self, pairings: int) -> int:
+        return min(MAX_PER_TASK, 1 + pairings // (TASKS_PER_THREAD * self._threads))
 
-            def parcel(task: Task) -> bytes:
-                # As bytes, it travels with the call. Joblib would scatter any large object to a
-                # single worker, and lose it with that worker.
-                files = [bundles[n] for n in task.players] if isinstance(task, LiveTask) else []
-                return pickle.dumps((run, self._settings.limits, task, files))
+    def results(
+        self, tasks: Iterator[Task], players: Sequence[Verdict]
+    ) -> Generator[Any, None, None]:
+        @cache
+        def tile(number: int) -> Any:
+            """Some players, sent once. The scheduler keeps them, so they outlive any worker."""
+            members = range(number * TILE, min((number + 1) * TILE, len(players)))
+            packed = {n: (players[n], pack(players[n])) for n in members}
+            return self._client.submit(bytes, pickle.dumps(packed), pure=False)
 
-            return self._watched(map(parcel, tasks))
+        return self._in_order(
+            (cluster_worker.play, pickle.dumps(task), *map(tile, {n // TILE for n in task.players}))
+            for task in tasks
+        )
 
-        return execute
-
-    def _watched(self, parcels: Iterator[bytes]) -> Generator[Any, None, None]:
-        """Joblib blocks for ever if the cluster goes, so it runs in a thread that can be left."""
-        results: queue.SimpleQueue[tuple[bool, Any]] = queue.SimpleQueue()
-        stopped = threading.Event()
-        sent = received = 0
-
-        def wanted() -> Iterator[bytes]:
-            nonlocal sent
-            for parcel in takewhile(lambda _: not stopped.is_set(), parcels):
-                sent += 1
-                yield parcel
-
-        threading.Thread(target=self._dispatch, args=(wanted(), results.put), daemon=True).start()
-        active = monotonic()
+    def _in_order(self, calls: Iterable[tuple[Any, ...]]) -> Generator[Any, None, None]:
+        waiting: deque[Any] = deque()
         try:
-            while True:
-                try:
-                    is_result, value = results.get(timeout=1)
-                except queue.Empty:
-                    workers = self._tasks_by_worker()
-                    if any(workers.values()) or sent == received:
-                        active = monotonic()
-                    elif monotonic() - active > WAIT_SECONDS:
-                        # Dask gives up on a task that a few workers have died under.
-                        trouble = "has lost a task" if workers else "has no workers left"
-                        raise self._lost(f"{self._name} {trouble}.") from None
-                    continue
-                if is_result:
-                    received, active = received + 1, monotonic()
-                    yield value
-                elif value is None:
-                    return
-                else:
-                    self._tasks_by_worker()  # If the scheduler has gone, that is the cause to name.
-                    raise self._lost(f"The cluster failed: {value}")
-        finally:
-            stopped.set()
+            for function, *arguments in calls:
+                waiting.append(self._client.submit(function, self._run, *arguments, pure=False))
+                if len(waiting) > TASKS_PER_THREAD * self._threads:
+                    yield self._result(waiting.popleft())
+            while waiting:
+                yield self._result(waiting.popleft())
+        except TournamentError:
+            raise
+        except Exception as error:
+            self._has_workers()  # If the scheduler has gone, that is the cause to name.
+            raise self._lost(f"The cluster failed: {error}") from None
 
-    def _dispatch(self, parcels: Iterator[bytes], put: Callable[[tuple[bool, Any]], None]) -> None:
-        work = delayed(eval)
-        try:
-            with parallel_config(backend="dask", client=self._client):
-                # With n_jobs=-1 and a single worker thread, joblib would run everything here.
-                slots = max(2, sum(self._client.nthreads().values()))
-                parallel = Parallel(
-                    slots, return_as="generator", batch_size=1, pre_dispatch=3 * slots
-                )
-                for versions, result in parallel(work(_WORK, {"parcel": each}) for each in parcels):
-                    if problem := _mismatch(versions):  # It joined after the first check.
-                        raise TournamentError(f"a worker {problem}")
-                    put((True, result))
-            put((False, None))
-        except BaseException as error:
-            put((False, error))
+    def _result(self, future: Any) -> Any:
+        """Dask would wait for ever for a worker to join."""
+        had_workers = monotonic()
+        while True:
+            with contextlib.suppress(TimeoutError):
+                return pickle.loads(future.result(timeout=1))
+            if self._has_workers():
+                had_workers = monotonic()
+            elif monotonic() - had_workers > WAIT_SECONDS:
+                raise self._lost(f"{self._name} has no workers left.")
 
-    def _tasks_by_worker(self) -> dict[str, list[str]]:
-        try:
+    def _has_workers(self) -> bool:
+        with contextlib.suppress(Exception):
             if self._client.status == "running":
-                ask = self._client.scheduler.processing
-                return dict(self._client.sync(ask, workers=None, callback_timeout=WAIT_SECONDS))
-        except Exception:
-            pass
+                ask = self._client.scheduler.ncores
+                return bool(self._client.sync(ask, workers=None, callback_timeout=WAIT_SECONDS))
         raise self._lost(f"{self._name} was lost.")
 
     def _lost(self, what: str) -> TournamentError:
         return TournamentError(f"{what} `tournament run --resume` finishes a saved run.")
-
-
-def _mismatch(versions: Any) -> str:
-    """What is wrong with a worker that gave this answer about its versions, if anything."""
-    if not isinstance(versions, tuple | list):
-        return f"cannot import pig-tournament. Install version {__version__} there."
-    theirs, ours = (versions[0], *versions[1]), (__version__, *sys.version_info[:2])
-    described = ["version {} on Python {}.{}".format(*each) for each in (theirs, ours)]
-    return "" if theirs == ours else "has pig-tournament {}, but this is {}.".format(*described)
 
 
 @contextlib.contextmanager

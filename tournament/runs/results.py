@@ -1,54 +1,131 @@
-"""What `tournament.run` returns."""
+"""A finished run: all that is printed, saved and reported, and what `tournament.run` returns."""
 
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from tournament.entrants.entrant import Notice, Rejection
+from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
-from tournament.runs.run import Run
 from tournament.support.text import percent, printable
 
 
-class Results:
-    """The outcome of a run. Columns and keys are those of run.json."""
+class Played(NamedTuple):
+    """One entrant that played, the baseline included."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self.rules: Rules = run.rules
-        self.seed: int = run.seed
-        self.standings: pd.DataFrame = run.standings
-        self.pairings: pd.DataFrame = run.pairings
-        self.rejected: list[dict[str, Any]] = [each._asdict() for each in run.rejected]
-        self.warnings: list[dict[str, Any]] = [each._asdict() for each in run.warnings]
+    name: str
+    sha256: str  # Of its file.
+    decisions: str | None  # The digest under which its decisions are kept. None if it is live.
+    why_live: str | None
+
+
+@dataclass(eq=False, repr=False)
+class Run:
+    """The outcome of a tournament. Columns and keys are those of run.json."""
+
+    version: str
+    command: str  # The command line that reproduces it.
+    rules: Rules
+    seed: int
+    turn_limit: int
+    baseline: str | None
+    entrants: list[Played]
+    standings: pd.DataFrame
+    pairings: pd.DataFrame
+    rejections: list[Rejection]
+    notices: list[Notice]
+    decisions: Mapping[str, Decisions]  # By digest.
+
+    @cached_property
+    def rejected(self) -> list[dict[str, Any]]:
+        return [each._asdict() for each in self.rejections]
+
+    @cached_property
+    def warnings(self) -> list[dict[str, Any]]:
+        return [each._asdict() for each in self.notices]
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
         """Each row's win rate against each column."""
-        return self._run.matrix()
-
-    def _summary(self) -> pd.DataFrame:
-        rows = self._run.standings
-        return pd.DataFrame(
-            {
-                "Rank": rows["rank"].astype(str) + rows.rank_uncertain.map({True: "?", False: ""}),
-                "Strategy": rows.name.map(printable),
-                "Win rate": rows.win_rate.map(percent),
-                "Margin": [f"±{percent(margin)}" if margin else "exact" for margin in rows.margin],
-                "Vs optimal": rows.vs_optimal.map(percent, na_action="ignore").fillna("live"),
-            }
-        )
-
-    def _remarks(self) -> list[str]:
-        rejected = [f"Rejected: {each}" for each in self._run.rejected]
-        warnings = [f"Warning: {each}" for each in self._run.warnings]
-        return [
-            printable(line) for line in [f"{self.rules}, seed {self.seed}", *rejected, *warnings]
-        ]
+        return head_to_head(self)
 
     def __repr__(self) -> str:
-        return "\n".join([self._summary().to_string(index=False), *self._remarks()])
+        table = pd.DataFrame(shown_columns(self)).map(printable)
+        return "\n".join([table.to_string(index=False), *self._remarks()])
 
     def _repr_html_(self) -> str:
         remarks = pd.DataFrame(self._remarks()).to_html(index=False, header=False, border=0)
-        return self._summary().to_html(index=False) + remarks
+        return pd.DataFrame(shown_columns(self)).map(printable).to_html(index=False) + remarks
+
+    def _remarks(self) -> list[str]:
+        lines = [f"{self.rules}, seed {self.seed}"]
+        lines += [f"Rejected: {each}" for each in self.rejections]
+        return list(map(printable, [*lines, *(f"Warning: {each}" for each in self.notices)]))
+
+
+Results = Run
+
+
+def head_to_head(run: Run, top: int | None = None) -> pd.DataFrame:
+    """Each row's win rate against each column, in order of rank."""
+    rows = pd.Index(run.standings.name[:top], name="name")
+    columns = pd.Index([run.baseline] if run.baseline else rows, name="opponent")
+    rates = np.full((len(rows), len(columns)), np.nan)
+    a, b, rate = run.pairings.a, run.pairings.b, run.pairings.win_rate.to_numpy()
+    for own, other, won in ((a, b, rate), (b, a, 1 - rate)):
+        row, column = rows.get_indexer(pd.Index(own)), columns.get_indexer(pd.Index(other))
+        shown = (row >= 0) & (column >= 0)
+        rates[row[shown], column[shown]] = won[shown]
+    return pd.DataFrame(rates, rows, columns)
+
+
+def rank_marks(run: Run) -> list[str]:
+    shared = run.standings["rank"].duplicated(keep=False)
+    uncertain = run.standings.rank_uncertain
+    return ["=" * a + "?" * b for a, b in zip(shared.tolist(), uncertain.tolist(), strict=True)]
+
+
+def margin_text(margin: float) -> str:
+    return f"±{100 * margin:.{2 if margin >= 5e-5 else 4}f}" if margin else "exact"
+
+
+def vs_optimal_text(row: Mapping[Any, Any]) -> str:
+    if math.isnan(row["vs_optimal"]):
+        return "-"
+    margin = row.get("vs_optimal_margin")
+    return (
+        f"{percent(row['vs_optimal'])} {margin_text(margin)}"
+        if margin
+        else percent(row["vs_optimal"])
+    )
+
+
+def shows_simulated(run: Run) -> bool:
+    """Pooled over pairings of unequal length, it would not be comparable with the win rate."""
+    games = run.pairings.games
+    return not run.baseline and games.min() == games.max() > 0 and not run.standings.live.all()
+
+
+def shown_columns(run: Run, top: int | None = None) -> dict[str, list[str]]:
+    """The standings as people read them, by heading."""
+    rows = run.standings[:top].assign(mark=rank_marks(run)[:top]).to_dict("records")
+    digits = len(str(rows[-1]["rank"]))
+    columns = {
+        "Rank": [f"{row['rank']:>{digits}}{row['mark']}" for row in rows],
+        "Strategy": [row["name"] for row in rows],
+        "Win rate": [percent(row["win_rate"]) for row in rows],
+        "Margin": [margin_text(row["margin"]) for row in rows],
+    }
+    if shows_simulated(run):
+        columns["Simulated"] = [percent(row["simulated"]) for row in rows]
+    if run.baseline:
+        columns["First"] = [percent(row["first"]) for row in rows]
+        columns["Second"] = [percent(row["second"]) for row in rows]
+    else:
+        columns["Won"] = [f"{row['pairings_won']}/{row['pairings']}" for row in rows]
+    return columns | {"Vs optimal": list(map(vs_optimal_text, rows))}

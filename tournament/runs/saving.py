@@ -1,13 +1,16 @@
 """The saved run, format 1. docs/saved-runs.md describes it; every later version must read it."""
 
+import codecs
 import json
 import zipfile
 import zlib
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Annotated, Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -15,7 +18,7 @@ from tournament.entrants.entrant import Notice, Rejection
 from tournament.pig.decisions import Decisions
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.runs.folders import RUN_FILE
-from tournament.runs.run import Entered, Run
+from tournament.runs.results import Played, Run
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing, write_archive
 from tournament.support.spreadsheets import to_csv
@@ -24,27 +27,64 @@ FORMAT = 1
 DECISIONS_FILE = "decisions.npz"
 STANDINGS_FILE = "standings.csv"
 
-_STANDINGS = {
-    "rank": int,
-    "name": str,
-    "file": object,
-    "description": str,
-    **dict.fromkeys(["win_rate", "margin", "simulated", "vs_optimal", "first", "second"], float),
-    "pairings_won": int,
-    "pairings": int,
-    "live": bool,
-    "rank_uncertain": bool,
-}
-_PAIRINGS = {
-    "a": str,
-    "b": str,
-    "win_rate": float,
-    "margin": float,
-    **dict.fromkeys(["games", "wins", "draws", "games_first", "wins_first", "draws_first"], int),
-    "exact_first": float,
-    "exact_second": float,
-}
-_NULLABLE = ["file", "simulated", "vs_optimal", "exact_first", "exact_second"]
+Rate = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Later = float | None | msgspec.UnsetType  # The earliest runs of format 1 do not have these keys.
+
+
+class _Standing(msgspec.Struct):
+    rank: int
+    name: str
+    file: str | None
+    description: str
+    win_rate: Rate
+    margin: float
+    simulated: float | None
+    vs_optimal: float | None
+    first: float
+    second: float
+    pairings_won: int
+    pairings: int
+    live: bool
+    rank_uncertain: bool
+    vs_optimal_margin: Later = msgspec.UNSET
+
+
+class _Pairing(msgspec.Struct, gc=False):
+    a: str
+    b: str
+    win_rate: Rate
+    margin: float
+    games: int
+    wins: int
+    draws: int
+    games_first: int
+    wins_first: int
+    draws_first: int
+    exact_first: float | None
+    exact_second: float | None
+    live_first: Later = msgspec.UNSET
+    live_second: Later = msgspec.UNSET
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+class _Saved(msgspec.Struct):
+    version: str
+    command: str
+    rules: dict[str, Any]
+    roll: dict[str, Any]
+    seed: int
+    turn_limit: int
+    baseline: str | None
+    standings: list[_Standing]
+    pairings: list[_Pairing]
+    entrants: list[dict[str, Any]]
+    rejected: list[dict[str, Any]]
+    warnings: list[dict[str, Any]]
+
+
 _ARRAYS = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes": "H"}
 _ROWS_AT_ONCE = 10_000
 
@@ -74,43 +114,43 @@ def as_json(run: Run) -> Iterator[str]:
         "baseline": run.baseline,
     }
     tables = {
-        "standings": _rows(run.standings),
-        "entrants": (each._asdict() for each in run.entrants),
-        "rejected": (each._asdict() for each in run.rejected),
-        "warnings": (each._asdict() for each in run.warnings),
-        "pairings": _rows(run.pairings),
+        "standings": _rows(run.standings, _Standing),
+        "entrants": (json.dumps(each._asdict()) for each in run.entrants),
+        "rejected": map(json.dumps, run.rejected),
+        "warnings": map(json.dumps, run.warnings),
+        "pairings": _rows(run.pairings, _Pairing),
     }
-    encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
-    yield "{" + ",".join(f'\n  "{key}": {encode(value)}' for key, value in header.items())
+    yield "{" + ",".join(f'\n  "{key}": {json.dumps(value)}' for key, value in header.items())
     for key, rows in tables.items():
         yield f',\n  "{key}": ['
         separator = ""
         for row in rows:
-            yield f"{separator}\n    {encode(row)}"
+            yield f"{separator}\n    {row}"
             separator = ","
         yield "\n  ]" if separator else "]"
     yield "\n}\n"
 
 
-def _rows(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    names = list(table.columns)
+def _rows(table: pd.DataFrame, kind: type[msgspec.Struct]) -> Iterator[str]:
+    """NaN is written as null, and text in ASCII."""
+    escaped = cache(lambda text: msgspec.Raw(json.dumps(text)))
     for start in range(0, len(table), _ROWS_AT_ONCE):
-        part = table[start : start + _ROWS_AT_ONCE]
-        columns = [[v if v == v else None for v in part[name].tolist()] for name in names]
-        for row in zip(*columns, strict=True):
-            yield dict(zip(names, row, strict=True))
+        parts = (table[name][start : start + _ROWS_AT_ONCE] for name in table.columns)
+        columns = [map(escaped, p.tolist()) if p.dtype.kind == "O" else p.tolist() for p in parts]
+        for row in map(kind, *columns):
+            yield msgspec.json.format(msgspec.json.encode(row), indent=0).decode()
 
 
 def load(path: Path) -> Run:
     """Read a run.json. Its decisions are read only if they are asked for."""
     try:
-        saved = json.loads(path.read_bytes(), object_hook=_compact)
-        if saved["format"] > FORMAT:
+        text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        if (number := msgspec.json.decode(text, type=_Versioned).format) > FORMAT:
             raise TournamentError(
-                f"{path} is in format {saved['format']}, from a newer version than this one, "
+                f"{path} is in format {number}, from a newer version than this one, "
                 f"which reads format {FORMAT}. Upgrade pig-tournament."
             )
-        return _run_from(saved, path.with_name(DECISIONS_FILE))
+        return _run_from(msgspec.json.decode(text, type=_Saved), path.with_name(DECISIONS_FILE))
     except OSError as error:
         raise TournamentError(f"Cannot read {path}: {error.strerror}.") from None
     except (
@@ -125,56 +165,48 @@ def load(path: Path) -> Run:
         raise TournamentError(f"{path} is damaged: {why.splitlines()[0]}.") from None
 
 
-def _compact(saved: dict[str, Any]) -> object:
-    """A pairing as a tuple, which takes a third of the memory."""
-    return tuple(map(saved.get, _PAIRINGS)) if "exact_first" in saved else saved
-
-
-def _run_from(saved: dict[str, Any], decisions_path: Path) -> Run:
-    rules = rules_from_json(saved)
-    standings = _table([[row[key] for key in _STANDINGS] for row in saved["standings"]], _STANDINGS)
-    pairings = _table(saved["pairings"], _PAIRINGS)
-    ranked, baseline = len(standings), saved["baseline"]
+def _run_from(saved: _Saved, decisions_path: Path) -> Run:
+    rules = rules_from_json({"rules": saved.rules, "roll": saved.roll})
+    ranked, baseline = len(saved.standings), saved.baseline
+    if not len(saved.pairings) == (ranked if baseline else ranked * (ranked - 1) // 2) > 0:
+        raise ValueError("its standings and pairings do not match")
+    standings, pairings = _table(saved.standings), _table(saved.pairings)
+    entrants = _records(Played, saved.entrants)
     names = {*standings.name, *([baseline] if baseline else [])}
-    entrants = _records(Entered, saved["entrants"])
-    complete = len(pairings) == (ranked if baseline else ranked * (ranked - 1) // 2) > 0
-    if not complete or not names == {*pairings.a, *pairings.b} == {each.name for each in entrants}:
+    if not names == {*pairings.a, *pairings.b} == {each.name for each in entrants}:
         raise ValueError("its standings, entrants and pairings do not match")
+    digests = [each.decisions for each in entrants if each.decisions]
     return Run(
-        version=str(saved["version"]),
-        command=str(saved["command"]),
+        version=saved.version,
+        command=saved.command,
         rules=rules,
-        seed=int(saved["seed"]),
-        turn_limit=int(saved["turn_limit"]),
+        seed=saved.seed,
+        turn_limit=saved.turn_limit,
         baseline=baseline,
         entrants=entrants,
         standings=standings,
         pairings=pairings,
-        rejected=_records(Rejection, saved["rejected"]),
-        warnings=_records(Notice, saved["warnings"]),
-        decisions=_SavedDecisions(
-            decisions_path, rules.goal, [e.decisions for e in entrants if e.decisions]
-        ),
+        rejections=_records(Rejection, saved.rejected),
+        notices=_records(Notice, saved.warnings),
+        decisions=_SavedDecisions(decisions_path, rules.goal, digests),
     )
 
 
 def _records(kind: Any, rows: list[dict[str, Any]]) -> list[Any]:
-    """Rows as named tuples of the given kind, whose annotations say what each value may be."""
-    for row in rows:
-        for key, allowed in get_type_hints(kind).items():
-            if not isinstance(row[key], allowed):
-                raise ValueError(f"{key!r} cannot be {row[key]!r}")
-    return [kind(*(row[key] for key in kind._fields)) for row in rows]
+    return [msgspec.convert([row[key] for key in kind._fields], kind) for row in rows]
 
 
-def _table(rows: list[Any], kinds: Mapping[str, type]) -> pd.DataFrame:
-    table = pd.DataFrame(rows, columns=list(kinds), dtype=object)
-    if table.drop(columns=_NULLABLE, errors="ignore").isna().any(axis=None):
-        raise ValueError("a value is missing")
-    table = table.astype(kinds)
-    if not table.win_rate.between(0, 1).all():
-        raise ValueError("a win rate is not between 0 and 1")
-    return table
+def _table(rows: Sequence[msgspec.Struct]) -> pd.DataFrame:
+    kinds: dict[object, type] = {str: str, str | None: object, int: int, bool: bool}
+    return pd.DataFrame(
+        {
+            key.name: pd.Series(
+                [getattr(row, key.name) for row in rows], dtype=kinds.get(key.type, float)
+            )
+            for key in msgspec.structs.fields(rows[0])
+            if getattr(rows[0], key.name) is not msgspec.UNSET
+        }
+    )
 
 
 class _SavedDecisions(Mapping[str, Decisions]):

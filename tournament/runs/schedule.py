@@ -1,112 +1,122 @@
-"""Who plays whom, cut into tasks in an order that depends on the field alone."""
+"""Who meets whom, and the tasks that are still needed, given the totals so far."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import count, groupby, islice
 
 import numpy as np
 
+from tournament.engine.compiling import Floats, Integers
 from tournament.engine.simulate import games_per_block
-from tournament.entrants import pace
-from tournament.entrants.settings import Settings
-from tournament.runs.field import Field
-from tournament.runs.tasks import LiveTask, TableTask, Task, live_blocks
+from tournament.entrants.entrant import Verdict
+from tournament.entrants.patience import Patience
+from tournament.runs.live import Stopping
+from tournament.runs.options import MARGIN, Options
+from tournament.runs.tasks import LiveTask, Stretch, TableTask, Task
+from tournament.runs.totals import Totals
 
 TASK_SECONDS = 0.1  # Long enough to hide scheduling, short enough to share out evenly.
-TILE = 32  # Neighbouring pairings share tables, which stay in the cache and travel once.
+TILE = 32  # Neighbouring pairings share players, which stay in the cache and travel together.
+
+
+def patience_of(options: Options) -> Patience:
+    return Patience(options.rules, options.patience, options.games, options.exact)
+
+
+def stopping_of(options: Options) -> Stopping:
+    return Stopping(options.games, None if options.games else (options.margin or MARGIN) / 100)
 
 
 class Schedule:
-    def __init__(self, field: Field, settings: Settings) -> None:
-        self.settings, self.players = settings, field.players
-        ranked = len(field.entrants)
-        if field.baseline:
-            a, b = np.arange(ranked), np.full(ranked, ranked)
-        else:
-            a, b = np.triu_indices(ranked, k=1)
+    """Each against each, or each against the `baseline`; and then each against the `yardstick`."""
+
+    def __init__(
+        self,
+        entrants: Sequence[Verdict],
+        baseline: Verdict | None,
+        yardstick: Verdict | None,
+        options: Options,
+    ) -> None:
+        self.options, self.ranked = options, len(entrants)
+        self.players = [*entrants, *filter(None, [baseline, yardstick])]
+        everyone = np.arange(self.ranked)
+        a, b = (
+            (everyone, 0 * everyone + self.ranked) if baseline else np.triu_indices(self.ranked, 1)
+        )
+        self.listed = len(a)  # The pairings that the results list.
+        if yardstick:
+            a, b = np.append(a, everyone), np.append(b, 0 * everyone + len(self.players) - 1)
         self.a, self.b = a, b
-        self.opponents = [1] * ranked + [ranked] if field.baseline else [ranked - 1] * ranked
-        # The work is done with the lower key first, so that it does not depend on names.
-        _, key_order = np.unique([player.key for player in self.players], return_inverse=True)
-        self.swapped = key_order[a] > key_order[b]
-        is_live = np.array([player.solvable is None for player in self.players], np.int8)
-        self._live_sides = is_live[a] + is_live[b]
+        self._opponents = np.bincount(np.append(a, b), minlength=len(self.players)).tolist()
+        is_live = np.array([bool(each.live) for each in self.players])
+        self.is_live = is_live[a] | is_live[b]
+        # Side 0 is the live one, or else the one with the lower key, so that names play no part.
+        order = np.unique([f"{not e.live} {e.key}" for e in self.players], return_inverse=True)[1]
+        self.swapped = (order[a] > order[b]) & (np.arange(len(a)) < self.listed)
+        self.sides = np.where(self.swapped, [b, a], [a, b]).T
+        self._games = np.where(np.arange(len(a)) < self.listed, options.solvable_games // 2, 0)
 
-    def __len__(self) -> int:
-        return len(self.a)
+    def unfinished(self, totals: Totals) -> Integers:
+        failed = np.isin(self.sides, list(totals.faults)).any(axis=1)
+        return np.flatnonzero((totals.sums["finished"] == 0) & ~failed)
 
-    def tasks(self) -> Iterator[Task]:
-        """Two live entrants meet last, by when most faults have shown with a single suspect."""
-        yield from self._table_tasks()
-        numbers = count()
-        for live_sides in (1, 2):
-            for pairing in np.flatnonzero(self._live_sides == live_sides).tolist():
-                yield from self._live_tasks(pairing, numbers)
+    def tasks(self, totals: Totals, stretches_per_task: int) -> Iterator[Task]:
+        """All that is known to be needed. Live pairings may turn out to need another round."""
+        wanted = self.unfinished(totals)
+        wanted = wanted[np.lexsort((self.b[wanted] // TILE, self.a[wanted] // TILE))]
+        sums, is_live = totals.sums[wanted], self.is_live[wanted]
+        yield from self._table_tasks(wanted[~is_live], sums["blocks"][~is_live])
+        failed_in, patience = dict.fromkeys(totals.faults, -1), patience_of(self.options)
+        stretches = self._stretches(wanted[is_live], sums[is_live], totals)
+        for _, tile in groupby(stretches, lambda each: {n // TILE for n in each.players}):
+            while some := list(islice(tile, stretches_per_task)):
+                yield LiveTask(some, patience, self.options.seed, failed_in)
 
-    def _table_tasks(self) -> Iterator[TableTask]:
-        settings, solvable = self.settings, np.flatnonzero(self._live_sides == 0)
-        solvable = solvable[np.lexsort((self.b[solvable] // TILE, self.a[solvable] // TILE))]
-        total = len(solvable) * self._blocks_per_pairing
-        step = max(1, int(TASK_SECONDS / self._block_seconds))
+    def _table_tasks(self, pairings: Integers, done: Integers) -> Iterator[TableTask]:
+        ends = np.cumsum(self._blocks(pairings) - done)
+        total = int(ends[-1]) if len(ends) else 0
+        step = max(1, int(TASK_SECONDS / self._block_seconds(self.options.solvable_games // 2)))
         for start in range(0, total, step):
-            places, blocks = np.divmod(
-                np.arange(start, min(start + step, total)), self._blocks_per_pairing
-            )
-            pairings = solvable[places]
-            pairs = np.column_stack([self.a[pairings], self.b[pairings]])
-            pairs = np.where(self.swapped[pairings, None], pairs[:, ::-1], pairs)
-            needed = {number: self.players[number] for number in np.unique(pairs).tolist()}
-            yield TableTask(
-                pairings,
-                np.column_stack([pairs, blocks]),
-                {
-                    n: (player.key, player.solvable)
-                    for n, player in needed.items()
-                    if player.solvable
-                },
-                settings.rules,
-                settings.seed,
-                settings.solvable_games // 2,
-            )
+            numbers = np.arange(start, min(start + step, total))
+            places = np.searchsorted(ends, numbers, side="right")
+            some = pairings[places]
+            blocks = self._blocks(some) - (ends[places] - numbers)
+            rows = np.column_stack([self.sides[some], blocks, self._games[some]])
+            yield TableTask(some, rows, self.options.seed)
 
-    def _live_tasks(self, pairing: int, numbers: Iterator[int]) -> Iterator[LiveTask]:
-        settings, a, b = self.settings, int(self.a[pairing]), int(self.b[pairing])
-        pair = (b, a) if self.swapped[pairing] else (a, b)
-        players = [self.players[number] for number in pair]
-        sides = tuple(each.solvable.decisions if each.solvable else each.recipe for each in players)
-        slowest = tuple(pace.slowest_pace(settings.patience, self.decisions_of(n)) for n in pair)
-        keys = [each.key for each in players]
-        for blocks in live_blocks(settings.live_games // 2, settings.seed, *keys):
-            yield LiveTask(next(numbers), pairing, pair, sides, settings.rules, blocks, slowest)
+    def _stretches(self, pairings: Integers, sums: Integers, totals: Totals) -> Iterator[Stretch]:
+        numbers, usual = count(), stopping_of(self.options)
+        # "Vs optimal" is a by-product, so more games than the usual margin needs are not for it.
+        measuring = usual._replace(margin=usual.margin or MARGIN / 100)
+        for pairing, earlier in zip(pairings.tolist(), sums, strict=True):
+            one, other = self.sides[pairing].tolist()
+            live = [each for n in (one, other) if (each := self.players[n].live)]
+            stopping = usual if pairing < self.listed else measuring
+            opponents = self._opponents[one], self._opponents[other]
+            for blocks in stopping.stretches(live, int(earlier["blocks"])):
+                if one not in totals.faults and other not in totals.faults:
+                    players = one, other
+                    yield Stretch(
+                        next(numbers), pairing, players, opponents, stopping, blocks, earlier
+                    )
 
-    def decisions_of(self, player: int) -> float:
-        return pace.live_decisions(self.settings, self.opponents[player])
+    def _blocks(self, pairings: Integers) -> Integers:
+        return (-(-self._games[pairings] // games_per_block(self.options.rules))).clip(1)
 
-    # Rough costs in seconds. They size the tasks and the progress bar, and change no result.
+    # Rough costs. They size the tasks and the progress bar, and change no result.
 
-    @cached_property
-    def _blocks_per_pairing(self) -> int:
-        games = self.settings.solvable_games // 2
-        return max(1, -(-games // games_per_block(self.settings.rules)))
-
-    @cached_property
-    def _block_seconds(self) -> float:
-        rules = self.settings.rules
+    def _block_seconds(self, games: int) -> float:
+        rules = self.options.rules
         solving = (2e-5 + 1e-8 * rules.goal**2) * (50 if rules.roll.lose_all else 1)
-        games = self.settings.solvable_games
-        simulating = 1e-4 + 4e-10 * rules.goal * games if games else 0
-        return (solving + simulating) / self._blocks_per_pairing
+        simulating = 1e-4 + 8e-10 * rules.goal * games if games else 0
+        return (solving + simulating) / max(1, -(-games // games_per_block(rules)))
 
-    @cached_property
-    def _live_game_seconds(self) -> float:
-        return 3e-7 * self.settings.rules.goal
-
-    def seconds(self, task: Task | None = None) -> float:
-        """The rough cost of one task, or of them all."""
-        if isinstance(task, TableTask):
-            return len(task.blocks) * self._block_seconds
-        if isinstance(task, LiveTask):
-            return 2 * sum(games for games, _ in task.blocks) * self._live_game_seconds
-        live = int(np.count_nonzero(self._live_sides))
-        solving = (len(self) - live) * self._blocks_per_pairing * self._block_seconds
-        return solving + live * self.settings.live_games * self._live_game_seconds
+    def seconds(self, totals: Totals, pairings: Integers) -> Floats:
+        """What each of these pairings has cost so far, and what it will cost in all."""
+        sums, options = totals.sums[pairings], self.options
+        is_live, live_games = self.is_live[pairings], options.games or 2_000
+        solving = self._blocks(pairings) * self._block_seconds(options.solvable_games // 2)
+        whole = np.where(is_live, 3e-7 * options.rules.goal * live_games, solving)
+        part = np.where(
+            is_live, 2 * sums["games"] / live_games, sums["blocks"] / self._blocks(pairings)
+        )
+        return np.array([whole * np.where(sums["finished"], 1, part.clip(0, 1)), whole])

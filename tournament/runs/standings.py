@@ -1,11 +1,13 @@
 """From pairings to ranks."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from tournament.entrants.entrant import Entrant
+from tournament.entrants.entrant import Notice, Verdict
+from tournament.support.text import listed
 
 ROUNDING = 1e-12  # Exact figures closer than this are equal.
 
@@ -14,8 +16,9 @@ def from_each_side(pairings: pd.DataFrame) -> pd.DataFrame:
     """Each pairing twice, once for each player, with its best estimate from each seat."""
     p = pairings
     points, points_first = p.wins + p.draws / 2, p.wins_first + p.draws_first / 2
-    first = p.exact_first.fillna(points_first / p.games_first)
-    second = p.exact_second.fillna((points - points_first) / (p.games - p.games_first))
+    # Runs from before luck was taken out of live games have only the games that were won.
+    first = p.exact_first.fillna(p.get("live_first", points_first / p.games_first))
+    second = p.exact_second.fillna(p.get("live_second", (points - points_first) / p.games_first))
     columns = ["name", "opponent", "win_rate", "first", "second", "points", "games", "margin"]
     views = [
         (p.a, p.b, p.win_rate, first, second, points, p.games, p.margin),
@@ -27,11 +30,12 @@ def from_each_side(pairings: pd.DataFrame) -> pd.DataFrame:
 
 def standings_table(
     pairings: pd.DataFrame,
-    entrants: Sequence[Entrant],
-    keys: Mapping[str, str],
-    vs_optimal: Mapping[str, float],
-) -> tuple[pd.DataFrame, list[list[str]]]:
-    """The standings, best first; and the groups of entrants that play identically."""
+    vs_optimal: pd.DataFrame,
+    entrants: Sequence[Verdict],
+    players: Sequence[Verdict],
+) -> pd.DataFrame:
+    """The standings, best first. The `players` include the baseline."""
+    keys, vs_optimal = {each.name: each.key for each in players}, vs_optimal.set_index("a")
     sides = from_each_side(pairings)
     sides["won"] = sides.win_rate > 0.5 + ROUNDING
     names = [entrant.name for entrant in entrants]
@@ -45,47 +49,43 @@ def standings_table(
     table = pd.DataFrame(
         {
             "name": names,
-            "file": pd.Series([e.candidate.source.file for e in entrants], names, object),
-            "description": [entrant.candidate.description for entrant in entrants],
+            "file": pd.Series([e.entrant.source.file for e in entrants], names, object),
+            "description": [each.entrant.description for each in entrants],
             "win_rate": means.win_rate,
             "margin": squares.reindex(names, fill_value=0.0) ** 0.5 / opponents,
             "simulated": sums.points / sums.games,
-            "vs_optimal": [vs_optimal.get(name, np.nan) for name in names],
+            "vs_optimal": vs_optimal.win_rate.reindex(names),
             "first": means["first"],
             "second": means["second"],
             "pairings_won": sums.won,
             "pairings": opponents,
-            "live": [entrant.solvable is None for entrant in entrants],
+            "live": [bool(each.live) for each in entrants],
         },
         index=names,
     )
-    twins = _twins(entrants, live)
-    return _ranked(table, twins), twins
+    table = _ranked(table, [each.key if each.tables else each.name for each in entrants])
+    return table.assign(vs_optimal_margin=vs_optimal.margin.reindex(table.name).to_numpy())
 
 
-def _twins(entrants: Sequence[Entrant], live_sides: pd.DataFrame) -> list[list[str]]:
-    """Equal tables; or live entrants that rehearsed alike, had equal results, and drew level."""
-    alike: dict[str, list[Entrant]] = {}
-    for entrant in entrants:
-        alike.setdefault(entrant.key, []).append(entrant)
-    groups: dict[tuple[object, ...], list[str]] = {}
-    for key, members in alike.items():
-        for entrant in members if len(members) > 1 else ():
-            results: list[float] = []
-            if not entrant.solvable:
-                own = live_sides[live_sides.name == entrant.name].sort_values("opponent")
-                results = own[own.key != key].points.tolist()
-                mutual = own[own.key == key]
-                if ((mutual.win_rate - 0.5).abs() > 2.5 * mutual.margin).any():
-                    continue
-            groups.setdefault((key, *results), []).append(entrant.name)
-    return [names for names in groups.values() if len(names) > 1]
+def lookalikes(entrants: Sequence[Verdict]) -> list[Notice]:
+    """Only equal tables are known to play identically. Live entrants can only be copies."""
+    groups: defaultdict[object, list[Verdict]] = defaultdict(list)
+    for each in entrants:
+        groups[each.key, each.live and each.entrant.source.sha256].append(each)
+    return [
+        first.entrant.notice(
+            f"has the same code as {listed([each.name for each in others])}."
+            if first.live
+            else f"plays identically to {listed([each.name for each in others])}, "
+            "so they share a rank."
+        )
+        for first, *others in groups.values()
+        if others
+    ]
 
 
-def _ranked(table: pd.DataFrame, twins: list[list[str]]) -> pd.DataFrame:
-    merit = table.win_rate.copy()
-    for names in twins:  # Live twins differ only by their luck against each other.
-        merit[names] = merit[names].mean()
+def _ranked(table: pd.DataFrame, kinds: list[str]) -> pd.DataFrame:
+    merit = table.win_rate.groupby(np.array(kinds)).transform("mean")
     descending = np.sort(merit.to_numpy())[::-1]
     ranks = 1 + np.searchsorted(-descending, -(merit.to_numpy() + ROUNDING))
     table.insert(0, "rank", ranks)

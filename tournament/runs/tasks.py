@@ -1,46 +1,22 @@
-"""Units of work, which give the same result on any thread or machine.
+"""Units of work, which give the same result on any thread or machine."""
 
-Every block of games has a fixed size, and a seed made from the run's seed, the two entrants' keys
-and the block's number. So nothing else about a run can change a pairing's result.
-"""
-
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers
-from tournament.engine.exact import exact_rates
+from tournament.engine.compiling import Integers
+from tournament.engine.exact import exact_rates, room_for_values
 from tournament.engine.simulate import games_per_block
-from tournament.entrants.entrant import Solvable
-from tournament.pig.decisions import Decisions
-from tournament.pig.rules import Rules
-from tournament.players.messages import Fault, LiveReport, Recipe
-from tournament.players.supervisor import Abandoned, Sandbox
+from tournament.entrants.entrant import Verdict
+from tournament.entrants.patience import Patience
+from tournament.players.launcher import Launcher
+from tournament.runs.live import Failed, LivePairing, Played, Stopping
+from tournament.runs.totals import SUMS
 from tournament.support.seeds import derive_seed
 
-LIVE_BLOCK = 500  # Games from each seat between fresh loads of a live entrant.
-LIVE_BLOCKS_PER_TASK = 10
-
-
-class Workplace:
-    """What the tasks of one run share on one machine."""
-
-    def __init__(self, sandbox: Sandbox) -> None:
-        self.sandbox = sandbox
-        # The first task in which each player failed. Later tasks that need it are dropped,
-        # even in mid-game, so a hang costs one timeout.
-        self.failed_in: dict[int, int] = {}
-
-
-class TableResults(NamedTuple):
-    """One row per block. Columns are for the first of the two players moving first, then second."""
-
-    games: Integers  # From each seat.
-    wins: Integers
-    draws: Integers
-    exact: Floats  # NaN except in a pairing's first block.
+Players = Mapping[int, Verdict] | Sequence[Verdict]
 
 
 @dataclass(frozen=True)
@@ -48,78 +24,77 @@ class TableTask:
     """Solves and simulates blocks of pairings between solvable entrants."""
 
     pairings: Integers  # Where each block's result belongs.
-    blocks: Integers  # Rows of (player, player, block number).
-    players: Mapping[int, tuple[str, Solvable]]  # With their keys.
-    rules: Rules
+    blocks: Integers  # Rows of (player, player, block number, the pairing's games from each seat).
     seed: int
-    games_per_seat: int
 
-    def run(self, workplace: Workplace) -> TableResults:
-        rules, size, count = self.rules, games_per_block(self.rules), len(self.blocks)
-        games = np.clip(self.games_per_seat - self.blocks[:, 2] * size, 0, size)
-        wins, draws = np.zeros((2, count, 2), np.int64)
-        exact = np.full((count, 2), np.nan)
-        for row, (one, other, block) in enumerate(self.blocks.tolist()):
-            if workplace.sandbox.closed:
-                raise Abandoned
-            (a_key, a), (b_key, b) = self.players[one], self.players[other]
-            if block == 0:
-                exact[row] = exact_rates(a.table, b.table, rules)
-            if played := int(games[row]):
-                seeds = [derive_seed(self.seed, a_key, b_key, block, seat) for seat in (0, 1)]
-                wins[row, 0], draws[row, 0] = a.lead(b, played, seeds[0])
-                losses, draws[row, 1] = b.lead(a, played, seeds[1])
-                wins[row, 1] = played - losses - draws[row, 1]
-        return TableResults(games, wins, draws, exact)
+    @property
+    def players(self) -> list[int]:
+        return list(np.unique(self.blocks[:, :2]).tolist())
+
+    def run(self, players: Players, launcher: Launcher) -> Integers:
+        rules, found = launcher.rules, []
+        size, room = games_per_block(rules), room_for_values(rules)
+        for one, other, block, wanted in self.blocks.tolist():
+            launcher.check_open()
+            a, b = players[one].tables, players[other].tables
+            assert a and b
+            exact = (0.0, 0.0) if block else exact_rates(a.turns, b.turns, rules, room)
+            games, wins, draws = min(size, wanted - block * size), (0, 0), (0, 0)
+            if games:
+                keys = players[one].key, players[other].key
+                first = a.lead(b, games, derive_seed(self.seed, *keys, block, 0))
+                second = b.lead(a, games, derive_seed(self.seed, *keys, block, 1))
+                wins, draws = (first[0], games - sum(second)), (first[1], second[1])
+            found.append((1, games, wins, draws, exact, 0, 0, 0, (block + 1) * size >= wanted))
+        return np.array(found, SUMS)
+
+
+class Stretch(NamedTuple):
+    """Some blocks of one live pairing."""
+
+    number: int  # Its place in the order in which results count.
+    pairing: int
+    players: tuple[int, int]
+    opponents: tuple[int, int]
+    stopping: Stopping
+    blocks: range
+    earlier: Integers  # The pairing's sums before this round.
 
 
 @dataclass(frozen=True)
 class LiveTask:
-    """Plays some blocks of one pairing in a child process."""
+    stretches: list[Stretch]
+    patience: Patience
+    seed: int
+    # The first stretch in which each player failed. Later ones are dropped, so that a hang costs
+    # one timeout. Tasks on one machine share it.
+    failed_in: dict[int, int] = field(default_factory=dict)
 
-    number: int  # Its place in the run's order of tasks.
-    pairing: int
-    players: tuple[int, int]
-    sides: tuple[Recipe | Decisions, ...]
-    rules: Rules
-    blocks: list[tuple[int, int]]  # (games from each seat, seed)
-    slowest: tuple[float, ...]
+    @property
+    def pairings(self) -> list[int]:
+        return [stretch.pairing for stretch in self.stretches]
 
-    def run(self, workplace: Workplace) -> LiveReport | Fault | None:
-        """None means that it was dropped, because a player has failed in an earlier task."""
+    @property
+    def players(self) -> list[int]:
+        return sorted({player for stretch in self.stretches for player in stretch.players})
 
-        def is_pointless() -> bool:
-            return any(workplace.failed_in.get(p, self.number) < self.number for p in self.players)
+    def run(self, players: Players, launcher: Launcher) -> list[Played | Failed | None]:
+        return [self._play(stretch, players, launcher) for stretch in self.stretches]
 
-        if is_pointless():
+    def _play(
+        self, stretch: Stretch, players: Players, launcher: Launcher
+    ) -> Played | Failed | None:
+        number, (one, other) = stretch.number, stretch.players
+        if any(self.failed_in.get(player, number) < number for player in stretch.players):
             return None
+        sides = players[one], players[other]
+        pairing = LivePairing(sides, stretch.opponents, self.patience, stretch.stopping, self.seed)
         try:
-            report: LiveReport = workplace.sandbox.run(
-                "play",
-                *(self.sides, self.rules, self.blocks),
-                owners=[side.source if isinstance(side, Recipe) else None for side in self.sides],
-                slowest=self.slowest,
-                abandon=is_pointless,
-            )
-        except Abandoned:
-            return None
-        except Fault as fault:
-            player = self.players[fault.owner]
-            workplace.failed_in[player] = min(
-                self.number, workplace.failed_in.get(player, self.number)
-            )
-            return fault
-        return report
+            return pairing.play(launcher, stretch.blocks, stretch.earlier)
+        except Failed as failed:
+            player = stretch.players[failed.args[0]]
+            self.failed_in[player] = min(number, self.failed_in.get(player, number))
+            return Failed(*failed.args)
 
 
 Task = TableTask | LiveTask
-
-
-def live_blocks(games_per_seat: int, *seed_parts: int | str) -> Iterator[list[tuple[int, int]]]:
-    """The blocks of a live pairing, grouped into tasks."""
-    starts = range(0, games_per_seat, LIVE_BLOCK)
-    for first in range(0, len(starts), LIVE_BLOCKS_PER_TASK):
-        yield [
-            (min(LIVE_BLOCK, games_per_seat - start), derive_seed(*seed_parts, start))
-            for start in starts[first : first + LIVE_BLOCKS_PER_TASK]
-        ]

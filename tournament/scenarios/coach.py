@@ -31,7 +31,7 @@ class Coach:
         rolling, holding = self._chances(position)
         cost, mistakes = holding - rolling if rolled else rolling - holding, self._mistakes[seat]
         if cost > NEGLIGIBLE:
-            total, score, opponent_score = position[:3]
+            total, score, opponent_score = position
             choice = "rolling" if rolled else "stopping"
             mistakes.append((cost, f"{choice} on {total}, at {score} against {opponent_score}"))
 

@@ -1,39 +1,44 @@
-"""Any strategy as one side of a game at the keyboard. Its code runs in a child process."""
+"""Any strategy as one side of a game at the keyboard."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from random import Random
 
-from tournament.entrants.roster import Roster
-from tournament.entrants.settings import Settings
-from tournament.entrants.venue import Venue
-from tournament.pig.game import Player, Position
-from tournament.players.messages import Fault
-from tournament.players.supervisor import Session
+import numpy as np
+
+from tournament.engine.player import Positions
+from tournament.entrants.find import find_one
+from tournament.pig.game import Game
+from tournament.pig.questions import SEATS
+from tournament.players.launcher import Launcher
+from tournament.players.protocol import Fault
+from tournament.runs.options import Options
 from tournament.support.errors import TournamentError, flag
 from tournament.support.seeds import derive_seed
 
 
-class _Computer(Player):
-    def __init__(self, name: str, session: Session) -> None:
-        self.name, self.session = name, session
-
-    def wants_to_roll(self, position: Position) -> bool:
-        return bool(self.session.ask(position))
-
-    def __str__(self) -> str:
-        return self.name
-
-
 @contextmanager
-def computer(spec: str, settings: Settings) -> Iterator[Player]:
-    with Venue(settings, quiet=True) as venue:
-        candidate = Roster(venue, [spec]).only_candidate(flag("vs"))
+def computer(typed: str, options: Options) -> Iterator[tuple[str, Callable[[Game], bool]]]:
+    """Its name, and a function that says whether it rolls. A game cannot be started again, so
+    it plays in its own folder, as in `check`."""
+    seed, told = derive_seed(options.seed, "computer"), 0
+    coin = Random(seed).random
+
+    def rolls(game: Game) -> bool:
+        nonlocal told
+        turns = len(game.banked)
+        news = [game.banked[turn] * SEATS + (turns - turn) % 2 for turn in range(told, turns)]
+        rows, told = np.array([[0, *game.position, game.rolls, len(news), 0]], np.int32), turns
+        return bool(coin() < player.ask(Positions(rows, np.array(news, np.int32)))[0])
+
+    with Launcher(options.rules, options.entry, options.limits, in_place=True) as launcher:
+        entrant = find_one(typed, launcher, flag("vs"))
         try:
-            if isinstance(candidate.offer, Fault):
-                raise candidate.offer
-            with venue.sandbox.session([candidate.source]) as session:
-                seed = derive_seed(settings.seed, "computer")
-                session.ask(("converse", (candidate.recipe, settings.rules, seed)))
-                yield _Computer(candidate.name, session)
+            if isinstance(entrant.offer, Fault):
+                raise entrant.offer
+            with launcher.player(entrant.source) as player:
+                player.load(entrant.to_load, seed)
+                player.begin(seed + 1, in_order=True)
+                yield entrant.name, rolls
         except Fault as fault:
-            raise TournamentError(str(candidate.rejection(fault))) from None
+            raise TournamentError(str(entrant.rejection(fault))) from None

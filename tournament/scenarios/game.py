@@ -1,15 +1,15 @@
-"""A game at the keyboard, under the same referee that checks the simulators."""
+"""A game at the keyboard. A computer's strategy runs in a process of its own."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from tournament.entrants.settings import Settings
 from tournament.pig.answers import meaning_of_word
 from tournament.pig.dice import Roll
-from tournament.pig.game import Player, Position, Spectator, play_game
+from tournament.pig.game import Game
 from tournament.pig.variants import LOSE_ALL
+from tournament.runs.options import Options
 from tournament.support.errors import TournamentError
 from tournament.support.text import listed, printable
 
@@ -34,66 +34,62 @@ def ask(prompt: str) -> str:
     return line.lstrip("\ufeff")
 
 
-class Human(Player):
-    always_asked = True
-
-    def __init__(self, seat: int, coach: "Coach | None") -> None:
-        self.seat, self.coach = seat, coach
-
-    def wants_to_roll(self, position: Position) -> bool:
-        if self.coach:
-            print(self.coach.hint(position))
-        prompt = f"{_turn_total(self.seat, position)} Enter (r)oll or (s)top: "
-        while (chance := meaning_of_word(ask(prompt))) is None:
-            print("Please type r to roll or s to stop.")
-        if self.coach:
-            self.coach.judge(self.seat, position, bool(chance))
-        return bool(chance)
+def _turn_total(game: Game) -> str:
+    return f"Player {game.mover + 1} turn total is {game.turn_total}."
 
 
-def _turn_total(seat: int, position: Position) -> str:
-    return f"Player {seat + 1} turn total is {position.turn_total}."
+def _human_rolls(game: Game, coach: "Coach | None") -> bool:
+    """A human is asked even when there is no real choice."""
+    if coach:
+        print(coach.hint(game.position))
+    prompt = f"{_turn_total(game)} Enter (r)oll or (s)top: "
+    while (chance := meaning_of_word(ask(prompt))) is None:
+        print("Please type r to roll or s to stop.")
+    if coach:
+        coach.judge(game.mover, game.position, bool(chance))
+    return bool(chance)
 
 
-class _Commentator(Spectator):
-    def __init__(self, players: Sequence[Player], goal: int) -> None:
-        self.is_human, self.goal = [isinstance(player, Human) for player in players], goal
-
-    def decided(self, seat: int, position: Position, rolls_again: bool) -> None:
-        if not self.is_human[seat]:
-            print(
-                _turn_total(seat, position), f"The computer {'rolls' if rolls_again else 'stops'}."
-            )
-
-    def rolled(self, seat: int, roll: Roll) -> None:
-        print(f"{'You' if self.is_human[seat] else 'The computer'} rolled: {listed(roll.faces)}")
+def _play_turn(
+    game: Game, dice: Iterator[Roll], computer: Callable[[Game], bool] | None, coach: "Coach | None"
+) -> None:
+    mover = game.mover
+    while game.mover == mover:
+        if computer:
+            rolls = computer(game) if game.has_choice else not game.rolls
+            print(_turn_total(game), f"The computer {'rolls' if rolls else 'stops'}.")
+        else:
+            rolls = _human_rolls(game, coach)
+        if not rolls:
+            game.hold()
+            break
+        roll = next(dice)
+        print(f"{'The computer' if computer else 'You'} rolled: {listed(roll.faces)}")
         if roll.outcome == LOSE_ALL:
             print("The banked score is lost too")
-
-    def turn_ended(self, seat: int, points: int, scores: Sequence[int]) -> None:
-        print("Turn over")
-        print(f"Current score: Player 1 has {scores[0]}, Player 2 has {scores[1]}")
-        print(f"Player {seat + 1} wins" if scores[seat] >= self.goal else "")
+        game.roll(roll.outcome)
+    print("Turn over")
+    print(f"Current score: Player 1 has {game.scores[0]}, Player 2 has {game.scores[1]}")
+    print(f"Player {mover + 1} wins" if game.is_over else "")
 
 
 def human_game(
-    settings: Settings, dice: Iterator[Roll], vs: str | None, *, hints: bool = False
+    options: Options, dice: Iterator[Roll], vs: str | None, *, hints: bool = False
 ) -> None:
     """Two humans, or a human who moves first against the entrant `vs`."""
-    coach = None
+    game, coach, second = Game(options.rules), None, None
     if hints:
         from tournament.scenarios.coach import Coach
 
-        coach = Coach(settings.rules)
+        coach = Coach(options.rules)
     with ExitStack() as cleanup:
-        second: Player = Human(1, coach)
         if vs is not None:
             from tournament.scenarios.computer import computer
 
-            second = cleanup.enter_context(computer(vs, settings))
-            name, goal = printable(str(second)), settings.rules.goal
-            print(f"Player 2 is the computer, playing {name}. The goal is {goal}.\n")
-        players = [Human(0, coach), second]
-        play_game(settings.rules, players, dice, _Commentator(players, settings.rules.goal))
+            name, second = cleanup.enter_context(computer(vs, options))
+            goal = options.rules.goal
+            print(f"Player 2 is the computer, playing {printable(name)}. The goal is {goal}.\n")
+        while not game.is_over:
+            _play_turn(game, dice, second if game.mover else None, coach)
     if coach:
         print(f"\n{coach.summary()}")

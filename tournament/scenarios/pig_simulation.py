@@ -1,46 +1,52 @@
 """Part 3 of the Pig scenario: how well the computer's strategy does."""
 
+from dataclasses import replace
+
 from tournament.analysis.habits import habits
-from tournament.analysis.matches import against
-from tournament.entrants.admission import admit_built_in, admit_one
 from tournament.entrants.entrant import Rejection
-from tournament.entrants.settings import Settings
-from tournament.entrants.venue import Venue
+from tournament.entrants.examine import examine, required
+from tournament.entrants.find import built_in, find_one
 from tournament.pig.rules import turn_limit
+from tournament.players.launcher import Launcher
 from tournament.reports.tables import Block, Output, Table
+from tournament.runs.options import Options
+from tournament.runs.play import against
+from tournament.runs.schedule import patience_of
 from tournament.support.errors import TournamentError, flag
 from tournament.support.text import counted, percent
 
 BASELINES = ("coin-flip", "roll-3-times", "hold-at-15", "optimal")
+LIVE_GAMES = 20_000
 
 
-def simulation(spec: str, settings: Settings) -> Output:
+def simulation(typed: str, options: Options) -> Output:
     records, rows = [], []
-    with Venue(settings) as venue:
-        entrant = admit_one(spec, venue, flag("vs"))
+    patience = patience_of(options)
+    with Launcher(options.rules, options.entry, options.limits) as launcher:
+        outcome = examine(find_one(typed, launcher, flag("vs")), launcher, patience)
+        entrant = required(outcome, warn=True)
+        # This part is about the games that are played, so each opponent gets equally many.
+        options = replace(options, games=options.games or (LIVE_GAMES if entrant.live else None))
         for name in BASELINES:
-            baseline = admit_built_in(name, venue)
-            [match] = against(baseline, [entrant], venue)
-            if isinstance(match, Rejection):
-                raise TournamentError(str(match))
-            if not baseline.solvable:
-                raise TournamentError(
-                    f"{name} cannot be a baseline in {settings.rules}: {baseline.why_live}."
-                )
-            found, games = habits(entrant, baseline.solvable, venue), match.games
-            first, second = match.played_first, match.played_second
+            baseline = required(examine(built_in(name, launcher), launcher, patience))
+            [pairing] = against(baseline, [entrant], launcher, options)
+            if isinstance(pairing, Rejection):
+                raise TournamentError(str(pairing))
+            found, games = habits(entrant, baseline, launcher, options), pairing["games"]
+            first = (pairing["wins_first"] + pairing["draws_first"] / 2) / (games / 2)
+            second = (pairing["wins"] + pairing["draws"] / 2) / (games / 2) - first
             rates = {"first": first, "second": second, "simulated": (first + second) / 2}
             records.append(
                 {
                     "opponent": name,
                     **rates,
-                    **{
-                        key: getattr(match, key) for key in ("win_rate", "margin", "games", "draws")
-                    },
+                    **{key: pairing[key] for key in ("win_rate", "margin", "games", "draws")},
                     **found._asdict(),
                 }
             )
-            certainty = f"±{100 * match.margin:.2f}" if match.margin else percent(match.win_rate)
+            certainty = percent(pairing["win_rate"]) + (
+                f" ±{100 * pairing['margin']:.2f}" if entrant.live else ""
+            )
             rows.append(
                 [name, *map(percent, rates.values()), certainty, *(f"{n:,.2f}" for n in found)]
             )
@@ -49,21 +55,21 @@ def simulation(spec: str, settings: Settings) -> Output:
         "First",
         "Second",
         "Both",
-        "Exact" if entrant.solvable else "Margin",
+        "Exact" if entrant.tables else "Margin",
         "Points",
         "Turns",
     ]
     blocks: list[Block] = [
-        f"{settings.rules}: {entrant.name} in {counted(games, 'game')} against each "
-        f"opponent, seed {settings.seed}",
+        f"{options.rules}: {entrant.name} in {counted(games, 'game')} against each "
+        f"opponent, seed {options.seed}",
         Table(headers, rows),
         "First, Second and Both are its win rates by seat. Points is its mean points per turn, "
         "and Turns its mean turns per game.",
     ]
     if any(record["draws"] for record in records):
         blocks.append(
-            f"Some games were stopped at {turn_limit(settings.rules):,} turns, and count half."
+            f"Some games were stopped at {turn_limit(options.rules):,} turns, and count half."
         )
     return Output(
-        blocks, records, {"name": entrant.name, "seed": settings.seed, "opponents": records}
+        blocks, records, {"name": entrant.name, "seed": options.seed, "opponents": records}
     )

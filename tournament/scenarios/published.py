@@ -3,16 +3,20 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
 from tournament.engine.exact import exact_rates
 from tournament.engine.optimal import best_response, solve
+from tournament.engine.player import TablePlayer
+from tournament.engine.tables import Tables
+from tournament.engine.tabulate import tabulate
 from tournament.engine.turns import GAIN, LOWEST, POINTS, START
-from tournament.entrants.admission import admit_built_in
-from tournament.entrants.entrant import Solvable
-from tournament.entrants.settings import Settings
-from tournament.entrants.venue import Venue
-from tournament.pig.decisions import write_down
-from tournament.pig.planner import Planner
+from tournament.entrants.examine import examine, required
+from tournament.entrants.find import built_in
+from tournament.entrants.patience import Patience
 from tournament.pig.rules import Rules
+from tournament.players.launcher import Launcher
+from tournament.runs.options import Options
 from tournament.scenarios.race_odds import Race
 
 SOURCES = {
@@ -73,31 +77,27 @@ class Figure(NamedTuple):
         return "matches" if self.matches else "MISMATCH" if self.should_match else "differs"
 
 
-def _four_scoring_turns(rules: Rules) -> Solvable:
+def _four_scoring_turns(rules: Rules) -> Tables:
     """It aims to win in four equal steps. Its score tells how many it has taken."""
-    planner = Planner(rules)
-
-    def should_roll(turn_total: int, score: int, *_: object) -> bool:
-        return turn_total < (rules.goal - score) // (4 - 4 * score // rules.goal)
-
-    return Solvable(write_down(rules, lambda *scores: planner.plan(should_roll, *scores)), rules)
+    goal, scores = rules.goal, np.arange(rules.goal)[:, None]
+    rolls = (goal - scores) // (4 - 4 * scores // goal) > scores.T
+    return Tables(tabulate(TablePlayer(scores.repeat(goal, axis=1), rolls), rules), rules)
 
 
 def figures() -> list[Figure]:
-    rules = Rules()
-    with Venue(Settings(rules=rules, exact=True)) as venue:
-        entrants = [
-            admit_built_in(name, venue) for name in ("hold-at-20", "hold-at-25", "race-aware")
-        ]
-    twenty, twenty_five, race_aware = (each.solvable for each in entrants if each.solvable)
+    rules, names = Rules(), ("hold-at-20", "hold-at-25", "race-aware")
+    with Launcher(rules, None, Options(rules=rules).limits) as launcher:
+        patience = Patience(rules, wants_exact=True)
+        verdicts = [required(examine(built_in(n, launcher), launcher, patience)) for n in names]
+    twenty, twenty_five, race_aware = (each.tables for each in verdicts if each.tables)
     optimal, response = solve(rules), best_response(twenty.decisions, rules)
-    first, second = exact_rates(optimal.table, twenty.table, rules)
+    first, second = exact_rates(optimal.tables.turns, twenty.turns, rules)
 
     def first_player(goal: int, variant: str = "pig") -> float:
         return float(solve(Rules(goal=goal, variant=variant)).moving[0, 0])
 
-    def gap(strategy: Solvable) -> float:
-        return sum(exact_rates(optimal.table, strategy.table, rules)) - 1
+    def gap(strategy: Tables) -> float:
+        return sum(exact_rates(optimal.tables.turns, strategy.turns, rules)) - 1
 
     return [
         Figure("Optimal play, first player", "0.5306", 1, first_player(100)),
@@ -109,7 +109,7 @@ def figures() -> list[Figure]:
             "hold-at-20 mirrored, first",
             "0.5347",
             3,
-            exact_rates(twenty.table, twenty.table, rules)[0],
+            exact_rates(twenty.turns, twenty.turns, rules)[0],
         ),
         Figure("Gap of hold-at-20", "8%", 2, gap(twenty), _GAP),
         Figure("Gap of hold-at-25", "4.2%", 2, gap(twenty_five), _GAP),
@@ -132,8 +132,8 @@ def figures() -> list[Figure]:
     ]
 
 
-def _one_turn(twenty: Solvable) -> list[Figure]:
-    table, plan = twenty.table, twenty.decisions.number_at(0, 0)
+def _one_turn(twenty: Tables) -> list[Figure]:
+    table, plan = twenty.turns, twenty.decisions.number_at(0, 0)
     offset = int(table.spans[plan, START]) - int(table.spans[plan, LOWEST])
     return [
         Figure("A hold-at-20 turn banks 0", "0.624541", 3, float(1 - table.ends[plan, GAIN])),

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import click
 
-from tournament.cli import options
+from tournament.cli import shared
 from tournament.reports.tables import emit
 
 
 @click.command(short_help="How often each total of some dice comes up.")
 @click.argument("written", nargs=-1, metavar="[DICE]...")
-@options.number_option("--rolls", "Rolls of each set of dice.", 100_000)
-@options.seed_option
-@options.plot_option
-@options.format_option
+@shared.number_option("--rolls", "Rolls of each set of dice.", 100_000)
+@shared.seed_option
+@shared.plot_option
+@shared.format_option
 def dice(
     written: tuple[str, ...], rolls: int, seed: int | None, plot: Path | None, form: str
 ) -> None:

@@ -2,12 +2,12 @@
 
 import click
 
-from tournament.cli import options
+from tournament.cli import shared
 from tournament.reports.tables import Block, Items, Output, Table, emit
 
 
 @click.command(short_help="Published results beside ours.")
-@options.format_option
+@shared.format_option
 def papers(form: str) -> int:
     """Recompute each published figure. The exit status is 1 if one that should match does not."""
     from tournament.scenarios.published import SOURCES, figures

@@ -2,10 +2,10 @@
 
 import click
 
-from tournament.cli import options
-from tournament.entrants.settings import Settings
+from tournament.cli import shared
 from tournament.pig.dice import rolls
 from tournament.reports.tables import emit
+from tournament.runs.options import Options
 from tournament.scenarios.game import GOAL, ask, human_game
 
 
@@ -14,24 +14,24 @@ from tournament.scenarios.game import GOAL, ask, human_game
 @click.option(
     "--vs", metavar="ENTRANT", help=f"The computer's strategy.  [default: hold-at-{GOAL // 2}]"
 )
-@options.games_option("Games against each baseline in Part 3.")
-@options.faces_option
-@options.seed_option
-@options.jobs_option
-@options.format_option
-@options.with_settings(default_goal=GOAL)
+@shared.games_option("Games against each baseline in Part 3.")
+@shared.faces_option
+@shared.seed_option
+@shared.jobs_option
+@shared.format_option
+@shared.with_options(default_goal=GOAL)
 def pig(
-    part: str | None, vs: str | None, faces: list[str] | None, form: str, settings: Settings
+    part: str | None, vs: str | None, faces: list[str] | None, form: str, options: Options
 ) -> None:
     """Two humans play Pig; a human plays the computer; the computer's strategy is simulated."""
-    dice = rolls(settings.rules.roll, settings.seed, faces or ())
+    dice = rolls(options.rules.roll, options.seed, faces or ())
     if vs is None:
         # In a short game the best play is never to hold, which would show no decisions.
-        vs = f"hold-at-{min(20, max(1, settings.rules.goal // 2))}"
+        vs = f"hold-at-{min(20, max(1, options.rules.goal // 2))}"
     elif part in (None, "1"):
         from tournament.scenarios.computer import computer
 
-        with computer(vs, settings):  # Find a wrong name now, not after a whole game.
+        with computer(vs, options):  # Find a wrong name now, not after a whole game.
             pass
     for number in [part] if part else "123":
         if number != "1" and not part:
@@ -39,6 +39,6 @@ def pig(
         if number == "3":
             from tournament.scenarios.pig_simulation import simulation
 
-            emit(simulation(vs, settings), form)
+            emit(simulation(vs, options), form)
         else:
-            human_game(settings, dice, vs if number == "2" else None)
+            human_game(options, dice, vs if number == "2" else None)

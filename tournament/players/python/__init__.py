@@ -1,1 +1,1 @@
-"""What runs inside a child process. It imports neither NumPy nor numba."""
+"""What runs in a Python entrant's process: load, answer, and report what was seen."""

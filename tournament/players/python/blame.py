@@ -1,45 +1,50 @@
 """Turns an exception from an entrant into a reason that a beginner can act on."""
 
+import inspect
 import os
 import re
 import traceback
-from dataclasses import replace
+from collections.abc import Collection
+from typing import Any
 
-from tournament.pig.strategy import ARGUMENTS, BrokenContract
-from tournament.players import pulse as slots
-from tournament.players.messages import Fault, line_in, when
-from tournament.players.python.room import Room
+from tournament.pig.strategy import ARGUMENTS, FUNCTION_NAME, BrokenContract
+from tournament.players.protocol import Fault, line_in, moment
+from tournament.plugins.sources import FileSource, Source
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.text import shortened
 
 MAX_MESSAGE = 300
 
 
-def fault_from(error: BaseException, pulse: slots.Pulse) -> Fault:
-    owner = pulse[slots.OWNER]
+def at_definition(error: BrokenContract, target: Any, source: Source) -> Fault:
+    """A fault placed at the line that defines a strategy's function."""
+    code = getattr(inspect.unwrap(getattr(target, FUNCTION_NAME, target)), "__code__", None)
+    frames = [(code.co_filename, code.co_firstlineno)] if code else []
+    return Fault(str(error), line_in(source.path, frames))
+
+
+def fault_from(
+    error: BaseException, position: object | None, source: Source, own_modules: Collection[str]
+) -> Fault:
     if isinstance(error, Fault):
-        return replace(error, owner=owner)
+        return error
     frames = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         frames.append((error.filename or "", error.lineno or 1))
     frames.reverse()
-    reason = _describe(error, when(pulse))
-    room = Room.current
-    if room is None:
-        return Fault(reason, owner=owner)
-    path, line = frames[0]
-    if room.folder and path != room.source.path and os.path.dirname(path) == room.folder:
-        reason += f" (in {os.path.basename(path)}:{line})"
-    hidden = getattr(error, "name", None) if type(error) is ImportError else None
-    hidden = getattr(getattr(error, "obj", None), "__name__", hidden)
-    if hidden not in room.own_modules and os.path.isfile(os.path.join(room.folder, f"{hidden}.py")):
-        reason = f"a library has the same name as {hidden}.py, and hides it. Rename that file."
-    if room.folder:
-        reason = reason.replace(room.folder + os.sep, "")
-    return Fault(reason, line_in(room.source, frames), owner)
+    reason = _describe(error, moment(position))
+    if isinstance(source, FileSource):
+        folder, (path, line) = os.path.dirname(source.path), frames[0]
+        if path != source.path and os.path.dirname(path) == folder:
+            reason += f" (in {os.path.basename(path)}:{line})"
+        hidden = getattr(error, "name", None) if type(error) is ImportError else None
+        hidden = getattr(getattr(error, "obj", None), "__name__", hidden)
+        if hidden not in own_modules and os.path.isfile(os.path.join(folder, f"{hidden}.py")):
+            reason = f"a library has the same name as {hidden}.py, and hides it. Rename that file."
+    return Fault(reason, line_in(source.path, frames))
 
 
-def _describe(error: BaseException, moment: str) -> str:
+def _describe(error: BaseException, when: str) -> str:
     name, message = type(error).__name__, _message_of(error)
     match error:
         case BrokenContract() | UsageError():
@@ -47,22 +52,22 @@ def _describe(error: BaseException, moment: str) -> str:
         case SyntaxError():
             return f"{name}: {error.msg}"
         case SystemExit():
-            return f"called sys.exit({message}){moment}. Return True or False instead."
+            return f"called sys.exit({message}){when}. Return True or False instead."
         case EOFError() if "reading a line" in message:
             return (
-                f"called input(){moment}, but nobody is there to answer. "
+                f"called input(){when}, but nobody is there to answer. "
                 "Put interactive code under `if __name__ == '__main__':`."
             )
         case RecursionError():
-            return f"RecursionError{moment}: a function keeps calling itself without end."
+            return f"RecursionError{when}: a function keeps calling itself without end."
         case MemoryError():
-            return f"ran out of memory{moment}."
+            return f"ran out of memory{when}."
         case NameError(name=str(missing)) if missing in ARGUMENTS:
             message += f". Add {missing!r} to the function's arguments."
         case NameError(name=str(missing)):
             hint = did_you_mean(missing, [*ARGUMENTS, "True", "False"])
             message += f".{hint}" if hint else ""
-    return f"{name}{moment}: {message}" if message else f"{name}{moment}"
+    return f"{name}{when}: {message}" if message else f"{name}{when}"
 
 
 def _message_of(error: BaseException) -> str:

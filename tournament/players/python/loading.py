@@ -6,6 +6,7 @@ import pickle
 import pkgutil
 import re
 import sys
+from base64 import b64decode
 from collections.abc import Iterable
 from difflib import get_close_matches
 from types import ModuleType
@@ -14,20 +15,17 @@ from typing import Any
 import pluggy
 
 from tournament.pig.rules import Rules
-from tournament.pig.strategy import FUNCTION_NAME, BrokenContract, Entry, Strategy
-from tournament.players.messages import Fault
-from tournament.players.python.room import Room
+from tournament.pig.strategy import FUNCTION_NAME, BrokenContract, Contract, Entry, Strategy
+from tournament.players.protocol import Fault
+from tournament.players.python.importing import Modules
 from tournament.plugins.hooks import PROJECT, hookimpl, implemented_hooks, manager_for
-from tournament.plugins.sources import FileSource, ObjectSource, PackageSource, spelling
+from tournament.plugins.sources import FileSource, ObjectSource, PackageSource, Source, spelling
 
 _STRATEGY_HOOKS = {"tournament_strategies", "tournament_strategy_named"}
 
 
 class _PlainPlugin:
-    """Registers strategies for a source that has no hook of its own.
-
-    A live entrant is loaded again for each block of games, so one manager serves every load.
-    """
+    """Registers strategies for a source that has no hook of its own. One serves every load."""
 
     def __init__(self) -> None:
         self._strategies: list[Strategy] = []
@@ -50,25 +48,22 @@ class _Unpickler(pickle.Unpickler):
         return pkgutil.resolve_name(name)
 
 
-def load(room: Room, entry: Entry | None) -> pluggy.PluginManager:
-    """Run the room's source from the top, and return a manager that holds it as a plugin."""
-    source = room.source
+def load(source: Source, modules: Modules, entry: Entry | None) -> pluggy.PluginManager:
+    """Run the source from the top, and return a manager that holds it as a plugin."""
     if source.problem:
         raise Fault(source.problem)
     if isinstance(source, ObjectSource):
         sys.path += [folder for folder in source.import_path if folder not in sys.path]
-        unpickler = _Unpickler(io.BytesIO(source.pickled))
+        unpickler = _Unpickler(io.BytesIO(b64decode(source.pickled)))
         value, imported_later = unpickler.load(), unpickler.load()
         sys.modules.update(imported_later)
-        room.own_modules.update(imported_later)
         strategy = value if isinstance(value, Strategy) else Strategy(source.name, value)
         return _PLAIN.offering([strategy])
-    if isinstance(source, PackageSource):
-        module = pkgutil.resolve_name(source.entry_point)
+    if isinstance(source, FileSource):
+        module = modules.run(source)
     else:
-        assert isinstance(source, FileSource)
-        module = room.new_module()
-        exec(compile(source.text, source.path, "exec", dont_inherit=True), vars(module))
+        assert isinstance(source, PackageSource)
+        module = pkgutil.resolve_name(source.entry_point)
     may_have_hooks = any(name.startswith((PROJECT, "hookimpl")) for name in dir(module))
     hooks = set(implemented_hooks(manager := manager_for(module)) if may_have_hooks else ())
     if hooks & _STRATEGY_HOOKS:
@@ -84,25 +79,33 @@ def load(room: Room, entry: Entry | None) -> pluggy.PluginManager:
     )
 
 
-def strategies_of(manager: pluggy.PluginManager, rules: Rules) -> list[Strategy]:
-    strategies: list[Strategy] = []
+def strategies_of(
+    manager: pluggy.PluginManager, named: str | None, rules: Rules
+) -> dict[str, Strategy]:
+    """All that it offers; or, if `named`, what its families offer under that name."""
+    if named:
+        spellings = dict.fromkeys([named, named.replace("-", "_")])
+        asked = (manager.hook.tournament_strategy_named(name=n, rules=rules) for n in spellings)
+        found = next((each for each in asked if each is not None), None)
+        return {} if found is None else {_checked(found).name: _checked(found)}
+    strategies: dict[str, Strategy] = {}
     for offered in manager.hook.tournament_strategies(rules=rules):
-        strategies += map(_checked, offered if isinstance(offered, Iterable) else [offered])
-    names: set[str] = set()
-    for strategy in strategies:
-        if strategy.name in names:
-            raise BrokenContract(f"it offers two strategies named {strategy.name!r}.")
-        names.add(strategy.name)
+        for strategy in map(_checked, offered if isinstance(offered, Iterable) else [offered]):
+            if strategies.setdefault(strategy.name, strategy) is not strategy:
+                raise BrokenContract(f"it offers two strategies named {strategy.name!r}.")
     if not strategies and implemented_hooks(manager) == ["tournament_strategies"]:
         raise BrokenContract("tournament_strategies offers nothing. Return a list of Strategy.")
     return strategies
 
 
-def strategy_named(manager: pluggy.PluginManager, name: str, rules: Rules) -> Strategy | None:
-    for written in dict.fromkeys([name, name.replace("-", "_")]):
-        if (found := manager.hook.tournament_strategy_named(name=written, rules=rules)) is not None:
-            return _checked(found)
-    return None
+def contract_of(strategy: Strategy, modules: Modules, entry: Entry | None) -> Contract:
+    """`--entry` applies only to functions of its name; others keep the usual contract."""
+    target = strategy.should_roll
+    follows = entry and (
+        hasattr(target, entry.function)
+        or any(vars(each).get(entry.function) is target for each in modules.own().values())
+    )
+    return Contract(target, entry if follows else None)
 
 
 def _checked(offered: object) -> Strategy:
@@ -170,4 +173,4 @@ def _no_strategy(module: ModuleType, wanted: str, text: str) -> Fault:
             reason, line = f"{reason} Rename {name!r}.", function.__code__.co_firstlineno
             break
     signatures = {name: tuple(inspect.signature(f).parameters) for name, f in functions.items()}
-    return Fault(reason, line, functions=signatures)
+    return Fault(reason, line, signatures)

@@ -1,0 +1,90 @@
+"""Folders of strategy files to measure with. `python -m benchmarks.entrants DIR` writes the class."""
+
+import sys
+from itertools import islice, product
+from pathlib import Path
+
+HEAD = "def should_roll(turn_total, score, opponent_score):\n"
+
+SOUND = [
+    "def should_roll(turn_total):\n    return turn_total < {n}\n",
+    HEAD + "    return turn_total < ({n} + 6 if score < opponent_score else {n} - 2)\n",
+    HEAD + "    return opponent_score > 60 + {k} or turn_total < {n}\n",
+    HEAD
+    + "    print('thinking')\n    return 'roll' if turn_total < {n} - score // 25 else 'hold'\n",
+    "def should_roll(rolls, turn_total):\n"
+    "    return rolls < {k} // 6 + 3 and turn_total < {n} + 4\n",
+    "def should_roll(rolls, score, opponent_score):\n"
+    "    return rolls < {n} // 5 + (opponent_score - score > {k})\n",
+    "def should_roll(turn_total):\n    return max(0.0, 1 - (turn_total / ({n} + 9)) ** 4)\n",
+    "class Player:\n    def should_roll(self, turn_total, score, goal):\n"
+    "        return turn_total < min({n}, (goal - score) / 2 + {k} / 9)\n",
+]
+SOMETIMES_NONE = (
+    HEAD + "    if turn_total < {n} or opponent_score > 70 + {k}:\n        return True\n"
+    "    if score > opponent_score:\n        return False\n"
+)
+RAISES = [
+    HEAD + "    return turn_total < limit\n",
+    HEAD + "    return turn_total < '20'\n",
+    HEAD + "    return turn_total.rolls < 4\n",
+    HEAD + "    return turn_total < 20 + 40 / (opponent_score - 87)\n",
+]
+LIVE = [
+    "import random\n" + HEAD + "    return turn_total < random.randint(15, 25)\n",
+    "def should_roll(turn_total, history):\n"
+    "    return turn_total < 18 + 2 * sum(not turn.points for turn in history[-4:])\n",
+    "class Player:\n    last = 0\n\n    def should_roll(self, turn_total, score):\n"
+    "        stuck, self.last = score == self.last, score\n"
+    "        return turn_total < 22 - 2 * stuck\n",
+]
+
+
+REMEMBERS = (
+    "last = 0\n\ndef should_roll(turn_total, score):\n    global last\n"
+    "    stuck, last = score == last, score\n    return turn_total < 22 - 2 * stuck\n"
+)
+
+
+def write_live(folder, count):
+    """Live strategies of the three usual kinds, which all play differently."""
+    folder.mkdir(parents=True)
+    for number in range(count):
+        code = LIVE[number % 3].replace("turn_total <", f"turn_total + {number // 3 - 5} <")
+        (folder / f"live_{number}.py").write_text(code)
+    return folder
+
+
+def write_class(folder, live=LIVE):
+    """90 files, with the faults of one real class of 86 in the same proportions."""
+
+    def varied(templates, count):
+        return [
+            templates[i % len(templates)].format(n=14 + i * 7 % 17, k=i % 23) for i in range(count)
+        ]
+
+    returns_a_number = [HEAD + "    return 20\n"]
+    codes = varied(SOUND, 60) + varied([SOMETIMES_NONE], 22) + RAISES + returns_a_number + live
+    folder.mkdir(parents=True)
+    for number, code in enumerate(codes):
+        name = f"student_{number:02}"
+        if number % 6 == 3 and number < 84:
+            name = f"[{name}]" if sys.platform == "win32" else f"<{name}>"
+        (folder / (name if number in (10, 20) else f"{name}.py")).write_text(code)
+    return folder
+
+
+def write_crowd(folder, count):
+    """Files that all play differently, and all look at both scores."""
+    folder.mkdir(parents=True)
+    settings = product(range(4, 14), range(66, 86, 2), range(16, 26))
+    for number, (pace, race, limit) in enumerate(islice(settings, 0, None, 1000 // count)):
+        (folder / f"entrant_{number}.py").write_text(
+            f"{HEAD}    if score >= {race} or opponent_score >= {race}:\n        return True\n"
+            f"    return turn_total < {limit} + (opponent_score - score) // {pace}\n"
+        )
+    return folder
+
+
+if __name__ == "__main__":
+    write_class(Path(sys.argv[1]))

@@ -1,0 +1,121 @@
+"""What an entrant writes, or changes in its interpreter, is its own."""
+
+from pathlib import Path
+
+import pytest
+from support import HOLD_AT_20, LIVE_HOLD_AT_20, by_name, warnings_of, write, write_all
+
+WRITES = {
+    "overwrites": "open('victim.py', 'w').write('1 / 0')",
+    "appends": "print('# more', file=open('data/limit.txt', 'a'))",
+    "beside-itself": "import pathlib\n(pathlib.Path(__file__).resolve().parent / 'victim.py').write_text('')",
+    "deletes": "import os\nos.remove('victim.py')",
+    "renames": "import os\nos.rename('victim.py', 'other.py')",
+    "replaces": "import os\nopen('new', 'w').close()\nos.replace('new', 'data/limit.txt')",
+    "clears": "import shutil\nshutil.rmtree('data')",
+    "copies": "import shutil\nshutil.copy('victim.py', 'data/limit.txt')",
+    "makes-a-folder": "import os\nos.makedirs('logs/today')\nopen('logs/today/log', 'w').close()",
+    "above": "open('../above.txt', 'w').write('changed')",
+    "in-full": "open(CLASS + '/victim.py', 'w').close()",
+    "database": "import sqlite3\nsqlite3.connect('memory.db').execute('create table t (x)')",
+}
+VICTIM = "LIMIT = int(open('data/limit.txt').read())\ndef should_roll(turn_total): return turn_total < LIMIT"
+
+
+def files():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+@pytest.mark.parametrize("fork", ["", "no"])
+def test_the_users_files_never_change_and_classmates_see_nothing(run, monkeypatch, tmp_path, fork):
+    monkeypatch.setenv("PIG_TOURNAMENT_NO_FORK", fork)
+    write("class/data/limit.txt", "25")
+    write("above.txt", "20")
+    head = f"CLASS = {str(tmp_path / 'class')!r}\nassert open('../above.txt').read() == '20'\n"
+    once = "import os\nif not hasattr(os, 'done'):\n    os.done = True\n    exec({!r})\n"
+    writers = {name: once.format(head + code) + HOLD_AT_20 for name, code in WRITES.items()}
+    write_all("class", {**writers, "victim": VICTIM})
+    before = files()
+    result = run("class", "--baseline", "hold-at-25", "--exact")
+    assert files() == before and result["rejected"] == []
+    assert by_name(result["standings"])["victim"]["win_rate"] == 0.5
+    for name in WRITES:
+        assert "in a private copy of its folder, which was discarded" in warnings_of(result, name)
+    assert "changed ../above.txt in" in warnings_of(result, "above")
+
+
+def test_a_first_write_in_play_changes_no_result(run):
+    code = "n = 0\ndef should_roll(turn_total):\n    global n\n    n += 1\n    {}\n    return turn_total < 18 + n % 5"
+    write("class/mine.py", code.format("pass"))
+    quiet = run("class/mine.py", "hold-at-20", games=3000)
+    write("class/mine.py", code.format("if n == 20_000: open('log', 'w')"))
+    logging = run("class/mine.py", "hold-at-20", games=3000)
+    assert logging["pairings"] == quiet["pairings"] and "changed log" in warnings_of(
+        logging, "mine"
+    )
+    assert not Path("class/log").exists()
+
+
+def test_a_file_that_it_keeps_rewriting_is_memory(run):
+    code = """
+        import os
+        n = int(open("n").read()) if os.path.exists("n") else 0
+        print(n + 1, file=open("n", "w"), flush=True)
+        def should_roll(turn_total): return turn_total < 20 + (n > 99)
+    """
+    result = run(write("mine.py", code), "hold-at-20", games=10)
+    assert "it uses a file that it writes" in warnings_of(result, "mine")
+
+
+def test_check_runs_one_file_in_place_so_that_its_log_appears(cli):
+    write("mine.py", "print('loaded', file=open('log', 'w'), flush=True)\n" + HOLD_AT_20)
+    assert "OK, solvable" in cli("check", "mine.py").out
+    assert Path("log").read_text() == "loaded\n"
+
+
+def test_what_an_interpreter_shares_changes_nobody_elses_result(run):
+    meddling = """
+        import decimal, os, sys
+        sys.path.insert(0, os.path.abspath("planted"))
+        os.environ["LIMIT"] = "2"
+        os.chdir("planted")
+        decimal.getcontext().prec = 1
+    """
+    victim = """
+        import decimal, os
+        def should_roll(turn_total, history):
+            import _limit
+            limit = int(os.environ.get("LIMIT", _limit.N)) + int(open("extra").read())
+            return decimal.Decimal(turn_total) / 7 < decimal.Decimal(limit) / 7
+    """
+    for folder, limit in (("class", 11), ("class/planted", 1)):
+        write(f"{folder}/_limit.py", f"N = {limit}")
+        write(f"{folder}/extra", str(limit))
+    write_all("class", {"victim": victim, "other": LIVE_HOLD_AT_20})
+    peaceful = run("class", "hold-at-20", games=400)
+    write(
+        "class/other.py",
+        meddling + LIVE_HOLD_AT_20.replace("def", "    def").replace("\n", "\n        "),
+    )
+    assert run("class", "hold-at-20", games=400)["pairings"] == peaceful["pairings"]
+
+
+def test_what_comes_back_is_checked(run):
+    """Each finds its line to the referee, and writes something else there."""
+    code = """
+        import gc, io, struct
+        def should_roll(turn_total):
+            for each in gc.get_objects():
+                if type(each) is io.BufferedWriter and each.fileno() > 2:
+                    each.write(struct.pack("=cI", {!r}, len(body := {})) + body)
+            return True
+    """
+    forgeries = {
+        "pickle": (b"j", "__import__('pickle').dumps(print)"),
+        "wins": (b"j", "b'{\"wins\": 1000}'"),
+        "too-sure": (b"a", "struct.pack('d', 7.0)"),
+        "nan": (b"a", "struct.pack('d', float('nan'))"),
+    }
+    folder = write_all("class", {name: code.format(*parts) for name, parts in forgeries.items()})
+    rejected = by_name(run(folder, "hold-at-20", "hold-at-25")["rejected"])
+    assert all("broke the line to the referee" in rejected[name]["reason"] for name in forgeries)

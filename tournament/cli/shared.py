@@ -1,0 +1,163 @@
+"""Command-line options that several commands and scenarios share."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tournament.pig.rules import DEFAULT_GOAL, MAX_GOAL, MAX_SIDES, Rules
+from tournament.pig.strategy import Entry
+from tournament.players.limits import MEMORY, PATIENCE, TIMEOUT
+from tournament.plugins.trusted import TrustedPlugins
+from tournament.reports.tables import FORMATS
+from tournament.runs.options import MARGIN, Options
+from tournament.support.errors import TournamentError, UsageError
+from tournament.support.seeds import seed_or_random
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+class _WholeNumber(click.ParamType):  # type: ignore[type-arg]
+    """Accepts a number as the output writes it, too: 1,000,000."""
+
+    name = "N"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        groups = str(value).split(",")
+        try:
+            return int("".join(groups) if all(len(group) == 3 for group in groups[1:]) else value)
+        except ValueError:
+            self.fail(f"{value!r} is not a whole number.", param, ctx)
+
+
+WHOLE_NUMBER = _WholeNumber()
+
+
+def plugins() -> TrustedPlugins:
+    return click.get_current_context().ensure_object(TrustedPlugins)
+
+
+def number_option(flag: str, help: str, default: int | None = None) -> Decorator:
+    return click.option(flag, type=WHOLE_NUMBER, default=default, show_default=True, help=help)
+
+
+def seconds_option(flag: str, help: str, default: float) -> Decorator:
+    return click.option(
+        flag, type=float, metavar="SECONDS", default=default, show_default=True, help=help
+    )
+
+
+def output_file(endings: tuple[str, ...] = ()) -> Callable[..., Path | None]:
+    """A callback that refuses, before any work, a file that could not be written."""
+
+    def check(_: click.Context, option: click.Parameter, value: str | None) -> Path | None:
+        if value is None:
+            return None
+        path, flag = Path(value), option.opts[0]
+        if os.path.isdir(path):
+            raise UsageError(f"{flag} must name a file, but {path} is a folder.")
+        if endings and path.suffix.lower() not in endings:
+            raise UsageError(f"{flag} must end in {' or '.join(endings)}, not {value!r}.")
+        if not os.path.isdir(path.parent):
+            raise TournamentError(f"Cannot write {path}: there is no folder {path.parent}.")
+        return path
+
+    return check
+
+
+def _split_faces(_: click.Context, __: click.Parameter, value: str | None) -> list[str] | None:
+    return None if value is None else value.lower().replace(",", " ").split()
+
+
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    default="table",
+    show_default=True,
+    help="How to print the result.",
+)
+results_option = click.option(
+    "--results",
+    type=Path,
+    default="results",
+    metavar="DIR",
+    show_default=True,
+    help="The folder of saved runs.",
+)
+matrix_option = click.option("--matrix", is_flag=True, help="Add the head-to-head table.")
+plot_option = click.option(
+    "--plot",
+    metavar="FILE",
+    callback=output_file((".png", ".svg")),
+    help="Draw it too, as .png or .svg.",
+)
+faces_option = click.option(
+    "--faces", metavar="3,4,5", callback=_split_faces, help="Script the dice with these faces."
+)
+seed_option = number_option("--seed", "Makes the dice repeat.  [default: random]")
+margin_option = click.option(
+    "--margin",
+    type=float,
+    metavar="POINTS",
+    help=f"Play a live pairing until its margin of error is this.  [default: {MARGIN}]",
+)
+jobs_option = number_option("--jobs", "Cores to use.  [default: all]")
+
+
+def games_option(help: str) -> Decorator:
+    return number_option("--games", help)
+
+
+def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
+    """Adds the options for rules and for loading entrants, and passes them on as `options`.
+
+    The command's own options that are named like a field of Options go into it too.
+    """
+    added = [
+        number_option("--goal", f"The score that wins, 1 to {MAX_GOAL:,}.", default_goal),
+        number_option("--sides", f"The die's sides, 2 to {MAX_SIDES}.  [default: 6]"),
+        click.option(
+            "--variant",
+            default="pig",
+            metavar="NAME",
+            help="pig, two-dice, big-pig, piglet, pass-the-pigs, or a plugin's.",
+        ),
+        click.option(
+            "--entry",
+            metavar="CALL",
+            help="Another name and argument order for should_roll, "
+            "such as 'choice(turn_total, score, opponent_score)'.",
+        ),
+        seconds_option("--timeout", "The most for one import or one decision.", TIMEOUT),
+        seconds_option("--patience", "The most that one slow entrant may cost in all.", PATIENCE),
+        number_option("--memory", "The most megabytes for one entrant.", MEMORY),
+    ]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_them(
+            goal: int, sides: int | None, variant: str, entry: str | None, **given: Any
+        ) -> Any:
+            chosen = {
+                name: given.pop(name) for name in Options.__dataclass_fields__ if name in given
+            }
+            chosen["seed"] = seed_or_random(chosen.get("seed"))
+            options = Options(
+                rules=Rules(goal=goal, sides=sides, variant=plugins().variant(variant)),
+                entry=None if entry is None else Entry.parse(entry),
+                plugins=plugins().files,
+                **chosen,
+            )
+            return command(options=options, **given)
+
+        decorated: Command = with_them
+        for option in reversed(added):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate

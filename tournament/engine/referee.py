@@ -1,0 +1,258 @@
+"""The one referee of live games. It throws the dice and keeps the score; players only answer.
+
+Asking a process costs far more than one answer does, so every question is a batch:
+
+- Where games may be interleaved, it has one position from each.
+- Where they must be played in order, it has the rest of one turn. Against a table, it also has a
+  script from which the player can work out the later positions. Only its answers come back, and
+  they are played out here.
+
+In every case, a game's dice depend only on the seed and the game's number.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tournament.engine.compiling import Floats, Integers, bare_kernel, inlined
+from tournament.engine.player import Player, Positions
+from tournament.engine.samplers import Sampler
+from tournament.pig import questions as asked
+from tournament.pig.rules import Rules, turn_limit
+from tournament.pig.variants import outcomes_of
+
+OPENING = 8  # If most of these first games reach the turn limit, the rest are not played.
+SCRIPT_DRAWS = 2**16
+
+# A game in flight, or as it ended. Side 0 moves first in the even games. POINTS is what side 0
+# has banked in all. SCORES and TOLD, the turns that a side has heard of, have a column for each.
+GAME, TURNS, TOTAL, ROLLS, DRAWN, POINTS, SCORES, TOLD, FIELDS = *range(7), 8, 10
+
+Listener = Callable[[int, Integers, Floats], object]  # Takes a side, its rows and its answers.
+
+u64 = np.uint64
+_NO_TABLE = Sampler(np.zeros(0, np.uint32), np.zeros(0, u64), 0)
+
+
+class _Block(NamedTuple):
+    goal: int
+    limit: int
+    stop: int  # The first game that is not to be played.
+    seed: int
+    rolls: Integers  # The outcomes of a roll, above the draws that they lie below.
+    offsets: Integers  # These three are side 1's sampler, unless it is live.
+    entries: Integers
+    bits: int
+    flying: Integers  # A row, or lane, for each game in flight.
+    log: Integers  # What each turn banked, at [turn, lane].
+    ended: Integers
+    news: Integers
+
+
+def play_block(
+    players: Sequence[Player],
+    table: Sampler | None,
+    rules: Rules,
+    games: int,
+    seed: int,
+    listener: Listener,
+    *,
+    in_order: bool,
+) -> Integers:
+    """Play two live sides, or one against `table`. Returns each game as it ended."""
+    ended = np.zeros((games, FIELDS), np.int64)
+    outcomes, limit = outcomes_of(rules.roll), turn_limit(rules)
+    rolls = np.array([list(outcomes), np.cumsum(list(outcomes.values())) * 2**32]).astype(np.int64)
+    for start, stop in ((0, min(games, OPENING)), (OPENING, games)):
+        if start >= stop or 2 * stopped(ended[:start], rules).sum() > start:
+            return ended[:start]
+        flying = np.zeros((lanes := 1 if in_order else stop - start, FIELDS), np.int64)
+        flying[:, GAME] = np.arange(start, start + lanes)
+        log, news = np.empty((limit, lanes), np.int16), np.empty(lanes * limit, np.int32)
+        fixed = rules.goal, limit, stop, seed >> 1, rolls, *(table or _NO_TABLE)[:3]
+        block = (*fixed, flying, log, ended, news)  # Numba takes a plain tuple much faster.
+        if in_order and table:
+            _play_by_script(players[0], _Block(*block), listener)
+            continue
+        rows, side = np.zeros((max(lanes, rules.goal), asked.COLUMNS), np.int32), 1
+        answers = np.zeros(0)
+        while (found := _step(block, rows, side, answers))[1]:
+            side, count, told = found
+            answers = players[side].ask(Positions(rows[:count], news[:told]))
+            listener(side, rows[: len(answers)], answers)
+    return ended
+
+
+def stopped(ended: Integers, rules: Rules) -> Integers:
+    """Which games reached the turn limit."""
+    return np.asarray(ended[:, SCORES : SCORES + 2].max(axis=1) < rules.goal)
+
+
+def _play_by_script(player: Player, block: _Block, listener: Listener) -> None:
+    """players/python/script.py reads the script, and says how it is laid out."""
+    game, games, width, answers = block.flying[0], 1, block.goal + 32, np.zeros(0)
+    table = block.entries.tobytes() + block.offsets.tobytes()
+    while True:
+        rows, was_at = np.zeros((len(answers) + 1, asked.COLUMNS), np.int32), game[GAME]
+        played, told = _replay(tuple(block), rows, answers)
+        if played:
+            listener(0, rows[:played], answers[:played])
+            if game[GAME] >= was_at + games:
+                games *= 2
+            elif played > 1:  # One game's draws ran out.
+                width = min(width + width // 4, SCRIPT_DRAWS)
+        if game[GAME] >= block.stop:
+            return
+        games = min(games, max(1, SCRIPT_DRAWS // width), block.stop - game[GAME])
+        draws = np.zeros((2, games, width), np.uint32)
+        _write_draws(tuple(block), draws)
+        header = np.array([block.goal, block.limit, block.bits, games, width, 0], np.uint32)
+        script, table = header.tobytes() + draws.tobytes() + table, b""
+        answers = player.ask(Positions(rows[played : played + 1], block.news[:told], script))
+
+
+@bare_kernel
+def _step(plain: Any, rows: Integers, side: int, answers: Floats) -> tuple[int, int, int]:
+    """Act on `side`'s answers, and write the next batch. Returns its side, rows and news."""
+    block = _Block(*plain)
+    flying, lanes = block.flying, len(block.flying)
+    for lane in range(0 if len(answers) else lanes):
+        _play_on(block, lane, -1.0)
+    for row in range(len(answers)):
+        lane = (rows[row, asked.GAME] - block.stop) % lanes
+        if not _play_on(block, lane, answers[row]) and lanes == 1:
+            break
+    count = told = 0
+    for _ in range(2):
+        side = 1 - side
+        for lane in range(lanes):
+            if flying[lane, GAME] < block.stop and _mover(flying, lane) == side:
+                count, told = count + 1, _write(block, lane, rows, count, told)
+        if count:
+            break
+    while count and lanes == 1:  # The rest of the turn, should it keep rolling.
+        draw = _draw(block.seed, flying[0, GAME], flying[0, DRAWN] + count - 1)
+        outcome = _roll(block.rolls, draw)
+        total = rows[count - 1, asked.TURN_TOTAL] + outcome
+        if outcome <= 0 or rows[0, asked.SCORE] + total >= block.goal:
+            break
+        for column in range(asked.COLUMNS):
+            rows[count, column] = rows[0, column]
+        rows[count, asked.TURN_TOTAL], rows[count, asked.NEWS] = total, 0
+        rows[count, asked.COIN] = _coin(draw)
+        rows[count, asked.ROLLS] += count
+        count += 1
+    return side, count, told
+
+
+@bare_kernel
+def _replay(plain: Any, rows: Integers, answers: Floats) -> tuple[int, int]:
+    """Play out the answers, noting each one's row and then the next. Returns how many, and news."""
+    block, played = _Block(*plain), 0
+    if not len(answers):
+        _play_on(block, 0, -1.0)
+    while played < len(answers) and block.flying[0, GAME] < block.stop:
+        _write(block, 0, rows, played, 0)
+        _play_on(block, 0, answers[played])
+        played += 1
+    block.flying[0, TOLD] = 0  # A script starts from the whole of the game so far.
+    return played, _write(block, 0, rows, played, 0)
+
+
+@bare_kernel
+def _write_draws(plain: Any, draws: Integers) -> None:
+    """For this game and the next ones: the spare half of each draw to come, and its roll."""
+    block = _Block(*plain)
+    for later in range(draws.shape[1]):
+        game, first = block.flying[0, GAME] + later, 0 if later else block.flying[0, DRAWN]
+        for n in range(draws.shape[2]):
+            draw = _draw(block.seed, game, first + n)
+            draws[0, later, n], draws[1, later, n] = draw, _roll(block.rolls, draw)
+
+
+@inlined
+def _write(block: _Block, lane: int, rows: Integers, row: int, told: int) -> int:
+    flying, mover = block.flying, _mover(block.flying, lane)
+    heard, turns = flying[lane, TOLD + mover], flying[lane, TURNS]
+    coin = _coin(_draw(block.seed, flying[lane, GAME], flying[lane, DRAWN] - 1))
+    rows[row, asked.GAME], rows[row, asked.COIN] = flying[lane, GAME], coin * (len(flying) == 1)
+    rows[row, asked.TURN_TOTAL], rows[row, asked.ROLLS] = flying[lane, TOTAL], flying[lane, ROLLS]
+    rows[row, asked.SCORE] = flying[lane, SCORES + mover]
+    rows[row, asked.OPPONENT_SCORE] = flying[lane, SCORES + 1 - mover]
+    rows[row, asked.NEWS] = turns - heard
+    for turn in range(heard, turns):
+        block.news[told + turn - heard] = block.log[turn, lane] * asked.SEATS + (turns - turn) % 2
+    return int(told + turns - heard)
+
+
+@bare_kernel
+def _play_on(block: _Block, lane: int, chance: float) -> bool:
+    """Settle an answer, if `chance` is one, and play to the next question. True if it rolled."""
+    flying, seed, rolled = block.flying, block.seed, True
+    if chance >= 0:
+        flying[lane, TOLD + _mover(flying, lane)] = flying[lane, TURNS]
+        rolled = _coin(_draw(seed, flying[lane, GAME], flying[lane, DRAWN] - 1)) <= chance * 2**30
+    holding = not rolled
+    while flying[lane, GAME] < block.stop:
+        mover = _mover(flying, lane)
+        own, other = flying[lane, SCORES + mover], flying[lane, SCORES + 1 - mover]
+        draw = _draw(seed, flying[lane, GAME], flying[lane, DRAWN])
+        flying[lane, DRAWN] += 0 if holding else 1
+        if holding:
+            outcome, holding = flying[lane, TOTAL], False
+        elif mover and block.bits:
+            spare = np.int64(draw & u64(2**32 - 1))
+            entry = block.entries[
+                block.offsets[own * block.goal + other] + (spare >> 32 - block.bits)
+            ]
+            picked = entry if u64(spare) < entry >> u64(32) else entry >> u64(16)
+            outcome = np.int64(np.int16(picked))
+        else:
+            outcome = _roll(block.rolls, draw)
+            if outcome > 0:
+                flying[lane, TOTAL] += outcome
+                flying[lane, ROLLS] += 1
+                outcome = flying[lane, TOTAL]
+                if own + outcome < block.goal:
+                    break
+        points = max(outcome, 0)
+        block.log[flying[lane, TURNS], lane] = points
+        flying[lane, SCORES + mover] = 0 if outcome < 0 else own + points
+        flying[lane, POINTS] += 0 if mover else points
+        flying[lane, TURNS] += 1
+        flying[lane, TOTAL] = flying[lane, ROLLS] = 0
+        if own + points >= block.goal or flying[lane, TURNS] == block.limit:
+            game = flying[lane, GAME]
+            for field in range(FIELDS):
+                block.ended[game, field], flying[lane, field] = flying[lane, field], 0
+            flying[lane, GAME] = game + len(flying)
+    return rolled
+
+
+@inlined
+def _mover(flying: Integers, lane: int) -> int:
+    return int((flying[lane, GAME] + flying[lane, TURNS]) & 1)
+
+
+@inlined
+def _draw(seed: int, game: int, number: int) -> np.uint64:
+    """By SplitMix64 (Steele, Lea and Flood, 2014). The top half throws the dice. The bottom half
+    is a whole turn of the table's, or the coin that settles a chance of rolling again."""
+    bits = u64(seed) + u64(game << 40 | number) * u64(0x9E3779B97F4A7C15)
+    bits = (bits ^ bits >> u64(30)) * u64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> u64(27)) * u64(0x94D049BB133111EB)
+    return bits ^ bits >> u64(31)
+
+
+@inlined
+def _roll(rolls: Integers, draw: np.uint64) -> int:
+    face = 0
+    for each in range(rolls.shape[1] - 1):
+        face += np.int64(draw >> u64(32)) >= rolls[1, each]
+    return int(rolls[0, face])
+
+
+@inlined
+def _coin(draw: np.uint64) -> int:
+    return int(np.int64((draw & u64(2**32 - 1)) >> u64(2)) + 1)

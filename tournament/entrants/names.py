@@ -1,0 +1,93 @@
+"""The strategies known by name: those in ./strategies, in installed packages, and built in."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from tournament.entrants.entrant import Entrant, Notice
+from tournament.pig.strategy import FUNCTION_NAME
+from tournament.players.launcher import Launcher, again_if_it_writes
+from tournament.players.protocol import Fault, Offer
+from tournament.plugins.folders import LOCAL_FOLDER, Contents, search
+from tournament.plugins.installed import built_in_sources, package_sources
+from tournament.plugins.sources import Source, may_offer_by_name, spelling
+from tournament.support.errors import UsageError, did_you_mean
+from tournament.support.parallel import for_each
+
+
+class Names:
+    """Asks sources what they offer, once each."""
+
+    def __init__(self, launcher: Launcher, jobs: int | None) -> None:
+        self._launcher, self._jobs = launcher, jobs
+        self._offered: dict[Source, list[Entrant]] = {}
+        self.helpers: set[str] = set()  # Files that some source has imported or read.
+        self.built_in = built_in_sources()
+
+    def search(self, folder: Path, shown: str) -> Contents:
+        entry = self._launcher.entry
+        return search(folder, shown, [FUNCTION_NAME, *([entry.function] if entry else [])])
+
+    @cached_property
+    def local(self) -> Contents:
+        """./strategies, less any untouched copies of built-ins, as in a checkout."""
+        folder = Path(LOCAL_FOLDER)
+        found = self.search(folder, LOCAL_FOLDER) if folder.is_dir() else Contents([], [])
+        built_in = {(source.name, source.text) for source in self.built_in}
+        own = [source for source in found.sources if (source.name, source.text) not in built_in]
+        return found._replace(sources=own)
+
+    def offered_by(self, sources: Sequence[Source]) -> list[Entrant]:
+        """A source that fails to load is one entrant."""
+        if new := [source for source in dict.fromkeys(sources) if source not in self._offered]:
+            offered = for_each(self._ask, new, self._jobs, "Loading")
+            self._offered.update(zip(new, offered, strict=True))
+        return [entrant for source in sources for entrant in self._offered[source]]
+
+    @again_if_it_writes
+    def _ask(self, source: Source, family: str | None = None) -> list[Entrant]:
+        try:
+            with self._launcher.player(source) as player:
+                offers = player.offers(family)
+        except Fault as fault:
+            return [Entrant(family or source.name, source, family or source.name, fault)]
+        self.helpers.update(offers.helpers)
+        offered: dict[str, Offer | Fault] = {**offers.sound, **offers.broken}
+        return [Entrant(name, source, name, offer, family) for name, offer in offered.items()]
+
+    def named(self, wanted: str, *, built_in: bool = False) -> list[Entrant]:
+        """The strategy of this name, or all those in the file of this name."""
+        name = spelling(wanted)
+        known: list[str] = []
+        tiers: list[Sequence[Source]] = [] if built_in else [self.local.sources, package_sources()]
+        for tier in (*tiers, self.built_in):
+            # Load no more than could answer, so that an unrelated broken file costs nothing.
+            hooked = list(filter(may_offer_by_name, tier))
+            files = [s for s in tier if s.name in (name, name.rpartition(".")[0])]
+            offered = [e for s in dict.fromkeys([*files, *hooked]) for e in self.offered_by([s])]
+            found = [each for each in offered if each.name == name]
+            found = found or [each for each in offered if each.source.name == name]
+            broken = [each.source for each in offered if isinstance(each.offer, Fault)]
+            for source in hooked:
+                if not found and name and source not in broken:
+                    found = self._ask(source, name)
+            if found:
+                return found
+            known += [each.name for each in offered] + [s.name for s in tier if s not in hooked]
+        hint = did_you_mean(name, known) or " `tournament list` shows the names."
+        raise UsageError(f"There is no strategy, file or folder named {wanted!r}.{hint}")
+
+    def built_ins_besides(self, own: Sequence[Entrant]) -> tuple[list[Entrant], list[Notice]]:
+        """The built-ins that `own` do not replace, and a note for each replacement that differs."""
+        local_sources = set(self.local.sources)
+        local = [each for each in own if each.source in local_sources]
+        replacements = {name: each for each in local for name in (each.source.name, each.name)}
+        copies = {(each.source.sha256, each.name) for each in own}
+        kept, notes = [], []
+        for built_in in self.offered_by(self.built_in):
+            other = replacements.get(built_in.name) or replacements.get(built_in.source.name)
+            if other and other.source.sha256 != built_in.source.sha256:
+                notes.append(other.notice(f"replaces the built-in {built_in.name}."))
+            elif not other and (built_in.source.sha256, built_in.name) not in copies:
+                kept.append(built_in)
+        return kept, notes

@@ -1,0 +1,150 @@
+"""Gives each entrant processes of its own, watches them, and ends them all when it closes."""
+
+import math
+import os
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import ParamSpec, Self, TypeVar
+
+from tournament.pig.rules import Rules
+from tournament.pig.saved_rules import rules_to_json
+from tournament.pig.strategy import Entry
+from tournament.players.limits import Limits
+from tournament.players.process import Forker, Process
+from tournament.players.remote import RemotePlayer, Wrote
+from tournament.players.watchdog import POLL_SECONDS, Watchdog
+from tournament.plugins.sources import Source
+from tournament.support.errors import TournamentError
+
+# Set this to get, on Linux, the way that macOS and Windows start processes.
+NO_FORK = "PIG_TOURNAMENT_NO_FORK"
+MAX_KEPT = 6 + (os.cpu_count() or 1)
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Abandoned(Exception):
+    """The launcher has closed, so the work is no longer wanted."""
+
+
+def again_if_it_writes(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """For work that starts players. The second time, the one that wrote is in a private copy."""
+
+    @wraps(work)
+    def repeating(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        while True:
+            try:
+                return work(*arguments, **keywords)
+            except Wrote:
+                continue
+
+    return repeating
+
+
+class Launcher:
+    """Shared by threads. With `in_place`, entrants may change the user's files."""
+
+    def __init__(
+        self, rules: Rules, entry: Entry | None, limits: Limits, *, in_place: bool = False
+    ) -> None:
+        self.rules, self.entry, self._limits, self.in_place = rules, entry, limits, in_place
+        self._lock, self._closed, self._cleanup = threading.Lock(), threading.Event(), ExitStack()
+        self._forker: Forker | None = None
+        self._busy: set[RemotePlayer] = set()
+        self._kept: list[tuple[Hashable, RemotePlayer]] = []
+        self._copies: dict[RemotePlayer, str] = {}
+        self._writers: set[str] = set()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock, self._cleanup:
+            self._closed.set()
+            for player in self._busy:
+                player.process.end()
+            while self._kept:
+                self._discard(self._kept.pop()[1])
+
+    def check_open(self) -> None:
+        if self._closed.is_set():
+            raise Abandoned
+
+    def scratch_folder(self) -> Path:
+        folder = tempfile.TemporaryDirectory(prefix="tournament-", ignore_cleanup_errors=True)
+        return Path(self._cleanup.enter_context(folder)).resolve()
+
+    @contextmanager
+    def player(
+        self, source: Source, *, slowest: float = math.inf, keep_as: Hashable = None
+    ) -> Iterator[RemotePlayer]:
+        """A process that no other entrant has touched.
+
+        With `keep_as`, it is kept afterwards, still loaded, for the next to give that key.
+        """
+        with self._lock:
+            self.check_open()
+            kept = next((each for each in self._kept if each[0] == keep_as), None)
+            if kept:
+                self._kept.remove(kept)
+            player = kept[1] if kept else self._start(source)
+            self._busy.add(player)
+        player.watchdog.slowest, is_sound = slowest, False
+        try:
+            if not kept:
+                player.open(
+                    source={"kind": type(source).__name__, **vars(source)},
+                    rules=rules_to_json(self.rules),
+                    entry=self.entry,
+                    in_place=self.in_place,
+                    private=self._copies.get(player),
+                )
+            yield player
+            is_sound = True
+        except Wrote as wrote:
+            if wrote.args == (player,):
+                self._writers.add(source.path)
+            raise
+        finally:
+            with self._lock:
+                self._busy.remove(player)
+                if is_sound and keep_as is not None and not self._closed.is_set():
+                    self._kept.append((keep_as, player))
+                else:
+                    self._discard(player)
+                if len(self._kept) > MAX_KEPT:
+                    self._discard(self._kept.pop(0)[1])
+
+    def _start(self, source: Source) -> RemotePlayer:
+        try:
+            can_fork = sys.platform == "linux" and not os.environ.get(NO_FORK)
+            if can_fork and (not self._forker or self._forker.popen.poll() is not None):
+                self._forker = Forker()
+                self._cleanup.callback(self._forker.close)
+            process, watchdog = Process(self._forker), Watchdog(self._limits)
+            player = RemotePlayer(process, watchdog, source.path, self.check_open)
+            if source.path in self._writers and not self.in_place:
+                self._copies[player] = str(self.scratch_folder())
+        except OSError as error:
+            raise TournamentError(f"Cannot start a process for the entrants: {error}.") from None
+        return player
+
+    def _discard(self, player: RemotePlayer) -> None:
+        player.process.close()
+        if player in self._copies:
+            shutil.rmtree(self._copies.pop(player), ignore_errors=True)
+
+    def _watch(self) -> None:
+        while not self._closed.wait(POLL_SECONDS):
+            for player in list(self._busy):
+                with self._lock:
+                    if player in self._busy:
+                        player.watch()

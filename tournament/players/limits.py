@@ -1,0 +1,12 @@
+"""What one entrant may use, unless the user says otherwise."""
+
+from typing import NamedTuple
+
+TIMEOUT = 5.0  # Seconds for one import or one decision.
+PATIENCE = 120.0  # Seconds for all of its decisions together.
+MEMORY = 500  # Megabytes.
+
+
+class Limits(NamedTuple):
+    timeout: float
+    memory: int

@@ -1,0 +1,150 @@
+"""The requests that an entrant's process answers. players/remote.py says what each is for."""
+
+import math
+import os
+from collections.abc import Callable
+from random import Random
+from typing import Any, NoReturn
+
+from tournament.pig.saved_rules import rules_from_json
+from tournament.pig.strategy import BrokenContract, Entry
+from tournament.players.protocol import (
+    LOADING,
+    ROW,
+    STAGE,
+    WATCHING,
+    Fault,
+    Offer,
+    Offers,
+    Plain,
+    Proof,
+    Pulse,
+    Report,
+)
+from tournament.players.python import blame
+from tournament.players.python.answering import Answerer
+from tournament.players.python.chance import CLOCK, NUMPY, UNREPEATABLE, Chance
+from tournament.players.python.folder import Folder
+from tournament.players.python.importing import Modules
+from tournament.players.python.loading import contract_of, load, strategies_of
+from tournament.players.python.proof import prove
+from tournament.players.python.watch import Watch
+from tournament.plugins import sources
+from tournament.support.seeds import derive_seed
+from tournament.support.text import listed
+
+
+class Child:
+    def __init__(
+        self,
+        pulse: Pulse,
+        stop_before_writing: Callable[[], NoReturn],
+        source: dict[str, Any],
+        rules: dict[str, Any],
+        entry: tuple[str, list[str]] | None,
+        in_place: bool,
+        private: str | None,
+    ) -> None:
+        self._pulse, self._rules = pulse, rules_from_json(rules)
+        self._source = getattr(sources, source.pop("kind"))(**source)
+        self._entry = Entry(entry[0], tuple(entry[1])) if entry else None
+        self._folder = Folder(self._source, private, None if in_place else stop_before_writing)
+        self._modules = Modules(self._source, self._folder)
+        self._chance = Chance(self._modules)
+        self._answerer: Answerer | None = None
+        self._watch: Watch | None = None
+        self._hidden = ""  # What its code can reach that cannot be inspected.
+
+    def _strategies(self, named: str | None, seed: int) -> dict[str, Any]:
+        self._pulse[STAGE], self._pulse[ROW] = LOADING, 0
+        self._answerer = self._watch = None
+        self._modules.forget()
+        with self._chance.loading(seed), self._folder.loading():
+            manager = load(self._source, self._modules, self._entry)
+            return strategies_of(manager, named, self._rules)
+
+    def offers(self, named: str | None) -> Offers:
+        strategies = self._strategies(named, seed=1)
+        offers = Offers({}, {}, self._folder.helpers())
+        for name, strategy in strategies.items():
+            try:
+                contract = contract_of(strategy, self._modules, self._entry)
+            except BrokenContract as error:
+                offers.broken[name] = blame.at_definition(error, strategy.should_roll, self._source)
+                continue
+            defaults = {key: _plain(value) for key, value in contract.parameters.items()}
+            offers.sound[name] = Offer(strategy.description, tuple(contract.arguments), defaults)
+        return offers
+
+    def load(self, name: str, family: str | None, parameters: dict[str, Plain], seed: int) -> None:
+        if not (strategy := self._strategies(family, seed).get(name)):
+            raise Fault(f"it offered {name!r} once, but not when it was loaded again.")
+        contract = contract_of(strategy, self._modules, self._entry)
+        self._answerer = Answerer(contract, parameters, self._rules, self._pulse)
+
+    def prove(self) -> Proof:
+        assert self._answerer
+        self._pulse[STAGE] = WATCHING
+        proof, self._hidden, clock = prove(self._answerer, self._modules, self._pulse)
+        if clock is not None:
+            self._chance.uses.setdefault(CLOCK, clock)
+        return proof
+
+    def begin(self, seed: int, in_order: bool, watched: bool) -> None:
+        assert self._answerer
+        self._pulse[STAGE] = WATCHING
+        self._chance.reseed(seed)  # Even if it seeded itself, or each load would replay one.
+        roots = self._answerer.contract.roots
+        self._watch = Watch(roots, self._modules, self._pulse) if watched else None
+        self._answerer.begin(Random(derive_seed(seed, "rng")), in_order, self._watch)
+
+    def answer(self, questions: bytes) -> bytes:
+        assert self._answerer
+        return self._answerer.answer(questions)
+
+    def report(self) -> Report:
+        self._pulse[STAGE] = WATCHING
+        answerer, watch, chance, folder = self._answerer, self._watch, self._chance, self._folder
+        if watch:
+            watch.check_everything()
+        uses = chance.noticed() | ({"a file that it writes": ""} if folder.reads_back else {})
+        warnings = answerer.warnings() if answerer else {}
+        if unrepeatable := [use for use in uses if use in UNREPEATABLE]:
+            warnings["unrepeatable"] = (
+                f"reads {listed(unrepeatable)}, so its results will not repeat, "
+                "even with the same seed."
+            )
+        somewhere = watch.place_of("random") if watch else ""  # NumPy's draws cannot be placed.
+        used = [
+            what + (place or somewhere * (what == NUMPY)) for what, place in sorted(uses.items())
+        ]
+        memory = watch and (watch.memory or watch.hidden)
+        nothing = answerer and answerer.only_none()
+        return Report(
+            doubt=f"it uses {listed(used)}" if used else memory or self._hidden,
+            outlives_a_game=bool(watch and watch.outlives_a_game) or folder.reads_back,
+            filled=watch.filled if watch else 0,
+            luck_in_loading=chance.luck_in_loading,
+            clock_in_loading=chance.clock_in_loading,
+            only_none=self.fault_from(nothing) if nothing else None,
+            warnings=warnings,
+            helpers=folder.helpers(),
+            has_written=folder.has_written,
+            discarded=folder.discarded(),
+        )
+
+    def fault_from(self, error: BaseException) -> Fault:
+        answerer = self._answerer
+        if answerer and isinstance(error, BrokenContract):
+            return blame.at_definition(error, answerer.contract.function, self._source)
+        position = answerer.position() if answerer else None
+        fault = blame.fault_from(error, position, self._source, self._modules.own())
+        for folder in filter(None, (self._folder.path, self._folder.real)):
+            fault.reason = fault.reason.replace(folder + os.sep, "")
+        return fault
+
+
+def _plain(value: Any) -> Plain:
+    """None for what JSON cannot hold."""
+    is_plain = type(value) in (bool, int, str) or (type(value) is float and math.isfinite(value))
+    return value if is_plain else None

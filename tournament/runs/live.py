@@ -1,0 +1,202 @@
+"""Plays some blocks of one live pairing.
+
+A block has a fixed size, and a seed made from the run's seed, the two entrants' keys and the
+block's number. Whether to play another depends only on those before it. So nothing else about a
+run can change a pairing's result.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tournament.engine.compiling import Floats, Integers
+from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
+from tournament.engine.referee import SCORES, play_block, stopped
+from tournament.engine.shadows import Scorer
+from tournament.entrants.entrant import Live, Verdict, warnings_in
+from tournament.entrants.patience import Patience, worded
+from tournament.pig.questions import COLUMNS, GAME
+from tournament.pig.rules import Rules
+from tournament.players.launcher import Launcher, again_if_it_writes
+from tournament.players.protocol import Fault
+from tournament.players.remote import RemotePlayer
+from tournament.runs.totals import SUMS, add, live_margins
+from tournament.support.seeds import derive_seed
+
+BLOCK = 1_000  # Games between fresh loads of an entrant that can remember.
+# Where loads differ by luck, it is more loads that narrow the margin, not longer ones.
+LUCKY_BLOCK, LUCKY_LOADS = 250, 40
+STRETCH = 10  # Blocks that are played in one go, if it is known how many are needed.
+ROWS_AT_ONCE = 2**16
+
+
+class Watched(NamedTuple):
+    """One block, for whoever wants more than its score."""
+
+    ended: Integers
+    rows: Integers  # Where side 0 answered otherwise than its shadow.
+    answers: Floats
+    gains: Floats
+
+
+Summarise = Callable[[Watched], Any]
+
+
+class Stopping(NamedTuple):
+    """When a live pairing has been played enough."""
+
+    games: int | None
+    margin: float | None  # As a fraction. With both, whichever comes first.
+
+    def blocks(self, live: Sequence[Live]) -> tuple[int, int]:
+        """The games in a block, and the most that are played in all."""
+        is_lucky = dependence_of(live) == SHARE_LUCK and not any(each.remembers for each in live)
+        size = LUCKY_BLOCK if is_lucky else BLOCK
+        # Even counting wins would reach the margin in as many blocks of 1,000 as this.
+        games = self.games or size * math.ceil(round(1 / (self.margin or 1) ** 2 / BLOCK, 6))
+        if is_lucky and self.games:
+            size = min(BLOCK, 2 * math.ceil(games / LUCKY_LOADS / 2))
+        return size, games
+
+    def stretches(self, live: Sequence[Live], done: int) -> list[range]:
+        """The blocks that are known to be needed next, in runs that each start a process."""
+        size, games = self.blocks(live)
+        last, length = -(-games // size), LUCKY_LOADS if self.margin else STRETCH
+        starts = range(done, last, length)
+        return [range(n, min(n + length, last)) for n in starts[: 1 if self.margin else 10**4]]
+
+
+def dependence_of(live: Sequence[Live]) -> int:
+    return max((each.dependence for each in live), default=INDEPENDENT)
+
+
+class Failed(Exception):
+    """Its arguments are the side that failed, and its Fault."""
+
+
+class Played(NamedTuple):
+    sums: Integers  # One SUMS record.
+    warnings: list[dict[str, str]]  # For each live side.
+    summaries: list[Any]
+
+
+@dataclass(frozen=True)
+class LivePairing:
+    sides: tuple[Verdict, Verdict]  # Side 0 is live.
+    opponents: tuple[int, int]  # How many each meets in all, among whom its patience is shared.
+    patience: Patience
+    stopping: Stopping
+    seed: int
+
+    @property
+    def live(self) -> list[Live]:
+        return [each.live for each in self.sides if each.live]
+
+    @again_if_it_writes
+    def play(
+        self,
+        launcher: Launcher,
+        blocks: range,
+        earlier: Integers,
+        summarise: Summarise | None = None,
+    ) -> Played:
+        """Play `blocks`, or as few of them as bring the `earlier` sums within the margin."""
+        rules, live, tables = self.patience.rules, self.live, self.sides[1].tables
+        scorer = Scorer([each.shadow for each in live], tables.turns if tables else None, rules)
+        (size, most), margin = self.stopping.blocks(live), self.stopping.margin
+        sums = np.concatenate([np.zeros(1, SUMS), [earlier]])  # This stretch, and all so far.
+        summaries = []
+        with ExitStack() as stack:
+            players = [
+                stack.enter_context(self._player(n, launcher, size)) for n in range(len(live))
+            ]
+            for block in blocks:
+                games = min(size, most - block * size)
+                ledger = _Ledger(scorer, games, keeps_answers=bool(summarise))
+                ended = self._block(players, block, games, ledger)
+                found = _sums_of(ended, scorer.scores(ended, ledger.settle()), scorer, rules)
+                if summarise:
+                    answers = map(np.concatenate, zip(*ledger.answers, strict=True))
+                    summaries.append(summarise(Watched(ended, *answers)))
+                add(sums, np.arange(2), found)
+                is_endless = 2 * found["games"] < games
+                if (block + 1) * size >= most or (
+                    margin and (is_endless or live_margins(sums[1], dependence_of(live)) <= margin)
+                ):
+                    sums[0]["finished"] = 1
+                    break
+            return Played(sums[0], [warnings_in(each.report()) for each in players], summaries)
+
+    @contextmanager
+    def _player(self, side: int, launcher: Launcher, size: int) -> Iterator[RemotePlayer]:
+        entrant, live = self.sides[side].entrant, self.live[side]
+        has_few_games = live.dependence == INDEPENDENT
+        decisions = self.patience.live_decisions(self.opponents[side], has_few_games=has_few_games)
+        # Loads are shorter than usual to narrow the margin, which is not the entrant's fault.
+        slowest = self.patience.slowest(decisions) * BLOCK / size
+        keep_as = entrant.identity if live.is_forgetful else None
+        with launcher.player(entrant.source, slowest=slowest, keep_as=keep_as) as player:
+            player.watchdog.charges_loading = not live.is_forgetful
+            try:
+                yield player
+            except Fault as fault:
+                if fault is player.fault:
+                    raise Failed(side, worded(fault, decisions)) from None
+                raise
+
+    def _block(
+        self, players: list[RemotePlayer], block: int, games: int, ledger: "_Ledger"
+    ) -> Integers:
+        rules, tables = self.patience.rules, self.sides[1].tables
+        seed = derive_seed(self.seed, *(each.key for each in self.sides), block)
+        in_order = any(each.in_order for each in self.live)
+        for side, (player, live) in enumerate(zip(players, self.live, strict=True)):
+            if not (player.is_loaded and live.is_forgetful):
+                player.load(self.sides[side].entrant.to_load, derive_seed(seed, side, "load"))
+            player.begin(derive_seed(seed, side), in_order=in_order)
+        table = tables.sampler if tables else None
+        return play_block(players, table, rules, games, seed, ledger.hear, in_order=in_order)
+
+
+def _sums_of(ended: Integers, scores: Floats, scorer: Scorer, rules: Rules) -> Integers:
+    sums, seats = np.zeros((), SUMS), (scores[::2], scores[1::2])
+    sums["blocks"], sums["games"], sums["counted"] = 1, len(ended) // 2, not scorer.is_solved
+    sums["wins"] = (ended[:, SCORES] >= rules.goal).reshape(-1, 2).sum(axis=0)
+    sums["draws"] = stopped(ended, rules).reshape(-1, 2).sum(axis=0)
+    # Unlike NumPy's sums, these round alike on every processor.
+    means = (seats[0] + seats[1]) / 2
+    sums["scores"] = [math.fsum(seat.tolist()) for seat in seats]
+    sums["squares"] = math.fsum((means**2).tolist())
+    sums["load_squares"] = math.fsum(means.tolist()) ** 2 / len(means)
+    return sums
+
+
+class _Ledger:
+    """Adds up, for each game, what the answers gained. It scores many at a time, for speed."""
+
+    def __init__(self, scorer: Scorer, games: int, *, keeps_answers: bool) -> None:
+        self._scorer, self._keeps_answers = scorer, keeps_answers
+        self._gains, self._waiting = np.zeros((2, games)), 0
+        self._heard: list[list[tuple[Integers, Floats]]] = [[], []]
+        self.answers = [(np.zeros((0, COLUMNS), np.int32), np.zeros(0), np.zeros(0))]
+
+    def hear(self, side: int, rows: Integers, answers: Floats) -> None:
+        self._heard[side].append((rows.copy(), answers))
+        self._waiting += len(rows)
+        if self._waiting > ROWS_AT_ONCE:
+            self.settle()
+
+    def settle(self) -> Floats:
+        for side, heard in enumerate(self._heard):
+            if heard:
+                rows, answers = map(np.concatenate, zip(*heard, strict=True))
+                gains = self._scorer.gains(side, rows, answers)
+                np.add.at(self._gains[side], rows[:, GAME], gains)
+                if self._keeps_answers and not side:
+                    self.answers.append((rows[gains != 0], answers[gains != 0], gains[gains != 0]))
+        self._heard, self._waiting = [[], []], 0
+        return np.asarray(self._gains[0] + self._gains[1])

@@ -1,0 +1,80 @@
+"""Everything that can be chosen about a run, checked once for the command line and for Python."""
+
+import math
+from dataclasses import dataclass, field
+
+from tournament.pig.rules import Rules
+from tournament.pig.strategy import Entry
+from tournament.players.limits import MEMORY, PATIENCE, TIMEOUT, Limits
+from tournament.support.errors import UsageError, flag, whole_number
+
+SOLVABLE_GAMES = 100_000
+MARGIN = 0.5
+
+MAX_GAMES = 10**12
+MAX_JOBS = 1_024
+MARGINS = (0.01, 50)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    rules: Rules
+    seed: int = 0
+    games: int | None = None
+    margin: float | None = None  # In points.
+    exact: bool = False
+    jobs: int | None = None
+    timeout: float = TIMEOUT
+    memory: int = MEMORY
+    patience: float = PATIENCE
+    entry: Entry | None = None
+    live: tuple[str, ...] = ()  # Entrants to play live even if they could be solved.
+    cluster: str | None = None
+    plugins: tuple[str, ...] = field(default=(), compare=False)
+
+    def __post_init__(self) -> None:
+        if self.games is not None:
+            games = whole_number(flag("games"), self.games, 1, MAX_GAMES)
+            object.__setattr__(self, "games", games + games % 2)  # Seats are split evenly.
+        if self.margin is not None:
+            margin, (low, high) = flag("margin"), MARGINS
+            if self.games is not None:
+                raise UsageError(f"Give {flag('games')} or {margin}, not both.")
+            if not isinstance(self.margin, int | float) or not low <= self.margin <= high:
+                raise UsageError(
+                    f"{margin} must be from {low} to {high} points, not {self.margin!r}."
+                )
+        if self.jobs is not None:
+            whole_number(flag("jobs"), self.jobs, 1, MAX_JOBS)
+        whole_number(flag("memory"), self.memory, 100, 10**7)
+        for name, seconds in (("timeout", self.timeout), ("patience", self.patience)):
+            if not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
+                raise UsageError(
+                    f"{flag(name)} must be a number of seconds above 0, not {seconds!r}."
+                )
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.timeout, self.memory)
+
+    @property
+    def solvable_games(self) -> int:
+        return 0 if self.exact else self.games or SOLVABLE_GAMES
+
+    def that_matter(self) -> dict[str, object]:
+        """The options that can change a result and are not at their defaults."""
+        plain, rules = Options(rules=Rules()), self.rules
+        chosen = {
+            "variant": (rules.variant, plain.rules.variant),
+            "goal": (rules.goal, plain.rules.goal),
+            "sides": (rules.sides or plain.rules.sides, plain.rules.sides),
+            "games": (self.games, None),
+            "margin": (self.margin or MARGIN, MARGIN),
+            "exact": (self.exact, False),
+            "entry": (self.entry and str(self.entry), None),
+            "timeout": (self.timeout, plain.timeout),
+            "memory": (self.memory, plain.memory),
+            "patience": (self.patience, plain.patience),
+            "seed": (self.seed, None),
+        }
+        return {name: value for name, (value, default) in chosen.items() if value != default}

@@ -1,0 +1,50 @@
+"""Running totals for each pairing. Saved now and then, they are what `--resume` goes on from."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from tournament.engine.compiling import Floats, Integers
+from tournament.engine.margins import margin_of_live_play, margin_of_rate
+
+# All are for the pairing's side 0. Where there are two, it moves first and then second.
+SUMS = np.dtype(
+    [
+        ("blocks", np.int64),
+        ("games", np.int64),  # From each seat.
+        ("wins", np.int64, 2),
+        ("draws", np.int64, 2),
+        ("scores", np.float64, 2),  # The sum of its games' scores if live, or else its exact rates.
+        ("squares", np.float64),  # These two are as margin_of_live_play takes them.
+        ("load_squares", np.float64),
+        ("counted", np.int32),  # Blocks that were scored by who won, for want of solved shadows.
+        ("finished", np.int32),
+    ]
+)
+
+
+@dataclass
+class Totals:
+    sums: Integers  # A SUMS record for each pairing.
+    faults: dict[int, tuple[int | None, str]] = field(default_factory=dict)  # Player: line, reason.
+    warnings: dict[int, dict[str, str]] = field(default_factory=dict)
+
+    @classmethod
+    def empty(cls, pairings: int) -> Self:
+        return cls(np.zeros(pairings, SUMS))
+
+
+def add(sums: Integers, where: Integers | int, more: Integers) -> None:
+    for name in SUMS.names or ():
+        np.add.at(sums[name], where, more[name])
+
+
+def live_margins(sums: Integers, dependence: Integers | int) -> Floats:
+    total, pairs = sums["scores"].mean(axis=-1), sums["games"]
+    margins = margin_of_live_play(
+        total, sums["squares"], sums["load_squares"], pairs, sums["blocks"], dependence
+    )
+    return np.maximum(
+        margins, margin_of_rate(2 * total.clip(0, pairs), 2 * pairs) * (sums["counted"] > 0)
+    )

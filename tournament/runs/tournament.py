@@ -1,0 +1,205 @@
+"""One tournament from start to finish: find, examine, play, rank."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import ExitStack, chdir
+from dataclasses import replace
+
+import pandas as pd
+
+from tournament.entrants.entrant import Entrant, Notice, Rejection, Verdict
+from tournament.entrants.examine import BY_NAME, BY_SPEED, optimal_play, required
+from tournament.entrants.find import Found, find, find_one, with_built_ins
+from tournament.entrants.naming import natural_order, told_apart
+from tournament.pig.rules import turn_limit
+from tournament.players.launcher import Launcher
+from tournament.plugins.sources import spelling
+from tournament.runs.checkpoint import Checkpoint, FolderCheckpoint
+from tournament.runs.options import Options
+from tournament.runs.play import BaselineFailed, Outcome, Threads, Workers, play
+from tournament.runs.results import Played, Run
+from tournament.runs.saving import save
+from tournament.runs.schedule import Schedule, patience_of
+from tournament.runs.standings import lookalikes, standings_table
+from tournament.support.errors import TournamentError, UsageError, did_you_mean, flag
+from tournament.support.text import counted
+from tournament.support.version import __version__
+
+MAX_NAMED = 10  # Pairings whose games were stopped.
+
+
+class Rejected(TournamentError):
+    """A failure that comes with a line for each entrant concerned."""
+
+    def __init__(self, message: str, reasons: Sequence[object] = ()) -> None:
+        super().__init__(message)
+        for reason in reasons:
+            self.add_note(str(reason))
+
+
+def run_tournament(
+    typed: Sequence[object],
+    baseline: object | None,
+    options: Options,
+    checkpoint: Checkpoint | None = None,
+) -> Run:
+    """With a checkpoint, progress is kept, and earlier progress is used."""
+    checkpoint = checkpoint or Checkpoint()
+    with Launcher(options.rules, options.entry, options.limits) as launcher, ExitStack() as stack:
+        workers: Workers = Threads(launcher, options.jobs)
+        if options.cluster:
+            from tournament.runs.cluster import Cluster
+
+            workers = stack.enter_context(Cluster(options, launcher))
+        found = find(typed, launcher, options.jobs, checkpoint.files_entered)
+        rival = [] if baseline is None else [find_one(baseline, launcher, flag("baseline"))]
+        checkpoint.begin([*found.sources, *(each.source for each in rival)])
+        if rival:
+            others = [each for each in found.entrants if each.identity != rival[0].identity]
+            if not others:
+                raise UsageError(f"{rival[0].name} is the baseline, so nobody is left to play it.")
+            found = found._replace(entrants=others)
+        examined: dict[object, Verdict | Rejection] = {}
+        # A lone strategy plays the built-ins, even if it is alone because the others failed.
+        for is_alone in (len(found.entrants) == 1 and not rival, True):
+            found = with_built_ins(found, launcher, options.jobs) if is_alone else found
+            entrants = told_apart([*found.entrants, *rival])
+            outcomes = _examined(entrants, examined, workers, options, checkpoint)
+            opponent = required(outcomes.pop()) if rival else None
+            run = _played(found, outcomes, opponent, workers, options, checkpoint)
+            if run:
+                by_speed = [e.name for e in run.entrants if e.why_live == BY_SPEED]
+                return replace(run, command=_command(typed, baseline, by_speed, options))
+    raise Rejected("Only one entrant can play.")
+
+
+def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | None) -> Run:
+    """Play, or finish, the run that `checkpoint` describes. Where it runs may change each time."""
+    typed, baseline, options = checkpoint.request()
+    with checkpoint, chdir(checkpoint.working_folder):
+        try:
+            options = replace(options, jobs=jobs, cluster=cluster)
+            run = run_tournament(typed, baseline, options, checkpoint)
+        except (Rejected, BaselineFailed):  # Resuming would only fail in the same way.
+            checkpoint.discard()
+            raise
+        save(run, checkpoint.folder)
+    return run
+
+
+def _examined(
+    entrants: list[Entrant],
+    examined: dict[object, Verdict | Rejection],
+    workers: Workers,
+    options: Options,
+    checkpoint: Checkpoint,
+) -> list[Verdict | Rejection]:
+    """Adds to `examined`. What an interrupted run decided by timing is not decided again."""
+    names = {spelling(each.name) for each in entrants}
+    for name in options.live:
+        if spelling(name) not in names:
+            hint = did_you_mean(name, names)
+            raise UsageError(f"{flag('live')}: no entrant is named {name!r}.{hint}")
+    because = dict.fromkeys(map(spelling, options.live), BY_NAME)
+    because |= dict.fromkeys(map(spelling, checkpoint.live_by_speed), BY_SPEED)
+    keys = [(each.name, *each.identity) for each in entrants]
+    new = {}
+    for key, entrant in zip(keys, entrants, strict=True):
+        if entrant.name in checkpoint.rejected:
+            examined[key] = checkpoint.rejected[entrant.name]
+        elif key not in examined:
+            new[key] = entrant, because.get(spelling(entrant.name), "")
+    examined.update(
+        zip(new, workers.examined(list(new.values()), patience_of(options)), strict=True)
+    )
+    return [examined[key] for key in keys]
+
+
+def _played(
+    found: Found,
+    outcomes: list[Verdict | Rejection],
+    baseline: Verdict | None,
+    workers: Workers,
+    options: Options,
+    checkpoint: Checkpoint,
+) -> Run | None:
+    """None if only one entrant is left, and has nobody to play."""
+    verdicts = [each for each in outcomes if isinstance(each, Verdict)]
+    verdicts.sort(key=lambda each: natural_order(each.name))
+    settled = found.settled(path for each in verdicts for path in each.helpers)
+    entered = {each.identity for each in settled.entrants}
+    rejected = [
+        outcome
+        for entrant, outcome in zip(found.entrants, outcomes, strict=True)
+        if isinstance(outcome, Rejection) and entrant.identity in entered
+    ]
+    outcome, warnings = Outcome(verdicts, [], {}, {}), settled.notices
+    if len(verdicts) + bool(baseline) > 1:
+        try:
+            optimal = optimal_play(options.rules)
+        except TournamentError as error:
+            optimal, warnings = None, [Notice("Vs optimal", None, str(error)), *warnings]
+        schedule = Schedule(verdicts, baseline, optimal, options)
+        outcome = play(schedule, workers, checkpoint.resume(schedule, rejected), checkpoint.keep)
+    rejected = sorted([*rejected, *outcome.failed], key=lambda each: natural_order(each.name))
+    if not outcome.lasted:
+        raise Rejected("No entrant can play.", [*rejected, *warnings])
+    if len(outcome.lasted) == 1 and not baseline:
+        return None
+    rules, players = options.rules, [*outcome.lasted, *filter(None, [baseline])]
+    pairings, yardstick = pd.DataFrame(outcome.pairings), pd.DataFrame(outcome.yardstick)
+    by_name = {each.name: each.entrant for each in players}
+    warnings += [notice for each in players for notice in each.notices]
+    warnings += lookalikes(outcome.lasted)
+    warnings += [by_name[name].notice(text) for name, text in _endless(pairings, turn_limit(rules))]
+    return Run(
+        version=__version__,
+        command="",
+        rules=rules,
+        seed=options.seed,
+        turn_limit=turn_limit(rules),
+        baseline=baseline.name if baseline else None,
+        entrants=[
+            Played(e.name, e.entrant.source.sha256, e.key if e.tables else None, e.why_live)
+            for e in players
+        ],
+        standings=standings_table(pairings, yardstick, outcome.lasted, players),
+        pairings=pairings,
+        rejections=rejected,
+        notices=warnings,
+        decisions={each.key: each.tables.decisions for each in players if each.tables},
+    )
+
+
+def _endless(pairings: pd.DataFrame, limit: int) -> list[tuple[str, str]]:
+    """A warning for each pairing in which games were stopped, or for the first few of many."""
+    stopped = pairings[pairings.draws > 0]
+    warnings = [
+        (
+            row["a"],
+            f"against {row['b']}, {row['draws']:,} of {row['games']:,} games were stopped at the "
+            f"limit of {limit:,} turns, and count half."
+            + ("" if row["margin"] else " The exact win rate has no such limit."),
+        )
+        for row in stopped[:MAX_NAMED].to_dict("records")
+    ]
+    if len(stopped) > MAX_NAMED:
+        name, text = warnings.pop()
+        more = counted(len(stopped) - MAX_NAMED, "more pairing")
+        warnings.append((name, f"{text} So were games in {more}: see `draws` in the JSON."))
+    return warnings
+
+
+def _command(
+    typed: Sequence[object], baseline: object | None, by_speed: list[str], options: Options
+) -> str:
+    words = ["tournament", *(word for file in options.plugins for word in ("--plugin", file))]
+    words += ["run", *map(str, typed)]
+    if baseline is not None:
+        words += ["--baseline", str(baseline)]
+    # A choice that was made by measuring speed is written out, so that it repeats.
+    for name in dict.fromkeys([*options.live, *by_speed]):
+        words += ["--live", name]
+    for name, value in options.that_matter().items():
+        words += [f"--{name}"] if value is True else [f"--{name}", str(value).removesuffix(".0")]
+    return shlex.join(words)
