@@ -1,4 +1,4 @@
-"""Folders of strategy files to measure with. `python -m benchmarks.entrants DIR` writes the class."""
+"""Folders of strategies to measure with. `python -m benchmarks.entrants DIR` writes the class."""
 
 import sys
 from itertools import islice, product

@@ -49,10 +49,10 @@ def test_a_script_needs_no_main_guard():
         def gambler(turn_total):
             return random() < 0.8
 
-        field = [lambda turn_total: turn_total < 20, lambda: True, Steady, gambler, Strategy("five", lambda rolls: rolls < 5)]
-        first = run(field, games=200, seed=1)
+        entrants = [lambda turn_total: turn_total < 20, lambda: True, Steady, gambler, Strategy("five", lambda rolls: rolls < 5)]
+        first = run(entrants, games=200, seed=1)
         random()
-        assert first.pairings.equals(run(field, games=200, seed=1).pairings)
+        assert first.pairings.equals(run(entrants, games=200, seed=1).pairings)
         print(first.standings.set_index("name").live.to_json())
     """
     done = subprocess.run(
@@ -139,7 +139,7 @@ def test_one_object_keeps_its_memory_and_is_told_so():
 
 def test_games_too_long_to_solve_get_no_optimal_figure():
     perilous = tournament.Variant("perilous", {1: 0.6}, lose_all=0.4)
-    field = [lambda: True, "hold-at-39", "optimal"]
-    results = tournament.run(field, variant=perilous, goal=40, exact=True)
+    entrants = [lambda: True, "hold-at-39", "optimal"]
+    results = tournament.run(entrants, variant=perilous, goal=40, exact=True)
     assert results.standings.vs_optimal.isna().all()
     assert "last too long" in results.rejected[0]["reason"]

@@ -39,7 +39,7 @@ def test_a_dropped_file_enters_the_next_run():
     assert message.startswith("Saved in results")
 
 
-def test_the_default_field_is_solved_and_ranked(run):
+def test_the_default_tournament_is_solved_and_ranked(run):
     write("strategies/cautious.py", CAUTIOUS)
     result = run()
     rows = result["standings"]
@@ -78,11 +78,11 @@ def test_every_built_in_is_solvable_under_any_rules(run, rules):
 def test_a_pairing_depends_on_nothing_but_the_seed(run):
     write("dicey.py", DICEY)
     write("live.py", LIVE_HOLD_AT_20)
-    field = ["dicey.py", "live.py", "hold-at-17", "coin-flip"]
-    alone = run(*field, "--jobs", 1, games=12_000)["pairings"]
-    crowded = run("hold-at-3", *reversed(field), "race-aware", "--jobs", 3, games=12_000)
+    entrants = ["dicey.py", "live.py", "hold-at-17", "coin-flip"]
+    alone = run(*entrants, "--jobs", 1, games=12_000)["pairings"]
+    crowded = run("hold-at-3", *reversed(entrants), "race-aware", "--jobs", 3, games=12_000)
     assert alone == [pairing(crowded, row["a"], row["b"]) for row in alone]
-    reseeded = run(*field, "--seed", 2, games=12_000)["pairings"]
+    reseeded = run(*entrants, "--seed", 2, games=12_000)["pairings"]
     assert [row["wins"] for row in alone] != [row["wins"] for row in reseeded]
 
 

@@ -38,7 +38,7 @@ class Tuning:
     grid_size: int
     trials: list[Trial]  # In the order tried.
     best: Trial
-    entrant: str  # The best settings, as `run` takes them.
+    entrant: str  # The best parameters, as `run` takes them.
 
 
 def tune(typed: str, axes: Sequence[Axis], opponent: str, budget: int, options: Options) -> Tuning:

@@ -170,7 +170,7 @@ def tune_output(tuning: Tuning, options: Options) -> Output:
     failed = f" {len(trials) - len(measured):,} failed." if len(measured) < len(trials) else ""
     again = ", measured again on fresh dice" if best.margin else ""
     blocks: list[Block] = [
-        f"{options.rules}: tried {tried} settings against {tuning.baseline}, "
+        f"{options.rules}: tried {tried} combinations against {tuning.baseline}, "
         f"seed {options.seed}.{failed}",
         Table([*best.parameters, "Win rate"], rows, left=()),
         f"The best wins {rate_with_margin(best.win_rate or 0, best.margin or 0)}{again}. "

@@ -15,8 +15,8 @@ def list_output(entrants: Sequence[Entrant]) -> Output:
     rows, records = [], []
     for each, offer in offered:
         file, parameters = each.source.file, {**offer.parameters, **each.parameters}
-        settings = ", ".join(f"{name}={value}" for name, value in parameters.items())
-        details = "; ".join(filter(None, [file, settings]))
+        written = ", ".join(f"{name}={value}" for name, value in parameters.items())
+        details = "; ".join(filter(None, [file, written]))
         rows.append(
             [each.name, f"{offer.description} ({details})" if details else offer.description]
         )
@@ -25,7 +25,7 @@ def list_output(entrants: Sequence[Entrant]) -> Output:
                 "name": each.name,
                 "file": file,
                 "description": offer.description,
-                "parameters": settings,
+                "parameters": written,
             }
         )
     blocks: list[Block] = [
