@@ -6,11 +6,10 @@ from dataclasses import replace
 from benchmarks.kernels import LIVE
 from benchmarks.timing import Row, at_most, seconds, verdict_of
 from tournament import Rules
-from tournament.players.launcher import Launcher
 from tournament.runs.cluster import Cluster
 from tournament.runs.options import Options
 from tournament.runs.play import Threads, play
-from tournament.runs.schedule import Schedule
+from tournament.runs.schedule import Schedule, launcher_of
 
 ENTRANTS = 96
 
@@ -27,7 +26,7 @@ def overhead(yardsticks, scratch):
         LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
         ) as dask,
-        Launcher(options.rules, None, options.limits) as launcher,
+        launcher_of(options) as launcher,
         Cluster(replace(options, cluster=dask.scheduler_address), launcher) as cluster,
     ):
         live = verdict_of(scratch / "live.py", launcher)

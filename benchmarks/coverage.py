@@ -8,9 +8,9 @@ import numpy as np
 from benchmarks.timing import Row, verdict_of
 from tournament import Rules
 from tournament.engine.shadows import Shadow
-from tournament.players.launcher import Launcher
 from tournament.runs.options import Options
 from tournament.runs.play import against
+from tournament.runs.schedule import launcher_of
 
 HEAD = "def should_roll(turn_total):\n    return "
 GAME = "class Player:\n    def __init__(self):\n        {}\n"
@@ -62,7 +62,7 @@ class Coverage(NamedTuple):
 
 def coverage(kind, scratch, seeds, games=None, goal=100, bad_shadow=False):
     options, (code, mixture) = Options(rules=Rules(goal=goal), games=games, exact=True), KINDS[kind]
-    with Launcher(options.rules, None, options.limits) as launcher:
+    with launcher_of(options) as launcher:
 
         def examined(code):
             (scratch / "entrant.py").write_text(code)

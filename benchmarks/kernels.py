@@ -9,9 +9,9 @@ from tournament.analysis.explain import explain
 from tournament.engine import optimal
 from tournament.engine.exact import exact_rates
 from tournament.engine.simulate import games_per_block
-from tournament.players.launcher import Launcher
 from tournament.runs.options import Options
 from tournament.runs.play import against
+from tournament.runs.schedule import launcher_of
 from tournament.scenarios.race_odds import Race
 
 # The pairing that both baselines play, but made live by naming `history`.
@@ -24,7 +24,7 @@ def should_roll(turn_total, score, opponent_score, history):
 
 
 def _built_ins(rules, *names):
-    with Launcher(rules, None, Options(rules=rules).limits) as launcher:
+    with launcher_of(Options(rules=rules)) as launcher:
         return [verdict_of(name, launcher).tables for name in names]
 
 
@@ -82,7 +82,7 @@ def live(yardsticks, scratch):
         ("The same, for a strategy with memory, played in order", remembering),
     ]:
         (scratch / "live.py").write_text(code)
-        with Launcher(options.rules, None, options.limits) as launcher:
+        with launcher_of(options) as launcher:
             ours, table = (
                 verdict_of(each, launcher) for each in (scratch / "live.py", "hold-at-20")
             )

@@ -48,6 +48,7 @@ STATELESS = {
     "default-memo": f"{HEAD}, memo={{}}):\n    return memo.setdefault(turn_total, turn_total < 25)",
     "lazy": f"table = None\n{HEAD}):\n    global table\n    table = table or [25] * 100\n    return turn_total < table[score]",
     "instance-memo": "class A:\n    def __init__(self):\n        self.memo = {}\n    def should_roll(self, turn_total, score):\n        return turn_total < self.memo.setdefault(score, 25)",
+    "large-class-memo": "MEMO = {}\nclass A:\n    def should_roll(self, turn_total, score, opponent_score):\n        return MEMO.setdefault((turn_total, score, opponent_score), turn_total < 25)",
     "unused-imports": f"import random, time, datetime, secrets, logging, numpy.random\nrandom.seed(3)\n{HEAD}):\n    return turn_total < 25",
     "numpy-table": f"import numpy as np\nlimits = np.full((100, 100), 25)\n{HEAD}):\n    return turn_total < limits[score, opponent_score]",
     "prints": f"{HEAD}):\n    print('thinking', turn_total)\n    return turn_total < 25",

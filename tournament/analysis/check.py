@@ -11,10 +11,9 @@ from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find
 from tournament.entrants.naming import told_apart
 from tournament.pig.rules import DEFAULT_GOAL, Rules
-from tournament.players.launcher import Launcher
 from tournament.runs.options import Options
 from tournament.runs.play import Threads, against
-from tournament.runs.schedule import patience_of
+from tournament.runs.schedule import launcher_of, patience_of
 
 YARDSTICK = "hold-at-20"
 
@@ -28,7 +27,7 @@ class Checked(NamedTuple):
 def check(typed: Sequence[object], options: Options) -> Checked:
     options = replace(options, exact=True)
     patience = patience_of(options)
-    with Launcher(options.rules, options.entry, options.limits) as launcher:
+    with launcher_of(options) as launcher:
         found = find(typed, launcher, options.jobs)
         # So that a student's log appears. Several files might overwrite each other's.
         launcher.in_place = len({each.source for each in found.entrants}) == 1

@@ -32,7 +32,7 @@ from tournament.pig.questions import GAME, OPPONENT_SCORE, SCORE, TURN_TOTAL
 from tournament.players.launcher import Launcher
 from tournament.runs.live import Watched
 from tournament.runs.options import Options
-from tournament.runs.schedule import patience_of
+from tournament.runs.schedule import launcher_of, patience_of
 from tournament.runs.totals import live_margins
 
 
@@ -50,7 +50,7 @@ class Explanation:
 
 def explain(typed: object, options: Options) -> Explanation:
     options = replace(options, exact=True)
-    with Launcher(options.rules, options.entry, options.limits) as launcher:
+    with launcher_of(options) as launcher:
         entrant = find_one(typed, launcher, "The entrant to explain")
         verdict = required(examine(entrant, launcher, patience_of(options)), warn=True)
         if verdict.live:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from tournament.entrants.find import Found, find
-from tournament.players.launcher import Launcher
 from tournament.runs.options import Options
+from tournament.runs.schedule import launcher_of
 
 
 def listed(typed: Sequence[object], options: Options) -> Found:
-    with Launcher(options.rules, options.entry, options.limits) as launcher:
+    with launcher_of(options) as launcher:
         return find(typed, launcher, options.jobs)

@@ -10,9 +10,8 @@ from tournament.engine.compiling import Floats
 from tournament.engine.optimal import Solution, best_response, solve
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import find_one
-from tournament.players.launcher import Launcher
 from tournament.runs.options import Options
-from tournament.runs.schedule import patience_of
+from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.errors import UsageError, flag
 
 
@@ -37,7 +36,7 @@ def solved(against: object | None, options: Options) -> Solved:
     rules, patience = options.rules, patience_of(replace(options, exact=True))
     if against is None:
         return Solved(solve(rules), None, list(range(rules.goal)))
-    with Launcher(rules, options.entry, options.limits) as launcher:
+    with launcher_of(options) as launcher:
         outcome = examine(find_one(against, launcher, flag("against")), launcher, patience)
     if not (tables := (opponent := required(outcome)).tables):
         why = f"{opponent.name} cannot be solved, because {opponent.why_live}"

@@ -16,7 +16,7 @@ from tournament.players.launcher import Launcher
 from tournament.players.protocol import Fault
 from tournament.runs.options import Options
 from tournament.runs.play import against
-from tournament.runs.schedule import patience_of
+from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError, flag
 from tournament.support.parallel import for_each
@@ -43,7 +43,7 @@ class Tuning:
 
 def tune(typed: str, axes: Sequence[Axis], opponent: str, budget: int, options: Options) -> Tuning:
     options = replace(options, exact=True)
-    with Launcher(options.rules, options.entry, options.limits) as launcher:
+    with launcher_of(options) as launcher:
         entrant = find_one(typed, launcher, "The entrant to tune")
         if isinstance(entrant.offer, Fault):
             raise TournamentError(str(entrant.rejection(entrant.offer)))

@@ -84,10 +84,9 @@ class Live(NamedTuple):
     why: str
     shadow: Shadow
     in_order: bool  # Whether its games must follow one another.
-    is_forgetful: bool  # Whether one load can serve any number of games.
+    is_reusable: bool  # Whether one load can serve any number of games.
     remembers: bool  # Whether a game may depend on the earlier ones of its load.
     dependence: int = INDEPENDENT  # See engine/margins.py.
-    by_speed: bool = False  # Whether measuring its speed decided this.
 
 
 @dataclass(eq=False)

@@ -40,6 +40,7 @@ def examine(
     """Nobody else who has entered plays any part in the verdict."""
     if isinstance(offer := entrant.offer, Fault):
         return entrant.rejection(offer)
+    is_forced = bool(live_because)
     if unsolvable := [repr(name) for name in LIVE_ARGUMENTS if name in offer.arguments]:
         live_because = f"it asks for {listed(unsolvable)}"
     decisions = patience.live_decisions(opponents=1, has_few_games=True)
@@ -48,9 +49,9 @@ def examine(
             try:
                 return _as_solvable(entrant, offer, launcher, patience)
             except Doubt as doubt:
-                live_because = str(doubt)
+                live_because, is_forced = str(doubt), str(doubt) == BY_SPEED
         with launcher.player(entrant.source, slowest=patience.slowest(decisions)) as player:
-            verdict = _as_live(entrant, player, patience, live_because)
+            verdict = _as_live(entrant, player, patience, live_because, is_forced)
     except Fault as fault:
         return entrant.rejection(worded(fault, decisions))
     if not unsolvable:
@@ -102,7 +103,9 @@ def _as_solvable(entrant: Entrant, offer: Offer, launcher: Launcher, patience: P
     return Verdict(entrant, decisions.digest, tables, None, warnings_in(report), report.helpers)
 
 
-def _as_live(entrant: Entrant, player: RemotePlayer, patience: Patience, why: str) -> Verdict:
+def _as_live(
+    entrant: Entrant, player: RemotePlayer, patience: Patience, why: str, is_forced: bool
+) -> Verdict:
     started, rules = monotonic(), patience.rules
     player.load(entrant.to_load, seed=1)
     proof = player.prove()
@@ -117,7 +120,6 @@ def _as_live(entrant: Entrant, player: RemotePlayer, patience: Patience, why: st
         player.load(entrant.to_load, seed=1)
         player.begin(1, in_order=True)
         loads_differ = rehearse(player, rules, patience.rehearsed_games).key != answers.key
-    is_forced = why in (BY_NAME, BY_SPEED)
     remembers = not proof.is_forgetful and (
         proof.may_remember or report.outlives_a_game or is_forced or why == INCONSISTENT
     )
@@ -125,10 +127,9 @@ def _as_live(entrant: Entrant, player: RemotePlayer, patience: Patience, why: st
         why,
         Shadow.learnt(*answers, rules),
         in_order=is_forced or proof.is_bulky or not proof.is_forgetful,
-        is_forgetful=proof.is_forgetful and not loads_differ,
+        is_reusable=proof.is_forgetful and not (loads_differ or proof.has_cache),
         remembers=remembers,
         dependence=SHARE_LUCK if loads_differ else SHARE_MEMORY if remembers else INDEPENDENT,
-        by_speed=why == BY_SPEED,
     )
     return Verdict(entrant, answers.key, None, live, warnings_in(report), report.helpers)
 

@@ -58,6 +58,8 @@ class Forker:
 
     def ask(self, process: int, descriptors: list[int]) -> int:
         """Given 0, the id of a new process with these files; given an id, its exit status."""
+        if sys.platform == "win32":
+            raise NotImplementedError
         with self._lock:
             socket.send_fds(self._socket, [process.to_bytes(8)], descriptors)
             if not (reply := self._socket.recv(8)):

@@ -61,6 +61,7 @@ class Proof:
 
     is_pure: bool  # Its answers depend on its arguments alone.
     is_forgetful: bool  # Nothing that it changes outlives a game, and games cannot meet.
+    has_cache: bool  # Which would go on growing if one load played on and on.
     may_remember: bool  # It does change things that outlive a game, or may do so unseen.
     is_bulky: bool  # Its instance is too large to have one for each of many games at once.
 

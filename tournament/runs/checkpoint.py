@@ -16,6 +16,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from tournament.entrants.entrant import Rejection
+from tournament.entrants.examine import BY_SPEED
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.pig.strategy import Entry
 from tournament.plugins.sources import Source, sha256_of
@@ -203,7 +204,7 @@ class FolderCheckpoint(Checkpoint):
         self._update(
             helpers=helpers,
             rejected=[*self.rejected.values(), *rejected],
-            live_by_speed=[e.name for e in schedule.players if e.live and e.live.by_speed],
+            live_by_speed=[e.name for e in schedule.players if e.why_live == BY_SPEED],
         )
         # Totals are stored by the players' places, so they apply only to the very same players.
         described = [(each.name, each.key if each.tables else None) for each in schedule.players]

@@ -110,6 +110,7 @@ class LivePairing:
         (size, most), margin = self.stopping.blocks(live), self.stopping.margin
         sums = np.concatenate([np.zeros(1, SUMS), [earlier]])  # This stretch, and all so far.
         summaries = []
+        warnings: list[dict[str, str]] = [{} for _ in live]
         with ExitStack() as stack:
             players = [
                 stack.enter_context(self._player(n, launcher, size)) for n in range(len(live))
@@ -123,13 +124,15 @@ class LivePairing:
                     answers = map(np.concatenate, zip(*ledger.answers, strict=True))
                     summaries.append(summarise(Watched(ended, *answers)))
                 add(sums, np.arange(2), found)
+                for side, player in enumerate(players):
+                    warnings[side] = warnings_in(player.report()) | warnings[side]
                 is_endless = 2 * found["games"] < games
                 if (block + 1) * size >= most or (
                     margin and (is_endless or live_margins(sums[1], dependence_of(live)) <= margin)
                 ):
                     sums[0]["finished"] = 1
                     break
-            return Played(sums[0], [warnings_in(each.report()) for each in players], summaries)
+        return Played(sums[0], warnings, summaries)
 
     @contextmanager
     def _player(self, side: int, launcher: Launcher, size: int) -> Iterator[RemotePlayer]:
@@ -138,9 +141,9 @@ class LivePairing:
         decisions = self.patience.live_decisions(self.opponents[side], has_few_games=has_few_games)
         # Loads are shorter than usual to narrow the margin, which is not the entrant's fault.
         slowest = self.patience.slowest(decisions) * BLOCK / size
-        keep_as = entrant.identity if live.is_forgetful else None
+        keep_as = entrant.identity if live.is_reusable else None
         with launcher.player(entrant.source, slowest=slowest, keep_as=keep_as) as player:
-            player.watchdog.charges_loading = not live.is_forgetful
+            player.watchdog.charges_loading = not live.is_reusable
             try:
                 yield player
             except Fault as fault:
@@ -155,7 +158,7 @@ class LivePairing:
         seed = derive_seed(self.seed, *(each.key for each in self.sides), block)
         in_order = any(each.in_order for each in self.live)
         for side, (player, live) in enumerate(zip(players, self.live, strict=True)):
-            if not (player.is_loaded and live.is_forgetful):
+            if not (player.is_loaded and live.is_reusable):
                 player.load(self.sides[side].entrant.to_load, derive_seed(seed, side, "load"))
             player.begin(derive_seed(seed, side), in_order=in_order)
         table = tables.sampler if tables else None

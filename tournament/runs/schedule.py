@@ -9,6 +9,7 @@ from tournament.engine.compiling import Floats, Integers
 from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
+from tournament.players.launcher import Launcher
 from tournament.runs.live import Stopping
 from tournament.runs.options import MARGIN, Options
 from tournament.runs.tasks import LiveTask, Stretch, TableTask, Task
@@ -16,6 +17,10 @@ from tournament.runs.totals import Totals
 
 TASK_SECONDS = 0.1  # Long enough to hide scheduling, short enough to share out evenly.
 TILE = 32  # Neighbouring pairings share players, which stay in the cache and travel together.
+
+
+def launcher_of(options: Options, *, in_place: bool = False) -> Launcher:
+    return Launcher(options.rules, options.entry, options.limits, in_place=in_place)
 
 
 def patience_of(options: Options) -> Patience:

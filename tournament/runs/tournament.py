@@ -12,14 +12,13 @@ from tournament.entrants.examine import BY_NAME, BY_SPEED, optimal_play, require
 from tournament.entrants.find import Found, find, find_one, with_built_ins
 from tournament.entrants.naming import natural_order, told_apart
 from tournament.pig.rules import turn_limit
-from tournament.players.launcher import Launcher
 from tournament.plugins.sources import spelling
 from tournament.runs.checkpoint import Checkpoint, FolderCheckpoint
 from tournament.runs.options import Options
 from tournament.runs.play import BaselineFailed, Outcome, Threads, Workers, play
 from tournament.runs.results import Played, Run
 from tournament.runs.saving import save
-from tournament.runs.schedule import Schedule, patience_of
+from tournament.runs.schedule import Schedule, launcher_of, patience_of
 from tournament.runs.standings import lookalikes, standings_table
 from tournament.support.errors import TournamentError, UsageError, did_you_mean, flag
 from tournament.support.text import counted
@@ -45,7 +44,7 @@ def run_tournament(
 ) -> Run:
     """With a checkpoint, progress is kept, and earlier progress is used."""
     checkpoint = checkpoint or Checkpoint()
-    with Launcher(options.rules, options.entry, options.limits) as launcher, ExitStack() as stack:
+    with launcher_of(options) as launcher, ExitStack() as stack:
         workers: Workers = Threads(launcher, options.jobs)
         if options.cluster:
             from tournament.runs.cluster import Cluster

@@ -10,9 +10,9 @@ from tournament.engine.player import Positions
 from tournament.entrants.find import find_one
 from tournament.pig.game import Game
 from tournament.pig.questions import SEATS
-from tournament.players.launcher import Launcher
 from tournament.players.protocol import Fault
 from tournament.runs.options import Options
+from tournament.runs.schedule import launcher_of
 from tournament.support.errors import TournamentError, flag
 from tournament.support.seeds import derive_seed
 
@@ -31,7 +31,7 @@ def computer(typed: str, options: Options) -> Iterator[tuple[str, Callable[[Game
         rows, told = np.array([[0, *game.position, game.rolls, len(news), 0]], np.int32), turns
         return bool(coin() < player.ask(Positions(rows, np.array(news, np.int32)))[0])
 
-    with Launcher(options.rules, options.entry, options.limits, in_place=True) as launcher:
+    with launcher_of(options, in_place=True) as launcher:
         entrant = find_one(typed, launcher, flag("vs"))
         try:
             if isinstance(entrant.offer, Fault):

@@ -7,11 +7,10 @@ from tournament.entrants.entrant import Rejection
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find_one
 from tournament.pig.rules import turn_limit
-from tournament.players.launcher import Launcher
 from tournament.reports.tables import Block, Output, Table
 from tournament.runs.options import Options
 from tournament.runs.play import against
-from tournament.runs.schedule import patience_of
+from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.errors import TournamentError, flag
 from tournament.support.text import counted, percent
 
@@ -22,7 +21,7 @@ LIVE_GAMES = 20_000
 def simulation(typed: str, options: Options) -> Output:
     records, rows = [], []
     patience = patience_of(options)
-    with Launcher(options.rules, options.entry, options.limits) as launcher:
+    with launcher_of(options) as launcher:
         outcome = examine(find_one(typed, launcher, flag("vs")), launcher, patience)
         entrant = required(outcome, warn=True)
         # This part is about the games that are played, so each opponent gets equally many.

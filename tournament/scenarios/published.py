@@ -15,8 +15,8 @@ from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in
 from tournament.entrants.patience import Patience
 from tournament.pig.rules import Rules
-from tournament.players.launcher import Launcher
 from tournament.runs.options import Options
+from tournament.runs.schedule import launcher_of
 from tournament.scenarios.race_odds import Race
 
 SOURCES = {
@@ -86,7 +86,7 @@ def _four_scoring_turns(rules: Rules) -> Tables:
 
 def figures() -> list[Figure]:
     rules, names = Rules(), ("hold-at-20", "hold-at-25", "race-aware")
-    with Launcher(rules, None, Options(rules=rules).limits) as launcher:
+    with launcher_of(Options(rules=rules)) as launcher:
         patience = Patience(rules, wants_exact=True)
         verdicts = [required(examine(built_in(n, launcher), launcher, patience)) for n in names]
     twenty, twenty_five, race_aware = (each.tables for each in verdicts if each.tables)

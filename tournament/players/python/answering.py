@@ -56,7 +56,7 @@ class Answerer:
         self.spare: object = None  # An instance that was made early, and is the next game's.
 
     def begin(self, rng: Random, in_order: bool, watch: Watch | None) -> None:
-        self._constants["rng"], self._watch = rng, watch
+        self._constants["rng"], self._watch, self._none_at = rng, watch, None
         self._functions = _Functions(self._new_game, in_order)
         self._histories: defaultdict[int, tuple[Turn, ...]] = defaultdict(tuple)
 
@@ -67,6 +67,8 @@ class Answerer:
         return instance
 
     def _new_game(self) -> Callable[..., object]:
+        if self._watch:
+            self._watch.compare_everything()  # So that the last game's changes are its own.
         instance, self.spare = self.make_instance() if self.spare is None else self.spare, None
         if self._watch and self.contract.is_class:
             self._watch.new_game(instance)

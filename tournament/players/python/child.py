@@ -106,7 +106,7 @@ class Child:
         self._pulse[STAGE] = WATCHING
         answerer, watch, chance, folder = self._answerer, self._watch, self._chance, self._folder
         if watch:
-            watch.check_everything()
+            watch.after_a_batch()
         uses = chance.noticed() | ({"a file that it writes": ""} if folder.reads_back else {})
         warnings = answerer.warnings() if answerer else {}
         if unrepeatable := [use for use in uses if use in UNREPEATABLE]:

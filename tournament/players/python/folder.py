@@ -11,6 +11,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -39,12 +40,11 @@ class Folder:
         self._read: set[str] = set()
         self._written: set[str] = set()
         self._discarded: set[str] = set()
-        self._links: set[str] = set()
         self._is_loading = self._is_copying = self.reads_back = self.has_written = False
         self.path = self._in_copy(self.real) if private else self.real
         self._start = self.path or os.getcwd()
         if private:
-            self._link_contents(private)
+            self._link_contents(self.as_real(private), private)
             self._unshare(self.path)
             self._redirect_open()
         sys.addaudithook(self._audit)
@@ -97,6 +97,8 @@ class Folder:
                 is_there = event == "os.mkdir" and os.path.isdir(path)
                 if not (isinstance(path, int) or is_there or path == ":memory:"):
                     self._before_change(os.fsdecode(path))
+        elif event == "os.chdir" and self._private and not isinstance(arguments[0], int):
+            self._unshare(os.fsdecode(arguments[0]))
         elif event in _STARTS_A_PROGRAM and self._root and self._stop and not self._private:
             self._stop()
 
@@ -116,7 +118,7 @@ class Folder:
         if real == path and self.holds(path):
             raise PermissionError(f"an entrant may change only its own copy of {given}")
         if real != path:
-            self._unshare(path)
+            self._unshare(given)
             self._discarded.add(real)
 
     def _redirect_open(self) -> None:
@@ -138,27 +140,34 @@ class Folder:
         """Turn each link on the way to `path` into a copy of its own."""
         self._is_copying = True
         try:
-            for step in map(str, [*reversed(Path(path).parents), path]):
-                if step in self._links and os.path.lexists(step):
-                    self._links.remove(step)
-                    os.unlink(step)
-                    if os.path.isdir(real := self.as_real(step)):
-                        os.mkdir(step)
-                        self._link_contents(step)
-                    elif os.path.isfile(real):
-                        shutil.copyfile(real, step)
+            parts = Path(os.getcwd(), path).parts
+            for step in accumulate(parts, lambda *pair: os.path.normpath(os.path.join(*pair))):
+                if self.as_real(step) == step or not _is_link(step):
+                    continue
+                if os.path.isfile(step):
+                    os.replace(shutil.copyfile(step, f"{step}.copy"), step)
+                    continue
+                target = os.path.realpath(step)
+                os.unlink(step)
+                if os.path.isdir(target):
+                    os.mkdir(step)
+                    self._link_contents(target, step)
         finally:
             self._is_copying = False
 
-    def _link_contents(self, folder: str) -> None:
-        real = self.as_real(folder)
+    def _link_contents(self, real: str, folder: str) -> None:
         names = {self.real[len(real) :].strip(os.sep).partition(os.sep)[0]}
         with contextlib.suppress(OSError):  # Some folders above may only be passed through.
             names = set(os.listdir(real))
         for name in names:
-            self._links.add(link := os.path.join(folder, name))
             with contextlib.suppress(OSError):
-                _link(os.path.join(real, name), link)
+                _link(os.path.join(real, name), os.path.join(folder, name))
+
+
+def _is_link(path: str) -> bool:
+    if sys.platform == "win32" and os.path.lexists(path):
+        return bool(os.lstat(path).st_reparse_tag or os.lstat(path).st_nlink > 1)
+    return os.path.islink(path)
 
 
 def _link(target: str, link: str) -> None:

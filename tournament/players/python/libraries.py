@@ -25,9 +25,11 @@ _EXCEPTIONS = {
     **dict.fromkeys(["shared_draw"], ("tournament", CHANCE)),
     **dict.fromkeys(["outside_input", "exit_saying_where", "seed"], ("tournament", WATCHED)),
     **dict.fromkeys(["open_in_copy", "Die", "DiceStatistics"], ("tournament", WATCHED)),
-    **dict.fromkeys(["open", "input", "getattr", "setattr", "delattr"], ("builtins", WATCHED)),
+    **dict.fromkeys(
+        ["open", "input", "getattr", "setattr", "delattr", "hash"], ("builtins", WATCHED)
+    ),
     **dict.fromkeys(["eval", "exec", "globals", "locals", "vars", "id"], ("builtins", UNKNOWN)),
-    **dict.fromkeys(["__import__", "memoryview", "hash"], ("builtins", UNKNOWN)),
+    **dict.fromkeys(["__import__", "memoryview"], ("builtins", UNKNOWN)),
     **dict.fromkeys(["getcontext", "setcontext"], ("decimal", UNKNOWN)),
     **dict.fromkeys(["Counter", "defaultdict", "deque"], ("collections", PURE)),
     **dict.fromkeys(["Random", "SystemRandom"], ("random", WATCHED)),

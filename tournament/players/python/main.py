@@ -47,7 +47,8 @@ def main() -> None:
 
 def _fork_on_request(line: socket.socket) -> list[int]:
     """Returns in each new process, with its files. When the line closes, they all end."""
-    assert sys.platform == "linux"
+    if sys.platform == "win32":
+        raise NotImplementedError
     gc.freeze()  # Or collecting garbage would copy all that the processes share.
     running: set[int] = set()
     with contextlib.suppress(OSError):

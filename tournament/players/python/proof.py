@@ -27,7 +27,9 @@ def prove(answerer: Answerer, modules: Modules, pulse: Pulse) -> tuple[Proof, st
         deciding.add([(contract.name, getattr(answerer.spare, contract.name))])
         is_pure &= _changes_nothing_shared(deciding)
         whole.add([("self", answerer.spare)])
-    proof = Proof(is_pure, is_forgetful, may_remember, whole.size - size > BULKY_BYTES)
+    proof = Proof(
+        is_pure, is_forgetful, bool(whole.caches), may_remember, whole.size - size > BULKY_BYTES
+    )
     return proof, hidden, whole.place_of(dates[0]) if dates else None
 
 

@@ -92,10 +92,13 @@ class Watch:
 
         return watched
 
-    def check_everything(self) -> None:
+    def after_a_batch(self) -> None:
         for cache in self._reach.caches:
             values = [(cache.__name__, value) for value in cached_values(cache)]
             self._keep(self._reach.add(values), SHARED)
+        self.compare_everything()
+
+    def compare_everything(self) -> None:
         self._compare(self._groups)
 
     def _compare(self, groups: list[_Copies], may_fill: bool = True) -> None:
