@@ -43,6 +43,15 @@ KINDS = {
         + PLAYS,
         {"turn_total < 8": 0.5, "turn_total < 25": 0.5},
     ),
+    "seeds a generator of its own": (
+        f"import random\nown = random.Random(42)\n{HEAD}own.random() < 0.7",
+        {"0.7": 1},
+    ),
+    "chance at the first call": (
+        "import random\nN = None\ndef should_roll(turn_total):\n    global N\n"
+        "    N = N or (2 if random.random() < 0.15 else 20)\n    return turn_total < N",
+        {"turn_total < 2": 0.15, "turn_total < 20": 0.85},
+    ),
     # Polya's urn: each load drifts to a habit of its own, but any one game is an even toss.
     "learns": (
         "import random\nurn = [12, 25]\n"
@@ -93,7 +102,7 @@ def honesty(yardsticks, scratch):
             coverage(kind, scratch, 300, games, bad_shadow=is_bad)
             for games, is_bad in ((100, False), (3000, False), (1000, True))
         ]
-        if "load" not in kind and kind != "learns":
+        if "chance" not in kind and kind != "learns":
             found.append(coverage(kind, scratch, 300))
         covered = ", ".join(f"{each.covered:.0%}" for each in found)
         worst = max(abs(each.bias) / (each.error_of_bias + 1e-12) for each in found)

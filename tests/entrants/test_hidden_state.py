@@ -15,6 +15,13 @@ REPEATABLE = {
     "itertools": f"import itertools\ncalls = itertools.count()\n{HEAD}):\n    return turn_total < 20 + (next(calls) > 10**8)",
     "generator": f"def limits():\n    for n in range(10**9):\n        yield 20\nlimit = limits()\n{HEAD}):\n    return turn_total < next(limit)",
     "in-a-cache": f"import functools\nstate = functools.lru_cache(lambda: [0])\n{HEAD}):\n    state()[0] += 1\n    return turn_total < 20",
+    "cached-object": f"import functools\nclass S:\n    n = 0\n    def bump(self): self.n += 1\nstate = functools.cache(S)\n{HEAD}):\n    state().bump()\n    return turn_total < 20",
+    "cached-closure": f"import functools\n@functools.lru_cache\ndef counter():\n    n = 0\n    def bump():\n        nonlocal n\n        n += 1\n    return bump\n{HEAD}):\n    counter()()\n    return turn_total < 20",
+    "cached-iterator": f"import functools, itertools\ncalls = functools.cache(lambda: itertools.count())\n{HEAD}):\n    return turn_total < 20 + (next(calls()) > 10**8)",
+    "class-as-self": f"class M:\n    n = 0\n    def bump(self): self.n += 1\n{HEAD}):\n    M.bump(M)\n    return turn_total < 20",
+    "metaclass": "class M(type):\n    def __call__(cls):\n        cls.games += 1\n        return super().__call__()\nclass A(metaclass=M):\n    games = 0\n    def should_roll(self, turn_total): return turn_total < 20",
+    "late-helper": "class A:\n    def __init__(self):\n        from _tally import bump\n        bump()\n    def should_roll(self, turn_total): return turn_total < 20",
+    "on-a-logger": f"import logging\nlog = logging.getLogger('x')\nlog.n = 0\n{HEAD}):\n    log.n += 1\n    return turn_total < 20",
     "in-builtins": f"import builtins\nbuiltins.n = 0\n{HEAD}):\n    builtins.n += 1\n    return turn_total < 20",
     "in-environment": f"import os\nos.environ['N'] = '0'\n{HEAD}):\n    os.environ['N'] = str(int(os.environ['N']) + 1)\n    return turn_total < 20",
     "in-helper": f"import _tally\n{HEAD}):\n    _tally.n += 1\n    return turn_total < 20",
@@ -49,6 +56,9 @@ STATELESS = {
     "lazy": f"table = None\n{HEAD}):\n    global table\n    table = table or [25] * 100\n    return turn_total < table[score]",
     "instance-memo": "class A:\n    def __init__(self):\n        self.memo = {}\n    def should_roll(self, turn_total, score):\n        return turn_total < self.memo.setdefault(score, 25)",
     "large-class-memo": "MEMO = {}\nclass A:\n    def should_roll(self, turn_total, score, opponent_score):\n        return MEMO.setdefault((turn_total, score, opponent_score), turn_total < 25)",
+    "reads-a-file": "import os\nclass A:\n    def __init__(self):\n        self.text = open(os.path.join(os.path.dirname(__file__), 'prints.py')).read()\n    def should_roll(self, turn_total): return turn_total < 25",
+    "csv-log": "import csv\nlog = csv.writer(open('log', 'w'))\ndef should_roll(turn_total):\n    log.writerow([turn_total])\n    return turn_total < 25",
+    "temporary": "import tempfile\nwith tempfile.TemporaryDirectory() as d:\n    open(d + '/a', 'w').close()\ndef should_roll(turn_total): return turn_total < 25",
     "unused-imports": f"import random, time, datetime, secrets, logging, numpy.random\nrandom.seed(3)\n{HEAD}):\n    return turn_total < 25",
     "numpy-table": f"import numpy as np\nlimits = np.full((100, 100), 25)\n{HEAD}):\n    return turn_total < limits[score, opponent_score]",
     "prints": f"{HEAD}):\n    print('thinking', turn_total)\n    return turn_total < 25",
@@ -56,7 +66,7 @@ STATELESS = {
 
 
 def test_hidden_state_is_played_live_and_repeats(run):
-    write("class/_tally.py", "n = 0")
+    write("class/_tally.py", "n = 0\ndef bump():\n    global n\n    n += 1")
     command = [write_all("class", REPEATABLE), "--baseline", "hold-at-20"]
     result = run(*command, "--jobs", 2, games=1200)
     assert result["rejected"] == []

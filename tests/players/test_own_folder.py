@@ -18,6 +18,10 @@ WRITES = {
     "moves-then-writes": "import os\nos.rename('data', 'd')\nopen('d/limit.txt', 'w').close()",
     "roundabout": "open('data/../victim.py', 'w').close()",
     "elsewhere": "import os\nos.chdir('data')\nopen('limit.txt', 'w').close()",
+    "hidden-folder": "import os\nos.mkdir(os.path.dirname(__file__) + '/.cache')",
+    "resolved": "import pathlib\n(pathlib.Path('data/limit.txt').resolve().parent / 'new').mkdir()",
+    "walks": "import pathlib\nopen('log', 'w').close()\nnext(pathlib.Path().rglob('limit.txt'))",
+    "database-by-uri": "import sqlite3\nsqlite3.connect('file:data/empty?mode=rw', uri=True).execute('create table t (x)')",
     "above": "open('../above.txt', 'w').write('changed')",
     "in-full": "open(CLASS + '/victim.py', 'w').close()",
     "database": "import sqlite3\nsqlite3.connect('memory.db').execute('create table t (x)')",
@@ -34,6 +38,7 @@ def test_the_users_files_never_change_and_classmates_see_nothing(run, monkeypatc
     monkeypatch.setenv("PIG_TOURNAMENT_NO_FORK", fork)
     write("class/data/limit.txt", "25")
     write("above.txt", "20")
+    write("class/data/empty", "")
     head = f"CLASS = {str(tmp_path / 'class')!r}\nassert open('../above.txt').read() == '20'\n"
     once = "import os\nif not hasattr(os, 'done'):\n    os.done = True\n    exec({!r})\n"
     writers = {name: once.format(head + code) + HOLD_AT_20 for name, code in WRITES.items()}

@@ -38,13 +38,17 @@ def test_it_gives_the_numbers_of_the_command_line_and_saves_nothing(run, tmp_pat
 
 def test_a_script_needs_no_main_guard():
     script = """
+        import functools
         from random import random
         from tournament import Strategy, run
 
-        LIMIT = 25
+        @functools.cache
+        def limit(n=25):
+            return n and 1 + limit(n - 1)
+
         class Steady:
             def should_roll(self, turn_total):
-                return turn_total < LIMIT
+                return turn_total < limit()
 
         def gambler(turn_total):
             return random() < 0.8

@@ -106,3 +106,42 @@ def test_a_verdict_does_not_depend_on_who_else_entered(run):
     for others in (1, 12):
         result = run("slow.py", *(f"hold-at-{n + 2}" for n in range(others)), games=2)
         assert not by_name(result["standings"])["slow"]["live"]
+
+
+@pytest.mark.parametrize(
+    "own",
+    ["import random\nown = random.Random(42)", "import numpy\nown = numpy.random.default_rng(42)"],
+)
+def test_a_generator_with_a_seed_of_its_own_is_not_replayed(run, own):
+    write("own.py", own + "\ndef should_roll(): return own.random() < 0.7")
+    result = run(
+        "own.py", "coin-flip:chance=0.7", "--baseline", "hold-at-20", "--goal", 30, games=50_000
+    )
+    ours, truth = (by_name(result["standings"])[name] for name in ("own", "coin-flip:chance=0.7"))
+    assert abs(ours["win_rate"] - truth["win_rate"]) <= 1.3 * ours["margin"] < 0.003
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        "N = None\ndef limit():\n    global N\n    N = N or random.choice([2] + [20] * 99)\n    return N",
+        "limit = functools.cache(lambda: random.choice([2] + [20] * 99))",
+        "numpy.random.seed(0)\nnumpy.random.seed()\nN = numpy.random.choice([2] + [20] * 99)\nlimit = lambda: N",
+    ],
+)
+def test_a_draw_that_lasts_for_the_load_widens_the_margin(auto, draw):
+    write(
+        "mine.py",
+        f"import functools, numpy, random\n{draw}\ndef should_roll(turn_total): return turn_total < limit()",
+    )
+    [row] = auto("mine.py", "hold-at-20", "--goal", 20)["pairings"]
+    assert row["margin"] >= 1.5 / 40
+
+
+def test_a_loose_margin_still_gets_enough_loads(auto):
+    write(
+        "mine.py",
+        "n = 0\ndef should_roll(turn_total):\n    global n\n    n += 1\n    return turn_total < 9",
+    )
+    [row] = auto("mine.py", "hold-at-20", "--goal", 20, "--margin", 5)["pairings"]
+    assert row["margin"] <= 0.05 and row["games"] == 5000

@@ -56,8 +56,9 @@ def margin_of_live_play(
     margin = margin_of_mean(total, squares, pairs, pairs)
     between_loads = np.maximum(margin, margin_of_mean(total, load_squares, pairs, loads))
     # What has not been seen yet may still happen: by the "rule of three", in 3 samples of n. A rare
-    # game may cost two thirds of a win, and a rare load half. Memory may send a load either way,
-    # and every load so far may have gone the same way.
+    # game may cost most of a win, and a rare load half. Memory may send a load either way, and
+    # every load so far may have gone the same way.
+    unseen_games = 1.5 * np.maximum(2 / 3, 0.5 + abs(total / pairs - 0.5).clip(0, 0.5)) / pairs
     unseen_loads = np.choose(np.asarray(dependence), [0, 0.5**loads, 1.5 / loads])
     margin = np.where(np.equal(dependence, INDEPENDENT), margin, between_loads)
-    return np.asarray(np.minimum(np.hypot(margin, np.maximum(1 / pairs, unseen_loads)), 1))
+    return np.asarray(np.minimum(np.hypot(margin, np.maximum(unseen_games, unseen_loads)), 1))

@@ -51,11 +51,17 @@ def tabulate(
 
     at_once = 2**22 // goal
     while len(wave := unplanned()):
-        for start in range(0, len(wave), at_once):
-            cells, before = wave[start : start + at_once], walk.questions
+        kinds = wave
+        if isinstance(player, TablePlayer):  # One row at one score is one plan.
+            at_score, at_opponent = np.divmod(wave, len(occurs))
+            kinds = at_score * len(player.chances) + player.rows[at_score, at_opponent]
+        _, firsts, kind_of = np.unique(kinds, return_index=True, return_inverse=True)
+        for start in range(0, len(firsts), at_once):
+            cells, before = wave[firsts[start : start + at_once]], walk.questions
             numbers.flat[cells] = walk.plan(*np.divmod(cells, len(occurs)))
-            still_to_plan = max(0, len(wave) - start - at_once)
+            still_to_plan = max(0, len(firsts) - start - at_once)
             walk.check_size((walk.questions - before) / len(cells) * still_to_plan / 2)
+        numbers.flat[wave] = numbers.flat[wave[firsts]][kind_of]
     by_scores, within = numbers.tolist(), cache(lambda n, room: walk.plans[n].within(room))
 
     def plan_at(score: int, opponent_score: int) -> Plan:

@@ -112,7 +112,7 @@ def _as_live(
     player.begin(1, in_order=True, watched=not proof.is_forgetful)
     answers = rehearse(player, rules, patience.rehearsed_games)
     report = _answering(player.report())
-    loads_differ = report.luck_in_loading
+    loads_differ = report.luck_lasts
     # The clock at load is mostly a stopwatch. Whether it is more shows in how other loads play.
     for trial in range(CLOCK_TRIALS if report.clock_in_loading else 0):
         if loads_differ or (trial and monotonic() > started + CLOCK_SECONDS):
@@ -127,7 +127,7 @@ def _as_live(
         why,
         Shadow.learnt(*answers, rules),
         in_order=is_forced or proof.is_bulky or not proof.is_forgetful,
-        is_reusable=proof.is_forgetful and not (loads_differ or proof.has_cache),
+        is_reusable=proof.is_forgetful and not loads_differ,
         remembers=remembers,
         dependence=SHARE_LUCK if loads_differ else SHARE_MEMORY if remembers else INDEPENDENT,
     )

@@ -86,6 +86,7 @@ class Contract:
         self.name = entry.function if entry else FUNCTION_NAME
         self.is_class = inspect.isclass(target)
         self.function = getattr(target, self.name, target)
+        self.root = target if self.is_class else self.function
         self.is_instance = not self.is_class and inspect.ismethod(self.function)
         self.arguments: list[str] = []  # What the game provides.
         self.parameters: dict[str, object] = {}  # What a user may set, with the defaults.
@@ -158,11 +159,6 @@ class Contract:
         for each in wanted:
             if each.name not in bound.arguments and each.default is not each.empty:
                 self.parameters[each.name] = each.default
-
-    @property
-    def roots(self) -> dict[str, object]:
-        """Where all the code that it runs in play is reached from."""
-        return {self.name: self.target if self.is_class else self.function}
 
     def instantiate(self, parameters: Mapping[str, object]) -> object:
         """A new game's instance; or the function, if it is no class."""

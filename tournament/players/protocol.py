@@ -61,7 +61,6 @@ class Proof:
 
     is_pure: bool  # Its answers depend on its arguments alone.
     is_forgetful: bool  # Nothing that it changes outlives a game, and games cannot meet.
-    has_cache: bool  # Which would go on growing if one load played on and on.
     may_remember: bool  # It does change things that outlive a game, or may do so unseen.
     is_bulky: bool  # Its instance is too large to have one for each of many games at once.
 
@@ -73,7 +72,7 @@ class Report:
     doubt: str  # Why a table of its answers cannot be trusted, if anything has shown that.
     outlives_a_game: bool  # It has changed something besides its instance.
     filled: int  # How often a memo was seen to have grown.
-    luck_in_loading: bool
+    luck_lasts: bool  # What it draws, as it loads or soon after, may stay with it for the load.
     clock_in_loading: bool
     only_none: Fault | None
     warnings: dict[str, str]  # By kind.

@@ -10,6 +10,8 @@ import io
 import os
 import random
 import sys
+from functools import lru_cache
+from operator import call
 from types import CodeType, ModuleType
 from typing import IO, Any
 
@@ -18,6 +20,8 @@ import cloudpickle
 from tournament.pig.strategy import FUNCTION_NAME, Strategy
 from tournament.plugins.sources import ObjectSource, is_users_module, sha256_of, spelling
 from tournament.support.errors import UsageError
+
+_CACHE = type(lru_cache(len))
 
 
 class _Call:
@@ -50,6 +54,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):
             self.names_used.update(value.co_names)
+        if type(value) is _CACHE and not value.__module__.startswith("tournament."):
+            # Left alone, it goes by a name that the other process may not have.
+            return call, (_Call(lru_cache, *value.cache_parameters().values()), value.__wrapped__)
         if isinstance(value, ModuleType) and value in self._shells:
             left_out = ("__builtins__", "__loader__", "__spec__")
             contents = {name: part for name, part in vars(value).items() if name not in left_out}

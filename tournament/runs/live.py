@@ -15,7 +15,7 @@ import numpy as np
 
 from tournament.engine.compiling import Floats, Integers
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
-from tournament.engine.referee import SCORES, play_block, stopped
+from tournament.engine.referee import OPENING, SCORES, play_block, stopped
 from tournament.engine.shadows import Scorer
 from tournament.entrants.entrant import Live, Verdict, warnings_in
 from tournament.entrants.patience import Patience, worded
@@ -31,6 +31,7 @@ BLOCK = 1_000  # Games between fresh loads of an entrant that can remember.
 # Where loads differ by luck, it is more loads that narrow the margin, not longer ones.
 LUCKY_BLOCK, LUCKY_LOADS = 250, 40
 STRETCH = 10  # Blocks that are played in one go, if it is known how many are needed.
+ENDLESS_BLOCKS = 4  # If more than these have all ended early, a margin is out of reach.
 ROWS_AT_ONCE = 2**16
 
 
@@ -57,7 +58,9 @@ class Stopping(NamedTuple):
         is_lucky = dependence_of(live) == SHARE_LUCK and not any(each.remembers for each in live)
         size = LUCKY_BLOCK if is_lucky else BLOCK
         # Even counting wins would reach the margin in as many blocks of 1,000 as this.
-        games = self.games or size * math.ceil(round(1 / (self.margin or 1) ** 2 / BLOCK, 6))
+        games = self.games or size * max(
+            LUCKY_LOADS, math.ceil(round(1 / (self.margin or 1) ** 2 / BLOCK, 6))
+        )
         if is_lucky and self.games:
             size = min(BLOCK, 2 * math.ceil(games / LUCKY_LOADS / 2))
         return size, games
@@ -126,7 +129,9 @@ class LivePairing:
                 add(sums, np.arange(2), found)
                 for side, player in enumerate(players):
                     warnings[side] = warnings_in(player.report()) | warnings[side]
-                is_endless = 2 * found["games"] < games
+                is_endless = (
+                    block >= ENDLESS_BLOCKS and 2 * sums[1]["games"] <= (block + 1) * OPENING
+                )
                 if (block + 1) * size >= most or (
                     margin and (is_endless or live_margins(sums[1], dependence_of(live)) <= margin)
                 ):
@@ -159,7 +164,8 @@ class LivePairing:
         in_order = any(each.in_order for each in self.live)
         for side, (player, live) in enumerate(zip(players, self.live, strict=True)):
             if not (player.is_loaded and live.is_reusable):
-                player.load(self.sides[side].entrant.to_load, derive_seed(seed, side, "load"))
+                own_seed = 1 if live.is_reusable else derive_seed(seed, side, "load")
+                player.load(self.sides[side].entrant.to_load, own_seed)
             player.begin(derive_seed(seed, side), in_order=in_order)
         table = tables.sampler if tables else None
         return play_block(players, table, rules, games, seed, ledger.hear, in_order=in_order)

@@ -55,7 +55,8 @@ class Schedule:
         is_live = np.array([bool(each.live) for each in self.players])
         self.is_live = is_live[a] | is_live[b]
         # Side 0 is the live one, or else the one with the lower key, so that names play no part.
-        order = np.unique([f"{not e.live} {e.key}" for e in self.players], return_inverse=True)[1]
+        keys = [f"{not e.live} {e.key} {e.live and e.entrant.source.sha256}" for e in self.players]
+        order = np.unique(keys, return_inverse=True)[1]
         self.swapped = (order[a] > order[b]) & (np.arange(len(a)) < self.listed)
         self.sides = np.where(self.swapped, [b, a], [a, b]).T
         self._games = np.where(np.arange(len(a)) < self.listed, options.solvable_games // 2, 0)

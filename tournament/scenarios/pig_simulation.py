@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tournament.analysis.habits import habits
+from tournament.engine.margins import margin_of_rate
 from tournament.entrants.entrant import Rejection
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find_one
@@ -43,9 +44,8 @@ def simulation(typed: str, options: Options) -> Output:
                     **found._asdict(),
                 }
             )
-            certainty = percent(pairing["win_rate"]) + (
-                f" ±{100 * pairing['margin']:.2f}" if entrant.live else ""
-            )
+            margin = margin_of_rate(rates["simulated"] * games, games)  # Of the rate that is shown.
+            certainty = f"±{100 * margin:.2f}" if entrant.live else percent(pairing["win_rate"])
             rows.append(
                 [name, *map(percent, rates.values()), certainty, *(f"{n:,.2f}" for n in found)]
             )

@@ -68,7 +68,7 @@ class Answerer:
 
     def _new_game(self) -> Callable[..., object]:
         if self._watch:
-            self._watch.compare_everything()  # So that the last game's changes are its own.
+            self._watch.between_games()  # So that the last game's changes are its own.
         instance, self.spare = self.make_instance() if self.spare is None else self.spare, None
         if self._watch and self.contract.is_class:
             self._watch.new_game(instance)

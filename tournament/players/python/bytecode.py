@@ -7,6 +7,8 @@ from types import CodeType
 
 Place = tuple[str, int | None]
 
+_IN_PLACE = ("+=", "*=", "-=", "|=", "&=", "^=")
+
 
 @dataclass
 class Effects:
@@ -15,6 +17,8 @@ class Effects:
     globals: set[str] = field(default_factory=set)
     imports: set[str] = field(default_factory=set)
     names: dict[str, Place] = field(default_factory=dict)  # All that it mentions, text included.
+    # What follows each name and a dot. "" means that it is also used whole.
+    attributes: set[tuple[str, str]] = field(default_factory=set)
     stores: dict[str, Place] = field(default_factory=dict)  # Other than to its own variables.
     writes_outside: bool = False  # To a global, its closure, or an attribute of anything but self.
     writes_self: bool = False
@@ -57,12 +61,24 @@ def _read(code: CodeType, self_name: str, effects: Effects) -> None:
         for each in name if isinstance(name, tuple) else [name]:
             if isinstance(each, str) and (step.opcode in dis.hasname or "FAST" not in operation):
                 effects.names.setdefault(each, place)
+        if operation.startswith("LOAD_") and isinstance(name, str):
+            is_dotted = (after := steps[number + 1]).opname in ("LOAD_ATTR", "LOAD_METHOD")
+            effects.attributes.add((name, after.argval if is_dotted else ""))
         if operation in ("LOAD_GLOBAL", "LOAD_NAME"):
             effects.globals.add(name)
         elif operation == "IMPORT_NAME":
             effects.imports.add(name)
+            effects.attributes.add((name.partition(".")[0], ""))
         elif operation == "BINARY_OP":
-            effects.works_in_place |= step.argrepr.endswith("=")
+            before = steps[number - 1]
+            is_constant = before.opname in ("LOAD_CONST", "LOAD_SMALL_INT")
+            is_number = (
+                type(before.argval) in (int, float)
+                if is_constant
+                else before.argrepr in ("/", "//")
+            )
+            can_change_a_list = step.argrepr == "*=" or step.is_jump_target or not is_number
+            effects.works_in_place |= step.argrepr in _IN_PLACE and can_change_a_list
         elif operation.startswith(("STORE_FAST", "DELETE_FAST")):
             effects.writes_outside |= self_name in (name[:1] if isinstance(name, tuple) else [name])
         elif operation.startswith(("STORE_", "DELETE_")):

@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from random import Random
+from random import Random, SystemRandom
 from types import CodeType, FrameType
 from typing import Any
 
@@ -75,6 +75,16 @@ class Chance:
             self._numpy.set_bit_generator(self._numpy.MT19937(derive_seed(seed, "numpy")))
             self._numpy_state = self._state_of_numpy()
 
+    def begin(self, seed: int) -> None:
+        """Even a generator that it has seeded itself is stirred, or each load would replay it."""
+        for each, state in self._own_generators():
+            stirred = derive_seed(seed, str(state))
+            if isinstance(each, Random):
+                self._seed_random(each, stirred)
+            else:
+                each.state = type(each)(stirred).state
+        self.reseed(seed)
+
     def noticed(self) -> dict[str, str]:
         if self._numpy and NUMPY not in self.uses and self._numpy_state != self._state_of_numpy():
             self.uses[NUMPY] = ""
@@ -84,7 +94,8 @@ class Chance:
         """Libraries use the clock for their own ends, and chance too while they are imported."""
         frame: FrameType | None = sys._getframe(2)
         while frame and self._modules.is_library(frame.f_globals):
-            is_passed_on = not directly or frame.f_globals["__name__"] == "threading"
+            library = frame.f_globals["__name__"]
+            is_passed_on = library == "threading" if directly else library != "tempfile"
             if not is_passed_on or "importlib" in frame.f_code.co_filename:
                 return False
             frame = frame.f_back
@@ -133,6 +144,8 @@ class Chance:
         def seed(seed: object = None, plain: Any = module.seed) -> None:
             if seed is not None and NUMPY not in self.noticed():
                 self._seeded_itself.add(NUMPY)
+            elif seed is None:
+                self._seeded_itself.discard(NUMPY)
             plain(self._entropy.getrandbits(32) if seed is None else seed)
             self._numpy_state = self._state_of_numpy()
 
@@ -148,13 +161,22 @@ class Chance:
     def _untouched_generators(self) -> int:
         """How many of the generators that it made while loading it has not yet drawn from."""
         fresh, count = [Random(seed).getstate() for seed in self._unseeded], 0
-        for each in gc.get_objects():
-            if type(each) is Random:
-                count += each.getstate() in fresh
-            elif self._numpy and issubclass(type(each), self._numpy.BitGenerator):
-                is_ours = getattr(each.seed_seq, "entropy", None) in self._unseeded
-                count += is_ours and str(each.state) == str(type(each)(each.seed_seq).state)
+        for each, state in self._own_generators():
+            if isinstance(each, Random):
+                count += state in fresh
+            elif getattr(each.seed_seq, "entropy", None) in self._unseeded:
+                count += str(state) == str(type(each)(each.seed_seq).state)
         return count
+
+    def _own_generators(self) -> Iterator[tuple[Any, object]]:
+        """Each with its state. Garbage from an earlier load may be among them."""
+        numpy = self._numpy
+        shared = (_SHARED, self._entropy, numpy and numpy.get_bit_generator())
+        kinds = (Random, numpy.BitGenerator) if numpy else Random
+        for each in gc.get_objects():
+            is_own = issubclass(type(each), kinds) and not any(each is other for other in shared)
+            if is_own and not isinstance(each, SystemRandom):
+                yield each, Random.getstate(each) if isinstance(each, Random) else each.state
 
     def _trace_dates(self, code: CodeType) -> None:
         """Watch for the lines that ask for the date, since they count only if they run."""

@@ -93,9 +93,10 @@ class Child:
     def begin(self, seed: int, in_order: bool, watched: bool) -> None:
         assert self._answerer
         self._pulse[STAGE] = WATCHING
-        self._chance.reseed(seed)  # Even if it seeded itself, or each load would replay one.
-        roots = self._answerer.contract.roots
-        self._watch = Watch(roots, self._modules, self._pulse) if watched else None
+        self._chance.begin(seed)
+        self._watch = (
+            Watch(self._answerer.contract, self._modules, self._pulse) if watched else None
+        )
         self._answerer.begin(Random(derive_seed(seed, "rng")), in_order, self._watch)
 
     def answer(self, questions: bytes) -> bytes:
@@ -119,12 +120,13 @@ class Child:
             what + (place or somewhere * (what == NUMPY)) for what, place in sorted(uses.items())
         ]
         memory = watch and (watch.memory or watch.hidden)
+        draws = uses or (answerer and "rng" in answerer.contract.arguments)
         nothing = answerer and answerer.only_none()
         return Report(
             doubt=f"it uses {listed(used)}" if used else memory or self._hidden,
             outlives_a_game=bool(watch and watch.outlives_a_game) or folder.reads_back,
             filled=watch.filled if watch else 0,
-            luck_in_loading=chance.luck_in_loading,
+            luck_lasts=chance.luck_in_loading or bool(draws and watch and watch.has_settled),
             clock_in_loading=chance.clock_in_loading,
             only_none=self.fault_from(nothing) if nothing else None,
             warnings=warnings,

@@ -12,20 +12,23 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from itertools import accumulate
+from os.path import realpath
 from pathlib import Path
 from typing import Any, NoReturn
+from urllib.parse import unquote
 
 from tournament.plugins.sources import FileSource, Source
 
 # Audit events that change files, and which of their arguments are the paths that change.
 _CHANGES = {
     **dict.fromkeys(["os.mkdir", "os.remove", "os.rmdir", "os.truncate", "shutil.rmtree"], (0,)),
-    **dict.fromkeys(["os.chmod", "os.utime", "sqlite3.connect"], (0,)),
+    **dict.fromkeys(["os.chmod", "os.utime"], (0,)),
     **dict.fromkeys(["os.link", "os.symlink"], (1,)),
     "os.rename": (0, 1),
 }
 _STARTS_A_PROGRAM = {"os.system", "subprocess.Popen", "os.posix_spawn"}
-_NOT_THE_USERS = {"site-packages", "__pycache__", ".cache", ".config", ".matplotlib"}
+# Where libraries keep files of their own, which matters if the whole home folder has entered.
+_LIBRARIES = tuple(os.path.expanduser(f"~{os.sep}.{n}") for n in ("cache", "config", "matplotlib"))
 
 
 class Folder:
@@ -41,12 +44,13 @@ class Folder:
         self._written: set[str] = set()
         self._discarded: set[str] = set()
         self._is_loading = self._is_copying = self.reads_back = self.has_written = False
-        self.path = self._in_copy(self.real) if private else self.real
+        self.path = self.in_copy(self.real)
         self._start = self.path or os.getcwd()
         if private:
-            self._link_contents(self.as_real(private), private)
-            self._unshare(self.path)
-            self._redirect_open()
+            os.makedirs(self.path, exist_ok=True)
+            for folder in map(str, [self.real, *Path(self.real).parents]):
+                _link_contents(folder, self.in_copy(folder))
+            self._stay_in_the_copy()
         sys.addaudithook(self._audit)
 
     @contextlib.contextmanager
@@ -60,19 +64,13 @@ class Folder:
     def holds(self, path: str) -> bool:
         """Whether it is one of the user's files, or would be."""
         path, root = self.as_real(path), os.path.join(self._root, "")
-        inside = bool(self._root) and path.startswith(root)
-        return inside and _NOT_THE_USERS.isdisjoint(path[len(root) :].split(os.sep))
+        is_librarys = path.startswith(_LIBRARIES) and not root.startswith(_LIBRARIES)
+        inside = bool(self._root) and path.startswith(root) and not is_librarys
+        return inside and "site-packages" not in path[len(root) :].split(os.sep)
 
     def as_real(self, path: str) -> str:
         if self._private and (path + os.sep).startswith(self._private + os.sep):
             return self._drive + (path[len(self._private) :] or os.sep)
-        return path
-
-    def made_own(self, path: str) -> str:
-        """A file of code is no link in the copy, since it may resolve `__file__`."""
-        if not self._private:
-            return path
-        self._unshare(path := self._in_copy(path))
         return path
 
     def helpers(self) -> list[str]:
@@ -92,13 +90,25 @@ class Folder:
                 self._read.add(real)
             if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT):
                 self._before_change(path)
-        elif event in _CHANGES and not self._is_copying:
-            for path in (arguments[n] for n in _CHANGES[event]):
-                is_there = event == "os.mkdir" and os.path.isdir(path)
-                if not (isinstance(path, int) or is_there or path == ":memory:"):
+        elif self._is_copying:
+            return
+        elif event in _CHANGES:
+            # Given a folder's descriptor, as by rmtree, a name is not from the working folder.
+            is_elsewhere = event in ("os.remove", "os.rmdir") and arguments[1] not in (None, -1)
+            for path in () if is_elsewhere else (arguments[n] for n in _CHANGES[event]):
+                if not (isinstance(path, int) or (event == "os.mkdir" and os.path.isdir(path))):
                     self._before_change(os.fsdecode(path))
-        elif event == "os.chdir" and self._private and not isinstance(arguments[0], int):
-            self._unshare(os.fsdecode(arguments[0]))
+        elif event == "sqlite3.connect":
+            file, _, query = os.fsdecode(arguments[0]).removeprefix("file:").partition("?")
+            if file not in ("", ":memory:") and "mode=ro" not in query and "=memory" not in query:
+                self._before_change(unquote(file))
+        elif event in ("os.chdir", "os.scandir") and self._private:
+            # Neither `..` nor a walk through the folders works across a link.
+            folder = os.curdir if arguments[0] is None else arguments[0]
+            if not isinstance(folder, int) and os.path.isdir(folder := os.fsdecode(folder)):
+                inside = os.listdir(folder) if event == "os.scandir" else []
+                for each in filter(os.path.isdir, (os.path.join(folder, n) for n in ["", *inside])):
+                    self._unshare(each)
         elif event in _STARTS_A_PROGRAM and self._root and self._stop and not self._private:
             self._stop()
 
@@ -121,20 +131,29 @@ class Folder:
             self._unshare(given)
             self._discarded.add(real)
 
-    def _redirect_open(self) -> None:
-        """A path that it has spelt out in full must lead to the copy too."""
+    def _stay_in_the_copy(self) -> None:
+        """A path that it has spelt out in full, or resolved, must lead to the copy too."""
         plain = io.open
 
         def open_in_copy(file: Any, *arguments: Any, **keywords: Any) -> Any:
             is_path = isinstance(file, str | os.PathLike) and not self._is_copying
             if is_path and os.path.isabs(file) and self.holds(path := os.path.abspath(file)):
-                file = self._in_copy(path)
+                file = self.in_copy(path)
             return plain(file, *arguments, **keywords)
 
-        builtins.open = io.open = open_in_copy
+        def resolve_in_copy(path: Any, **keywords: Any) -> Any:
+            real, given = realpath(path, **keywords), os.path.abspath(path)
+            return (
+                self.in_copy(real)
+                if isinstance(given, str) and self.as_real(given) != given
+                else real
+            )
 
-    def _in_copy(self, path: str) -> str:
-        return self._private + os.path.splitdrive(self.as_real(path))[1]
+        builtins.open = io.open = open_in_copy
+        vars(os.path)["realpath"] = resolve_in_copy
+
+    def in_copy(self, path: str) -> str:
+        return self._private + os.path.splitdrive(self.as_real(path))[1] if self._private else path
 
     def _unshare(self, path: str) -> None:
         """Turn each link on the way to `path` into a copy of its own."""
@@ -147,19 +166,18 @@ class Folder:
                 if os.path.isfile(step):
                     os.replace(shutil.copyfile(step, f"{step}.copy"), step)
                     continue
-                target = os.path.realpath(step)
+                target = realpath(step)
                 os.unlink(step)
                 if os.path.isdir(target):
                     os.mkdir(step)
-                    self._link_contents(target, step)
+                    _link_contents(target, step)
         finally:
             self._is_copying = False
 
-    def _link_contents(self, real: str, folder: str) -> None:
-        names = {self.real[len(real) :].strip(os.sep).partition(os.sep)[0]}
-        with contextlib.suppress(OSError):  # Some folders above may only be passed through.
-            names = set(os.listdir(real))
-        for name in names:
+
+def _link_contents(real: str, folder: str) -> None:
+    with contextlib.suppress(OSError):  # Some folders above may only be passed through.
+        for name in set(os.listdir(real)) - set(os.listdir(folder)):
             with contextlib.suppress(OSError):
                 _link(os.path.join(real, name), os.path.join(folder, name))
 

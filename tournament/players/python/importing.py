@@ -61,7 +61,7 @@ class Modules:
     def run(self, source: FileSource) -> ModuleType:
         module = sys.modules[self._main] = ModuleType(self._main)
         vars(module)["__builtins__"] = vars(sys.modules["builtins"])
-        module.__file__ = self._folder.made_own(source.path)
+        module.__file__ = self._folder.in_copy(source.path)
         exec(self.compiled(source.text, source.path), vars(module))
         return module
 
@@ -81,6 +81,6 @@ class Modules:
             execute = spec.loader.exec_module
             spec.loader.exec_module = lambda module: execute(module) or self.on_import[name](module)
         elif spec and hasattr(spec.loader, "set_data") and self._folder.holds(spec.origin):
-            file = self._folder.made_own(spec.origin)  # From source: a cached .pyc can be stale.
+            file = spec.origin  # It is compiled from source, since a cached .pyc can be stale.
             spec.loader.get_code = lambda _: self.compiled(decode(spec.loader.get_data(file)), file)
         return spec  # type: ignore[no-any-return]

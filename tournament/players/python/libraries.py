@@ -24,7 +24,9 @@ _EXCEPTIONS = {
     **dict.fromkeys(["optimal_policy", "should_roll", "Rules", "Variant"], ("tournament", PURE)),
     **dict.fromkeys(["shared_draw"], ("tournament", CHANCE)),
     **dict.fromkeys(["outside_input", "exit_saying_where", "seed"], ("tournament", WATCHED)),
-    **dict.fromkeys(["open_in_copy", "Die", "DiceStatistics"], ("tournament", WATCHED)),
+    **dict.fromkeys(
+        ["open_in_copy", "resolve_in_copy", "Die", "DiceStatistics"], ("tournament", WATCHED)
+    ),
     **dict.fromkeys(
         ["open", "input", "getattr", "setattr", "delattr", "hash"], ("builtins", WATCHED)
     ),
@@ -84,5 +86,7 @@ def is_constant(value: object) -> bool:
     return (
         module in ("fractions", "typing", "logging", "pathlib", "re")
         or name in ("Decimal", "Rules", "Variant", "slice", "_tuplegetter", "GenericAlias")
+        or (module, name)
+        in (("_csv", "writer"), ("functools", "_lru_list_elem"), ("csv", "DictWriter"))
         or bool(numpy and isinstance(value, numpy.number | numpy.bool | numpy.str_ | numpy.dtype))
     )

@@ -11,8 +11,9 @@ import pickle
 import sys
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from itertools import chain
 from types import (
     CellType,
     FunctionType,
@@ -47,19 +48,23 @@ class Holder(NamedTuple):
 
 
 class Reach:
-    def __init__(self, modules: Modules, pulse: Pulse) -> None:
-        self._modules, self._pulse = modules, pulse
+    def __init__(self, modules: Modules, pulse: Pulse, root: str) -> None:
+        self._modules, self._pulse, self._roots = modules, pulse, (root, "__class__")
         self.code: list[Effects] = []
-        self.names: dict[str, Place] = {}
-        self.caches: list[Any] = []
+        self.names: dict[str, Place] = {root: ("", None)}
+        self.caches: dict[Any, int] = {}  # With its misses when it was last looked into.
         self.libraries: list[Holder] = []
         self.hidden: dict[str, str] = {}  # What cannot be inspected, by name.
         self.generators: dict[str, str] = {}
-        self.has_containers = self.has_instances = self.has_chance = self.has_dates = False
+        self.not_imported: set[str] = set()  # Modules that it imports only once it is called.
+        self.has_containers = self.has_instances = self.has_classes = False
+        self.has_chance = self.has_dates = False
+        self._attributes: set[tuple[str, str]] = set()
         self.is_provable = True
         self.size = 0
-        self._seen: dict[tuple[int, bool], object] = {}  # Holding each keeps its id from reuse.
-        self._unnamed: list[tuple[dict[str, Any], bool, bool]] = []  # Attributes not yet named.
+        self._seen: dict[tuple[int, object], object] = {}  # Holding each keeps its id from reuse.
+        # Attributes not yet named; whether they are a class's; and the name of their library.
+        self._unnamed: list[tuple[dict[str, Any], bool, str | None]] = []
         self._pending: list[tuple[str, Any, bool]] = []
         self._holders: list[Holder] = []
 
@@ -69,21 +74,38 @@ class Reach:
         while self._pending:
             while self._pending and len(self._seen) < MAX_OBJECTS:
                 name, value, is_method = self._pending.pop()
-                if (id(value), is_method) not in self._seen:
+                key = id(value), name if type(value) is ModuleType else is_method
+                if isinstance(value, type) and name not in self._roots:
+                    self.has_classes |= not self._is_library_class(value)
+                if key not in self._seen:
                     self.size += sys.getsizeof(value, 0) if type(value) is not type else 0
                     if type(value) not in _ATOMS:
-                        self._seen[id(value), is_method] = value
+                        self._seen[key] = value
                         self._pulse[BEAT] += 1
                         self._visit(name, value, is_method)
             if self._pending:
                 self.hidden[self._pending[0][0]] = "is too large to inspect"
                 break
             takes_any = not _ANY_ATTRIBUTE.isdisjoint(self.names)
-            for attributes, is_class, is_own in self._unnamed:
+            for attributes, is_class, library in self._unnamed:
+                is_dotted = library and (library, "") not in self._attributes
                 for name in list(attributes):
-                    if name in self.names or (takes_any and is_own and not _is_special(name)):
+                    if is_dotted and (library, name) not in self._attributes:
+                        continue  # `os.path` and a file's `read` are no reason to doubt `os.read`.
+                    if name in self.names or (takes_any and not (library or _is_special(name))):
                         self._pending.append((name, attributes.pop(name), is_class))
         return self._holders
+
+    def add_what_calls_have_made(self) -> list[Holder]:
+        """Modules that have now been imported, and what caches hold: either could be changed."""
+        late = {*self.not_imported, *self._modules.own()} if self.not_imported else ()
+        found: list[tuple[str, object]] = [(n.partition(".")[0], sys.modules.get(n)) for n in late]
+        for cache, scanned in self.caches.items():
+            misses = cache.cache_info().misses
+            if misses > scanned * (1 if cache.cache_info().currsize < 2_000 else 1.5):
+                self.caches[cache] = misses
+                found.append((cache.__name__, _cached_values(cache)))
+        return self.add(sorted(found, key=lambda each: each[0]))
 
     def mark(self) -> tuple[int, int]:
         return len(self._seen), len(self._unnamed)
@@ -101,12 +123,16 @@ class Reach:
             *max(stores, key=lambda place: place[1] or 0, default=self.names.get(name, ("", None)))
         )
 
-    def _follow(self, name: str, values: Iterable[object]) -> None:
-        self._pending += [(name, each, False) for each in values if type(each) not in _ATOMS]
+    def _follow(self, name: str, values: Collection[Any]) -> None:
+        kinds = set(map(type, values))  # In bulk, for the sake of large tables.
+        if kinds == {tuple}:
+            kinds = set(map(type, chain.from_iterable(values)))
+        if not kinds <= _ATOMS:
+            self._pending += [(name, each, False) for each in values if type(each) not in _ATOMS]
 
     def _hold_attributes(self, name: str, attributes: Mapping[str, Any], is_class: bool) -> None:
         self._holders.append(Holder(name, attributes, is_namespace=True))
-        self._unnamed.append((dict(attributes), is_class, True))
+        self._unnamed.append((dict(attributes), is_class, None))
 
     def _visit(self, name: str, value: Any, is_method: bool) -> None:
         kind = type(value)
@@ -129,8 +155,8 @@ class Reach:
             self._follow(name, [value.func, *value.args, *value.keywords.values()])
         elif kind is _CACHE:
             if not self._modules.is_library(getattr(value.__wrapped__, "__globals__", {})):
-                self.caches.append(value)
-                self.has_containers = True
+                self.caches.setdefault(value, 0)
+                self.is_provable = False  # Whatever a call makes may be kept, and then changed.
             self._pending.append((name, value.__wrapped__, is_method))
         elif issubclass(kind, ModuleType):
             self._visit_module(name, value)
@@ -141,7 +167,7 @@ class Reach:
 
     def _visit_module(self, name: str, module: ModuleType) -> None:
         namespace, is_own = vars(module), not self._modules.is_library(vars(module))
-        self._unnamed.append((dict(namespace), False, is_own))
+        self._unnamed.append((dict(namespace), False, None if is_own else name))
         if is_own:
             self._holders.append(Holder(name, namespace, is_namespace=True))
             self._follow(name, [namespace.get("__getattr__")])
@@ -163,6 +189,7 @@ class Reach:
             return
         self.code.append(effects := effects_of(code, code.co_filename, is_method))
         self.names = effects.names | self.names
+        self._attributes |= effects.attributes
         self._hold_attributes(name, vars(function), False)
         if (id(namespace), True) not in self._seen:
             self._seen[id(namespace), True] = namespace
@@ -172,7 +199,9 @@ class Reach:
         built_in: Any = getattr(function, "__builtins__")  # noqa: B009
         used = [(each, namespace.get(each, built_in.get(each))) for each in sorted(effects.globals)]
         for module in sorted(effects.imports):
-            self.is_provable &= module in sys.modules
+            if module not in sys.modules:
+                self.not_imported.add(module)
+                self.is_provable = False
             package = module.partition(".")[0]
             used += [(package, sys.modules.get(each)) for each in (module, package)]
         for each, value in (*used, *cells, *defaults, *(function.__kwdefaults__ or {}).items()):
@@ -187,7 +216,7 @@ class Reach:
 
     def _visit_class(self, name: str, kind: type, unused: tuple[str, ...]) -> None:
         """Python calls the special methods itself, so they need not be named."""
-        self._follow(name, [type(kind)])
+        self._follow("metaclass", [type(kind)])
         for each in kind.__mro__:
             if self._is_library_class(each):
                 self._judge(name, each.__module__, each.__name__)
@@ -251,11 +280,18 @@ class Reach:
         elif hasattr(kind, "__next__"):
             self.hidden[name] = "is an iterator, which moves on each time that it is used"
         elif libraries.is_constant(value):
-            self.is_provable &= kind.__module__.partition(".")[0] not in ("logging", "pathlib")
+            self.is_provable &= kind.__module__.partition(".")[0] not in (
+                "logging",
+                "pathlib",
+                "_csv",
+                "csv",
+            )
+            if kind.__module__ == "logging":
+                self._hold_attributes(name, vars(value), False)
         elif self._judge(name, kind.__module__, kind.__name__):
             self.is_provable = False
             is_array = kind.__name__ == "ndarray"
-            self._follow(name, value.flat if is_array and value.dtype.hasobject else ())
+            self._follow(name, value.ravel() if is_array and value.dtype.hasobject else ())
             read = value.tobytes if is_array else functools.partial(pickle.dumps, value)
             try:
                 read()
@@ -275,13 +311,13 @@ class Reach:
         return trust != libraries.UNKNOWN
 
 
-def cached_values(cache: Any) -> list[object]:
-    """What a `functools` cache holds. A strategy could change those."""
+def _cached_values(cache: Any) -> tuple[object, ...]:
     parts = [part for part in gc.get_referents(cache) if part is not vars(cache)]
     entries = [part for part in parts if type(part) is dict][-1]
     if cache.cache_info().maxsize is None:
-        return list(entries.values())
-    return [part for part in parts if part is not entries and not callable(part)]
+        return tuple(entries.values())
+    keys = {id(entries), *map(id, entries)}
+    return tuple(part for part in parts if id(part) not in keys and not isinstance(part, type))
 
 
 def _is_special(name: str) -> bool:

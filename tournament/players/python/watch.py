@@ -4,15 +4,16 @@ A memo may fill: it may gain entries, or put one where there was None. Any other
 """
 
 import copy
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from types import CellType, MappingProxyType
 from typing import Any
 
+from tournament.pig.strategy import Contract
 from tournament.players.protocol import STAGE, WATCHING, Pulse
 from tournament.players.python.importing import Modules
 from tournament.players.python.libraries import LOOKS_AT_FILES
-from tournament.players.python.reach import Holder, Reach, cached_values
+from tournament.players.python.reach import Holder, Reach
 
 # In units of comparing one item of a list. Small things are compared after every call. Large
 # ones are compared as often as this much for each call allows, and after every batch.
@@ -53,16 +54,16 @@ class _Copies:
 
 
 class Watch:
-    def __init__(self, roots: Mapping[str, object], modules: Modules, pulse: Pulse) -> None:
+    def __init__(self, contract: Contract, modules: Modules, pulse: Pulse) -> None:
         self.memory = ""  # The first change that was more than a memo filling.
         self.outlives_a_game = False  # Whether anything besides its instance has changed at all.
         self.filled = 0
-        self._reach, self._pulse = Reach(modules, pulse), pulse
+        self._reach, self._pulse = Reach(modules, pulse, contract.name), pulse
         self.place_of = self._reach.place_of
-        self._reach.names.update(dict.fromkeys(roots, ("", None)))
         self._groups = [_Copies() for _ in range(4)]  # Small and large; each shared and its own.
-        self._games = self._credit = 0
-        self._keep(self._reach.add(roots.items()), SHARED)
+        self._games = self._calls = self._credit = 0
+        self._last_changed: dict[object, int] = {}  # In which call, for each shared variable.
+        self._keep(self._reach.add([(contract.name, contract.root)]), SHARED)
         if any(code.writes_outside for code in self._reach.code) or "setattr" in self._reach.names:
             self._keep(self._reach.libraries, SHARED)
         self._before_the_game = self._reach.mark()
@@ -71,35 +72,41 @@ class Watch:
     def hidden(self) -> str:
         return hidden_in(self._reach)
 
+    @property
+    def has_settled(self) -> bool:
+        """Whether something was set early on and then left alone, as a cache's entries are."""
+        is_early = min(self._last_changed.values(), default=self._calls) < self._calls / 10
+        return is_early or bool(self._reach.caches)
+
     def new_game(self, instance: object) -> None:
         """Only the first instance may fill a shared memo. If later ones do, it counts games."""
         self._groups[OWN::2] = _Copies(), _Copies()
         self._reach.back_to(self._before_the_game)
-        self._compare(self._groups, may_fill=not self._games)
+        self.between_games(may_fill=not self._games)
         self._before_the_game, self._games = self._reach.mark(), self._games + 1
         self._keep(self._reach.add([("self", instance)]), OWN)
 
     def watching(self, function: Callable[..., object]) -> Callable[..., object]:
         def watched(*arguments: object) -> object:
             answer = function(*arguments)
-            if not (self.memory and self.outlives_a_game):
-                self._credit += PER_CALL
-                cost = self._groups[LARGE + SHARED].cost + self._groups[LARGE + OWN].cost
-                is_due = self._credit >= cost
-                self._credit = 0 if is_due else self._credit
-                self._compare(self._groups if is_due else self._groups[:LARGE])
+            self._calls, self._credit = self._calls + 1, self._credit + PER_CALL
+            cost = self._groups[LARGE + SHARED].cost + self._groups[LARGE + OWN].cost
+            is_due = self._credit >= cost
+            self._credit = 0 if is_due else self._credit
+            self._compare(self._groups if is_due else self._groups[:LARGE])
             return answer
 
         return watched
 
     def after_a_batch(self) -> None:
-        for cache in self._reach.caches:
-            values = [(cache.__name__, value) for value in cached_values(cache)]
-            self._keep(self._reach.add(values), SHARED)
-        self.compare_everything()
-
-    def compare_everything(self) -> None:
+        hidden = len(self._reach.hidden)
+        self._keep(self._reach.add_what_calls_have_made(), SHARED)
+        self.outlives_a_game |= len(self._reach.hidden) > hidden
         self._compare(self._groups)
+
+    def between_games(self, *, may_fill: bool = True) -> None:
+        is_affordable = self._groups[LARGE + SHARED].cost < 100 * EVERY_CALL
+        self._compare(self._groups if is_affordable else self._groups[:LARGE], may_fill)
 
     def _compare(self, groups: list[_Copies], may_fill: bool = True) -> None:
         stage, self._pulse[STAGE], outgrown = self._pulse[STAGE], WATCHING, None
@@ -108,7 +115,11 @@ class Watch:
                 name, added = _difference(holder, before, now)
                 if name == "__warningregistry__":  # Python's own note of a warning.
                     continue
-                self.outlives_a_game |= number % 2 == SHARED
+                if number % 2 == SHARED:
+                    self.outlives_a_game = True
+                    is_small = number < LARGE and holder.is_namespace
+                    for key in _changed_keys(before, now) if is_small else [None]:
+                        self._last_changed[id(holder.value), key] = self._calls
                 if added is None or not may_fill:
                     self.memory = self.memory or (
                         f"it remembers something between {'decisions' if may_fill else 'games'}, "
@@ -142,6 +153,10 @@ def hidden_in(reach: Reach) -> str:
         | dict.fromkeys(sorted(files), "looks at files, which may change")
     )
     return next((f"{name!r}{reach.place_of(name)} {why}" for name, why in hidden.items()), "")
+
+
+def _changed_keys(before: dict[Any, Any], now: dict[Any, Any]) -> list[object]:
+    return [key for key in now if key not in before or not _equal(before[key], now[key])]
 
 
 def _equal(one: object, other: object) -> bool:
