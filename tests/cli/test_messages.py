@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tournament import Rules, TournamentError
-from tournament.pig.strategy import Entry
+from tournament.pig.entry import Entry
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.support.errors import flag, naming_flags
 from tournament.support.seeds import seed_or_random

@@ -5,6 +5,7 @@ choice, less that after the one made. Over a game, these add up to exactly 50% m
 """
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from tournament.analysis.habits import (
     habits_from_visits,
     watch,
 )
+from tournament.analysis.lookup import look_up
 from tournament.analysis.mistakes import Mistake, by_situation, grouped, situations
 from tournament.engine.compiling import Floats, Integers
 from tournament.engine.exact import exact_rates
@@ -27,7 +29,6 @@ from tournament.engine.tables import Tables
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
-from tournament.entrants.find import find_one
 from tournament.pig.questions import GAME, OPPONENT_SCORE, SCORE, TURN_TOTAL
 from tournament.players.launcher import Launcher
 from tournament.runs.live import Watched
@@ -48,10 +49,10 @@ class Explanation:
     name: str = ""
 
 
-def explain(typed: object, options: Options) -> Explanation:
+def explain(typed: object, options: Options, results: Path | None = None) -> Explanation:
     options = replace(options, exact=True)
     with launcher_of(options) as launcher:
-        entrant = find_one(typed, launcher, "The entrant to explain")
+        entrant = look_up(typed, launcher, results, "The entrant to explain")
         verdict = required(examine(entrant, launcher, patience_of(options)), warn=True)
         if verdict.live:
             return _estimate(verdict, verdict.live, launcher, options)

@@ -15,13 +15,14 @@ from tournament.runs.options import Options
 @shared.jobs_option
 @shared.plot_option
 @shared.format_option
+@shared.results_option
 @shared.with_options()
-def explain(entrant: str, plot: Path | None, form: str, options: Options) -> None:
+def explain(entrant: str, plot: Path | None, form: str, results: Path, options: Options) -> None:
     """Measure ENTRANT against optimal play, and name its costliest mistakes."""
     from tournament.analysis.explain import explain
     from tournament.reports.analyses import explain_output
 
-    found = explain(entrant, options)
+    found = explain(entrant, options, results)
     emit(explain_output(found, options), form)
     if plot:
         from tournament.reports import charts

@@ -3,7 +3,6 @@ import click
 from tournament.cli import shared
 from tournament.reports.tables import emit
 from tournament.runs.options import Options
-from tournament.support.console import say
 
 
 @click.command("list", short_help="Show the strategies that `run` would enter.")
@@ -14,8 +13,8 @@ def listing(entrants: tuple[str, ...], form: str, options: Options) -> None:
     """Show the built-in strategies, those of installed plugins and those in ./strategies."""
     from tournament.analysis.listing import listed
     from tournament.reports.listing import list_output
+    from tournament.reports.warnings import warn_of
 
     found = listed(entrants, options)
-    for notice in found.notices:
-        say(f"Warning: {notice}")
+    warn_of(found.notices)
     emit(list_output(found.entrants), form)

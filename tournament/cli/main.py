@@ -14,9 +14,13 @@ def main() -> None:
     try:
         with Interruptible():
             gc.set_threshold(100_000)  # Importing numba and pandas makes objects, and no garbage.
-            for stream in (sys.stdin, sys.stdout):
+            for stream in (sys.stdin, sys.stdout, sys.stderr):
                 if isinstance(stream, io.TextIOWrapper):
-                    stream.reconfigure(errors="replace")
+                    # Windows would write files and pipes in a code page that lacks most letters.
+                    is_redirected = stream.writable() and not stream.isatty()
+                    stream.reconfigure(
+                        encoding="utf-8" if is_redirected else None, errors="replace"
+                    )
             from tournament.cli.commands import status_of
 
             status = status_of(sys.argv[1:])

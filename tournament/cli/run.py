@@ -1,4 +1,4 @@
-import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from tournament.plugins.sources import as_shown
 from tournament.runs.options import SOLVABLE_GAMES, Options
 from tournament.support.console import say
 from tournament.support.errors import UsageError
+from tournament.support.text import command_line
 
 if TYPE_CHECKING:
     from tournament.runs.checkpoint import FolderCheckpoint
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 @click.command(short_help="Play a tournament and print the standings.")
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
 @click.option("--baseline", metavar="ENTRANT", help="Play each entrant against this one only.")
+@click.option("--file", metavar="NAME", help="Enter only the files of this name or pattern.")
+@click.option("--roster", metavar="FILE", help="A CSV of the students, which names the entrants.")
+@shared.rank_by_option("win-rate")
 @shared.games_option(f"Games per pairing.  [default: {SOLVABLE_GAMES:,}, or by --margin if live]")
 @shared.margin_option
 @click.option("--exact", is_flag=True, help="Simulate only what cannot be solved.")
@@ -77,7 +81,7 @@ def run(
         except Interrupted as interruption:
             if checkpoint.has_begun:
                 where = [] if results == Path("results") else ["--results", str(results)]
-                command = shlex.join(["tournament", "run", *where, "--resume"])
+                command = command_line("tournament", "run", *where, "--resume")
                 interruption.add_note(f"`{command}` finishes the run.")
             raise
         folder = Path(as_shown(checkpoint.folder))
@@ -97,14 +101,16 @@ def _refuse_other_choices(
 
     def choices(entrants: object, baseline: object, options: Options) -> dict[str, object]:
         given = {"entrants": entrants, "baseline": baseline, "live": options.live}
-        return given | options.that_matter()
+        return given | replace(options, spelt_out=()).that_matter()
 
     first_entrants, first_baseline, first_options = checkpoint.request()
     then = choices(sorted(first_entrants), first_baseline, first_options)
     now = choices(sorted(entrants), baseline, options)
     context = click.get_current_context()
     for name in then | now:
-        was_given = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+        was_given = (
+            context.get_parameter_source(name.replace("-", "_")) is ParameterSource.COMMANDLINE
+        )
         if was_given and (name != "entrants" or entrants) and then.get(name) != now.get(name):
             what = "its entrants" if name == "entrants" else f"--{name}"
             raise UsageError(f"--resume finishes a run as it began, so it cannot change {what}.")

@@ -1,6 +1,6 @@
 import click
 
-from tournament.cli import shared
+from tournament.cli import config, shared
 from tournament.cli.scenarios import plugin
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.reports.tables import Output, Table, emit
@@ -36,10 +36,11 @@ class Scenarios(click.Group):
 @click.pass_context
 def scenario(context: click.Context, form: str) -> None:
     """Run a classroom experiment. With no name, list them."""
-    if context.invoked_subcommand:
-        context.default_map = {context.invoked_subcommand: {"form": form}}
-        return
     assert isinstance(context.command, Scenarios)
+    if name := context.invoked_subcommand:
+        command, typed = context.command.get_command(context, name), context.meta.get("typed", [])
+        context.default_map = {name: config.current().defaults(command, typed) | {"form": form}}
+        return
     rows = [
         [name, each.get_short_help_str(200)]
         for name, each in context.command.offered(context).items()

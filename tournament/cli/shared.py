@@ -8,12 +8,13 @@ from typing import Any
 
 import click
 
+from tournament.cli import config
+from tournament.pig.entry import Entry
 from tournament.pig.rules import DEFAULT_GOAL, MAX_GOAL, MAX_SIDES, Rules
-from tournament.pig.strategy import Entry
 from tournament.players.limits import MEMORY, PATIENCE, TIMEOUT
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.reports.tables import FORMATS
-from tournament.runs.options import MARGIN, Options
+from tournament.runs.options import MARGIN, RANKINGS, Options
 from tournament.support.errors import TournamentError, UsageError
 from tournament.support.seeds import seed_or_random
 
@@ -107,6 +108,20 @@ margin_option = click.option(
     help=f"Play a live pairing until its margin of error is this.  [default: {MARGIN}]",
 )
 jobs_option = number_option("--jobs", "Cores to use.  [default: all]")
+entry_option = click.option(
+    "--entry",
+    metavar="CALL",
+    help="Another way to call should_roll, such as 'choice(turn_total, score, opponent_score)'.",
+)
+
+
+def rank_by_option(default: str) -> Decorator:
+    return click.option(
+        "--rank-by",
+        type=click.Choice(RANKINGS, case_sensitive=False),
+        default=default if default in RANKINGS else None,
+        help=f"What decides the ranks.  [default: {default}]",
+    )
 
 
 def games_option(help: str) -> Decorator:
@@ -127,12 +142,7 @@ def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
             metavar="NAME",
             help="pig, two-dice, big-pig, piglet, pass-the-pigs, or a plugin's.",
         ),
-        click.option(
-            "--entry",
-            metavar="CALL",
-            help="Another name and argument order for should_roll, "
-            "such as 'choice(turn_total, score, opponent_score)'.",
-        ),
+        entry_option,
         seconds_option("--timeout", "The most for one import or one decision.", TIMEOUT),
         seconds_option("--patience", "The most that one slow entrant may cost in all.", PATIENCE),
         number_option("--memory", "The most megabytes for one entrant.", MEMORY),
@@ -151,6 +161,7 @@ def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
                 rules=Rules(goal=goal, sides=sides, variant=plugins().variant(variant)),
                 entry=None if entry is None else Entry.parse(entry),
                 plugins=plugins().files,
+                spelt_out=config.current().keys,
                 **chosen,
             )
             return command(options=options, **given)

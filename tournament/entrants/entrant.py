@@ -1,14 +1,14 @@
 """An entrant, and what examining it can find."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from tournament.engine.margins import INDEPENDENT
 from tournament.engine.shadows import Shadow
 from tournament.engine.tables import Tables
 from tournament.players.protocol import Fault, Offer, Report
-from tournament.plugins.sources import Source
+from tournament.plugins.sources import Source, Student
 from tournament.support.text import listed
 
 MAX_FILES_NAMED = 5
@@ -20,6 +20,11 @@ class Notice(NamedTuple):
     name: str
     file: str | None
     message: str
+    kind: str = ""  # Warnings of one kind, or with one message, are shown together.
+    detail: str = ""  # What is then left of the message.
+
+    def row(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value or key == "file"}
 
     def __str__(self) -> str:
         return f"{_place(self.name, self.file, None)}: {self.message}"
@@ -30,6 +35,10 @@ class Rejection(NamedTuple):
     file: str | None
     line: int | None
     reason: str
+    student: Student | None = None
+
+    def row(self) -> dict[str, Any]:
+        return {"name": self.name, "file": self.file, "line": self.line, "reason": self.reason}
 
     def __str__(self) -> str:
         return f"{_place(self.name, self.file, self.line)}: {self.reason}"
@@ -54,6 +63,24 @@ class Entrant:
     offer: Offer | Fault
     family: str | None = None  # What to ask `tournament_strategy_named` for, if anything.
     parameters: Mapping[str, object] = field(default_factory=dict)
+    enrolled_as: str | None = None  # Its student's name on the roster.
+
+    @property
+    def student(self) -> Student | None:
+        student = self.source.student
+        return student._replace(name=self.enrolled_as or student.name) if student else None
+
+    @property
+    def is_empty(self) -> bool:
+        """A line is given where something looks like a misnamed or misplaced strategy."""
+        fault = self.offer
+        return isinstance(fault, Fault) and fault.functions is not None and not fault.line
+
+    def if_complete(self) -> "Entrant":
+        """Itself, unless a parameter that it needs has not been set."""
+        required = self.offer.required if isinstance(self.offer, Offer) else {}
+        faults = [fault for name, fault in required.items() if name not in self.parameters]
+        return replace(self, offer=faults[0]) if faults else self
 
     @property
     def description(self) -> str:
@@ -65,17 +92,27 @@ class Entrant:
     def identity(self) -> tuple[object, ...]:
         """Equal for one strategy that is entered twice."""
         parameters = repr(sorted(self.parameters.items()))
-        return self.source.path, self.source.sha256, self.strategy, parameters
+        source = self.source
+        return (
+            source.path,
+            source.sha256,
+            self.strategy,
+            parameters,
+            not source.path and source.student,
+        )
 
     @property
     def to_load(self) -> dict[str, object]:
         return {"name": self.strategy, "family": self.family, "parameters": self.parameters}
 
     def rejection(self, fault: Fault) -> Rejection:
-        return Rejection(self.name, self.source.file, fault.line, fault.reason)
+        if self.source.cells and fault.line:  # A line of the file itself would be of no use.
+            reason = f"{self.source.place(fault.line)}: {fault.reason}"
+            return Rejection(self.name, self.source.file, None, reason, self.student)
+        return Rejection(self.name, self.source.file, fault.line, fault.reason, self.student)
 
-    def notice(self, message: str) -> Notice:
-        return Notice(self.name, self.source.file, message)
+    def notice(self, message: str, kind: str = "", detail: str = "") -> Notice:
+        return Notice(self.name, self.source.file, message, kind, detail)
 
 
 class Live(NamedTuple):
@@ -110,7 +147,9 @@ class Verdict:
 
     @property
     def notices(self) -> list[Notice]:
-        return [self.entrant.notice(text) for text in self.warnings.values()]
+        return [
+            self.entrant.notice(text, kind * (kind != text)) for kind, text in self.warnings.items()
+        ]
 
 
 def warnings_in(report: Report) -> dict[str, str]:

@@ -13,8 +13,8 @@ from tournament.entrants.entrant import Entrant, Live, Rejection, Verdict, warni
 from tournament.entrants.evidence import INCONSISTENT, Doubt, beyond_doubt, by_evidence
 from tournament.entrants.patience import AFFORDABLE_TABLE, Patience, worded
 from tournament.entrants.rehearsal import rehearse
+from tournament.pig.arguments import LIVE_ARGUMENTS
 from tournament.pig.rules import Rules
-from tournament.pig.strategy import LIVE_ARGUMENTS
 from tournament.players.launcher import Launcher, again_if_it_writes
 from tournament.players.protocol import Fault, Offer, Report
 from tournament.players.remote import RemotePlayer

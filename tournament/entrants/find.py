@@ -1,24 +1,29 @@
 """Turns what a user names (files, folders, zips, names, functions) into entrants."""
 
+import glob
 import os
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from tournament.entrants.entrant import Entrant, Notice
 from tournament.entrants.names import Names
 from tournament.entrants.parameters import split_parameters, with_parameters
-from tournament.pig.strategy import ARGUMENTS, FUNCTION_NAME, Entry, likely_argument
+from tournament.entrants.roster import Roster
+from tournament.entrants.students import enrolled, one_each, without_importers
+from tournament.entrants.suggest import entry_advice
 from tournament.players.launcher import Launcher
-from tournament.players.protocol import Fault
-from tournament.plugins.folders import Contents, Skipped, unpack
+from tournament.plugins.downloads import may_be_handed_in
+from tournament.plugins.folders import Contents, Search, Skipped
 from tournament.plugins.installed import package_sources
-from tournament.plugins.sources import PYTHON_ENDING, Source, as_shown, read_file, spelling
+from tournament.plugins.listing import is_zip
+from tournament.plugins.sources import CODE_ENDING, Source, Student, as_shown, read_file, spelling
 from tournament.support.console import log
-from tournament.support.errors import UsageError, did_you_mean
-from tournament.support.text import counted, listed
+from tournament.support.errors import UsageError, did_you_mean, flag
+from tournament.support.text import listed
 
 MAX_ENTRANTS = 10_000
 
@@ -28,27 +33,30 @@ class Found(NamedTuple):
     notes: list[Notice]
     skipped: list[Skipped]
     sources: list[Source]  # All that were loaded, helpers too.
+    missing: list[Student]  # On the roster, with no submission.
 
     def settled(self, helpers: Iterable[str] = ()) -> "Found":
         """Without the files that turn out to be helpers. Some show only once games are played."""
         used = set(helpers)
-
-        def is_helper(entrant: Entrant) -> bool:
-            # A line is given where something looks like a misnamed or misplaced strategy.
-            fault = entrant.offer
-            is_empty = isinstance(fault, Fault) and fault.functions is not None and not fault.line
-            return is_empty and entrant.source.path in used
-
         return self._replace(
-            entrants=[each for each in self.entrants if not is_helper(each)],
+            entrants=[
+                each
+                for each in self.entrants
+                if each.student or not (each.is_empty and each.source.path in used)
+            ],
             skipped=[each for each in self.skipped if each.path not in used],
         )
 
     @property
     def notices(self) -> list[Notice]:
         entered = {source.path for source in self.sources}
+        names = {each.source.student: each.name for each in self.entrants if each.student}
         skipped = [
-            Notice(spelling(Path(each.file).name), each.file, f"not entered: {each.why}.")
+            Notice(
+                names.get(each.student) or spelling(Path(each.file).name),
+                each.file,
+                f"not entered: {each.why}.",
+            )
             for each in self.skipped
             if each.path not in entered
         ]
@@ -59,19 +67,24 @@ def find(
     typed: Sequence[object],
     launcher: Launcher,
     jobs: int | None = None,
-    only: Collection[str] | None = None,
+    *,
+    file: str | None = None,
+    roster: str | None = None,
+    began_with: Collection[str] | None = None,
 ) -> Found:
     """With nothing typed: ./strategies, installed packages and the built-ins.
 
-    With `only`, other files in folders are left out: a resumed run keeps those that it began with.
+    A resumed run leaves out the files that it did not begin with.
     """
-    names, entrants, skipped = Names(launcher, jobs), [], []
+    students = Roster(roster) if roster else None
+    names = Names(launcher, jobs, file, students)
+    entrants, skipped, paths = [], [], _Paths(names.search)
     sources: list[tuple[Source, dict[str, object]]] = []
 
     def add(contents: Contents, parameters: dict[str, object]) -> None:
         skipped.extend(contents.skipped)
         for source in contents.sources:
-            if only is None or source.file in only:
+            if began_with is None or (source.file or source.name) in began_with:
                 sources.append((source, parameters))
             else:
                 log.info("Leaving out %s, which arrived after this run began.", source.file)
@@ -86,31 +99,29 @@ def find(
             sources.append((object_source(each), {}))
             continue
         name, parameters = split_parameters(os.fspath(each))
-        path = Path(name)
-        if name and (
-            os.path.isdir(path) or (path.suffix.lower() == ".zip" and os.path.isfile(path))
-        ):
-            add(_contents(path, names, launcher), parameters)
-        elif name and os.path.lexists(path):
-            sources.append((read_file(path, as_shown(path)), parameters))
-        elif re.search(r"[/\\]|\.zip$", name) or PYTHON_ENDING.search(name):
-            nearby = path.parent.iterdir() if os.path.isdir(path.parent) else []
-            hint = did_you_mean(str(path), map(str, nearby))
-            raise UsageError(f"There is no file or folder {name!r}.{hint}")
+        if found := list(paths.named(name)):
+            for contents in found:
+                add(contents, parameters)
         else:
             entrants += [with_parameters(named, parameters) for named in names.named(name)]
-    _check_size(len(sources) + len(entrants))
+    _check_size(len({source.student or source for source, _ in sources}) + len(entrants))
     loaded = [source for source, _ in sources] + [each.source for each in entrants]
     files = [e for e in names.offered_by([source for source, _ in sources]) if e.source.file]
-    notes = [] if launcher.entry else _entry_advice(files)
+    notes = [] if launcher.entry else entry_advice(files)
     for source, parameters in sources:
         entrants += [with_parameters(each, parameters) for each in names.offered_by([source])]
-    entrants = list({each.identity: each for each in entrants}.values())
+    entrants = [each.if_complete() for each in {e.identity: e for e in entrants}.values()]
+    entrants, importing = without_importers(entrants, names.imports)
+    entrants, passed_over = one_each(entrants, names.imports, names.search.strategy)
+    entrants, unmatched, missing = enrolled(entrants, students) if students else (entrants, [], [])
+    renamed = {each.source.student.name: each.name for each in entrants if each.source.student}
+    passed_over = [each._replace(name=renamed[each.name]) for each in passed_over]
+    notes += importing + passed_over + unmatched
     if not typed:
         built_ins, replacing = names.built_ins_besides(entrants)
         entrants, notes = entrants + built_ins, notes + replacing
     _check_size(len(entrants))
-    return Found(entrants, notes, skipped, loaded).settled(names.helpers)
+    return Found(entrants, notes, skipped, loaded, missing).settled(names.helpers)
 
 
 def find_one(typed: object, launcher: Launcher, role: str) -> Entrant:
@@ -133,32 +144,46 @@ def with_built_ins(found: Found, launcher: Launcher, jobs: int | None) -> Found:
     return found._replace(entrants=found.entrants + built_ins, notes=found.notes + replacing)
 
 
-def _contents(path: Path, names: Names, launcher: Launcher) -> Contents:
-    folder, shown = path, as_shown(path)
-    if not os.path.isdir(path):
-        unpack(path, folder := launcher.scratch_folder())
-    contents = names.search(folder, shown)
-    if not contents.sources:
-        why = "".join(f" {each.file} is skipped: {each.why}." for each in contents.skipped[:1])
-        raise UsageError(f"{shown} holds no strategy files (names ending in .py).{why}")
-    return contents
+class _Paths:
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._all_in = cache(lambda path: search(path, as_shown(path)))
 
+    def named(self, name: str) -> Iterator[Contents]:
+        """Nothing, if it is no path. Windows' shells leave wildcards and `~` to each program."""
+        path = Path(name if os.path.lexists(name) else os.path.expanduser(name))
+        if name and (contents := self._at(path)):
+            yield contents
+        elif re.search(r"[*?]", name) and (matches := sorted(glob.glob(str(path), recursive=True))):
+            yield from filter(None, map(self._at, map(Path, matches)))
+        elif re.search(r"[/\\]|\.zip$", name) or CODE_ENDING.search(name):
+            nearby = path.parent.iterdir() if os.path.isdir(path.parent) else []
+            hint = did_you_mean(str(path), map(str, nearby))
+            raise UsageError(f"There is no file or folder {name!r}.{hint}")
 
-def _entry_advice(files: Sequence[Entrant]) -> list[Notice]:
-    """Suggest --entry if no file has `should_roll`, but most share another function."""
-    faults = [each.offer for each in files if isinstance(each.offer, Fault)]
-    defined = [item for fault in faults for item in (fault.functions or {}).items() if item[1]]
-    if len(faults) < len(files) or not defined:
-        return []
-    [(name, count)] = Counter(name for name, _ in defined).most_common(1)
-    [(theirs, _)] = Counter(args for each, args in defined if each == name).most_common(1)
-    guesses = tuple(likely_argument(argument) or "score" for argument in theirs)
-    ours = guesses if len(set(guesses)) == len(guesses) else ARGUMENTS[: len(theirs)]
-    advice = (
-        f"no file has {FUNCTION_NAME}, but {Entry(name, theirs)} is in {counted(count, 'file')}. "
-        f'Try --entry "{Entry(name, ours)}", after checking the order of the arguments.'
-    )
-    return [Notice("--entry", None, advice)] if count > len(files) / 2 else []
+    def _at(self, path: Path) -> Contents | None:
+        shown = as_shown(path)
+        if os.path.isdir(path) or is_zip(path):
+            if not (contents := self._all_in(path)).sources:
+                why = "".join(f" {e.file} is skipped: {e.why}." for e in contents.skipped[:1])
+                only = self._search.only
+                kind = f"that match {flag('file')} {only}" if only else "(names ending in .py)"
+                raise UsageError(f"{shown} holds no strategy files {kind}.{why}")
+            return contents
+        # A path that a run has printed may lead into a zip, or need its helpers' names restored.
+        around = next(filter(is_zip, reversed(path.parents)), None)
+        if around or (os.path.lexists(path) and may_be_handed_in(path.name)):
+            within = [
+                source
+                for source in self._all_in(around or path.parent).sources
+                if f"{source.file}/".startswith(f"{shown}/") and (around or source.student)
+            ]
+            if within:
+                return Contents(within, [])
+        if not os.path.lexists(path):
+            return None
+        student = self._search.student_in(path.parts[-2:][::-1])
+        return Contents([replace(read_file(path, shown), student=student)], [])
 
 
 def _check_size(entrants: int) -> None:

@@ -1,14 +1,16 @@
 """The strategies known by name: those in ./strategies, in installed packages, and built in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from tournament.entrants.entrant import Entrant, Notice
-from tournament.pig.strategy import FUNCTION_NAME
+from tournament.entrants.roster import Roster
+from tournament.pig.entry import definition_of_strategy
 from tournament.players.launcher import Launcher, again_if_it_writes
 from tournament.players.protocol import Fault, Offer
-from tournament.plugins.folders import LOCAL_FOLDER, Contents, search
+from tournament.plugins.folders import LOCAL_FOLDER, Contents, Search
 from tournament.plugins.installed import built_in_sources, package_sources
 from tournament.plugins.sources import Source, may_offer_by_name, spelling
 from tournament.support.errors import UsageError, did_you_mean
@@ -18,15 +20,21 @@ from tournament.support.parallel import for_each
 class Names:
     """Asks sources what they offer, once each."""
 
-    def __init__(self, launcher: Launcher, jobs: int | None) -> None:
+    def __init__(
+        self,
+        launcher: Launcher,
+        jobs: int | None,
+        file: str | None = None,
+        roster: Roster | None = None,
+    ) -> None:
         self._launcher, self._jobs = launcher, jobs
         self._offered: dict[Source, list[Entrant]] = {}
         self.helpers: set[str] = set()  # Files that some source has imported or read.
+        self.imports: dict[str, list[str]] = {}  # The same, for each source, even an empty one.
         self.built_in = built_in_sources()
-
-    def search(self, folder: Path, shown: str) -> Contents:
-        entry = self._launcher.entry
-        return search(folder, shown, [FUNCTION_NAME, *([entry.function] if entry else [])])
+        self.search = Search(launcher.scratch_folder, definition_of_strategy(launcher.entry), file)
+        if roster:
+            self.search = replace(self.search, student_in=roster.student_in)
 
     @cached_property
     def local(self) -> Contents:
@@ -34,7 +42,11 @@ class Names:
         folder = Path(LOCAL_FOLDER)
         found = self.search(folder, LOCAL_FOLDER) if folder.is_dir() else Contents([], [])
         built_in = {(source.name, source.text) for source in self.built_in}
-        own = [source for source in found.sources if (source.name, source.text) not in built_in]
+        own = [
+            source
+            for source in found.sources
+            if (source.name, getattr(source, "text", "")) not in built_in
+        ]
         return found._replace(sources=own)
 
     def offered_by(self, sources: Sequence[Source]) -> list[Entrant]:
@@ -47,13 +59,17 @@ class Names:
     @again_if_it_writes
     def _ask(self, source: Source, family: str | None = None) -> list[Entrant]:
         try:
+            if source.problem:
+                raise Fault(source.problem)
             with self._launcher.player(source) as player:
                 offers = player.offers(family)
         except Fault as fault:
             return [Entrant(family or source.name, source, family or source.name, fault)]
-        self.helpers.update(offers.helpers)
         offered: dict[str, Offer | Fault] = {**offers.sound, **offers.broken}
-        return [Entrant(name, source, name, offer, family) for name, offer in offered.items()]
+        entrants = [Entrant(name, source, name, offer, family) for name, offer in offered.items()]
+        self.imports[source.path] = offers.helpers
+        self.helpers.update(() if all(each.is_empty for each in entrants) else offers.helpers)
+        return entrants
 
     def named(self, wanted: str, *, built_in: bool = False) -> list[Entrant]:
         """The strategy of this name, or all those in the file of this name."""

@@ -39,6 +39,9 @@ def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
 def _longer_names(namesakes: list[Entrant]) -> Iterator[list[str]]:
     """Ever longer names: with one folder, with two, and at last with the whole file name."""
     yield [each.name for each in namesakes]
+    yield [
+        f"{e.name} ({e.student.id})" if e.student and e.student.id else e.name for e in namesakes
+    ]
     files = [PurePosixPath(each.source.file or "") for each in namesakes]
     for depth in range(1, max(len(file.parts) for file in files)):
         yield [

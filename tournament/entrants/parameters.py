@@ -53,6 +53,8 @@ def with_parameters(entrant: Entrant, parameters: Mapping[str, object]) -> Entra
     if not parameters or not isinstance(entrant.offer, Offer):
         return entrant
     known = entrant.offer.parameters
+    if entrant.student:  # One student's different class is no reason to refuse them all.
+        parameters = {name: value for name, value in parameters.items() if name in known}
     for name, value in parameters.items():
         if name not in known:
             has = f" It has {listed(list(known))}." if known else " It has none."

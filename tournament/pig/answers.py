@@ -5,7 +5,10 @@ from numbers import Real
 
 from tournament.pig.strategy import BrokenContract
 
-_WORDS = {"roll": 1.0, "r": 1.0, "hold": 0.0, "h": 0.0, "stop": 0.0, "s": 0.0}
+_WORDS = {
+    **dict.fromkeys(["roll", "r", "continue"], 1.0),
+    **dict.fromkeys(["hold", "h", "stop", "s", "bank"], 0.0),
+}
 
 
 def meaning_of_word(word: str) -> float | None:

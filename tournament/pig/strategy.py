@@ -1,27 +1,21 @@
 """What a strategy is, what it may ask for, and how it is called."""
 
+import ast
 import inspect
-import keyword
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
-from tournament.support.errors import UsageError, did_you_mean, flag
-from tournament.support.text import listed
-
-FUNCTION_NAME = "should_roll"
-ARGUMENTS = ("turn_total", "score", "opponent_score", "rolls", "goal", "rules", "history", "rng")
-LIVE_ARGUMENTS = ("history", "rng")
-# Words in an unknown name that give away what it means.
-_ARGUMENT_WORDS = {
-    "opponent_score": "opp|other|their|enemy|rival",
-    "rolls": "roll",
-    "turn_total": "turn|round|current|pot|pending",
-    "goal": "goal|target",
-    "score": "score|mine|bank",
-}
+from tournament.pig.arguments import (
+    ARGUMENTS,
+    FUNCTION_NAME,
+    LIVE_ARGUMENTS,
+    not_provided,
+    suggestion_for,
+)
+from tournament.pig.entry import Entry
+from tournament.support.errors import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -37,59 +31,31 @@ class BrokenContract(Exception):
     """A strategy asks for, or answers with, something that the game does not know."""
 
 
-class Entry(NamedTuple):
-    """Another course's name for `should_roll`, and what to pass it, in order."""
-
-    function: str
-    arguments: tuple[str, ...]
-
-    @classmethod
-    def parse(cls, text: str) -> "Entry":
-        match = re.fullmatch(r"\s*(\w+)\s*\((.*)\)\s*", text)
-        if not match or not match[1].isidentifier() or keyword.iskeyword(match[1]):
-            example = "choice(turn_total, score, opponent_score)"
-            raise UsageError(f"{flag('entry')} must look like {example!r}, not {text!r}.")
-        arguments = tuple(word.strip() for word in match[2].split(",") if word.strip())
-        for name in arguments:
-            if name not in ARGUMENTS:
-                raise UsageError(f"{flag('entry')} {_not_provided(name)}")
-        return cls(match[1], arguments)
-
-    def __str__(self) -> str:
-        return f"{self.function}({', '.join(self.arguments)})"
+class MeaninglessAnswer(BrokenContract):
+    pass
 
 
-def likely_argument(name: str) -> str | None:
-    """What the game calls the thing that someone else has called `name`."""
-    if name in ARGUMENTS:
-        return name
-    return next(
-        (ours for ours, words in _ARGUMENT_WORDS.items() if re.search(words, name.lower())), None
-    )
-
-
-def _suggestion(name: str) -> str:
-    likely = likely_argument(name)
-    return f" Did you mean {likely!r}?" if likely else did_you_mean(name, ARGUMENTS)
-
-
-def _not_provided(name: str) -> str:
-    hint = _suggestion(name) or f" It provides {listed(ARGUMENTS)}."
-    return f"asks for {name!r}, which the game does not provide.{hint}"
+def defines(owner: object, method: str) -> bool:
+    """Whether a class or an object has this method. Every class and function has a `__call__`."""
+    if method != "__call__":
+        return hasattr(owner, method)
+    kind = owner if isinstance(owner, type) else type(owner)
+    return any(inspect.isfunction(vars(each).get(method)) for each in kind.__mro__)
 
 
 class Contract:
     """What one function or class wants from the game, read from its signature."""
 
     def __init__(self, target: Any, entry: Entry | None = None) -> None:
-        self.target = target
+        self.target, self.entry = target, entry
         self.name = entry.function if entry else FUNCTION_NAME
         self.is_class = inspect.isclass(target)
-        self.function = getattr(target, self.name, target)
+        self.function = getattr(target, self.name) if defines(target, self.name) else target
         self.root = target if self.is_class else self.function
         self.is_instance = not self.is_class and inspect.ismethod(self.function)
         self.arguments: list[str] = []  # What the game provides.
         self.parameters: dict[str, object] = {}  # What a user may set, with the defaults.
+        self.required: list[str] = []  # The parameters that have no default.
         self.doubts: list[str] = []
         self._by_position = 0  # How many of the arguments need no names in a call.
         self._for_constructor: set[str] = set()
@@ -113,13 +79,11 @@ class Contract:
 
     def _read_constructor(self) -> None:
         for each in inspect.signature(self.target).parameters.values():
-            if each.default is not each.empty:
-                self.parameters[each.name] = each.default
+            if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+                is_required = each.default is each.empty
+                self.parameters[each.name] = None if is_required else each.default
+                self.required += [each.name] * is_required
                 self._for_constructor.add(each.name)
-            elif each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
-                raise BrokenContract(
-                    f"{self.target.__name__} needs {each.name!r} to be created. Give it a default."
-                )
 
     def _read(self, wanted: list[inspect.Parameter]) -> None:
         is_wrapper = [each.kind.name for each in wanted] == ["VAR_POSITIONAL", "VAR_KEYWORD"]
@@ -145,20 +109,42 @@ class Contract:
                         "the game does not fill it in. Remove the default if it should."
                     )
                 elif not keyword_only and did_you_mean(each.name, ARGUMENTS[:3]):
-                    hint = _suggestion(each.name)
+                    hint = suggestion_for(each.name)
                     self.doubts.append(f"{each.name!r} always keeps its default value.{hint}")
             else:
-                raise BrokenContract(f"{self.name} {_not_provided(each.name)}")
+                raise BrokenContract(f"{self.name} {not_provided(each.name)}")
 
     def _follow(self, entry: Entry, wanted: list[inspect.Parameter]) -> None:
+        if entry.assignments and not (self.is_class or self.is_instance):
+            raise BrokenContract(
+                f"{self.name} must be a method of a class, to be called as {entry}."
+            )
+        self.arguments, self._by_position = entry.arguments, len(entry.arguments)
+        keywords = {each.arg or "": each for each in entry.call.keywords}
+        if "" in keywords or any(isinstance(each, ast.Starred) for each in entry.call.args):
+            return  # Only calling it will show what these unpack to.
         try:
-            bound = inspect.Signature(wanted).bind(*entry.arguments)
+            bound = inspect.Signature(wanted).bind(*entry.call.args, **keywords)
         except TypeError as error:
             raise BrokenContract(f"{self.name} cannot be called as {entry}: {error}.") from None
-        self.arguments, self._by_position = list(entry.arguments), len(entry.arguments)
         for each in wanted:
             if each.name not in bound.arguments and each.default is not each.empty:
                 self.parameters[each.name] = each.default
+
+    @property
+    def assigned(self) -> list[str]:
+        """The attributes that the game sets before each call. They are arguments, not memory."""
+        return list(self.entry.assignments) if self.entry else []
+
+    @property
+    def may_intercept(self) -> bool:
+        """Whether setting those could run code of the strategy's own."""
+        kind = self.target if self.is_class else type(getattr(self.function, "__self__", None))
+        setters = [inspect.getattr_static(kind, name, None) for name in self.assigned]
+        is_custom = bool(setters) and kind.__setattr__ is not object.__setattr__
+        return is_custom or any(
+            hasattr(each, "__set__") and not inspect.ismemberdescriptor(each) for each in setters
+        )
 
     def instantiate(self, parameters: Mapping[str, object]) -> object:
         """A new game's instance; or the function, if it is no class."""
@@ -171,6 +157,9 @@ class Contract:
         function = getattr(instance, self.name) if self.is_class else instance
         if own := {k: v for k, v in parameters.items() if k not in self._for_constructor}:
             function = partial(function, **own)
+        if self.entry and not self.entry.is_plain:
+            owner = instance if self.is_class else getattr(instance, "__self__", None)
+            return self.entry.adapted(function, owner)
         count, by_name = self._by_position, self.arguments[self._by_position :]
         if not by_name:
             return cast(Callable[..., object], function)

@@ -12,14 +12,16 @@ from functools import wraps
 from pathlib import Path
 from typing import ParamSpec, Self, TypeVar
 
+from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
 from tournament.pig.saved_rules import rules_to_json
-from tournament.pig.strategy import Entry
 from tournament.players.limits import Limits
 from tournament.players.process import Forker, Process
+from tournament.players.protocol import PRINTED
 from tournament.players.remote import RemotePlayer, Wrote
 from tournament.players.watchdog import POLL_SECONDS, Watchdog
 from tournament.plugins.sources import Source
+from tournament.support.console import log
 from tournament.support.errors import TournamentError
 
 # Set this to get, on Linux, the way that macOS and Windows start processes.
@@ -61,12 +63,15 @@ class Launcher:
         self._kept: list[tuple[Hashable, RemotePlayer]] = []
         self._copies: dict[RemotePlayer, str] = {}
         self._writers: set[str] = set()
+        self.has_hidden_prints = False
         threading.Thread(target=self._watch, daemon=True).start()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object = None, *_: object) -> None:
+        if self.has_hidden_prints and not failure:
+            log.info("What strategies print is hidden. `tournament watch A B` shows it.")
         with self._lock, self._cleanup:
             self._closed.set()
             for player in self._busy:
@@ -84,11 +89,17 @@ class Launcher:
 
     @contextmanager
     def player(
-        self, source: Source, *, slowest: float = math.inf, keep_as: Hashable = None
+        self,
+        source: Source,
+        *,
+        slowest: float = math.inf,
+        keep_as: Hashable = None,
+        show: Callable[[str], None] | None = None,
     ) -> Iterator[RemotePlayer]:
         """A process that no other entrant has touched.
 
         With `keep_as`, it is kept afterwards, still loaded, for the next to give that key.
+        With `show`, that is given what it prints.
         """
         with self._lock:
             self.check_open()
@@ -101,9 +112,10 @@ class Launcher:
         try:
             if not kept:
                 player.open(
+                    show,
                     source={"kind": type(source).__name__, **vars(source)},
                     rules=rules_to_json(self.rules),
-                    entry=self.entry,
+                    entry=str(self.entry) if self.entry and not source.is_built_in else None,
                     in_place=self.in_place,
                     private=self._copies.get(player),
                 )
@@ -116,6 +128,7 @@ class Launcher:
         finally:
             with self._lock:
                 self._busy.remove(player)
+                self.has_hidden_prints |= bool(player.process.pulse[PRINTED])
                 if is_sound and keep_as is not None and not self._closed.is_set():
                     self._kept.append((keep_as, player))
                 else:
@@ -129,7 +142,10 @@ class Launcher:
             if can_fork and (not self._forker or self._forker.popen.poll() is not None):
                 self._forker = Forker()
                 self._cleanup.callback(self._forker.close)
-            process, watchdog = Process(self._forker), Watchdog(self._limits)
+            process, watchdog = (
+                Process(self._forker, self._limits.timeout),
+                Watchdog(self._limits, can_fork),
+            )
             player = RemotePlayer(process, watchdog, source.path, self.check_open)
             if source.path in self._writers and not self.in_place:
                 self._copies[player] = str(self.scratch_folder())

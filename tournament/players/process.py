@@ -13,9 +13,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from tournament.players import protocol
+
+if sys.platform == "win32":
+    from tournament.players.jobs import Job
 
 # The child imports this very copy of the package, and nothing from the working folder.
 _START = """\
@@ -72,9 +73,11 @@ class Forker:
 
 
 class Process:
-    def __init__(self, forker: Forker | None) -> None:
+    def __init__(self, forker: Forker | None, timeout: float) -> None:
         self._forker, self._ending, self.is_ended = forker, threading.Lock(), False
         self.status: int | None = None
+        if sys.platform == "win32":
+            self._job = Job()
         descriptor, self._pulse_path = tempfile.mkstemp(prefix="tournament-")
         self._pulse_file = os.fdopen(descriptor, "r+b", buffering=0)
         self._pulse_file.write(bytes(protocol.PULSE_BYTES))
@@ -86,23 +89,44 @@ class Process:
                 os.unlink(self._pulse_path)
                 self._id = forker.ask(0, [its_input, its_output, descriptor])
             else:
-                arguments = self._pulse_path, os.getpid()
+                arguments = self._pulse_path, os.getpid(), timeout
                 self._popen = _start_python(*arguments, stdin=its_input, stdout=its_output)
                 self._id = self._popen.pid
         finally:
             os.close(its_input)
             os.close(its_output)
 
+    def adopt(self) -> None:
+        """Before it runs an entrant. In a virtual environment, we started only its launcher."""
+        with self._ending:
+            if sys.platform == "win32" and not self.is_ended:
+                self._job.add(self.pulse[protocol.PROCESS])
+
     def stack(self) -> list[tuple[str, int | None]]:
         """Where it crashed, or is now: (file, line), innermost first."""
         with self._ending, contextlib.suppress(OSError):
-            if sys.platform != "win32" and not self.is_ended and self.pulse[protocol.PROCESS]:
-                os.kill(self._id, signal.SIGUSR1)
-                deadline = time.monotonic() + 0.5
-                while "in main" not in self._crash_log() and time.monotonic() < deadline:
+            if not self.is_ended and self.pulse[protocol.PROCESS]:
+                earlier, deadline = self._crash_log(), time.monotonic() + 0.5
+                if sys.platform == "win32":
+                    self.pulse[protocol.WHERE] = 1
+                else:
+                    os.kill(self._id, signal.SIGUSR1)
+                while time.monotonic() < deadline and self._crash_log().count(
+                    " in main"
+                ) <= earlier.count(" in main"):
                     time.sleep(0.01)
-        frames = re.finditer(r'File "(.*)", line (\d+)', self._crash_log())
+        latest = re.split(r'"<string>", line \d+ in <module>\s+(?=\S)', self._crash_log())[-1]
+        frames = re.finditer(r'File "(.*)", line (\d+)', latest)
         return [(frame[1], int(frame[2])) for frame in frames]
+
+    def crash(self) -> str | None:
+        """What killed it, unless it ended by its own choice."""
+        if self.status is not None and self.status < 0:
+            return signal.strsignal(-self.status)
+        causes = re.findall(
+            r"(?:Fatal Python error|fatal exception): ([^\r\n]*)", self._crash_log()
+        )
+        return causes[-1] if causes and self.status else None
 
     def _crash_log(self) -> str:
         self._pulse_file.seek(protocol.PULSE_BYTES)
@@ -114,10 +138,12 @@ class Process:
             if self.is_ended:
                 return
             self.is_ended = True
-            with contextlib.suppress(OSError, psutil.Error):
+            with contextlib.suppress(OSError):
                 if sys.platform == "win32":
-                    for descendant in psutil.Process(self._id).children(recursive=True):
-                        descendant.kill()
+                    self._job.close()
+                    # The launcher of a virtual environment passes the exit status on, given time.
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        self._popen.wait(2 if self.pulse[protocol.PROCESS] else 0)
                     self._popen.kill()
                 else:
                     os.killpg(self._id, signal.SIGKILL)

@@ -9,7 +9,7 @@ Answers are 64-bit floats.
 import mmap
 import struct
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, cast
 
 JSON, QUESTIONS, ANSWERS = b"j", b"q", b"a"
@@ -20,8 +20,10 @@ _HEADER = struct.Struct("=cI")
 # The pulse: a few shared integers in which the process shows what it is doing, so that a hang or
 # a crash can be placed. Crash tracebacks follow it in the same file.
 PROCESS, STAGE, BEAT, ROW, TURN_TOTAL, SCORE, OPPONENT_SCORE = range(7)  # The last 3 in a script.
+# Microseconds of sleep that it has asked for; set to ask where it is; whether it has printed.
+SLEPT, WHERE, PRINTED = range(7, 10)
 IDLE, LOADING, MAKING, DECIDING, WATCHING = range(5)  # MAKING is of an instance, for a new game.
-PULSE_BYTES = 64
+PULSE_BYTES = 80
 
 Pulse = list[int]  # Really a memoryview, which is indexed in the same way.
 Plain = bool | int | float | str | None
@@ -46,6 +48,9 @@ class Offer:
     description: str
     arguments: tuple[str, ...]
     parameters: dict[str, Plain]  # With their defaults.
+    required: dict[str, Fault] = field(default_factory=dict)  # What to say if one is not set.
+    imported_from: str | None = None  # The file that really defines it, if it is used unchanged.
+    bases: list[str] = field(default_factory=list)  # The other files that its class is built on.
 
 
 @dataclass

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import signal
 import struct
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -37,6 +36,7 @@ class RemotePlayer:
     def __init__(
         self, process: Process, watchdog: Watchdog, path: str, is_wanted: Callable[[], None]
     ) -> None:
+        self._show: Callable[[str], None] | None = None
         self.process, self.watchdog, self.is_loaded = process, watchdog, False
         self.fault: Fault | None = None  # The latest that it has raised.
         self._path, self._is_wanted = path, is_wanted
@@ -45,8 +45,11 @@ class RemotePlayer:
         self._asked: Positions | None = None
         self._verdict: Fault | None = None
 
-    def open(self, **setting: object) -> None:
-        self._request(type(None), "open", **setting)
+    def open(self, show: Callable[[str], None] | None, **setting: object) -> None:
+        """What it prints goes to `show`."""
+        self._show = show
+        self._request(type(None), "open", is_shown=bool(show), **setting)
+        self.process.adopt()
 
     def offers(self, named: str | None) -> Offers:
         """What its source offers; or what its families offer under that name."""
@@ -97,7 +100,8 @@ class RemotePlayer:
         while True:
             self._awaited = self._requests = self._requests + 1
             try:
-                protocol.send(self.process.input, kind, body)
+                if kind:
+                    protocol.send(self.process.input, kind, body)
                 kind, body = protocol.receive(self.process.output)
             except (OSError, EOFError):
                 raise self._failing(self._ending()) from None
@@ -111,6 +115,9 @@ class RemotePlayer:
                         raise self._failing(msgspec.convert(fault, Fault))
                     case {"wrote": _}:
                         raise Wrote(self)
+                    case {"printed": str(text)} if self._show:
+                        self._show(text)
+                        kind = b""
                     case {"solve": rules}:
                         index, patterns = patterns_of(solve_here(rules_from_json(rules)))
                         policy = [base64.b64encode(index).decode(), patterns]
@@ -156,8 +163,8 @@ class RemotePlayer:
         status, when = self.process.status, protocol.moment(self.position())
         if not self.process.pulse[protocol.PROCESS]:
             raise TournamentError(f"A process for the entrants ended by itself (status {status}).")
-        if status is not None and status < 0:
-            reason = f"crashed its process{when} ({signal.strsignal(-status)})."
+        if crash := self.process.crash():
+            reason = f"crashed its process{when} ({crash})."
         else:
             reason = f"ended its process{when} (exit status {status}). Does it call os._exit?"
         return Fault(reason, protocol.line_in(self._path, self.process.stack()))

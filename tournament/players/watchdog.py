@@ -5,7 +5,6 @@ processor. So a busy machine makes a run slower, but rejects nobody.
 """
 
 import math
-import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from time import monotonic
@@ -19,6 +18,7 @@ from tournament.players.protocol import (
     MAKING,
     PROCESS,
     ROW,
+    SLEPT,
     STAGE,
     Fault,
     Pulse,
@@ -28,6 +28,8 @@ from tournament.players.protocol import (
 POLL_SECONDS = 0.03
 # Waiting still counts a little, so that a process which never runs again is given up on in the end.
 _WAITING_RATE = 0.02
+# However busy the machine, a process that wants the processor gets this much of it in so long.
+_LEAST_CPU, _STILL_SECONDS = 0.02, 4.0
 _WINDOW_SECONDS = 1.5
 _WINDOW_DECISIONS = 3
 
@@ -39,12 +41,13 @@ class TooSlow(Fault):
 
 
 class Watchdog:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, sees_sleep: bool) -> None:
+        """Only Linux `sees_sleep`: it tells a sleeping process from one that is kept waiting."""
         self.slowest = math.inf  # The seconds per decision that are allowed.
         self.charges_loading = False  # Whether loading counts towards those.
-        self._limits, self._checked = limits, monotonic()
+        self._limits, self._sees_sleep, self._checked = limits, sees_sleep, monotonic()
         self._seen: list[int] = []
-        self._stuck_for = self._cpu = 0.0
+        self._stuck_for = self._cpu = self._slept = self._still_for = self._still_cpu = 0.0
         self._process: psutil.Process | None = None
         self._window: defaultdict[int, float] = defaultdict(float)  # Seconds by stage.
         self._decisions_before, self._was_slow = 0, False
@@ -53,12 +56,12 @@ class Watchdog:
         self, pulse: Pulse, request: int | None, answered: int, position: object | None
     ) -> Fault | None:
         """`request` numbers what is awaited, if anything is; `answered` counts earlier answers."""
-        now = [*pulse, request or 0]
+        now = [*pulse[:SLEPT], request or 0]
+        is_stuck, self._seen = request is not None and now == self._seen, now
         try:
-            seconds, memory = self._measure(now[PROCESS]) if now[PROCESS] > 0 else (0.0, 0)
+            seconds, memory = self._measure(pulse, is_stuck) if now[PROCESS] > 0 else (0.0, 0)
         except psutil.Error:  # It has just ended.
             return None
-        is_stuck, self._seen = request is not None and now == self._seen, now
         self._stuck_for = self._stuck_for + seconds if is_stuck else 0.0
         if memory > self._limits.memory * 2**20:
             return Fault(
@@ -90,19 +93,33 @@ class Watchdog:
     def has_ended(self) -> bool:
         """Something that the entrant started may hold its pipe open after its death."""
         try:
+            if psutil.WINDOWS:  # Which has no zombies, and is slow to give a status.
+                return bool(self._process and not self._process.is_running())
             return bool(self._process and self._process.status() == psutil.STATUS_ZOMBIE)
         except psutil.Error:
             return True
 
-    def _measure(self, process_id: int) -> tuple[float, int]:
+    def _measure(self, pulse: Pulse, is_stuck: bool) -> tuple[float, int]:
         """The seconds to charge since the last check, and the bytes in use."""
-        self._process = self._process or psutil.Process(process_id)
+        self._process = self._process or psutil.Process(pulse[PROCESS])
         with self._process.oneshot():
             cpu = sum(self._process.cpu_times()[:2])
-            status, memory = self._process.status(), self._process.memory_info().rss
+            memory = self._process.memory_info().rss
+            is_asleep = self._sees_sleep and self._process.status() == psutil.STATUS_SLEEPING
         # A long gap means that we were suspended ourselves.
         elapsed, computed = min(monotonic() - self._checked, 0.5), cpu - self._cpu
         self._cpu, self._checked = cpu, monotonic()
-        # Only Linux tells sleeping from waiting for a processor.
-        asleep = status == psutil.STATUS_SLEEPING if sys.platform == "linux" else computed < 1e-3
-        return max(computed, elapsed * (1 if asleep else _WAITING_RATE)), memory
+        asleep = elapsed * is_asleep if self._sees_sleep else self._asleep(pulse, elapsed, is_stuck)
+        return max(computed, asleep, elapsed * _WAITING_RATE), memory
+
+    def _asleep(self, pulse: Pulse, elapsed: float, is_stuck: bool) -> float:
+        """What it has declared; or, if it is blocked in some other way, all of a long stillness."""
+        declared = min(elapsed, pulse[SLEPT] / 1e6 - self._slept)
+        self._slept += declared
+        if not is_stuck or self._cpu > self._still_cpu + _LEAST_CPU:
+            self._still_for, self._still_cpu = 0.0, self._cpu
+        self._still_for += elapsed - declared
+        if self._still_for < _STILL_SECONDS:
+            return declared
+        still, self._still_for, self._still_cpu = self._still_for, 0.0, self._cpu
+        return declared + still

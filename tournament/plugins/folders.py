@@ -1,38 +1,22 @@
 """Finds the strategy files in a folder or a .zip, and the files that only look like them."""
 
-import contextlib
 import os
 import re
-import zipfile
-import zlib
-from collections.abc import Iterator
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from tournament.plugins.decoding import decode
-from tournament.plugins.sources import PYTHON_ENDING, FileSource, as_shown, read_file
-from tournament.support.errors import TournamentError, UsageError
+from tournament.plugins.downloads import Handed, recognise
+from tournament.plugins.listing import File, Listing, Tree
+from tournament.plugins.others import why_not_entered
+from tournament.plugins.sources import CODE_ENDING, Source, Student, as_shown, read_file
+from tournament.support.errors import flag
+from tournament.support.text import listed
 
 LOCAL_FOLDER = "strategies"
-MAX_ZIP_FILES = 20_000
-MAX_ZIP_BYTES = 500 * 2**20
-
-_IGNORED_FOLDERS = {"__pycache__", "__MACOSX", "node_modules", "site-packages", "venv"}
-_PACKED = {
-    ".ipynb",
-    ".zip",
-    ".rar",
-    ".7z",
-    ".gz",
-    ".tar",
-    ".docx",
-    ".doc",
-    ".odt",
-    ".pages",
-    ".pdf",
-    ".pyc",
-}
-_PEEK_BYTES = 2**18
 
 
 class Skipped(NamedTuple):
@@ -41,107 +25,138 @@ class Skipped(NamedTuple):
     path: str
     file: str
     why: str
+    student: Student | None = None
 
 
 class Contents(NamedTuple):
-    sources: list[FileSource]
+    sources: list[Source]  # A student with no Python file has one that says what is wrong.
     skipped: list[Skipped]
 
 
-def search(folder: Path, shown: str, function_names: list[str]) -> Contents:
-    """Every Python file within `folder`, which the user knows as `shown`."""
-    found = Contents([], [])
-    names = "|".join(function_names)
-    strategy = re.compile(rf"def\s+({names}|tournament_strategies)\b|^({names})\s*=", re.MULTILINE)
+@dataclass(frozen=True)
+class Search:
+    scratch_folder: Callable[[], Path]
+    strategy: re.Pattern[str]  # What defines one.
+    only: str | None = None  # A pattern for the names of the files that enter.
+    student_in: Callable[[Sequence[str]], Student | None] = lambda parts: None
 
-    def known_as(path: Path) -> str:
-        return as_shown(PurePosixPath(shown, *path.relative_to(folder).parts).as_posix())
+    def __call__(self, path: Path, shown: str) -> Contents:
+        """All within `path`, which the user knows as `shown`."""
+        files, found = Listing(self.scratch_folder).of(path), Contents([], [])
+        handed = recognise(files, path.resolve().name)
+        copies = self.scratch_folder() if handed else path
+        for number, own in enumerate(_by_student(handed)):
+            self._add_student(list(_copied(own, copies / str(number))), shown, found)
+        taken, named, loose = {each.file for each in handed}, [], []
+        for file in (file for file in files if file not in taken):
+            if student := self.student_in(file.name.split("/")):
+                named.append(Handed(student, file, file.name))
+            else:
+                loose.append(file)
+        for own in _by_student(named):  # These have their own names, so they stay where they are.
+            self._add_student(own, shown, found)
+        self._add_loose(loose, shown, found)
+        return found
 
-    def skip(path: Path, why: str) -> None:
-        real = os.path.join(os.path.realpath(path.parent), path.name)
-        found.skipped.append(Skipped(real, known_as(path), why))
+    def _add_loose(self, files: list[File], shown: str, found: Contents) -> None:
+        wanted = [file for file in files if self._is_wanted(file.name)]
+        for file in wanted:
+            self._add(file, file.name, shown, None, found)
+        entered = {file.name.partition("/")[0] for file in wanted}
+        for file in files if self.only and wanted else ():
+            folder, slash, within = file.name.partition("/")
+            if slash and not within and folder not in entered:
+                why = f"it has no file named {self.only}"
+                found.skipped.append(Skipped(str(file.path), _known_as(file, shown), why))
 
-    for path, unreadable in _walk(folder, set()):
-        if unreadable:
-            skip(path, f"it cannot be read ({unreadable})")
-        elif path.name.startswith(("_", ".")):
-            if strategy.search(_peek(path)) and not path.name.startswith("._"):
-                skip(path, f"its name starts with {path.name[0]!r}")
-        elif PYTHON_ENDING.search(path.name):
-            found.sources.append(read_file(path, known_as(path), folder))
-        elif path.suffix.lower() in _PACKED:
-            skip(path, "it is not a plain Python file. Unpack it, or save it as one")
-        elif _looks_like_code(path, strategy):
-            skip(path, "its name does not end in .py. Rename it")
-    return found
+    def _add_student(self, own: list[Handed], shown: str, found: Contents) -> None:
+        student = own[0].student._replace(late=any(each.student.late for each in own))
+        files = [each for each in own if each.name and not each.name.endswith("/")]
+        theirs = Contents([], [])
+        for each in files:
+            if self._is_wanted(each.name, each.unmarked):
+                self._add(each.file, each.unmarked or each.name, shown, student, theirs, each.order)
+        found.sources.extend(theirs.sources)
+        if theirs.sources:
+            found.skipped.extend(theirs.skipped)
+            return
+        names = [each.name for each in files if not _base(each.name).startswith(".")]
+        some = listed([*names[:5], "others"] if len(names) > 6 else names or ["nothing"])
+        file = _known_as((files or own)[0].file, shown)
+        if theirs.skipped:
+            file, why = theirs.skipped[0].file, theirs.skipped[0].why
+            found.skipped.extend(theirs.skipped[1:])
+        elif self.only and names:
+            why = f"{flag('file')} wants {self.only}, but the submission has {some}"
+        else:
+            why = f"the submission has no Python file. It has {some}"
+        found.sources.append(
+            Source(name=student.name, file=file, sha256="", student=student, problem=f"{why}.")
+        )
 
+    def _is_wanted(self, *names: str) -> bool:
+        if not self.only:
+            return True
+        pattern = PurePosixPath(self.only.casefold().replace("\\", "/"))
+        spellings = {n.casefold() for name in names for n in (name, CODE_ENDING.sub("", name))}
+        files = [PurePosixPath(name) for name in spellings if name and not name.endswith("/")]
+        return any(file.name == str(pattern) or file.match(str(pattern)) for file in files)
 
-def _walk(folder: Path, visited: set[Path]) -> Iterator[tuple[Path, str]]:
-    """Files in a fixed order, following each link once; and folders that cannot be listed."""
-    visited.add(folder.resolve())
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        yield folder, error.strerror or str(error)
-        return
-    for path in paths:
-        if not os.path.isdir(path):
-            yield path, ""
-        elif not _is_ignored(path) and path.resolve() not in visited:
-            yield from _walk(path, visited)
-
-
-def _is_ignored(folder: Path) -> bool:
-    is_environment = any(os.path.exists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
-    return folder.name.startswith(".") or folder.name in _IGNORED_FOLDERS or is_environment
-
-
-def _peek(path: Path) -> str:
-    try:
-        if path.is_file():
-            with path.open("rb") as file:
-                return decode(file.read(_PEEK_BYTES))
-    except OSError:
-        pass
-    return ""
-
-
-def _looks_like_code(path: Path, strategy: re.Pattern[str]) -> bool:
-    text = _peek(path)
-    any_function = re.search(r"^def \w+\(.*\):", text, re.MULTILINE)
-    return bool(strategy.search(text) or any_function or ".py" in path.name.lower())
-
-
-def unpack(archive: Path, scratch: Path) -> None:
-    """Extract a .zip into the empty folder `scratch`, and nowhere else."""
-    try:
-        with zipfile.ZipFile(archive) as zipped:
-            members = [member for member in zipped.infolist() if not member.is_dir()]
-            # Reading stops at a member's declared size, so these sums can be trusted.
-            if len(members) > MAX_ZIP_FILES or sum(m.file_size for m in members) > MAX_ZIP_BYTES:
-                raise UsageError(
-                    f"{archive} is too large: a .zip may hold {MAX_ZIP_FILES:,} files "
-                    f"and {MAX_ZIP_BYTES // 2**20} MB once unpacked."
-                )
-            for member in members:
-                member.filename = _free_name(member, scratch)
-                zipped.extract(member, scratch)  # It writes links as plain files.
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
-        # RuntimeError is how zipfile reports a password or an unknown compression.
-        reason = "it needs a password" if "password" in str(error) else error
-        raise TournamentError(f"{archive} cannot be unpacked: {reason}.") from None
+    def _add(
+        self,
+        file: File,
+        name: str,
+        shown: str,
+        student: Student | None,
+        found: Contents,
+        order: str = "",
+    ) -> None:
+        name, why = _base(name), file.problem
+        if CODE_ENDING.search(name) and not name.startswith(("_", ".")):
+            source = read_file(file.path, _known_as(file, shown), file.root, name)
+            source = replace(source, student=student, order=order)
+            source = replace(source, problem=f"{why}.") if why else source
+            # A notebook may well be one that runs the tournament.
+            if not source.cells or student or self.strategy.search(source.text):
+                found.sources.append(source)
+                return
+            why = "it is a notebook that defines no strategy"
+        if why := why or (name and why_not_entered(name, file.path, self.strategy)):
+            real = os.path.join(os.path.realpath(file.path.parent), file.path.name)
+            found.skipped.append(Skipped(real, _known_as(file, shown), why, student))
 
 
-def _free_name(member: zipfile.ZipInfo, scratch: Path) -> str:
-    """The member's path, kept inside `scratch`, and numbered if another has taken it."""
-    name = member.filename
-    # macOS writes UTF-8 names without saying so, and zipfile then reads them as CP437.
-    with contextlib.suppress(UnicodeError):
-        name = name if member.flag_bits & 0x800 else name.encode("cp437").decode()
-    parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
-    wanted = path = PurePosixPath(*parts or ["unnamed"])
-    copy = 1
-    while (scratch / path).exists():
-        copy += 1
-        path = wanted.with_stem(f"{wanted.stem} ({copy})")
-    return str(path)
+def _by_student(handed: Iterable[Handed]) -> Iterable[list[Handed]]:
+    students: defaultdict[object, list[Handed]] = defaultdict(list)
+    for each in handed:
+        students[each.student.name, each.student.id].append(each)
+    return students.values()
+
+
+def _copied(own: list[Handed], folder: Path) -> Iterable[Handed]:
+    """In a folder of their own, under the names that the student gave them. The newest has first
+    pick. Only a data file might really have been called `table-1.csv`, so it gets both names."""
+    folder.mkdir()
+    tree, names = Tree(folder), {each.name for each in own}
+    for each in sorted(own, key=lambda each: each.order, reverse=True):
+        if not each.name or each.name.endswith("/") or each.file.problem:
+            yield each
+            continue
+        is_code = CODE_ENDING.search(each.name)
+        spare = [] if is_code or each.unmarked in names else [each.unmarked]
+        try:
+            for name in [*spare, each.unmarked if is_code else each.name]:
+                path = tree.place(name.split("/"))
+                shutil.copyfile(each.file.path, path)
+            yield each._replace(file=each.file._replace(path=path, root=folder))
+        except OSError as error:
+            why = f"it cannot be read ({error.strerror or 'it is not an ordinary file'})"
+            yield each._replace(file=each.file._replace(problem=why))
+
+
+def _base(name: str) -> str:
+    return name.rpartition("/")[2]
+
+
+def _known_as(file: File, shown: str) -> str:
+    return as_shown(PurePosixPath(shown, file.name).as_posix())

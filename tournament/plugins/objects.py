@@ -17,7 +17,8 @@ from typing import IO, Any
 
 import cloudpickle
 
-from tournament.pig.strategy import FUNCTION_NAME, Strategy
+from tournament.pig.arguments import FUNCTION_NAME
+from tournament.pig.strategy import Strategy
 from tournament.plugins.sources import ObjectSource, is_users_module, sha256_of, spelling
 from tournament.support.errors import UsageError
 

@@ -8,11 +8,19 @@ import unicodedata
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from tournament.plugins.decoding import decode
+from tournament.plugins.notebooks import Cells, script_of
 
 MAX_FILE_BYTES = 20 * 2**20
-PYTHON_ENDING = re.compile(r"(\.py)+(\.txt)?$", re.IGNORECASE)
+CODE_ENDING = re.compile(r"(\.py)+(\.txt)?$|\.ipynb$", re.IGNORECASE)
+
+
+class Student(NamedTuple):
+    name: str
+    id: str | None = None
+    late: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +30,20 @@ class Source:
     sha256: str
     path: str = ""  # Where its code is, as tracebacks show it.
     problem: str = ""  # Why it could not even be read.
+    student: Student | None = None  # As the download has them.
+    order: str = ""  # Of a student's files, the newest has the highest.
+    cells: Cells = ()  # If it is a notebook.
+
+    @property
+    def is_built_in(self) -> bool:
+        return not (self.file or self.student or isinstance(self, ObjectSource))
+
+    def place(self, line: int) -> str:
+        """A line of its code, as its author would find it."""
+        for first, cell in reversed(self.cells):
+            if first <= line:
+                return f"cell {cell}, line {line - first + 1}"
+        return f"line {line}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,10 +80,10 @@ def sha256_of(data: bytes) -> str:
 
 def spelling(name: str) -> str:
     """The one spelling of a name: hyphens for underscores, and accents composed."""
-    return unicodedata.normalize("NFC", _valid_text(name)).replace("_", "-")
+    return unicodedata.normalize("NFC", valid_text(name)).replace("_", "-")
 
 
-def _valid_text(name: str) -> str:
+def valid_text(name: str) -> str:
     """A file name in some legacy encoding reaches Python as surrogates, which cannot be saved."""
     return decode(os.fsencode(name)) if re.search("[\udc80-\udcff]", name) else name
 
@@ -71,13 +93,13 @@ def as_shown(path: Path | str) -> str:
     absolute = Path(os.path.abspath(path))
     if absolute.is_relative_to(Path.cwd()):
         path = absolute.relative_to(Path.cwd())
-    return _valid_text(Path(path).as_posix())
+    return valid_text(Path(path).as_posix())
 
 
 def may_offer_by_name(source: Source) -> bool:
     """Whether it has hooks, and so may offer strategies that are not named after it."""
     if not isinstance(source, FileSource):
-        return True
+        return not source.problem
     try:
         with warnings.catch_warnings(action="ignore"):
             names = compile(source.text, source.path, "exec", dont_inherit=True).co_names
@@ -86,8 +108,9 @@ def may_offer_by_name(source: Source) -> bool:
     return not {"hookimpl", "tournament_strategies", "tournament_strategy_named"}.isdisjoint(names)
 
 
-def read_file(path: Path, file: str | None, root: Path | None = None) -> FileSource:
-    data, problem = b"", ""
+def read_file(path: Path, file: str | None, root: Path | None = None, name: str = "") -> FileSource:
+    """`name` is the file's own, if it could not be saved under that."""
+    data, problem, name = b"", "", name or path.name
     try:
         if not path.is_file():
             problem = "it is a broken link, or not an ordinary file."
@@ -97,12 +120,19 @@ def read_file(path: Path, file: str | None, root: Path | None = None) -> FileSou
             data = path.read_bytes()
     except OSError as error:
         problem = f"it cannot be read: {error.strerror}."
+    text, cells = decode(data), Cells()
+    if name.lower().endswith(".ipynb") and not problem:
+        try:
+            text, cells = script_of(text)
+        except ValueError as error:
+            text, problem = "", str(error)
     return FileSource(
-        name=spelling(PYTHON_ENDING.sub("", path.name) or path.name),
+        name=spelling(CODE_ENDING.sub("", name) or name),
         file=file,
         sha256=sha256_of(data),
         path=os.path.join(os.path.realpath(path.parent), path.name),
         problem=problem,
-        text=decode(data),
+        cells=cells,
+        text=text,
         root=os.path.realpath(root or path.parent),
     )

@@ -1,10 +1,14 @@
 """The file that `tournament new` writes."""
 
+import ast
 import re
+import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
+from tournament.pig.entry import Entry
 from tournament.plugins.folders import LOCAL_FOLDER
-from tournament.plugins.sources import PYTHON_ENDING, spelling
+from tournament.plugins.sources import CODE_ENDING, spelling
 from tournament.support.errors import TournamentError, UsageError
 
 STARTER = '''\
@@ -29,8 +33,75 @@ def should_roll(turn_total, score, opponent_score):
 '''
 
 
-def write_starter(name: str) -> Path:
-    stem = PYTHON_ENDING.sub("", re.sub(rf"^{LOCAL_FOLDER}[/\\]", "", name))
+FOR_AN_ENTRY = """\
+# A strategy for Pig. Each time that you have a choice, the game does this:
+#
+#   {entry}
+#
+# Return True to roll again, or False to hold and bank your turn total.
+#
+{meanings}
+# Your first roll is automatic, and so is holding once that wins the game.
+
+
+{code}
+"""
+
+
+def _for_entry(entry: Entry) -> str:
+    """A function, or a method, that takes what `entry` passes."""
+    call, places = entry.call, dict[str, str]()
+    names = [_parameter(each, number) for number, each in enumerate(call.args, 1)]
+    names = [name if name not in names[:n] else f"{name}_{n + 1}" for n, name in enumerate(names)]
+    given = [*zip(names, call.args, strict=True), *((k.arg, k.value) for k in call.keywords)]
+    for name, value in [*given, *((f"self.{n}", v) for n, v in entry.assignments.items())]:
+        places = dict(_places(name, value) if name else ()) | places
+    names += [each.arg or "**others" for each in call.keywords]
+    summary, answer = "Roll four times out of five.", "0.8"
+    if "turn_total" in places:
+        summary, answer = "Hold at 18.", f"{places['turn_total']} < 18"
+    elif "rolls" in places:
+        summary, answer = "Roll four times.", f"{places['rolls']} < 4"
+    is_method = bool(entry.assignments) or entry.function == "__call__"
+    code = (
+        f"def {entry.function}({', '.join(['self'] * is_method + names)}):\n"
+        f'    """{summary}"""  # This line describes it in the results.\n'
+        f"    return {answer}"
+    )
+    meanings = [line for line in STARTER.splitlines() if line[4:].split(" ")[0] in entry.arguments]
+    return FOR_AN_ENTRY.format(
+        entry=entry,
+        meanings="\n".join([*meanings, "#"]),
+        code=f"class Player:\n{textwrap.indent(code, '    ')}" if is_method else code,
+    )
+
+
+def _parameter(value: ast.expr, number: int) -> str:
+    match value:
+        case ast.Name(name):
+            return name
+        case ast.Starred():
+            return "*values"
+        case ast.Tuple() | ast.List() | ast.Dict():
+            return "state"
+    return f"argument_{number}"
+
+
+def _places(name: str, value: ast.expr) -> Iterator[tuple[str, str]]:
+    """Each of the game's values within `value`, and how to get at it."""
+    match value:
+        case ast.Name(ours):
+            yield ours, name
+        case ast.Tuple(items) | ast.List(items):
+            for number, item in enumerate(items):
+                yield from _places(f"{name}[{number}]", item)
+        case ast.Dict(keys, values):
+            for key, item in zip(keys, values, strict=True):
+                yield from _places(f"{name}[{ast.unparse(key)}]", item) if key else ()
+
+
+def write_starter(name: str, entry: Entry | None = None) -> Path:
+    stem = CODE_ENDING.sub("", re.sub(rf"^{LOCAL_FOLDER}[/\\]", "", name))
     if not re.fullmatch(r"[^\W_][\w -]{0,99}", stem):
         raise UsageError(
             f"A name has letters, digits, hyphens, underscores or spaces, and starts with a "
@@ -39,16 +110,13 @@ def write_starter(name: str) -> Path:
     folder = Path(LOCAL_FOLDER)
     path = folder / f"{stem.replace('-', '_')}.py"
     for existing in folder.glob("*"):
-        entered_as = spelling(PYTHON_ENDING.sub("", existing.name))
-        if (
-            PYTHON_ENDING.search(existing.name)
-            and entered_as.casefold() == spelling(stem).casefold()
-        ):
+        entered_as = spelling(CODE_ENDING.sub("", existing.name))
+        if CODE_ENDING.search(existing.name) and entered_as.casefold() == spelling(stem).casefold():
             raise TournamentError(f"{existing.as_posix()} already exists. Choose another name.")
     try:
         folder.mkdir(exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
-            file.write(STARTER)
+            file.write(_for_entry(entry) if entry else STARTER)
     except OSError as error:
         raise TournamentError(f"Cannot write {path.as_posix()}: {error.strerror}.") from None
     return path

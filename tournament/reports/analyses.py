@@ -1,9 +1,8 @@
 """What `check`, `solve`, `explain` and `tune` print."""
 
 import math
-import shlex
 
-from tournament.analysis.check import YARDSTICK, Checked
+from tournament.analysis.check import Checked
 from tournament.analysis.explain import Explanation
 from tournament.analysis.solving import Solved
 from tournament.analysis.thresholds import NEVER_HOLDS
@@ -11,7 +10,7 @@ from tournament.analysis.tune import Trial, Tuning
 from tournament.pig.rules import turn_limit
 from tournament.reports.tables import Block, Items, Line, Output, Table, rate_with_margin
 from tournament.runs.options import Options
-from tournament.support.text import counted, percent
+from tournament.support.text import command_line, counted, percent
 
 MAX_SENTENCES = 5
 MAX_TRIALS_SHOWN = 10
@@ -39,19 +38,21 @@ def check_output(checked: Checked) -> Output:
     ]
     blocks: list[Block] = []
     if rows:
-        blocks.append(Table(["Strategy", "Verdict", f"Win rate vs {YARDSTICK}"], rows, (0, 1), 0))
+        blocks.append(
+            Table(["Strategy", "Verdict", f"Win rate vs {checked.baseline}"], rows, (0, 1), 0)
+        )
     if live := [
         f"{e.name} is not solvable: {e.why_live}." for e, _ in checked.passed if e.why_live
     ]:
         blocks.append(Items(live))
     if checked.rejected:
         blocks += ["Rejected:", Items([*map(str, checked.rejected)], wrap=False)]
-    rejected = [each._asdict() for each in checked.rejected]
+    rejected = [each.row() for each in checked.rejected]
     data = {
-        "baseline": YARDSTICK,
+        "baseline": checked.baseline,
         "passed": records,
         "rejected": rejected,
-        "warnings": [each._asdict() for each in checked.warnings],
+        "warnings": [each.row() for each in checked.warnings],
     }
     return Output(blocks, [*records, *rejected], data)
 
@@ -175,7 +176,7 @@ def tune_output(tuning: Tuning, options: Options) -> Output:
         Table([*best.parameters, "Win rate"], rows, left=()),
         f"The best wins {rate_with_margin(best.win_rate or 0, best.margin or 0)}{again}. "
         "Enter it as:",
-        Line(shlex.quote(tuning.entrant)),
+        Line(command_line(tuning.entrant)),
     ]
     data = {
         "best": {**best._asdict(), "entrant": tuning.entrant},

@@ -38,5 +38,5 @@ def list_output(entrants: Sequence[Entrant]) -> Output:
         {**record, "parameters": {**offer.parameters, **each.parameters}}
         for record, (each, offer) in zip(records, offered, strict=True)
     ]
-    problems = [each._asdict() for each in rejected]
+    problems = [each.row() for each in rejected]
     return Output(blocks, [*records, *problems], {"strategies": strategies, "rejected": problems})

@@ -4,7 +4,15 @@ import math
 from pathlib import Path
 
 from tournament.reports.tables import Block, Items, Table, as_text, write_utf8
-from tournament.runs.results import Run, head_to_head, rank_marks, shown_columns, shows_simulated
+from tournament.reports.warnings import warn_of
+from tournament.runs.results import (
+    Run,
+    for_a_spreadsheet,
+    head_to_head,
+    rank_marks,
+    shown_columns,
+    shows_simulated,
+)
 from tournament.runs.saving import STANDINGS_FILE, as_json
 from tournament.support.console import log
 from tournament.support.spreadsheets import to_csv
@@ -13,20 +21,24 @@ from tournament.support.text import counted
 MAX_ROWS = 120
 MAX_MATRIX = 30
 MATRIX_COLUMNS = 10
+FAIR_FIGURE = (
+    '"Vs optimal" is the fair figure to grade on: late files do not move it, '
+    "as they do win rates and ranks."
+)
 
 
 def print_run(run: Run, form: str, matrix: bool, folder: Path | None) -> None:
-    for warning in run.notices:
-        log.warning("%s", warning)
+    warn_of(run.notices)
     if form in ("json", "csv"):
         for rejection in run.rejections:
             log.info("Rejected: %s", rejection)
+        for student in run.missing:
+            log.info("Missing: %s", student.name)
     if form == "json":
         write_utf8(as_json(run))
     elif form == "csv":
-        table = (
-            run.standings.join(run.matrix.add_prefix("vs "), on="name") if matrix else run.standings
-        )
+        table = for_a_spreadsheet(run.standings)
+        table = table.join(run.matrix.add_prefix("vs "), on="name") if matrix else table
         write_utf8([to_csv(table)])
         log.info("Seed: %s", run.seed)
     else:
@@ -49,6 +61,9 @@ def _blocks(run: Run, matrix: bool, folder: Path | None, markdown: bool) -> list
             f"Rejected ({len(run.rejections)}):",
             Items([*map(str, run.rejections)], wrap=False),
         ]
+    if run.missing:
+        names = [each.name for each in run.missing]
+        blocks += [f"Missing ({len(names)}):", Items(names, wrap=False)]
     return blocks
 
 
@@ -79,11 +94,14 @@ def legend(run: Run, *, simulated: bool = True) -> list[str]:
     lines.append("Vs optimal is the win rate against perfect play, whoever else entered.")
     if (rows.margin > 0).any() and "live_first" in run.pairings:
         lines.append("A live win rate has the dice's luck taken out, so it is not the share won.")
-    if ((rows.vs_optimal - 0.5).abs() < 1e-12).any():
+    if run.rank_by == "win-rate" and ((rows.vs_optimal - 0.5).abs() < 1e-12).any():
         lines.append(
             "Optimal play beats every other strategy head to head, but it does not exploit "
             "weak play, so it may not rank first."
         )
+    if run.rank_by != "win-rate":
+        won = "pairings won, and then by win rate"
+        lines.append(f"Ranks go by {won if run.rank_by == 'won' else 'Vs optimal'}.")
     if "=" in marks:
         lines.append("= marks a shared rank.")
     if "?" in marks:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 import textwrap
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -138,14 +139,15 @@ def _fitted(table: Table) -> list[list[str]]:
     from wcwidth import wcswidth
 
     rows, column = [[*map(printable, row)] for row in table.rows], table.flexible
-    if column is None or not rows:
+    if column is None or not rows or not (table.wraps or sys.stdout.isatty()):
         return rows
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
     # Tabulate makes a column two wider than its header, and leaves two between columns.
     widths = [
         max(wcswidth(h) + 2, *(wcswidth(row[n]) for row in rows))
         for n, h in enumerate(table.headers)
     ]
-    room = max(MIN_FLEXIBLE_WIDTH, WIDTH - sum(widths) - 2 * (len(widths) - 1) + widths[column])
+    room = max(MIN_FLEXIBLE_WIDTH, width - sum(widths) - 2 * (len(widths) - 1) + widths[column])
     texts = [row[column] for row in rows]
     # In characters, of which some take two columns and some none.
     rooms = [room if wcswidth(text) <= len(text) else room // 2 for text in texts]

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 
+from tournament.pig.entry import Entry
 from tournament.pig.rules import DEFAULT_GOAL, Rules
-from tournament.pig.strategy import Entry, Strategy
+from tournament.pig.strategy import Strategy
 from tournament.pig.variants import Variant
 from tournament.players.limits import MEMORY, PATIENCE, TIMEOUT
 from tournament.plugins.trusted import TrustedPlugins
-from tournament.runs.options import Options
+from tournament.runs.options import RANKINGS, Options
 from tournament.runs.results import Results
 from tournament.runs.tournament import Rejected, run_tournament
 from tournament.support.errors import UsageError
@@ -37,6 +38,9 @@ def run(
     entry: str | None = None,
     live: Iterable[str] = (),
     cluster: str | None = None,
+    file: str | None = None,
+    roster: str | os.PathLike[str] | None = None,
+    rank_by: str = RANKINGS[0],
 ) -> Results:
     """Play a tournament, as `tournament run` does, but save nothing.
 
@@ -57,6 +61,9 @@ def run(
         entry=Entry.parse(entry) if entry else None,
         live=(live,) if isinstance(live, str) else tuple(live),
         cluster=cluster,
+        file=file,
+        roster=None if roster is None else os.fspath(roster),
+        rank_by=rank_by,
     )
     finished = run_tournament(_as_list(entrants), baseline, options)
     if strict and finished.rejected:

@@ -17,15 +17,15 @@ from filelock import FileLock, Timeout
 
 from tournament.entrants.entrant import Rejection
 from tournament.entrants.examine import BY_SPEED
+from tournament.pig.entry import Entry
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
-from tournament.pig.strategy import Entry
 from tournament.plugins.sources import Source, sha256_of
 from tournament.runs.folders import PLAN_FILE, new_run_folder
 from tournament.runs.options import Options
 from tournament.runs.schedule import Schedule
 from tournament.runs.totals import Totals
 from tournament.support.errors import TournamentError
-from tournament.support.files import replacing, write_archive
+from tournament.support.files import InUse, replacing, write_archive
 from tournament.support.version import __version__
 
 TOTALS_FILE = "unfinished.npz"
@@ -152,11 +152,10 @@ class FolderCheckpoint(Checkpoint):
         if not self._folder:
             return
         if kind is None:
-            for name in (PLAN_FILE, TOTALS_FILE, LOCK_FILE):
+            partial = self._folder.glob(".*.part")  # From a process that was killed.
+            for path in (*self._folder.glob("unfinished.*"), *partial):
                 with contextlib.suppress(OSError):
-                    (self._folder / name).unlink()
-            for partial in self._folder.glob(".*.part"):  # From a process that was killed.
-                partial.unlink()
+                    path.unlink()
         elif (
             self._is_new
             and not self._players
@@ -228,7 +227,8 @@ class FolderCheckpoint(Checkpoint):
             "warnings": list(totals.warnings.items()),
         }
         path, text = self.folder / TOTALS_FILE, json.dumps(notes)
-        write_archive(path, lambda file: np.savez(file, sums=totals.sums, notes=text))
+        with contextlib.suppress(InUse):  # The earlier totals will do until next time.
+            write_archive(path, lambda file: np.savez(file, sums=totals.sums, notes=text))
         # However many have entered, keeping the totals takes a fiftieth of the time at most.
         self._due = monotonic() + max(MIN_INTERVAL, 50 * (monotonic() - started))
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine
+from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
-from tournament.pig.strategy import Entry
 from tournament.players.launcher import Launcher
 from tournament.players.limits import Limits
 from tournament.runs.bundles import Bundle, unpack

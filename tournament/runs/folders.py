@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+import msgspec
+
 from tournament.entrants.naming import natural_order
 from tournament.support.errors import TournamentError, did_you_mean
 
@@ -46,6 +48,30 @@ def finished_run(results: Path, wanted: str | None) -> Path:
     raise TournamentError(f"There is no saved run in {folder or results}. Use `tournament run`.")
 
 
+class _Row(msgspec.Struct):
+    name: str
+    file: str | None = None
+    sha256: str = ""
+
+
+class _Entered(msgspec.Struct):
+    standings: list[_Row]
+    rejected: list[_Row]
+    entrants: list[_Row]
+
+
+def files_by_name(results: Path) -> dict[str, tuple[str, str]]:
+    """Each entrant's file in the latest run, and its hash if it played. Nothing, if unreadable."""
+    try:
+        run = msgspec.json.decode(finished_run(results, None).read_bytes(), type=_Entered)
+    except (TournamentError, OSError, ValueError):
+        return {}
+    hashes = {each.name: each.sha256 for each in run.entrants}
+    return {
+        e.name: (e.file, hashes.get(e.name, "")) for e in run.standings + run.rejected if e.file
+    }
+
+
 def unfinished_run(results: Path, wanted: str | None) -> Path:
     folder = _named(results, wanted) if wanted else _latest(results, PLAN_FILE)
     if folder and (folder / RUN_FILE).exists():
@@ -66,7 +92,11 @@ def _named(results: Path, wanted: str) -> Path:
 def _latest(results: Path, file: str) -> Path | None:
     """A folder that was given a name of its own, like the reference run, counts as oldest."""
     return max(
-        (path.parent for path in results.glob(f"*/{file}")),
+        (
+            path.parent
+            for path in results.glob(f"*/{file}")
+            if file == RUN_FILE or not path.with_name(RUN_FILE).exists()
+        ),
         key=lambda folder: (
             bool(re.match(r"\d{4}-\d\d-\d\d-", folder.name)),
             natural_order(folder.name),

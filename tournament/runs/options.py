@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
+from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
-from tournament.pig.strategy import Entry
 from tournament.players.limits import MEMORY, PATIENCE, TIMEOUT, Limits
 from tournament.support.errors import UsageError, flag, whole_number
+from tournament.support.text import listed
 
 SOLVABLE_GAMES = 100_000
 MARGIN = 0.5
@@ -14,6 +16,7 @@ MARGIN = 0.5
 MAX_GAMES = 10**12
 MAX_JOBS = 1_024
 MARGINS = (0.01, 50)
+RANKINGS = ("win-rate", "won", "vs-optimal")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +32,11 @@ class Options:
     patience: float = PATIENCE
     entry: Entry | None = None
     live: tuple[str, ...] = ()  # Entrants to play live even if they could be solved.
+    file: str | None = None
+    roster: str | None = None
+    rank_by: str = RANKINGS[0]
     cluster: str | None = None
+    spelt_out: tuple[str, ...] = field(default=(), compare=False)  # Even at their defaults.
     plugins: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
@@ -44,6 +51,11 @@ class Options:
                 raise UsageError(
                     f"{margin} must be from {low} to {high} points, not {self.margin!r}."
                 )
+        if self.rank_by not in RANKINGS:
+            choices = listed(RANKINGS, "or")
+            raise UsageError(f"{flag('rank-by')} must be {choices}, not {self.rank_by!r}.")
+        if self.file is not None and not PurePath(self.file).name:
+            raise UsageError(f"{flag('file')} must be a file's name or a pattern, such as bot*.py.")
         if self.jobs is not None:
             whole_number(flag("jobs"), self.jobs, 1, MAX_JOBS)
         whole_number(flag("memory"), self.memory, 100, 10**7)
@@ -75,6 +87,14 @@ class Options:
             "timeout": (self.timeout, plain.timeout),
             "memory": (self.memory, plain.memory),
             "patience": (self.patience, plain.patience),
+            "file": (self.file, None),
+            "roster": (self.roster, None),
+            "rank-by": (self.rank_by, plain.rank_by),
             "seed": (self.seed, None),
         }
-        return {name: value for name, (value, default) in chosen.items() if value != default}
+        given: dict[str, object] = {"margin": self.margin, "sides": rules.sides}
+        return {
+            name: value
+            for name, (value, default) in chosen.items()
+            if value != default or (name in self.spelt_out and given.get(name, value))
+        }

@@ -12,6 +12,7 @@ from tournament.entrants.entrant import Entrant, Rejection, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.patience import Patience
 from tournament.players.launcher import Launcher
+from tournament.players.protocol import Fault
 from tournament.runs.live import Failed
 from tournament.runs.options import Options
 from tournament.runs.schedule import Schedule
@@ -145,10 +146,8 @@ def _outcome(schedule: Schedule, totals: Totals) -> Outcome:
     for number, warnings in totals.warnings.items():
         own = players[number].warnings
         own |= {kind: text for kind, text in sorted(warnings.items()) if kind not in own}
-    for number, fault in totals.faults.items():
-        failed[number] = Rejection(
-            players[number].name, players[number].entrant.source.file, *fault
-        )
+    for number, (line, reason) in totals.faults.items():
+        failed[number] = players[number].entrant.rejection(Fault(reason, line))
         if number >= schedule.ranked:
             raise BaselineFailed(str(failed[number]))
     kept = np.flatnonzero(~np.isin(schedule.sides, list(failed)).any(axis=1))

@@ -1,7 +1,7 @@
 """A finished run: all that is printed, saved and reported, and what `tournament.run` returns."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +12,8 @@ import pandas as pd
 from tournament.entrants.entrant import Notice, Rejection
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
+from tournament.plugins.sources import Student
+from tournament.runs.options import RANKINGS
 from tournament.support.text import percent, printable
 
 
@@ -40,14 +42,18 @@ class Run:
     rejections: list[Rejection]
     notices: list[Notice]
     decisions: Mapping[str, Decisions]  # By digest.
+    missing: Sequence[Student] = ()  # On the roster, with no submission.
+    rank_by: str = RANKINGS[0]
 
     @cached_property
     def rejected(self) -> list[dict[str, Any]]:
-        return [each._asdict() for each in self.rejections]
+        if "student" not in self.standings:  # One of the earliest runs.
+            return [each.row() for each in self.rejections]
+        return [e.row() | {"student": e.student and e.student._asdict()} for e in self.rejections]
 
     @cached_property
     def warnings(self) -> list[dict[str, Any]]:
-        return [each._asdict() for each in self.notices]
+        return [each.row() for each in self.notices]
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
@@ -65,6 +71,7 @@ class Run:
     def _remarks(self) -> list[str]:
         lines = [f"{self.rules}, seed {self.seed}"]
         lines += [f"Rejected: {each}" for each in self.rejections]
+        lines += [f"Missing: {each.name}" for each in self.missing]
         return list(map(printable, [*lines, *(f"Warning: {each}" for each in self.notices)]))
 
 
@@ -82,6 +89,19 @@ def head_to_head(run: Run, top: int | None = None) -> pd.DataFrame:
         shown = (row >= 0) & (column >= 0)
         rates[row[shown], column[shown]] = won[shown]
     return pd.DataFrame(rates, rows, columns)
+
+
+def for_a_spreadsheet(standings: pd.DataFrame) -> pd.DataFrame:
+    """A student takes three columns, if anyone has one."""
+    if "student" not in standings or not any(standings.student):
+        return standings
+    parts = {"student": "name", "student_id": "id", "late": "late"}
+    return standings.assign(
+        **{
+            column: pd.Series([each and each[key] for each in standings.student], dtype=object)
+            for column, key in parts.items()
+        }
+    )
 
 
 def rank_marks(run: Run) -> list[str]:

@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, TypedDict
 
 import msgspec
 import numpy as np
@@ -17,8 +17,9 @@ import pandas as pd
 from tournament.entrants.entrant import Notice, Rejection
 from tournament.pig.decisions import Decisions
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
+from tournament.plugins.sources import Student
 from tournament.runs.folders import RUN_FILE
-from tournament.runs.results import Played, Run
+from tournament.runs.results import Played, Run, for_a_spreadsheet
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing, write_archive
 from tournament.support.spreadsheets import to_csv
@@ -29,6 +30,12 @@ STANDINGS_FILE = "standings.csv"
 
 Rate = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Later = float | None | msgspec.UnsetType  # The earliest runs of format 1 do not have these keys.
+
+
+class _Student(TypedDict):
+    name: str
+    id: str | None
+    late: bool
 
 
 class _Standing(msgspec.Struct):
@@ -47,6 +54,7 @@ class _Standing(msgspec.Struct):
     live: bool
     rank_uncertain: bool
     vs_optimal_margin: Later = msgspec.UNSET
+    student: _Student | msgspec.UnsetType | None = msgspec.UNSET
 
 
 class _Pairing(msgspec.Struct, gc=False):
@@ -83,6 +91,8 @@ class _Saved(msgspec.Struct):
     entrants: list[dict[str, Any]]
     rejected: list[dict[str, Any]]
     warnings: list[dict[str, Any]]
+    missing: list[_Student] = []
+    rank_by: Literal["win-rate", "won", "vs-optimal"] = "win-rate"
 
 
 _ARRAYS = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes": "H"}
@@ -97,7 +107,7 @@ def save(run: Run, folder: Path) -> None:
     }
     write_archive(folder / DECISIONS_FILE, lambda file: np.savez_compressed(file, **arrays))
     with replacing(folder / STANDINGS_FILE) as file:
-        file.write(to_csv(run.standings).encode())
+        file.write(to_csv(for_a_spreadsheet(run.standings)).encode())
     with replacing(folder / RUN_FILE) as file:
         file.writelines(piece.encode() for piece in as_json(run))
 
@@ -112,11 +122,13 @@ def as_json(run: Run) -> Iterator[str]:
         "seed": run.seed,
         "turn_limit": run.turn_limit,
         "baseline": run.baseline,
+        "rank_by": run.rank_by,
     }
     tables = {
         "standings": _rows(run.standings, _Standing),
         "entrants": (json.dumps(each._asdict()) for each in run.entrants),
         "rejected": map(json.dumps, run.rejected),
+        "missing": (json.dumps(each._asdict()) for each in run.missing),
         "warnings": map(json.dumps, run.warnings),
         "pairings": _rows(run.pairings, _Pairing),
     }
@@ -133,7 +145,11 @@ def as_json(run: Run) -> Iterator[str]:
 
 def _rows(table: pd.DataFrame, kind: type[msgspec.Struct]) -> Iterator[str]:
     """NaN is written as null, and text in ASCII."""
-    escaped = cache(lambda text: msgspec.Raw(json.dumps(text)))
+
+    def raw(value: object) -> msgspec.Raw:
+        return msgspec.Raw(json.dumps(value))
+
+    escaped = cache(raw) if kind is _Pairing else raw
     for start in range(0, len(table), _ROWS_AT_ONCE):
         parts = (table[name][start : start + _ROWS_AT_ONCE] for name in table.columns)
         columns = [map(escaped, p.tolist()) if p.dtype.kind == "O" else p.tolist() for p in parts]
@@ -188,16 +204,24 @@ def _run_from(saved: _Saved, decisions_path: Path) -> Run:
         pairings=pairings,
         rejections=_records(Rejection, saved.rejected),
         notices=_records(Notice, saved.warnings),
+        missing=[Student(**each) for each in saved.missing],
+        rank_by=saved.rank_by,
         decisions=_SavedDecisions(decisions_path, rules.goal, digests),
     )
 
 
 def _records(kind: Any, rows: list[dict[str, Any]]) -> list[Any]:
-    return [msgspec.convert([row[key] for key in kind._fields], kind) for row in rows]
+    def values(row: dict[str, Any]) -> list[object]:
+        row = kind._field_defaults | row
+        row["student"] = row.get("student") and Student(**row["student"])
+        return [row[key] for key in kind._fields]
+
+    return [msgspec.convert(values(row), kind) for row in rows]
 
 
 def _table(rows: Sequence[msgspec.Struct]) -> pd.DataFrame:
     kinds: dict[object, type] = {str: str, str | None: object, int: int, bool: bool}
+    kinds[_Student | msgspec.UnsetType | None] = object
     return pd.DataFrame(
         {
             key.name: pd.Series(

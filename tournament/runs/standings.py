@@ -1,13 +1,18 @@
 """From pairings to ranks."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from tournament.entrants.entrant import Notice, Verdict
-from tournament.support.text import listed
+from tournament.entrants.entrant import Verdict
+from tournament.entrants.naming import natural_order
+from tournament.runs.results import Run
+from tournament.support.errors import TournamentError, flag
+
+Figures: TypeAlias = "pd.Series[float]"
 
 ROUNDING = 1e-12  # Exact figures closer than this are equal.
 
@@ -63,37 +68,55 @@ def standings_table(
         },
         index=names,
     )
-    table = _ranked(table, [each.key if each.tables else each.name for each in entrants])
-    return table.assign(vs_optimal_margin=vs_optimal.margin.reindex(table.name).to_numpy())
+    table = table.assign(
+        rank_uncertain=False,
+        vs_optimal_margin=vs_optimal.margin.reindex(names),
+        student=pd.Series(
+            [s and s._asdict() for e in entrants for s in [e.entrant.student]], names, object
+        ),
+    )
+    kinds = [each.key if each.tables else each.name for each in entrants]
+    return _ranked(table, kinds, table.win_rate, table.margin, table.margin)
 
 
-def lookalikes(entrants: Sequence[Verdict]) -> list[Notice]:
-    """Only equal tables are known to play identically. Live entrants can only be copies."""
-    groups: defaultdict[object, list[Verdict]] = defaultdict(list)
-    for each in entrants:
-        groups[each.key, each.live and each.entrant.source.sha256].append(each)
-    return [
-        first.entrant.notice(
-            f"has the same code as {listed([each.name for each in others])}."
-            if first.live
-            else f"plays identically to {listed([each.name for each in others])}, "
-            "so they share a rank."
+def ranked_by(run: Run, measure: str | None) -> Run:
+    """The same run, with its standings in that order. None leaves it as it is."""
+    if measure in (None, run.rank_by):
+        return run
+    table = run.standings.drop(columns="rank")
+    table = table.iloc[sorted(range(len(table)), key=lambda n: natural_order(table.name[n]))]
+    merit, below, above = table.win_rate, table.margin, table.margin
+    if measure == "vs-optimal":
+        if table.vs_optimal.isna().all():
+            raise TournamentError(f'{flag("rank-by")}: this run has no "Vs optimal".')
+        merit = table.vs_optimal.fillna(-1)  # Those of the earliest runs that were played live.
+        below = above = table.get("vs_optimal_margin", 0 * merit).fillna(0)
+    elif measure == "won":  # Halved, the win rate settles ties and nothing else.
+        sides = from_each_side(run.pairings)
+        close = sides[abs(sides.win_rate - 0.5) < sides.margin]
+        merit, is_won = table.pairings_won + merit / 2, close.win_rate > 0.5 + ROUNDING
+        below, above = (
+            table.margin / 2 + table.name.map(close.name[kind].value_counts()).fillna(0)
+            for kind in (is_won, ~is_won)
         )
-        for first, *others in groups.values()
-        if others
-    ]
+    kinds = {each.name: each.decisions or each.name for each in run.entrants}
+    table = _ranked(table, table.name.map(kinds).tolist(), merit, below, above)
+    return replace(run, standings=table, rank_by=str(measure))
 
 
-def _ranked(table: pd.DataFrame, kinds: list[str]) -> pd.DataFrame:
-    merit = table.win_rate.groupby(np.array(kinds)).transform("mean")
-    descending = np.sort(merit.to_numpy())[::-1]
-    ranks = 1 + np.searchsorted(-descending, -(merit.to_numpy() + ROUNDING))
-    table.insert(0, "rank", ranks)
-    table = table.sort_values("rank", kind="stable", ignore_index=True)
+def _ranked(
+    table: pd.DataFrame, kinds: list[str], merit: Figures, below: Figures, above: Figures
+) -> pd.DataFrame:
+    """Those of one kind share a rank. The true merit may lie so far `below` and `above`."""
+    shared = merit.groupby(np.array(kinds)).transform("mean").to_numpy()
+    rank = 1 + np.searchsorted(np.sort(-shared), -(shared + ROUNDING))
     # A rank is uncertain if the entrant's interval meets that of one ranked elsewhere.
-    rank, rate, margin = (table[column].to_numpy() for column in ("rank", "win_rate", "margin"))
-    table["rank_uncertain"] = [
-        bool(((abs(rate - rate[n]) < margin + margin[n]) & (rank != rank[n])).any())
-        for n in range(len(table))
-    ]
-    return table
+    low, high = (merit - below).to_numpy(), (merit + above).to_numpy()
+    table = table.assign(
+        rank_uncertain=[
+            bool(((low < high[n]) & (low[n] < high) & (rank != rank[n])).any())
+            for n in range(len(table))
+        ]
+    )
+    table.insert(0, "rank", rank)
+    return table.sort_values("rank", kind="stable", ignore_index=True)

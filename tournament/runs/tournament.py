@@ -1,6 +1,5 @@
 """One tournament from start to finish: find, examine, play, rank."""
 
-import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack, chdir
 from dataclasses import replace
@@ -12,16 +11,18 @@ from tournament.entrants.examine import BY_NAME, BY_SPEED, optimal_play, require
 from tournament.entrants.find import Found, find, find_one, with_built_ins
 from tournament.entrants.naming import natural_order, told_apart
 from tournament.pig.rules import turn_limit
+from tournament.players.launcher import Launcher
 from tournament.plugins.sources import spelling
 from tournament.runs.checkpoint import Checkpoint, FolderCheckpoint
+from tournament.runs.lookalikes import like_built_ins, twins
 from tournament.runs.options import Options
 from tournament.runs.play import BaselineFailed, Outcome, Threads, Workers, play
 from tournament.runs.results import Played, Run
 from tournament.runs.saving import save
 from tournament.runs.schedule import Schedule, launcher_of, patience_of
-from tournament.runs.standings import lookalikes, standings_table
+from tournament.runs.standings import ranked_by, standings_table
 from tournament.support.errors import TournamentError, UsageError, did_you_mean, flag
-from tournament.support.text import counted
+from tournament.support.text import command_line, counted
 from tournament.support.version import __version__
 
 MAX_NAMED = 10  # Pairings whose games were stopped.
@@ -50,7 +51,14 @@ def run_tournament(
             from tournament.runs.cluster import Cluster
 
             workers = stack.enter_context(Cluster(options, launcher))
-        found = find(typed, launcher, options.jobs, checkpoint.files_entered)
+        found = find(
+            typed,
+            launcher,
+            options.jobs,
+            file=options.file,
+            roster=options.roster,
+            began_with=checkpoint.files_entered,
+        )
         rival = [] if baseline is None else [find_one(baseline, launcher, flag("baseline"))]
         checkpoint.begin([*found.sources, *(each.source for each in rival)])
         if rival:
@@ -65,10 +73,11 @@ def run_tournament(
             entrants = told_apart([*found.entrants, *rival])
             outcomes = _examined(entrants, examined, workers, options, checkpoint)
             opponent = required(outcomes.pop()) if rival else None
-            run = _played(found, outcomes, opponent, workers, options, checkpoint)
+            run = _played(found, outcomes, opponent, launcher, workers, options, checkpoint)
             if run:
                 by_speed = [e.name for e in run.entrants if e.why_live == BY_SPEED]
-                return replace(run, command=_command(typed, baseline, by_speed, options))
+                run = replace(run, command=_command(typed, baseline, by_speed, options))
+                return ranked_by(run, options.rank_by)
     raise Rejected("Only one entrant can play.")
 
 
@@ -118,6 +127,7 @@ def _played(
     found: Found,
     outcomes: list[Verdict | Rejection],
     baseline: Verdict | None,
+    launcher: Launcher,
     workers: Workers,
     options: Options,
     checkpoint: Checkpoint,
@@ -132,12 +142,14 @@ def _played(
         for entrant, outcome in zip(found.entrants, outcomes, strict=True)
         if isinstance(outcome, Rejection) and entrant.identity in entered
     ]
-    outcome, warnings = Outcome(verdicts, [], {}, {}), settled.notices
+    outcome, warnings, optimal = Outcome(verdicts, [], {}, {}), settled.notices, None
     if len(verdicts) + bool(baseline) > 1:
         try:
             optimal = optimal_play(options.rules)
         except TournamentError as error:
-            optimal, warnings = None, [Notice("Vs optimal", None, str(error)), *warnings]
+            if options.rank_by == "vs-optimal":
+                raise UsageError(f"{flag('rank-by')} vs-optimal: {error}") from None
+            warnings = [Notice("Vs optimal", None, str(error)), *warnings]
         schedule = Schedule(verdicts, baseline, optimal, options)
         outcome = play(schedule, workers, checkpoint.resume(schedule, rejected), checkpoint.keep)
     rejected = sorted([*rejected, *outcome.failed], key=lambda each: natural_order(each.name))
@@ -149,7 +161,9 @@ def _played(
     pairings, yardstick = pd.DataFrame(outcome.pairings), pd.DataFrame(outcome.yardstick)
     by_name = {each.name: each.entrant for each in players}
     warnings += [notice for each in players for notice in each.notices]
-    warnings += lookalikes(outcome.lasted)
+    warnings += twins(outcome.lasted)
+    yardsticks = list(filter(None, [optimal, baseline]))
+    warnings += like_built_ins(outcome.lasted, yardsticks, launcher, options)
     warnings += [by_name[name].notice(text) for name, text in _endless(pairings, turn_limit(rules))]
     return Run(
         version=__version__,
@@ -166,6 +180,7 @@ def _played(
         pairings=pairings,
         rejections=rejected,
         notices=warnings,
+        missing=found.missing,
         decisions={each.key: each.tables.decisions for each in players if each.tables},
     )
 
@@ -201,4 +216,4 @@ def _command(
         words += ["--live", name]
     for name, value in options.that_matter().items():
         words += [f"--{name}"] if value is True else [f"--{name}", str(value).removesuffix(".0")]
-    return shlex.join(words)
+    return command_line(*words)

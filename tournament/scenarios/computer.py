@@ -7,9 +7,11 @@ from random import Random
 import numpy as np
 
 from tournament.engine.player import Positions
+from tournament.entrants.entrant import Entrant
 from tournament.entrants.find import find_one
 from tournament.pig.game import Game
 from tournament.pig.questions import SEATS
+from tournament.players.launcher import Launcher
 from tournament.players.protocol import Fault
 from tournament.runs.options import Options
 from tournament.runs.schedule import launcher_of
@@ -21,24 +23,39 @@ from tournament.support.seeds import derive_seed
 def computer(typed: str, options: Options) -> Iterator[tuple[str, Callable[[Game], bool]]]:
     """Its name, and a function that says whether it rolls. A game cannot be started again, so
     it plays in its own folder, as in `check`."""
-    seed, told = derive_seed(options.seed, "computer"), 0
-    coin = Random(seed).random
+    with launcher_of(options, in_place=True) as launcher:
+        entrant = find_one(typed, launcher, flag("vs"))
+        with playing(entrant, launcher, derive_seed(options.seed, "computer")) as rolls:
+            yield entrant.name, rolls
+
+
+@contextmanager
+def playing(
+    entrant: Entrant, launcher: Launcher, seed: int, show: Callable[[str], None] | None = None
+) -> Iterator[Callable[[Game], bool]]:
+    """For one game. What it prints goes to `show`."""
+    told, coin = 0, Random(seed).random
 
     def rolls(game: Game) -> bool:
         nonlocal told
         turns = len(game.banked)
         news = [game.banked[turn] * SEATS + (turns - turn) % 2 for turn in range(told, turns)]
         rows, told = np.array([[0, *game.position, game.rolls, len(news), 0]], np.int32), turns
-        return bool(coin() < player.ask(Positions(rows, np.array(news, np.int32)))[0])
+        with _blaming(entrant):
+            return bool(coin() < player.ask(Positions(rows, np.array(news, np.int32)))[0])
 
-    with launcher_of(options, in_place=True) as launcher:
-        entrant = find_one(typed, launcher, flag("vs"))
-        try:
-            if isinstance(entrant.offer, Fault):
-                raise entrant.offer
-            with launcher.player(entrant.source) as player:
-                player.load(entrant.to_load, seed)
-                player.begin(seed + 1, in_order=True)
-                yield entrant.name, rolls
-        except Fault as fault:
-            raise TournamentError(str(entrant.rejection(fault))) from None
+    with _blaming(entrant):
+        if isinstance(entrant.offer, Fault):
+            raise entrant.offer
+        with launcher.player(entrant.source, show=show) as player:
+            player.load(entrant.to_load, seed)
+            player.begin(seed + 1, in_order=True)
+            yield rolls
+
+
+@contextmanager
+def _blaming(entrant: Entrant) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        raise TournamentError(str(entrant.rejection(fault))) from None

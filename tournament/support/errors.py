@@ -19,7 +19,7 @@ class UsageError(TournamentError, ValueError):
 
 def flag(name: str) -> str:
     """An option as its user writes it: `--goal` on the command line, and `goal` in Python."""
-    return f"--{name}" if _on_command_line else name
+    return f"--{name}" if _on_command_line else name.replace("-", "_")
 
 
 @contextmanager

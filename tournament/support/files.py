@@ -3,11 +3,19 @@
 import contextlib
 import io
 import os
+import sys
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
 from tournament.support.errors import TournamentError
+
+HELD_SECONDS = 10
+
+
+class InUse(TournamentError):
+    """Windows will not replace a file that another program has open."""
 
 
 @contextlib.contextmanager
@@ -23,12 +31,26 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     except OSError as error:
         raise TournamentError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """Virus scanners and sync clients hold a new file for a moment."""
+    deadline = time.monotonic() + HELD_SECONDS
+    while True:
+        try:
+            return os.replace(partial, path)
+        except PermissionError:
+            if sys.platform != "win32" or (path.exists() and not os.access(path, os.W_OK)):
+                raise
+            if time.monotonic() > deadline:
+                raise InUse(f"Cannot write {path}: another program has it open.") from None
+            time.sleep(0.05)
 
 
 def write_archive(path: Path, write: Callable[[IO[bytes]], None]) -> None:

@@ -1,5 +1,6 @@
 """Small helpers for wording, and for keeping users' text harmless."""
 
+import sys
 import unicodedata
 from collections.abc import Sequence
 
@@ -27,6 +28,15 @@ def shortened(text: str, width: int) -> str:
         return text
     tail = (width - 1) // 3
     return f"{text[: width - 1 - tail]}…{text[len(text) - tail :]}"
+
+
+def command_line(*words: str) -> str:
+    """Quoted, so that it can be pasted into this system's shell."""
+    if sys.platform == "win32":
+        from mslex import join
+    else:
+        from shlex import join
+    return join(list(words))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -13,7 +13,7 @@ from tournament.pig import questions as asked
 from tournament.pig.answers import chance_of_rolling
 from tournament.pig.game import Position, Turn
 from tournament.pig.rules import Rules
-from tournament.pig.strategy import BrokenContract, Contract
+from tournament.pig.strategy import BrokenContract, Contract, MeaninglessAnswer
 from tournament.players.protocol import (
     DECIDING,
     MAKING,
@@ -73,6 +73,9 @@ class Answerer:
         if self._watch and self.contract.is_class:
             self._watch.new_game(instance)
         function = self.contract.bind(instance, self._parameters)
+        if self._watch and self.contract.assigned and not self.contract.may_intercept:
+            owner = instance if self.contract.is_class else self.contract.function.__self__
+            function = _leaving_no_trace(function, owner, self.contract.assigned)
         return self._watch.watching(function) if self._watch else function
 
     def answer(self, questions: bytes) -> bytes:
@@ -168,10 +171,7 @@ class Answerer:
         try:
             return chance_of_rolling(answer)
         except BrokenContract as error:
-            raise BrokenContract(
-                f"{self.contract.name} {error} at {self.position()}. "
-                "Return True to roll or False to hold."
-            ) from None
+            raise MeaninglessAnswer(f"{self.contract.name} {error} at {self.position()}.") from None
 
     def position(self) -> Position | None:
         if not self._rows or self._pulse[STAGE] == MAKING:
@@ -199,6 +199,26 @@ class Answerer:
                 "Enter its class to get a new one for each game."
             )
         return warnings
+
+
+def _leaving_no_trace(
+    function: Callable[..., object], owner: object, assigned: list[str]
+) -> Callable[..., object]:
+    """The next call would overwrite these attributes anyway, so they are not to be watched."""
+
+    def restoring(*given: object) -> object:
+        attributes = getattr(owner, "__dict__", None)
+        had = [name for name in assigned if attributes is None or name in attributes]
+        before = {name: getattr(owner, name) for name in had if hasattr(owner, name)}
+        answer = function(*given)
+        for name in assigned:
+            if name in before:
+                setattr(owner, name, before[name])
+            elif hasattr(owner, name):
+                delattr(owner, name)
+        return answer
+
+    return restoring
 
 
 @cache

@@ -7,16 +7,19 @@ import traceback
 from collections.abc import Collection
 from typing import Any
 
-from tournament.pig.strategy import ARGUMENTS, FUNCTION_NAME, BrokenContract
+from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME
+from tournament.pig.strategy import BrokenContract
 from tournament.players.protocol import Fault, line_in, moment
+from tournament.players.python import console
 from tournament.plugins.sources import FileSource, Source
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.text import shortened
 
 MAX_MESSAGE = 300
+_MAIN_GUARD = "Put interactive code under `if __name__ == '__main__':`."
 
 
-def at_definition(error: BrokenContract, target: Any, source: Source) -> Fault:
+def at_definition(error: object, target: Any, source: Source) -> Fault:
     """A fault placed at the line that defines a strategy's function."""
     code = getattr(inspect.unwrap(getattr(target, FUNCTION_NAME, target)), "__code__", None)
     frames = [(code.co_filename, code.co_firstlineno)] if code else []
@@ -32,6 +35,7 @@ def fault_from(
     if isinstance(error, SyntaxError):
         frames.append((error.filename or "", error.lineno or 1))
     frames.reverse()
+    frames = [frame for frame in frames if frame[0] != console.__file__]
     reason = _describe(error, moment(position))
     if isinstance(source, FileSource):
         folder, (path, line) = os.path.dirname(source.path), frames[0]
@@ -52,12 +56,10 @@ def _describe(error: BaseException, when: str) -> str:
         case SyntaxError():
             return f"{name}: {error.msg}"
         case SystemExit():
-            return f"called sys.exit({message}){when}. Return True or False instead."
-        case EOFError() if "reading a line" in message:
-            return (
-                f"called input(){when}, but nobody is there to answer. "
-                "Put interactive code under `if __name__ == '__main__':`."
-            )
+            advice = _MAIN_GUARD if when == moment(None) else "Return True or False instead."
+            return f"called sys.exit({message}){when}. {advice}"
+        case console.NobodyAnswers():
+            return f"called input(){when}, but nobody is there to answer. {_MAIN_GUARD}"
         case RecursionError():
             return f"RecursionError{when}: a function keeps calling itself without end."
         case MemoryError():

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, NoReturn
 
+from tournament.pig.entry import Entry
 from tournament.pig.saved_rules import rules_from_json
-from tournament.pig.strategy import BrokenContract, Entry
+from tournament.pig.strategy import BrokenContract, MeaninglessAnswer, Strategy
 from tournament.players.protocol import (
     LOADING,
     ROW,
@@ -27,6 +28,8 @@ from tournament.players.python.chance import CLOCK, NUMPY, UNREPEATABLE, Chance
 from tournament.players.python.folder import Folder
 from tournament.players.python.importing import Modules
 from tournament.players.python.loading import contract_of, load, strategies_of
+from tournament.players.python.missing import advice_on_answer
+from tournament.players.python.origins import origins_of
 from tournament.players.python.proof import prove
 from tournament.players.python.watch import Watch
 from tournament.plugins import sources
@@ -41,13 +44,13 @@ class Child:
         stop_before_writing: Callable[[], NoReturn],
         source: dict[str, Any],
         rules: dict[str, Any],
-        entry: tuple[str, list[str]] | None,
+        entry: str | None,
         in_place: bool,
         private: str | None,
     ) -> None:
         self._pulse, self._rules = pulse, rules_from_json(rules)
         self._source = getattr(sources, source.pop("kind"))(**source)
-        self._entry = Entry(entry[0], tuple(entry[1])) if entry else None
+        self._entry = Entry.parse(entry) if entry else None
         self._folder = Folder(self._source, private, None if in_place else stop_before_writing)
         self._modules = Modules(self._source, self._folder)
         self._chance = Chance(self._modules)
@@ -64,17 +67,32 @@ class Child:
             return strategies_of(manager, named, self._rules)
 
     def offers(self, named: str | None) -> Offers:
-        strategies = self._strategies(named, seed=1)
-        offers = Offers({}, {}, self._folder.helpers())
+        offers = Offers({}, {}, [])
+        try:
+            strategies = self._strategies(named, seed=1)
+        except BaseException as error:
+            strategies, offers.broken[named or self._source.name] = {}, self.fault_from(error)
         for name, strategy in strategies.items():
             try:
-                contract = contract_of(strategy, self._modules, self._entry)
+                offers.sound[name] = self._offer(strategy)
             except BrokenContract as error:
                 offers.broken[name] = blame.at_definition(error, strategy.should_roll, self._source)
-                continue
-            defaults = {key: _plain(value) for key, value in contract.parameters.items()}
-            offers.sound[name] = Offer(strategy.description, tuple(contract.arguments), defaults)
+        offers.helpers = self._folder.helpers()
         return offers
+
+    def _offer(self, strategy: Strategy) -> Offer:
+        contract, target = contract_of(strategy, self._modules, self._entry), strategy.should_roll
+        needs = "{0} needs {1!r} to be created. Give it a default, or enter it as FILE:{1}=VALUE."
+        return Offer(
+            strategy.description,
+            tuple(contract.arguments),
+            {key: _plain(value) for key, value in contract.parameters.items()},
+            {
+                name: blame.at_definition(needs.format(target.__name__, name), target, self._source)
+                for name in contract.required
+            },
+            *origins_of(target, self._modules, getattr(self._source, "text", "")),
+        )
 
     def load(self, name: str, family: str | None, parameters: dict[str, Plain], seed: int) -> None:
         if not (strategy := self._strategies(family, seed).get(name)):
@@ -110,6 +128,8 @@ class Child:
             watch.after_a_batch()
         uses = chance.noticed() | ({"a file that it writes": ""} if folder.reads_back else {})
         warnings = answerer.warnings() if answerer else {}
+        if self._modules.stopped:
+            warnings["stopped"] = self._modules.stopped
         if unrepeatable := [use for use in uses if use in UNREPEATABLE]:
             warnings["unrepeatable"] = (
                 f"reads {listed(unrepeatable)}, so its results will not repeat, "
@@ -138,9 +158,14 @@ class Child:
     def fault_from(self, error: BaseException) -> Fault:
         answerer = self._answerer
         if answerer and isinstance(error, BrokenContract):
-            return blame.at_definition(error, answerer.contract.function, self._source)
+            reason, contract = str(error), answerer.contract
+            if isinstance(error, MeaninglessAnswer):
+                reason += f" {advice_on_answer(getattr(self._source, 'text', ''), contract.name)}"
+            return blame.at_definition(reason, contract.function, self._source)
         position = answerer.position() if answerer else None
         fault = blame.fault_from(error, position, self._source, self._modules.own())
+        if self._modules.stopped and position:
+            fault.reason = f"{fault.reason.rstrip('.')}. Its {self._modules.stopped}"
         for folder in filter(None, (self._folder.path, self._folder.real)):
             fault.reason = fault.reason.replace(folder + os.sep, "")
         return fault

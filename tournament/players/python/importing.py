@@ -2,13 +2,18 @@
 
 import builtins
 import os
+import re
 import sys
+import traceback
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
+from tournament.players.python.console import NobodyAnswers
 from tournament.players.python.folder import Folder
+from tournament.players.python.magics import without_magics
 from tournament.plugins.decoding import decode
 from tournament.plugins.sources import FileSource, PackageSource, Source, is_users_module
 
@@ -20,6 +25,7 @@ class Modules:
         self._environment = dict(os.environ)
         self._package = isinstance(source, PackageSource) and source.entry_point.split(":")[0]
         self._main = f"entrant_{source.sha256[:16]}"  # A name that shadows nothing.
+        self.stopped = ""  # Where loading stopped, if it was cut short.
         self.on_compile: Callable[[CodeType], None] = lambda code: None
         self.on_import: dict[str, Callable[[Any], None]] = {}
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
@@ -43,7 +49,13 @@ class Modules:
         """Where in the entrant's code, to go at the end of a sentence."""
         if not line or path.startswith("<"):
             return ""
-        return f" ({'line ' if path == self._source.path else os.path.basename(path) + ':'}{line})"
+        is_main = path == self._source.path
+        return f" ({self._source.place(line) if is_main else f'{os.path.basename(path)}:{line}'})"
+
+    def file_of(self, module: str) -> str | None:
+        """That of one of its helpers."""
+        is_helper = module != self._main and self.is_own(module)
+        return self._folder.as_real(str(sys.modules[module].__file__)) if is_helper else None
 
     def forget(self) -> None:
         """Undo what loading usually does, so that the next load is like the first."""
@@ -58,15 +70,39 @@ class Modules:
         sys.modules["builtins"] = ModuleType("builtins")
         vars(sys.modules["builtins"]).update(vars(builtins))
 
-    def run(self, source: FileSource) -> ModuleType:
+    def run(self, source: FileSource, strategy: re.Pattern[str]) -> ModuleType:
+        """A program may follow the last definition of a `strategy`, and need not run to its end."""
         module = sys.modules[self._main] = ModuleType(self._main)
         vars(module)["__builtins__"] = vars(sys.modules["builtins"])
-        module.__file__ = self._folder.in_copy(source.path)
-        exec(self.compiled(source.text, source.path), vars(module))
+        module.__file__, self.stopped = self._folder.in_copy(source.path), ""
+        if source.cells or "get_ipython()" in source.text or "# In[" in source.text:
+            vars(module)["display"] = print
+        code = self.compiled(source.text, source.path)
+        try:
+            exec(code, vars(module))
+        except (SystemExit, NobodyAnswers) as stop:
+            frames = list(traceback.walk_tb(stop.__traceback__))
+            line = next(line for frame, line in frames if frame.f_code is code)
+            *before, after = source.text.split("\n", line)
+            if strategy.search(after) or not strategy.search("\n".join(before)):
+                raise
+            by_tests = any(
+                frame.f_globals.get("__name__") == "unittest.main" for frame, _ in frames
+            )
+            exiting = "unittest.main()" if by_tests else "sys.exit()"
+            cause = exiting if isinstance(stop, SystemExit) else "input()"
+            inner = [n for frame, n in frames if frame.f_code.co_filename == code.co_filename][-1]
+            called = f", called from {source.place(line)}" if inner != line else ""
+            self.stopped = (
+                f"loading stopped at {cause} ({source.place(inner)}{called}), so nothing after "
+                "that has run. Put such code under `if __name__ == '__main__':`."
+            )
         return module
 
     def compiled(self, text: str, path: str) -> CodeType:
-        code = compile(text, self._folder.as_real(path), "exec", dont_inherit=True)
+        code = without_magics(
+            text, partial(compile, filename=self._folder.as_real(path), mode="exec")
+        )
         self.on_compile(code)
         return code
 

@@ -27,9 +27,8 @@ _EXCEPTIONS = {
     **dict.fromkeys(
         ["open_in_copy", "resolve_in_copy", "Die", "DiceStatistics"], ("tournament", WATCHED)
     ),
-    **dict.fromkeys(
-        ["open", "input", "getattr", "setattr", "delattr", "hash"], ("builtins", WATCHED)
-    ),
+    **dict.fromkeys(["ask_nobody", "counted_sleep"], ("tournament", WATCHED)),
+    **dict.fromkeys(["open", "getattr", "setattr", "delattr", "hash"], ("builtins", WATCHED)),
     **dict.fromkeys(["eval", "exec", "globals", "locals", "vars", "id"], ("builtins", UNKNOWN)),
     **dict.fromkeys(["__import__", "memoryview"], ("builtins", UNKNOWN)),
     **dict.fromkeys(["getcontext", "setcontext"], ("decimal", UNKNOWN)),

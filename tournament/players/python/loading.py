@@ -4,20 +4,21 @@ import inspect
 import io
 import pickle
 import pkgutil
-import re
 import sys
 from base64 import b64decode
 from collections.abc import Iterable
-from difflib import get_close_matches
 from types import ModuleType
 from typing import Any
 
 import pluggy
 
+from tournament.pig.arguments import FUNCTION_NAME
+from tournament.pig.entry import Entry, definition_of_strategy
 from tournament.pig.rules import Rules
-from tournament.pig.strategy import FUNCTION_NAME, BrokenContract, Contract, Entry, Strategy
+from tournament.pig.strategy import BrokenContract, Contract, Strategy, defines
 from tournament.players.protocol import Fault
 from tournament.players.python.importing import Modules
+from tournament.players.python.missing import no_strategy
 from tournament.plugins.hooks import PROJECT, hookimpl, implemented_hooks, manager_for
 from tournament.plugins.sources import FileSource, ObjectSource, PackageSource, Source, spelling
 
@@ -50,8 +51,6 @@ class _Unpickler(pickle.Unpickler):
 
 def load(source: Source, modules: Modules, entry: Entry | None) -> pluggy.PluginManager:
     """Run the source from the top, and return a manager that holds it as a plugin."""
-    if source.problem:
-        raise Fault(source.problem)
     if isinstance(source, ObjectSource):
         sys.path += [folder for folder in source.import_path if folder not in sys.path]
         unpickler = _Unpickler(io.BytesIO(b64decode(source.pickled)))
@@ -60,7 +59,7 @@ def load(source: Source, modules: Modules, entry: Entry | None) -> pluggy.Plugin
         strategy = value if isinstance(value, Strategy) else Strategy(source.name, value)
         return _PLAIN.offering([strategy])
     if isinstance(source, FileSource):
-        module = modules.run(source)
+        module = modules.run(source, definition_of_strategy(entry))
     else:
         assert isinstance(source, PackageSource)
         module = pkgutil.resolve_name(source.entry_point)
@@ -74,9 +73,7 @@ def load(source: Source, modules: Modules, entry: Entry | None) -> pluggy.Plugin
         return manager
     if hooks:
         raise Fault("it offers variants or scenarios, not strategies. Load it with --plugin.")
-    raise _no_strategy(
-        module, entry.function if entry else FUNCTION_NAME, getattr(source, "text", "")
-    )
+    raise no_strategy(getattr(source, "text", ""), entry.function if entry else FUNCTION_NAME)
 
 
 def strategies_of(
@@ -102,7 +99,7 @@ def contract_of(strategy: Strategy, modules: Modules, entry: Entry | None) -> Co
     """`--entry` applies only to functions of its name; others keep the usual contract."""
     target = strategy.should_roll
     follows = entry and (
-        hasattr(target, entry.function)
+        defines(target, entry.function)
         or any(vars(each).get(entry.function) is target for each in modules.own().values())
     )
     return Contract(target, entry if follows else None)
@@ -137,7 +134,7 @@ def _plain_strategies(module: Any, name: str, entry: Entry | None) -> list[Strat
         if hasattr(module, wanted):
             function = getattr(module, wanted)
             return [Strategy(name, function, _summary(function, module))]
-        classes = [each for each in _defined_in(module, type) if hasattr(each, wanted)]
+        classes = [each for each in _classes_in(module) if defines(each, wanted)]
         classes = [c for c in classes if not (c.__subclasses__() and _is_scaffolding(c, wanted))]
         if classes:
             return [
@@ -157,20 +154,6 @@ def _is_scaffolding(base: type, method: str) -> bool:
     return bool(is_unfinished) or base.__name__.startswith(("_", "Base"))
 
 
-def _defined_in(module: ModuleType, kind: type) -> list[Any]:
-    values = [each for each in vars(module).values() if isinstance(each, kind)]
+def _classes_in(module: ModuleType) -> list[Any]:
+    values = [each for each in vars(module).values() if isinstance(each, type)]
     return list(dict.fromkeys(each for each in values if each.__module__ == module.__name__))
-
-
-def _no_strategy(module: ModuleType, wanted: str, text: str) -> Fault:
-    functions = {each.__name__: each for each in _defined_in(module, type(_no_strategy))}
-    reason, line = f"it defines no function named {wanted}.", None
-    if nested := re.search(rf"^[ \t]+def {wanted}\b", text, re.MULTILINE):
-        reason = f"{wanted} is inside another block. Move it out, to the left margin."
-        return Fault(reason, 1 + text.count("\n", 0, nested.start()))
-    for name, function in functions.items():
-        if get_close_matches(name.lower(), [wanted], cutoff=0.7):
-            reason, line = f"{reason} Rename {name!r}.", function.__code__.co_firstlineno
-            break
-    signatures = {name: tuple(inspect.signature(f).parameters) for name, f in functions.items()}
-    return Fault(reason, line, signatures)

@@ -8,11 +8,10 @@ import os
 import signal
 import socket
 import sys
-import threading
 from array import array
 from base64 import b64decode
 from os import _exit, getpid
-from typing import IO, Any, NoReturn
+from typing import IO, NoReturn
 
 from tournament.engine import perfect
 from tournament.pig.policy import Policy
@@ -20,6 +19,8 @@ from tournament.pig.rules import Rules
 from tournament.pig.saved_rules import rules_to_json
 from tournament.players import protocol
 from tournament.players.python.child import Child
+from tournament.players.python.console import Console
+from tournament.players.python.unforked import look_after_itself
 
 _encode, _decode = json.JSONEncoder(default=vars).encode, json.JSONDecoder().decode
 
@@ -39,10 +40,13 @@ def main() -> None:
         pulse = os.open(arguments[0], os.O_RDWR | getattr(os, "O_BINARY", 0))
         if sys.platform != "win32":
             os.unlink(arguments[0])  # So that nothing is left if both sides are killed.
-        threading.Thread(target=_end_with, args=[int(arguments[1])], daemon=True).start()
     else:
         inbox, outbox, pulse = _fork_on_request(socket.socket(fileno=inbox))
-    _serve(os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb"), os.fdopen(pulse, "a+b", buffering=0))
+    crash_log = os.fdopen(pulse, "a+b", buffering=0)
+    if arguments:
+        parent, timeout = int(arguments[1]), float(arguments[2])
+        look_after_itself(protocol.attach(crash_log), crash_log, parent, timeout)
+    _serve(os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb"), crash_log)
 
 
 def _fork_on_request(line: socket.socket) -> list[int]:
@@ -73,15 +77,6 @@ def _fork_on_request(line: socket.socket) -> list[int]:
     _exit(0)
 
 
-def _end_with(parent: int) -> None:
-    import psutil
-
-    try:
-        psutil.Process(parent).wait()
-    finally:
-        _exit(1)
-
-
 def _serve(inbox: IO[bytes], outbox: IO[bytes], crash_log: IO[bytes]) -> NoReturn:
     pulse, process = protocol.attach(crash_log), getpid()
 
@@ -102,6 +97,11 @@ def _serve(inbox: IO[bytes], outbox: IO[bytes], crash_log: IO[bytes]) -> NoRetur
         pulse[protocol.STAGE] = stage
         return Policy(rules, array("I", b64decode(index)), patterns)
 
+    def show(text: str) -> None:
+        stage = pulse[protocol.STAGE]
+        tell(printed=text)
+        pulse[protocol.STAGE] = stage
+
     def exit_saying_where(status: int) -> NoReturn:
         faulthandler.dump_traceback(crash_log, all_threads=False)
         _exit(status)
@@ -115,17 +115,23 @@ def _serve(inbox: IO[bytes], outbox: IO[bytes], crash_log: IO[bytes]) -> NoRetur
         faulthandler.register(signal.SIGUSR1, crash_log, all_threads=False)
     perfect.solver, os._exit = solve, exit_saying_where
     pulse[protocol.PROCESS] = process
-    child: Any = None
     try:
+        setting = _decode(protocol.receive(inbox)[1].decode())
+        console = Console(pulse, show if setting.pop("is_shown") else None)
+        del setting["do"]
+        child = Child(pulse, stop_before_writing, **setting)
+        tell(done=None)
         while True:
             kind, body = protocol.receive(inbox)
             try:
-                if kind == protocol.QUESTIONS:
-                    answers = child.answer(body)
-                elif (do := (request := _decode(body.decode())).pop("do")) == "open":
-                    child, done = Child(pulse, stop_before_writing, **request), None
-                else:
-                    done = getattr(child, do)(**request)
+                try:
+                    if kind == protocol.QUESTIONS:
+                        answers = child.answer(body)
+                    else:
+                        request = _decode(body.decode())
+                        done = getattr(child, request.pop("do"))(**request)
+                finally:
+                    console.finish()
             except BaseException as error:
                 tell(fault=child.fault_from(error))
             else:

@@ -18,6 +18,8 @@ def prove(answerer: Answerer, modules: Modules, pulse: Pulse) -> tuple[Proof, st
     whole.add([(contract.name, contract.root)])
     may_remember, is_forgetful = _may_write(whole), _changes_nothing_shared(whole)
     is_pure, hidden, size = is_forgetful and not whole.has_chance, hidden_in(whole), whole.size
+    if contract.may_intercept:
+        is_pure, hidden = False, hidden or f"setting {contract.assigned[0]!r} runs code of its own"
     names = whole.names.keys()
     dates = sorted(CLOCK_NAMES & names) if whole.has_dates or DATE_NAMES & names else []
     if contract.is_class and is_forgetful:

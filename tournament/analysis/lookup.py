@@ -1,0 +1,54 @@
+"""Finds an entrant by its name in the latest run's standings, if it has no other."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tournament.entrants.entrant import Entrant
+from tournament.entrants.find import find, find_one
+from tournament.entrants.parameters import split_parameters, with_parameters
+from tournament.players.launcher import Launcher
+from tournament.plugins.sources import spelling
+from tournament.runs.folders import files_by_name
+from tournament.support.console import log
+from tournament.support.errors import UsageError, did_you_mean
+
+
+def look_up(typed: object, launcher: Launcher, results: Path | None, role: str) -> Entrant:
+    if not isinstance(typed, str) or not results:
+        return find_one(typed, launcher, role)
+    files = files_by_name(results)
+    name, parameters = split_parameters(typed)
+    wanted: list[tuple[str, dict[str, object]]] = [
+        (each, {}) for each in files if _key(each) == _key(typed)
+    ]
+    wanted = wanted or [(each, parameters) for each in files if _key(each) == _key(name)]
+    wanted = [each for each in wanted if each[0] in (typed, name)] or wanted
+    try:
+        entrant = find_one(typed, launcher, role)
+    except UsageError as error:
+        if len(wanted) == 1:
+            name, parameters = wanted[0]
+            return with_parameters(_entered_as(name, *files[name], launcher, role), parameters)
+        if not (hint := did_you_mean(name, files)) or "Did you mean" in str(error):
+            raise
+        raise UsageError(f"{error}{hint}") from None
+    for name, _ in wanted:
+        if files[name][0] != entrant.source.file:
+            log.warning("this is not the %s of the latest run, which is %s.", name, files[name][0])
+    return entrant
+
+
+def _entered_as(name: str, file: str, sha256: str, launcher: Launcher, role: str) -> Entrant:
+    """A file may offer several strategies, and the name may set their parameters."""
+    strategy, parameters = split_parameters(name)
+    found = find([file], launcher).entrants
+    found = [e for e in found if f"/{strategy}".endswith(f"/{e.name}")] or found
+    if len({(each.source.file, each.strategy) for each in found}) != 1:
+        raise UsageError(f"{role}: {name} was in {file}, which now has {len(found)} strategies.")
+    if sha256 not in ("", found[0].source.sha256):
+        log.warning("%s has changed since the latest run.", file)
+    return replace(with_parameters(found[0], parameters), name=name)
+
+
+def _key(name: str) -> str:
+    return spelling(name).casefold()

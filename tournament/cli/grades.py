@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from tournament.cli import shared
+from tournament.reports.tables import emit
+
+
+@click.command(short_help="Print a row for each student, for a gradebook.")
+@click.argument("run", required=False)
+@shared.rank_by_option("as the run did")
+@shared.format_option
+@shared.results_option
+def grades(run: str | None, rank_by: str | None, form: str, results: Path) -> None:
+    """Say how each student did in a saved run, by default the latest: ranked, rejected or missing.
+
+    If the run had no students, there is a row for each entrant.
+    """
+    from tournament.reports.grades import grades_output
+    from tournament.runs.folders import finished_run
+    from tournament.runs.saving import load
+    from tournament.runs.standings import ranked_by
+
+    emit(grades_output(ranked_by(load(finished_run(results, run)), rank_by)), form)

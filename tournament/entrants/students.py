@@ -1,0 +1,152 @@
+"""One entrant for each student, and none for a file that only imports another's strategy."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from tournament.entrants.entrant import Entrant, Notice
+from tournament.entrants.roster import Roster
+from tournament.players.protocol import Fault, Offer
+from tournament.plugins.sources import FileSource, Source, Student
+from tournament.support.errors import flag
+from tournament.support.text import listed
+
+Imports = Mapping[str, Collection[str]]  # The files that each file has imported or read.
+
+_TEST = re.compile(r"tests?(-|$)|.*-tests?$|conftest$", re.IGNORECASE)
+
+
+def without_importers(
+    entrants: Sequence[Entrant], imports: Imports
+) -> tuple[list[Entrant], list[Notice]]:
+    """Such as a student's tests, or a program to play against their strategy."""
+    originals = {
+        each.source.path: each.source
+        for each in entrants
+        if isinstance(each.offer, Offer) and not each.offer.imported_from
+    }
+    kept, notes = [], []
+    for each in entrants:
+        source, offer = each.source, each.offer
+        paths = [offer.imported_from] if isinstance(offer, Offer) else []
+        paths += sorted(imports.get(source.path, ())) if each.is_empty else []
+        original = next((originals[path] for path in paths if path in originals), None)
+        if not original or each.parameters or (source.student and _is_named_so(source)):
+            kept.append(each)
+        elif not source.student or source.student != original.student:
+            why = f"it only imports the strategy in {original.file}."
+            if source.student:  # Who must not vanish.
+                kept.append(replace(each, offer=Fault(why)))
+            else:
+                notes.append(each.notice(f"not entered: {why}", "imports"))
+    return kept, notes
+
+
+def one_each(
+    entrants: Sequence[Entrant], imports: Imports, strategy: re.Pattern[str]
+) -> tuple[list[Entrant], list[Notice]]:
+    students: defaultdict[object, list[Entrant]] = defaultdict(list)
+    for each in entrants:
+        students[each.source.student[:2] if each.source.student else None].append(each)
+    chosen, notes = students.pop(None, []), []
+    for own in students.values():
+        files = _strategy_files(own, imports, strategy)
+        playing = _preferred(files) if files else [max(own, key=_most_telling).source]
+        offered = [each for each in own if each.source == playing[0]]
+        assert playing[0].student
+        entrant = replace(offered[0], name=playing[0].student.name)
+        if len(playing) > 1:
+            reason = (
+                f"the submission has several strategy files: {_names(playing)}. Keep one, "
+                f"or call it strategy.py. A teacher can choose with {flag('file')}."
+            )
+            entrant = replace(entrant, offer=Fault(reason))
+        elif len(offered) > 1:
+            names = listed([each.strategy.removeprefix(f"{playing[0].name}.") for each in offered])
+            reason = f"it defines several strategies: {names}. Keep one."
+            entrant = replace(entrant, offer=Fault(reason))
+        elif others := [source for source in files if source != playing[0]]:
+            why = "is newer" if playing[0].order > max(s.order for s in others) else "is so named"
+            message = f"this file plays, since it {why}, and not {_names(others)}."
+            notes.append(entrant.notice(message, "chosen", f"not {_names(others)}"))
+        chosen.append(entrant)
+        notes += [
+            Notice(entrant.name, each.source.file, f"not entered: {each.offer.reason}", "broken")
+            for each in own
+            if isinstance(each.offer, Fault) and each.offer.functions is None
+            if files and each.source not in files and not _TEST.match(each.source.name)
+            if each.source.path not in imports.get(playing[0].path, ())
+        ]
+    return chosen, notes
+
+
+def _strategy_files(
+    own: list[Entrant], imports: Imports, strategy: re.Pattern[str]
+) -> list[Source]:
+    """Those that hold a strategy, sound or not, less any that another is built on."""
+
+    def holds_one(entrant: Entrant) -> bool:
+        source, offer = entrant.source, entrant.offer
+        if isinstance(offer, Offer) or not isinstance(source, FileSource) or source.problem:
+            return True
+        is_misnamed = offer.functions is not None and offer.line
+        is_meant = _is_named_so(source) and not (entrant.is_empty and imports.get(source.path))
+        return bool(is_misnamed or is_meant or strategy.search(source.text))
+
+    found = list(filter(holds_one, own))
+    found = [each for each in found if not _TEST.match(each.source.name)] or found
+    parts = {path for each in found if isinstance(each.offer, Offer) for path in each.offer.bases}
+    for each in found:
+        if _is_named_so(each.source):
+            parts.update(imports.get(each.source.path, ()))
+    found = [each for each in found if each.source.path not in parts] or found
+    # A file may come twice, loose and in a zip. Only helpers could make the two differ.
+    newest_last = sorted((each.source for each in found), key=lambda source: source.order)
+    return list(
+        {(s.name, s.path if imports.get(s.path) else s.sha256): s for s in newest_last}.values()
+    )
+
+
+def _preferred(files: list[Source]) -> list[Source]:
+    newest = [each for each in files if each.order == max(other.order for other in files)]
+    return [each for each in newest if _is_named_so(each)] or newest
+
+
+def _is_named_so(source: Source) -> bool:
+    return source.name.casefold() == "strategy"
+
+
+def _most_telling(entrant: Entrant) -> tuple[object, ...]:
+    """Where no file holds a strategy, which one's fault says the most."""
+    source, functions = entrant.source, getattr(entrant.offer, "functions", None)
+    return not _TEST.match(source.name), source.order, functions is None, len(functions or ())
+
+
+def _names(sources: Sequence[Source]) -> str:
+    """Their files, from where the paths part."""
+    paths = [str(each.file).split("/") for each in sources]
+    shared = next(n for n in range(len(paths[0])) if _differ_at(paths, n))
+    return listed(sorted("/".join(path[shared:]) for path in paths))
+
+
+def _differ_at(paths: list[list[str]], depth: int) -> bool:
+    return any(len(path) == depth + 1 or path[depth] != paths[0][depth] for path in paths)
+
+
+def enrolled(
+    entrants: Sequence[Entrant], roster: Roster
+) -> tuple[list[Entrant], list[Notice], list[Student]]:
+    """The entrants under the roster's names, and the students who have none."""
+    matched = roster.match(each.student for each in entrants if each.student)
+    renamed, notes = [], []
+    for each in entrants:
+        if each.student in matched.names:
+            name = matched.names[each.student]
+            each = replace(each, name=name, enrolled_as=name)
+        elif each.student:
+            notes.append(each.notice(matched.problems[each.student], "unmatched"))
+        elif each.source.file and not each.is_empty:
+            notes.append(each.notice("matches nobody on the roster.", "unmatched"))
+        renamed.append(each)
+    return renamed, notes, matched.missing

@@ -1,0 +1,66 @@
+"""Points out entrants that play as another does, or as a built-in does."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from tournament.entrants.entrant import Notice, Verdict
+from tournament.entrants.examine import examine
+from tournament.entrants.names import Names
+from tournament.players.launcher import Launcher
+from tournament.players.protocol import Offer
+from tournament.runs.options import Options
+from tournament.runs.schedule import patience_of
+from tournament.support.parallel import for_each
+from tournament.support.text import listed
+
+_SCORES = {"score", "opponent_score"}
+
+
+def twins(entrants: Sequence[Verdict]) -> list[Notice]:
+    """Only equal tables are known to play identically. Live entrants can only be copies."""
+    groups: defaultdict[object, list[Verdict]] = defaultdict(list)
+    for each in entrants:
+        groups[each.key, each.live and each.entrant.source.sha256].append(each)
+    notices = []
+    for first, *others in groups.values():
+        if names := others and listed([each.name for each in others]):
+            message, kind = f"plays identically to {names}, so they share a rank.", "twins"
+            if first.live:
+                message, kind = f"has the same code as {names}.", "copies"
+            notices.append(first.entrant.notice(message, kind, f"like {names}"))
+    return notices
+
+
+def like_built_ins(
+    entrants: Sequence[Verdict],
+    others: Sequence[Verdict],
+    launcher: Launcher,
+    options: Options,
+) -> list[Notice]:
+    """For built-ins that are not among the `entrants`. `others` are examined already."""
+    files = [each for each in entrants if each.tables and not each.entrant.source.is_built_in]
+    if not files:
+        return []
+    entered = {each.key for each in entrants if each.entrant.source.is_built_in}
+    known = {e.entrant.name: e.key for e in others if e.entrant.source.is_built_in}
+    known |= {e.name: e.key for e in entrants if e.entrant.source.is_built_in}
+    # A table over both scores is the costly kind, and could match only another such.
+    asked = {name for each in files for name in getattr(each.entrant.offer, "arguments", ())}
+    names = Names(launcher, options.jobs)
+    wanted = [
+        each
+        for each in names.offered_by(names.built_in)
+        if each.name not in known and each.name != "optimal" and isinstance(each.offer, Offer)
+        if asked >= _SCORES & set(each.offer.arguments)
+    ]
+    patience = patience_of(options)._replace(wants_exact=True)
+    found = for_each(lambda each: examine(each, launcher, patience), wanted, options.jobs)
+    known |= {each.name: each.key for each in found if isinstance(each, Verdict)}
+    by_key = {key: name for name, key in known.items() if key not in entered}
+    return [
+        each.entrant.notice(
+            f"plays exactly as the built-in {by_key[each.key]} does.", "built-in", by_key[each.key]
+        )
+        for each in files
+        if each.key in by_key
+    ]
