@@ -16,7 +16,14 @@ from typing import Any
 from tournament.players import protocol
 
 if sys.platform == "win32":
+    import _winapi
+    import msvcrt
+
     from tournament.players.jobs import Job
+else:
+    import fcntl
+
+PIPE_BYTES = 2**18  # A whole batch fits, so neither side wakes for each part of it.
 
 # The child imports this very copy of the package, and nothing from the working folder.
 _START = """\
@@ -46,6 +53,18 @@ def _start_python(*arguments: object, **streams: Any) -> "subprocess.Popen[bytes
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         **streams,
     )
+
+
+def _pipe() -> tuple[int, int]:
+    if sys.platform == "win32":
+        ends = _winapi.CreatePipe(None, PIPE_BYTES)
+        reading, writing = (msvcrt.open_osfhandle(end, os.O_NOINHERIT) for end in ends)
+    else:
+        reading, writing = os.pipe()
+        if sys.platform == "linux":
+            with contextlib.suppress(PermissionError):  # Past the user's quota, it is only slower.
+                fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    return reading, writing
 
 
 class Forker:
@@ -82,7 +101,7 @@ class Process:
         self._pulse_file = os.fdopen(descriptor, "r+b", buffering=0)
         self._pulse_file.write(bytes(protocol.PULSE_BYTES))
         self.pulse = protocol.attach(self._pulse_file)
-        (its_input, our_output), (our_input, its_output) = os.pipe(), os.pipe()
+        (its_input, our_output), (our_input, its_output) = _pipe(), _pipe()
         self.input, self.output = os.fdopen(our_output, "wb"), os.fdopen(our_input, "rb")
         try:
             if forker:
