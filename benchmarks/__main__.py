@@ -22,6 +22,7 @@ PARTS = {
         kernels.scenarios,
         commands.everyday,
         commands.classroom,
+        commands.download,
         commands.two_cores,
         commands.crowd,
         commands.large_goal,

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from benchmarks.entrants import write_class, write_crowd
+from benchmarks.entrants import write_class, write_crowd, write_download
 from benchmarks.kernels import LIVE
 from benchmarks.timing import Row, at_least, at_most, command, median_of, seconds
 
@@ -40,6 +40,20 @@ def classroom(yardsticks, scratch):
         "million Python games",
     )
     yield at_most("Its memory", used.megabytes, 1000, "MB")
+    unforked = command("run", "class", "--jobs", 2, folder=scratch, PIG_TOURNAMENT_NO_FORK="1")
+    work = "Its time without fork, as on macOS and Windows"
+    yield at_most(work, unforked.seconds / used.seconds, 2, "×")
+
+
+def download(yardsticks, scratch):
+    def reading(students):
+        path = write_download(scratch / f"{students}.zip", students)
+        return command("run", path, "--baseline", "hold-at-20", "--exact", folder=scratch)
+
+    (before, many, after), work = map(reading, (90, 900, 90)), "900 students against 90"
+    ratio = 2 * many.seconds / (before.seconds + after.seconds)
+    yield at_most(f"Reading and examining a download: {work}", ratio, 10, "×")
+    yield at_most("Its memory", many.megabytes / after.megabytes, 10, "×")
 
 
 def two_cores(yardsticks, scratch):

@@ -1,6 +1,7 @@
 """Folders of strategies to measure with. `python -m benchmarks.entrants DIR` writes the class."""
 
 import sys
+import zipfile
 from itertools import islice, product
 from pathlib import Path
 
@@ -72,6 +73,16 @@ def write_class(folder, live=LIVE):
             name = f"[{name}]" if sys.platform == "win32" else f"<{name}>"
         (folder / (name if number in (10, 20) else f"{name}.py")).write_text(code)
     return folder
+
+
+def write_download(path, students):
+    """As from Canvas. Each student has a strategy, and a helper that it imports."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for n in range(students):
+            code = SOUND[n % len(SOUND)].format(n="helper.LIMIT", k=n % 23)
+            archive.writestr(f"student{n}_{n}_{5000 + n}_strategy.py", f"import helper\n{code}")
+            archive.writestr(f"student{n}_{n}_{7000 + n}_helper.py", f"LIMIT = {14 + n % 17}")
+    return path
 
 
 def write_crowd(folder, count):

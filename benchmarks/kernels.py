@@ -3,7 +3,7 @@
 import random
 from functools import partial
 
-from benchmarks.timing import Row, at_least, at_most, median_of, seconds, verdict_of
+from benchmarks.timing import Row, at_least, at_most, median_of, on_one_core, seconds, verdict_of
 from tournament import DiceStatistics, Rules
 from tournament.analysis.explain import explain
 from tournament.engine import optimal
@@ -82,7 +82,7 @@ def live(yardsticks, scratch):
         ("The same, for a strategy with memory, played in order", remembering),
     ]:
         (scratch / "live.py").write_text(code)
-        with launcher_of(options) as launcher:
+        with on_one_core(), launcher_of(options) as launcher:
             ours, table = (
                 verdict_of(each, launcher) for each in (scratch / "live.py", "hold-at-20")
             )

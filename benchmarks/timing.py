@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +50,21 @@ def median_of(repeats, ratio):
     return statistics.median(ratio() for _ in range(repeats))
 
 
+@contextmanager
+def on_one_core():
+    """This process, and those that it starts. macOS has no way to ask for that."""
+    us = psutil.Process()
+    if not hasattr(us, "cpu_affinity"):
+        yield
+        return
+    cores = us.cpu_affinity()
+    us.cpu_affinity(cores[:1])
+    try:
+        yield
+    finally:
+        us.cpu_affinity(cores)
+
+
 def verdict_of(typed, launcher):
     return required(examine(find_one(typed, launcher, ""), launcher, Patience(launcher.rules)))
 
@@ -80,11 +96,11 @@ class Usage(NamedTuple):
     megabytes: float
 
 
-def command(*arguments, folder, package=None):
+def command(*arguments, folder, package=None, **environment):
     """Run `tournament`. Memory is the peak of the resident sizes of it and its children, summed."""
     words = [sys.executable, "-m", "tournament", *map(str, arguments)]
     start = time.perf_counter()
-    environment = os.environ | ({"PYTHONPATH": str(package)} if package else {})
+    environment = os.environ | environment | ({"PYTHONPATH": str(package)} if package else {})
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process, sizes = psutil.Popen(words, cwd=folder, env=environment, **quiet), [0]
 

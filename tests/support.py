@@ -1,6 +1,7 @@
 """Small helpers that the tests share."""
 
 import json
+import os
 import subprocess
 import sys
 import textwrap
@@ -12,11 +13,15 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
+CLASSES = DATA / "classes"
 COMMAND = [sys.executable, "-m", "tournament"]
 
 HOLD_AT_20 = "def should_roll(turn_total):\n    return turn_total < 20\n"
 LIVE_HOLD_AT_20 = "def should_roll(turn_total, history):\n    return turn_total < 20\n"
+# The published win rate against hold-at-20 of holding at each of these.
+LIMIT_BY_RATE = {30.43: 10, 44.25: 15, 50.0: 20, 51.17: 25, 46.14: 30}
 
+IS_WINE = sys.platform == "win32" and "WINEPREFIX" in os.environ
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or terminals")
 
 
@@ -105,3 +110,12 @@ def exact_seats(run, a, b):
 
 def warnings_of(run, name):
     return " ".join(row["message"] for row in run["warnings"] if row["name"] == name)
+
+
+def holds_at(limit):
+    return HOLD_AT_20.replace("20", str(limit))
+
+
+def limits(run):
+    """Where each entrant holds, going by its win rate against hold-at-20."""
+    return {r["name"]: LIMIT_BY_RATE[round(100 * r["win_rate"], 2)] for r in run["standings"]}

@@ -20,7 +20,7 @@ from tournament.plugins.hooks import HOOK_NAMES
 
 PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLE = re.compile(
-    r'^```(python|console)(?: title="(.*?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL
+    r'^```(python|console|toml|csv)(?: title="(.*?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL
 )
 LAYERS = [
     "support",
@@ -52,7 +52,7 @@ def test_examples_run_and_print_what_they_show(cli, page):
             write(file, body)
         elif language == "python":
             exec(body, {"__name__": "__main__"})
-        else:
+        elif language == "console":
             for line in body.splitlines():
                 if line.startswith("$ tournament "):
                     printed = cli(*shlex.split(line)[2:]).out.splitlines()

@@ -179,7 +179,7 @@ def test_another_courses_folder_runs_unedited(cli, run):
         "class", {"ann": code.format(25), "bo": code.format(20), "cy": "def choice(a): pass"}
     )
     advice = cli("run", folder, status=1).err
-    assert '--entry "choice(turn_total, score, opponent_score)"' in advice
+    assert '--entry "choice(turn_total, ?, ?)"' in advice
     result = run(folder, "optimal", "--entry", "choice(turn_total, score, opponent_score)")
     assert exact_seats(result, "ann", "bo") == HOLD_AT_25
     assert "cannot be called as choice(" in by_name(result["rejected"])["cy"]["reason"]

@@ -25,10 +25,7 @@ DISASTERS = {
     "exit": ("__import__('sys').exit(0)", "sys.exit"),
     "hard-exit": ("__import__('os')._exit(0)", "os._exit"),
     "interrupt": ("raise KeyboardInterrupt", "KeyboardInterrupt"),
-    "segfault": (
-        "__import__('faulthandler')._sigsegv()",
-        "crashed" if sys.platform != "win32" else "ended",
-    ),
+    "segfault": ("__import__('faulthandler')._sigsegv()", "crashed"),
     "input": ("input('Roll? ')", "input()"),
     "recursion": ("(f := lambda: f())()", "RecursionError"),
     "memory": ("[b'x' * 10**6 + b'%d' % n for n in range(10**5)]", "memory"),
@@ -61,7 +58,7 @@ def test_the_others_play_on_as_if_nothing_had_happened(cli, stage):
     for name, (_, reason) in DISASTERS.items():
         row = by_name(result["rejected"])[name]
         assert reason in row["reason"] and (position or "loading") in row["reason"], row
-        assert row["line"] == 6 or sys.platform == "win32", row
+        assert row["line"] == 6, row
 
 
 def test_children_that_are_not_forked_give_the_same_results(run, monkeypatch):

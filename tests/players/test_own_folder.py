@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import HOLD_AT_20, LIVE_HOLD_AT_20, by_name, warnings_of, write, write_all
+from support import HOLD_AT_20, IS_WINE, LIVE_HOLD_AT_20, by_name, warnings_of, write, write_all
 
 WRITES = {
     "overwrites": "open('victim.py', 'w').write('1 / 0')",
@@ -33,6 +33,7 @@ def files():
     return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
 
 
+@pytest.mark.skipif(IS_WINE, reason="Wine cannot follow junctions, so subfolders are not mirrored")
 @pytest.mark.parametrize("fork", ["", "no"])
 def test_the_users_files_never_change_and_classmates_see_nothing(run, monkeypatch, tmp_path, fork):
     monkeypatch.setenv("PIG_TOURNAMENT_NO_FORK", fork)

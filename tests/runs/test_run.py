@@ -147,7 +147,7 @@ def test_formats_agree(cli):
         assert rows[0]["name"] in line and f"{rows[0]['win_rate']:.2%}" in line
 
 
-def test_a_long_table_shows_its_top_and_says_where_the_rest_is(cli):
+def test_a_long_table_shows_its_top_and_says_where_the_rest_is(cli, monkeypatch):
     write(
         "many.py",
         """
@@ -160,7 +160,10 @@ def test_a_long_table_shows_its_top_and_says_where_the_rest_is(cli):
     )
     result = cli("run", "many.py", "--goal", 8, "--exact", "--matrix")
     assert "top 120 of 125" in result.prose and "standings.csv" in result.prose
-    assert max(map(len, result.out.splitlines())) <= 80
+    assert f"{'long-' * 12}124" in result.out
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert max(map(len, cli("show", "--matrix").out.splitlines())) <= 80
 
 
 @pytest.mark.parametrize(

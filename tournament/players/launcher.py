@@ -84,8 +84,10 @@ class Launcher:
             raise Abandoned
 
     def scratch_folder(self) -> Path:
-        folder = tempfile.TemporaryDirectory(prefix="tournament-", ignore_cleanup_errors=True)
-        return Path(self._cleanup.enter_context(folder)).resolve()
+        # TemporaryDirectory changes the permissions of what resists, which may be a user's file.
+        folder = tempfile.mkdtemp(prefix="tournament-")
+        self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+        return Path(folder).resolve()
 
     @contextmanager
     def player(

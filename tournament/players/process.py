@@ -97,7 +97,7 @@ class Process:
         self.status: int | None = None
         if sys.platform == "win32":
             self._job = Job()
-        descriptor, self._pulse_path = tempfile.mkstemp(prefix="tournament-")
+        descriptor, self._pulse_path = tempfile.mkstemp(prefix=protocol.PULSE_PREFIX)
         self._pulse_file = os.fdopen(descriptor, "r+b", buffering=0)
         self._pulse_file.write(bytes(protocol.PULSE_BYTES))
         self.pulse = protocol.attach(self._pulse_file)

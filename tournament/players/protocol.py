@@ -23,7 +23,7 @@ PROCESS, STAGE, BEAT, ROW, TURN_TOTAL, SCORE, OPPONENT_SCORE = range(7)  # The l
 # Microseconds of sleep that it has asked for; set to ask where it is; whether it has printed.
 SLEPT, WHERE, PRINTED = range(7, 10)
 IDLE, LOADING, MAKING, DECIDING, WATCHING = range(5)  # MAKING is of an instance, for a new game.
-PULSE_BYTES = 80
+PULSE_BYTES, PULSE_PREFIX = 80, "tournament-pulse-"
 
 Pulse = list[int]  # Really a memoryview, which is indexed in the same way.
 Plain = bool | int | float | str | None

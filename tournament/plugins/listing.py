@@ -127,6 +127,8 @@ class Listing:
                     if why := _extract(zipped, member, parts, tree):
                         unwritten = tree.root / str(len(failed))
                         failed.append(File(name + "/".join(parts), unwritten, tree.root, why))
+        except UsageError:
+            raise
         except _ZIP_ERRORS as error:
             raise TournamentError(f"cannot be unpacked: {error}") from None
         if failed and all(member.flag_bits & 1 for member, _ in members if not member.is_dir()):

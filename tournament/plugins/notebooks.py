@@ -12,12 +12,12 @@ Cells = tuple[tuple[int, int], ...]  # Each code cell's first line in the script
 
 def script_of(notebook: str) -> tuple[str, Cells]:
     """Raises ValueError if it is no notebook."""
-    import nbformat
-
     try:
         saved = json.loads(notebook)
         with warnings.catch_warnings(action="ignore"):
-            if "cells" not in saved:
+            if "cells" not in saved:  # An old format. Only these are worth nbformat's start-up.
+                import nbformat
+
                 saved = nbformat.convert(nbformat.reader.reads(notebook), 4)  # type: ignore[no-untyped-call]
         codes = [
             "".join(cell["source"]) if cell["cell_type"] == "code" else ""

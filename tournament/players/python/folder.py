@@ -17,7 +17,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
-from tournament.plugins.sources import FileSource, Source
+from tournament.players.protocol import PULSE_PREFIX
+from tournament.plugins.sources import MAX_FILE_BYTES, FileSource, Source
 
 # Audit events that change files, and which of their arguments are the paths that change.
 _CHANGES = {
@@ -179,7 +180,8 @@ def _link_contents(real: str, folder: str) -> None:
     with contextlib.suppress(OSError):  # Some folders above may only be passed through.
         for name in set(os.listdir(real)) - set(os.listdir(folder)):
             with contextlib.suppress(OSError):
-                _link(os.path.join(real, name), os.path.join(folder, name))
+                if not name.startswith(PULSE_PREFIX):  # Windows cannot remove a link to one in use.
+                    _link(os.path.join(real, name), os.path.join(folder, name))
 
 
 def _is_link(path: str) -> bool:
@@ -198,5 +200,6 @@ def _link(target: str, link: str) -> None:
     else:
         try:
             os.link(target, link)
-        except OSError:
-            shutil.copyfile(target, link)
+        except OSError:  # It is on another drive, perhaps beside gigabytes of downloads.
+            if os.path.getsize(target) <= MAX_FILE_BYTES:
+                shutil.copyfile(target, link)

@@ -37,7 +37,7 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if arguments:
-        pulse = os.open(arguments[0], os.O_RDWR | getattr(os, "O_BINARY", 0))
+        pulse = os.open(arguments[0], os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0))
         if sys.platform != "win32":
             os.unlink(arguments[0])  # So that nothing is left if both sides are killed.
     else:

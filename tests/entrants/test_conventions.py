@@ -1,0 +1,70 @@
+"""Strategies that were written for another course."""
+
+import pytest
+from support import CLASSES, write
+
+FOLDER = CLASSES / "conventions"
+
+
+@pytest.mark.parametrize(
+    ("file", "entry", "rate"),
+    [
+        ("other_order.py", "go_on(score, turn_total, opponent_score)", 51.17),
+        ("method_and_helper.py", "roll_again(turn_total)", 51.17),
+        ("hand_score.py", "should_roll(turn_total)", 51.17),
+        ("callable_class.py", "__call__(score, turn_total)", 51.17),
+        ("state_tuple.py", "decide((0, score, opponent_score, turn_total))", 51.17),
+        ("state_dict.py", "decide({'pot': turn_total})", 51.17),
+        ("score_on_self.py", "self.score = score; is_rolling(turn_total, opponent_score)", 51.88),
+        ("needs_name.py:name=ann", None, 51.17),
+    ],
+)
+def test_each_plays_exactly(cli, file, entry, rate):
+    options = ["--entry", entry] if entry else []
+    [row] = cli("check", FOLDER / file, *options, "--format", "json").json["passed"]
+    assert row["solvable"] and round(100 * row["win_rate"], 2) == rate
+
+
+@pytest.mark.parametrize(
+    ("file", "advice"),
+    [
+        ("other_order.py", '--entry "go_on(score, ?, opponent_score)"'),
+        ("method_and_helper.py", '--entry "roll_again(turn_total)"'),
+        ("hand_score.py", "It provides turn_total, score,"),
+        ("whole_turn.py", "plays a whole turn with its own dice"),
+    ],
+)
+def test_advice_never_guesses(cli, file, advice):
+    result = cli("check", FOLDER / file, status=1)
+    assert advice in " ".join((result.out + result.err).split())
+    assert "Did you mean" not in result.out + result.err
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ("go(score, ?)", "replace each ?"),
+        ("go(scor)", "Did you mean 'score'?"),
+        ("x = 1; go(score)", "must look like"),
+        ("go(open('x'))", "'open'"),
+    ],
+)
+def test_a_wrong_entry_is_refused(refused, entry, cause):
+    assert cause in refused("check", write("a.py", ""), "--entry", entry)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "again(rolls, turn_total, goal - score)",
+        "decide({'pot': turn_total})",
+        "decide((0, score, opponent_score, turn_total))",
+        "self.score = score; is_rolling(turn_total, opponent_score)",
+        "__call__(score, pot=turn_total)",
+    ],
+)
+def test_a_starter_follows_the_entry(cli, entry):
+    cli("new", "mine", "--entry", entry)
+    options = ["--goal", 30, "--exact", "--format", "json"]
+    result = cli("run", "mine", "--baseline", "hold-at-18", "--entry", entry, *options).json
+    assert result["standings"][0]["win_rate"] == pytest.approx(0.5, abs=1e-12)
