@@ -47,6 +47,10 @@ def test_explain_speaks_in_points_of_win_rate(cli):
     assert re.search(
         r"When the opponent has 80 or more, it holds too early: this costs [\d.]+ points", prose
     )
+    assert (
+        "when its score is 66 and the opponent's is 74, it holds on a turn total of 20, "
+        "where it should roll." in prose
+    )
     assert "46.01%" in prose and "3.99 points" in prose and "gap" not in prose
     assert "It makes no mistakes" in cli("explain", "optimal").out
     assert "holds too early" not in cli("explain", "hold-at-100").prose

@@ -8,7 +8,18 @@ import signal
 
 import psutil
 import pytest
-from support import DATA, HOLD_AT_20, names, posix_only, spawn, start, wait_until, write
+from pytest import approx
+from support import (
+    DATA,
+    HOLD_AT_20,
+    LIVE_HOLD_AT_20,
+    names,
+    posix_only,
+    spawn,
+    start,
+    wait_until,
+    write,
+)
 
 from tournament.plugins.sources import sha256_of
 from tournament.runs.saving import FORMAT, load
@@ -66,6 +77,18 @@ def test_a_run_is_saved_whole_and_shown_again(cli, tmp_path):
     assert cli(*saved["command"].split()[1:], "--format", "json").json == saved
 
 
+def test_a_live_entrants_mistakes_are_saved_and_agree_with_the_exact_ones(cli, run):
+    entrants = write("live.py", LIVE_HOLD_AT_20), "hold-at-20"
+    [saved] = run(*entrants, "--jobs", 1)["live_mistakes"]
+    assert saved["name"] == "live" and [saved] == run(*entrants, "--jobs", 2)["live_mistakes"]
+    exact = cli("explain", "hold-at-20", "--format", "json").json["mistakes"]
+    costs = {(each["when"], each["habit"]): each["cost"] for each in exact}
+    assert sum(each["cost"] for each in saved["mistakes"]) == approx(0.0399, abs=0.008)
+    for each in saved["mistakes"]:
+        assert each["cost"] == approx(costs[each["when"], each["habit"]], abs=2 * each["margin"])
+        assert (each["turn_total"] >= 20) == (each["habit"] == "holds too early")
+
+
 def test_runs_never_share_a_folder_and_the_latest_is_shown(cli, tmp_path):
     shutil.copytree(DATA / "format-1", "results/reference")
     command = ["run", "hold-at-2", "hold-at-3", "--goal", 5, "--exact"]
@@ -91,7 +114,7 @@ def test_every_released_format_opens_whole(cli, version):
     assert all(
         table.digest == digest for digest, table in load(folder / "run.json").decisions.items()
     )
-    cli("report", folder, "--output", "page.html")
+    cli("report", folder, "--output", "page.html", "--anonymous", "--each", "pages")
 
 
 @pytest.mark.parametrize(
@@ -158,6 +181,7 @@ def stalled(tmp_path, monkeypatch):
     write("class/gated.py", GATED)
     write("class/_limit.py", "LIMIT = 12")
     write("class/broken.py", "1/0")
+    write("class/brokenann_7_8_strategy.py", "1/0")  # A student's.
     monkeypatch.setenv("GATE", str(tmp_path))
     write("stall", "")
     process = start(*LONG_RUN, "--jobs", 1)

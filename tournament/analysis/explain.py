@@ -17,23 +17,22 @@ from tournament.analysis.habits import (
     watch,
 )
 from tournament.analysis.lookup import look_up
-from tournament.analysis.mistakes import Mistake, by_situation, grouped, situations
 from tournament.engine.compiling import Floats, Integers
 from tournament.engine.exact import exact_rates
-from tournament.engine.margins import margin_of_live_play
+from tournament.engine.mistakes import Mistake, by_situation, grouped
 from tournament.engine.optimal import solve
 from tournament.engine.player import TablePlayer
-from tournament.engine.regrets import EARLY, LATE, NEGLIGIBLE, regrets
+from tournament.engine.regrets import regrets
 from tournament.engine.shadows import Shadow
 from tournament.engine.tables import Tables
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
-from tournament.pig.questions import GAME, OPPONENT_SCORE, SCORE, TURN_TOTAL
 from tournament.players.launcher import Launcher
 from tournament.runs.live import Watched
 from tournament.runs.options import Options
 from tournament.runs.schedule import launcher_of, patience_of
+from tournament.runs.tallies import Tally, mistakes_in, tally
 from tournament.runs.totals import live_margins
 
 
@@ -77,47 +76,22 @@ def _estimate(verdict: Verdict, live: Live, launcher: Launcher, options: Options
     """With optimal play as its shadow, what a strategy gains on that is what its mistakes cost."""
     rules, goal = options.rules, options.rules.goal
     perfect = Shadow(TablePlayer.of(solve(rules).policy), rules)
-    descriptions, situation = situations(goal)
-    shape = (2, goal, goal, goal)  # Kind of mistake, score, opponent's score, turn total.
-
-    def summarise(block: Watched) -> tuple[Integers, Floats, Integers, Floats]:
-        is_mistake = block.gains < -NEGLIGIBLE
-        rows, costs = block.rows[is_mistake], -block.gains[is_mistake]
-        scores = rows[:, SCORE], rows[:, OPPONENT_SCORE]
-        should_roll = perfect.player.chances[perfect.player.rows[scores], rows[:, TURN_TOTAL]]
-        kinds = np.where(should_roll, EARLY, LATE)
-        pairs = np.zeros((len(block.ended) // 2, 2, len(descriptions)))
-        np.add.at(pairs, (rows[:, GAME] // 2, kinds, situation[scores]), costs / 2)
-        sums = [pairs.sum(axis=0), (pairs**2).sum(axis=0), pairs.sum(axis=0) ** 2 / len(pairs)]
-        places = np.ravel_multi_index((kinds, *scores, rows[:, TURN_TOTAL]), shape)
-        return counts_in(block), np.array(sums), *_added_up(places, costs)
-
     watched = replace(verdict, live=live._replace(shadow=perfect))
-    sums, blocks = watch(watched, optimal_play(rules), summarise, launcher, options)
-    counts, by_situations, *by_place = zip(*blocks, strict=True)
-    pairs, (total, squares, load_squares) = int(sums["games"]), np.sum(by_situations, axis=0)
-    margins = margin_of_live_play(
-        total, squares, load_squares, pairs, sums["blocks"], live.dependence
-    )
-    places, lost = _added_up(*map(np.concatenate, by_place))
-    costs, worst = np.zeros((2, *shape[:3]))
-    worst_totals = np.zeros(costs.shape, np.int64)
-    for place, cost in sorted(zip(places.tolist(), lost.tolist(), strict=True), key=lambda x: x[1]):
-        *where, worst_total = np.unravel_index(place, shape)
-        costs[*where] += cost / pairs / 2
-        worst[*where], worst_totals[*where] = cost, worst_total
+
+    def summarise(block: Watched) -> tuple[Integers, Tally]:
+        return counts_in(block), tally(block, goal)
+
+    sums, blocks = watch(watched, optimal_play(rules), summarise, launcher, options, is_judged=True)
+    counts, tallies = zip(*blocks, strict=True)
+    mistakes, costs = mistakes_in(tallies, goal, live.dependence)
+    pairs = int(sums["games"])
     return Explanation(
         win_rate=float(np.clip(sums["scores"].mean() / pairs, 0, 1)),
         margin=float(live_margins(sums, live.dependence)),
         habits=habits_from_counts(list(counts)),
-        mistakes=grouped(worst, worst_totals, total / pairs, margins),
+        mistakes=mistakes,
         costs=costs,
         games=2 * pairs,
         draws=int(sums["draws"].sum()),
         name=verdict.name,
     )
-
-
-def _added_up(places: Integers, costs: Floats) -> tuple[Integers, Floats]:
-    distinct, where = np.unique(places, return_inverse=True)
-    return distinct, np.asarray(np.bincount(where, costs), float)

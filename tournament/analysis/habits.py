@@ -56,10 +56,13 @@ def watch(
     summarise: Callable[[Watched], Summary],
     launcher: Launcher,
     options: Options,
+    *,
+    is_judged: bool = False,
 ) -> tuple[Integers, list[Summary]]:
     """Play one live pairing. Returns its sums, and a summary of each block."""
     stopping, sums, summaries = stopping_of(options), np.zeros(1, SUMS), []
-    pairing = LivePairing((verdict, opponent), (1, 1), patience_of(options), stopping, options.seed)
+    sides, patience = (verdict, opponent), patience_of(options)
+    pairing = LivePairing(sides, (1, 1), patience, stopping, options.seed, is_judged)
 
     def play(blocks: range) -> Played:
         try:

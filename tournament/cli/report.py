@@ -4,28 +4,51 @@ import click
 
 from tournament.cli import shared
 from tournament.support.console import say
+from tournament.support.errors import UsageError
 from tournament.support.files import replacing
+from tournament.support.text import counted
 
 
-@click.command(short_help="Write a saved run as one HTML page.")
+@click.command(short_help="Write a saved run as HTML, for the class or for each student.")
 @click.argument("run", required=False)
 @click.option(
     "--output",
-    required=True,
     metavar="FILE",
     callback=shared.output_file((".html", ".htm")),
-    help="The page to write.",
+    help="The class's page to write.",
 )
+@click.option("--each", metavar="DIR", help="Write a private page for each student in this folder.")
+@click.option("--anonymous", is_flag=True, help="Use aliases on the class's page, for a projector.")
 @shared.rank_by_option("as the run did")
 @shared.results_option
-def report(run: str | None, output: Path, rank_by: str | None, results: Path) -> None:
-    """Write a saved run, by default the latest, as one page that works offline."""
+def report(
+    run: str | None,
+    output: Path | None,
+    each: str | None,
+    anonymous: bool,
+    rank_by: str | None,
+    results: Path,
+) -> None:
+    """Write a saved run, by default the latest, as pages that work offline.
+
+    On a private page, classmates always go by their aliases.
+    """
+    if not (output or each):
+        raise UsageError("Give --output FILE for the class's page, --each DIR for private ones.")
+    if output and each and output.resolve().parent == Path(each).resolve():
+        raise UsageError(f"{each} is for the students' own pages. Put --output somewhere else.")
+    from tournament.reports.handouts import write_pages
     from tournament.reports.page import page
+    from tournament.runs.anonymous import anonymised
     from tournament.runs.folders import finished_run
     from tournament.runs.saving import load
     from tournament.runs.standings import ranked_by
 
-    html = page(ranked_by(load(finished_run(results, run)), rank_by))
-    with replacing(output) as file:
-        file.write(html.encode(errors="replace"))
-    say(f"Wrote {output}")
+    ranked = ranked_by(load(finished_run(results, run)), rank_by)
+    if each:
+        say(f"Wrote {counted(write_pages(ranked, Path(each)), 'private page')} in {each}")
+    if output:
+        html = page(anonymised(ranked, keep_decisions=True) if anonymous else ranked)
+        with replacing(output) as file:
+            file.write(html)
+        say(f"Wrote {output}")

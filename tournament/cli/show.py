@@ -8,15 +8,23 @@ from tournament.cli import shared
 @click.command(short_help="Print a saved run again.")
 @click.argument("run", required=False)
 @shared.rank_by_option("as the run did")
+@click.option("--anonymous", is_flag=True, help="Use aliases, and leave out whatever tells who.")
 @shared.matrix_option
 @shared.format_option
 @shared.results_option
-def show(run: str | None, rank_by: str | None, matrix: bool, form: str, results: Path) -> None:
+def show(
+    run: str | None, rank_by: str | None, anonymous: bool, matrix: bool, form: str, results: Path
+) -> None:
     """Print a saved run again. RUN is its folder or the folder's name; by default, the latest."""
     from tournament.reports.standings import print_run
+    from tournament.runs.anonymous import anonymised
     from tournament.runs.folders import finished_run
     from tournament.runs.saving import load
     from tournament.runs.standings import ranked_by
 
     path = finished_run(results, run)
-    print_run(ranked_by(load(path), rank_by), form, matrix, path.parent)
+    ranked = ranked_by(load(path), rank_by)
+    if anonymous:
+        print_run(anonymised(ranked), form, matrix, folder=None)
+    else:
+        print_run(ranked, form, matrix, path.parent)

@@ -6,6 +6,7 @@ from tournament.engine.compiling import Floats, Integers, kernel
 from tournament.engine.optimal import Solution
 from tournament.engine.turns import RollTable, plan_arrays, roll_table
 from tournament.pig.decisions import Decisions
+from tournament.pig.questions import OPPONENT_SCORE, SCORE, TURN_TOTAL
 
 EARLY, LATE = 0, 1  # Holding where rolling is better, and rolling where holding is.
 NEGLIGIBLE = 1e-14  # Smaller differences are rounding.
@@ -41,6 +42,34 @@ def regrets(
         found = costs[column], worst[column], worst_totals[column]
         _add_regrets(roll, waiting, visits[column], index[column], *plans, *found)
     return costs, worst, worst_totals
+
+
+def regrets_of_answers(solution: Solution, rows: Integers, answers: Floats) -> Floats:
+    """The chance to win that each answer gave away: positive where it should have rolled, negative
+    where it should have held. An answer is the chance of rolling."""
+    order = np.lexsort((rows[:, SCORE], rows[:, OPPONENT_SCORE]))
+    edges = np.zeros(len(rows))
+    _find_edges(roll_table(solution.policy.rules), solution.waiting, rows, order, edges)
+    return np.where(abs(edges) > NEGLIGIBLE, edges * np.where(edges > 0, 1 - answers, answers), 0)
+
+
+@kernel
+def _find_edges(
+    roll: RollTable, waiting: Floats, rows: Integers, order: Integers, edges: Floats
+) -> None:
+    """How much better rolling is than holding. The `order` keeps equal scores together."""
+    goal = len(waiting)
+    column, rolling, best = np.zeros(goal), np.zeros(goal + 1), np.zeros(goal + 1)
+    score = opponent_score = -1
+    for row in order:
+        if rows[row, OPPONENT_SCORE] != opponent_score:
+            score, opponent_score = -1, rows[row, OPPONENT_SCORE]
+            for own in range(goal):
+                column[own] = waiting[own, opponent_score]
+        if rows[row, SCORE] != score:
+            score = rows[row, SCORE]
+            _value_rolling(roll, column, score, rolling, best)
+        edges[row] = rolling[rows[row, TURN_TOTAL]] - column[score + rows[row, TURN_TOTAL]]
 
 
 @kernel

@@ -1,5 +1,6 @@
 """An entrant, and what examining it can find."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -8,10 +9,11 @@ from tournament.engine.margins import INDEPENDENT
 from tournament.engine.shadows import Shadow
 from tournament.engine.tables import Tables
 from tournament.players.protocol import Fault, Offer, Report
-from tournament.plugins.sources import Source, Student
-from tournament.support.text import listed
+from tournament.plugins.sources import FileSource, Source, Student
+from tournament.support.text import listed, shortened
 
 MAX_FILES_NAMED = 5
+MAX_CODE = 200
 
 
 class Notice(NamedTuple):
@@ -36,6 +38,7 @@ class Rejection(NamedTuple):
     line: int | None
     reason: str
     student: Student | None = None
+    code: str | None = None  # The line at fault.
 
     def row(self) -> dict[str, Any]:
         return {"name": self.name, "file": self.file, "line": self.line, "reason": self.reason}
@@ -106,10 +109,13 @@ class Entrant:
         return {"name": self.strategy, "family": self.family, "parameters": self.parameters}
 
     def rejection(self, fault: Fault) -> Rejection:
-        if self.source.cells and fault.line:  # A line of the file itself would be of no use.
-            reason = f"{self.source.place(fault.line)}: {fault.reason}"
-            return Rejection(self.name, self.source.file, None, reason, self.student)
-        return Rejection(self.name, self.source.file, fault.line, fault.reason, self.student)
+        source, line, reason, code = self.source, fault.line, fault.reason, None
+        if line and isinstance(source, FileSource):
+            at_fault = re.split(r"\r\n?|\n", source.text)[line - 1 : line]
+            code = shortened("".join(at_fault).strip(), MAX_CODE) or None
+        if line and source.cells:  # A line of the file itself would be of no use.
+            reason, line = f"{source.place(line)}: {reason}", None
+        return Rejection(self.name, source.file, line, reason, self.student, code)
 
     def notice(self, message: str, kind: str = "", detail: str = "") -> Notice:
         return Notice(self.name, self.source.file, message, kind, detail)

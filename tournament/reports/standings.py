@@ -40,7 +40,8 @@ def print_run(run: Run, form: str, matrix: bool, folder: Path | None) -> None:
         table = for_a_spreadsheet(run.standings)
         table = table.join(run.matrix.add_prefix("vs "), on="name") if matrix else table
         write_utf8([to_csv(table)])
-        log.info("Seed: %s", run.seed)
+        if not run.is_anonymous:
+            log.info("Seed: %s", run.seed)
     else:
         markdown = form == "markdown"
         print(as_text(_blocks(run, matrix, folder, markdown), markdown=markdown))
@@ -53,7 +54,7 @@ def _blocks(run: Run, matrix: bool, folder: Path | None, markdown: bool) -> list
     if len(rows) < entrants:
         where = f"{folder / STANDINGS_FILE} has" if folder else "--format csv prints"
         blocks.append(f"These are the top {len(rows)} of {entrants:,}. {where} them all.")
-    blocks.append(Items(legend(run)))
+    blocks.append(Items([note for _, note in legend(run)]))
     if matrix:
         blocks += _markdown_matrix(run) if markdown else _matrix(run)
     if run.rejections:
@@ -68,30 +69,43 @@ def _blocks(run: Run, matrix: bool, folder: Path | None, markdown: bool) -> list
 
 
 def headline(run: Run) -> str:
+    return f"{run.rules}: {contest(run)}" + ("" if run.is_anonymous else f", seed {run.seed}")
+
+
+def contest(run: Run) -> str:
     entrants = counted(len(run.standings), "strategy", "strategies")
-    contest = f"{entrants} against {run.baseline}" if run.baseline else f"round robin of {entrants}"
+    who = f"{entrants} against {run.baseline}" if run.baseline else f"round robin of {entrants}"
     games = int(run.pairings.games.sum())
-    return (
-        f"{run.rules}: {contest}, {counted(games, 'game') if games else 'solved'}, seed {run.seed}"
-    )
+    return f"{who}, {counted(games, 'game') if games else 'solved'}"
 
 
-def legend(run: Run, *, simulated: bool = True) -> list[str]:
-    """What the columns mean, for those that this run has."""
+def legend(run: Run, *, on_page: bool = False) -> list[tuple[str, str]]:
+    """What the standings mean. Each note follows the column that it is about, if there is one."""
     rows, marks = run.standings, "".join(rank_marks(run))
     whom = f"against {run.baseline}" if run.baseline else "averaged over all opponents"
-    lines = [f"Win rate is the chance to win a game, {whom}, moving first half of the time."]
-    if (rows.margin == 0).any():
-        lines[0] += ' "exact" means calculated, with no luck in it.'
-    if (rows.margin > 0).any():
-        lines[0] += " ± is the 95% margin of error, in points, from games played live."
-    if simulated and shows_simulated(run):
-        lines[0] += " Simulated is the same rate in the games that were played."
-    if run.baseline:
-        lines.append("First and Second are the win rates from each seat.")
+    win_rate = f"Win rate is the chance to win a game, {whom}, moving first half of the time."
+    margin = "± is the 95% margin of error, in points, from games played live."
+    if on_page:  # Which has no column of margins.
+        exact = "calculated exactly, with no luck in it."
+        is_live = (rows.margin > 0).any()
+        precision = f"{margin} A rate with none is {exact}" if is_live else f"Each rate is {exact}"
+        notes = [("win_rate", win_rate), ("", precision)]
     else:
-        lines.append("Won counts the opponents that it beats more often than not.")
-    lines.append("Vs optimal is the win rate against perfect play, whoever else entered.")
+        if (rows.margin == 0).any():
+            win_rate += ' "exact" means calculated, with no luck in it.'
+        if (rows.margin > 0).any():
+            win_rate += f" {margin}"
+        if shows_simulated(run):
+            win_rate += " Simulated is the same rate in the games that were played."
+        notes = [("win_rate", win_rate)]
+    if run.baseline:
+        notes.append(("first", "First and Second are the win rates from each seat."))
+    else:
+        won = "Won counts the opponents that it beats more often than not."
+        notes.append(("pairings_won", won))
+    vs_optimal = "Vs optimal is the win rate against perfect play, whoever else entered."
+    notes.append(("vs_optimal", vs_optimal))
+    lines = []
     if (rows.margin > 0).any() and "live_first" in run.pairings:
         lines.append("A live win rate has the dice's luck taken out, so it is not the share won.")
     if run.rank_by == "win-rate" and ((rows.vs_optimal - 0.5).abs() < 1e-12).any():
@@ -105,8 +119,9 @@ def legend(run: Run, *, simulated: bool = True) -> list[str]:
     if "=" in marks:
         lines.append("= marks a shared rank.")
     if "?" in marks:
-        lines.append("? marks a rank too close to call. A smaller --margin would tell more.")
-    return lines
+        advice = "" if on_page else " A smaller --margin would tell more."
+        lines.append(f"? marks a rank too close to call.{advice}")
+    return notes + [("", line) for line in lines]
 
 
 _MATRIX_TITLE = "Head to head: each row's win rate against each column, in percent."

@@ -12,9 +12,11 @@ from time import monotonic
 from types import MappingProxyType
 from typing import Any, Self
 
+import msgspec
 import numpy as np
 from filelock import FileLock, Timeout
 
+from tournament.engine.mistakes import Mistake
 from tournament.entrants.entrant import Rejection
 from tournament.entrants.examine import BY_SPEED
 from tournament.pig.entry import Entry
@@ -64,7 +66,8 @@ class FolderCheckpoint(Checkpoint):
         self._players = ""
         if not self._is_new:
             self.files_entered, self.live_by_speed = plan["files"], plan["live_by_speed"]
-            self.rejected = {each[0]: Rejection(*each) for each in plan["rejected"]}
+            rejected = msgspec.convert(plan["rejected"], list[Rejection])
+            self.rejected = {each.name: each for each in rejected}
 
     @classmethod
     def new(
@@ -216,7 +219,8 @@ class FolderCheckpoint(Checkpoint):
             if notes["players"] != self._players:
                 return None
             faults = {player: (line, reason) for player, (line, reason) in notes["faults"]}
-            return Totals(saved["sums"], faults, dict(notes["warnings"]))
+            mistakes = msgspec.convert(dict(notes["mistakes"]), dict[int, list[Mistake]])
+            return Totals(saved["sums"], faults, dict(notes["warnings"]), mistakes)
 
     def keep(self, totals: Totals) -> None:
         if (started := monotonic()) < self._due:
@@ -225,6 +229,7 @@ class FolderCheckpoint(Checkpoint):
             "players": self._players,
             "faults": list(totals.faults.items()),
             "warnings": list(totals.warnings.items()),
+            "mistakes": list(totals.mistakes.items()),
         }
         path, text = self.folder / TOTALS_FILE, json.dumps(notes)
         with contextlib.suppress(InUse):  # The earlier totals will do until next time.

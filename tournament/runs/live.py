@@ -15,7 +15,9 @@ import numpy as np
 
 from tournament.engine.compiling import Floats, Integers
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
+from tournament.engine.optimal import Solution, solve
 from tournament.engine.referee import OPENING, SCORES, play_block, stopped
+from tournament.engine.regrets import regrets_of_answers
 from tournament.engine.shadows import Scorer
 from tournament.entrants.entrant import Live, Verdict, warnings_in
 from tournament.entrants.patience import Patience, worded
@@ -39,9 +41,8 @@ class Watched(NamedTuple):
     """One block, for whoever wants more than its score."""
 
     ended: Integers
-    rows: Integers  # Where side 0 answered otherwise than its shadow.
-    answers: Floats
-    gains: Floats
+    rows: Integers  # Where side 0 made a mistake, if the pairing is judged.
+    regrets: Floats  # As regrets_of_answers gives them.
 
 
 Summarise = Callable[[Watched], Any]
@@ -94,6 +95,7 @@ class LivePairing:
     patience: Patience
     stopping: Stopping
     seed: int
+    is_judged: bool = False  # Whether side 0's answers are compared with optimal play.
 
     @property
     def live(self) -> list[Live]:
@@ -112,7 +114,7 @@ class LivePairing:
         scorer = Scorer([each.shadow for each in live], tables.turns if tables else None, rules)
         (size, most), margin = self.stopping.blocks(live), self.stopping.margin
         sums = np.concatenate([np.zeros(1, SUMS), [earlier]])  # This stretch, and all so far.
-        summaries = []
+        summaries, judge = [], solve(rules) if self.is_judged else None
         warnings: list[dict[str, str]] = [{} for _ in live]
         with ExitStack() as stack:
             players = [
@@ -120,12 +122,12 @@ class LivePairing:
             ]
             for block in blocks:
                 games = min(size, most - block * size)
-                ledger = _Ledger(scorer, games, keeps_answers=bool(summarise))
+                ledger = _Ledger(scorer, games, judge)
                 ended = self._block(players, block, games, ledger)
                 found = _sums_of(ended, scorer.scores(ended, ledger.settle()), scorer, rules)
                 if summarise:
-                    answers = map(np.concatenate, zip(*ledger.answers, strict=True))
-                    summaries.append(summarise(Watched(ended, *answers)))
+                    mistakes = map(np.concatenate, zip(*ledger.mistakes, strict=True))
+                    summaries.append(summarise(Watched(ended, *mistakes)))
                 add(sums, np.arange(2), found)
                 for side, player in enumerate(players):
                     warnings[side] = warnings_in(player.report()) | warnings[side]
@@ -187,11 +189,11 @@ def _sums_of(ended: Integers, scores: Floats, scorer: Scorer, rules: Rules) -> I
 class _Ledger:
     """Adds up, for each game, what the answers gained. It scores many at a time, for speed."""
 
-    def __init__(self, scorer: Scorer, games: int, *, keeps_answers: bool) -> None:
-        self._scorer, self._keeps_answers = scorer, keeps_answers
+    def __init__(self, scorer: Scorer, games: int, judge: Solution | None) -> None:
+        self._scorer, self._judge = scorer, judge
         self._gains, self._waiting = np.zeros((2, games)), 0
         self._heard: list[list[tuple[Integers, Floats]]] = [[], []]
-        self.answers = [(np.zeros((0, COLUMNS), np.int32), np.zeros(0), np.zeros(0))]
+        self.mistakes = [(np.zeros((0, COLUMNS), np.int32), np.zeros(0))]
 
     def hear(self, side: int, rows: Integers, answers: Floats) -> None:
         self._heard[side].append((rows.copy(), answers))
@@ -205,7 +207,8 @@ class _Ledger:
                 rows, answers = map(np.concatenate, zip(*heard, strict=True))
                 gains = self._scorer.gains(side, rows, answers)
                 np.add.at(self._gains[side], rows[:, GAME], gains)
-                if self._keeps_answers and not side:
-                    self.answers.append((rows[gains != 0], answers[gains != 0], gains[gains != 0]))
+                if self._judge and not side:
+                    regrets = regrets_of_answers(self._judge, rows, answers)
+                    self.mistakes.append((rows[regrets != 0], regrets[regrets != 0]))
         self._heard, self._waiting = [[], []], 0
         return np.asarray(self._gains[0] + self._gains[1])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from tournament.engine.compiling import Integers
+from tournament.engine.mistakes import Mistake
 from tournament.entrants.entrant import Entrant, Rejection, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.patience import Patience
@@ -67,6 +68,7 @@ class Outcome(NamedTuple):
     failed: list[Rejection]
     pairings: dict[str, Integers]  # The columns of run.json, for those who lasted.
     yardstick: dict[str, Integers]  # The same, for each against the yardstick.
+    mistakes: dict[str, list[Mistake]]  # Those that live entrants made against it.
 
 
 def play(
@@ -135,6 +137,8 @@ def _add_live(totals: Totals, task: LiveTask, results: list[Any]) -> bool:
             totals.faults[stretch.players[side]] = fault.line, fault.reason
             continue
         add(totals.sums, stretch.pairing, result.sums)
+        if stretch.is_judged:
+            [totals.mistakes[stretch.players[0]]] = result.summaries
         for player, warnings in zip(stretch.players, result.warnings, strict=False):
             if warnings:
                 totals.warnings[player] = warnings | totals.warnings.get(player, {})
@@ -156,6 +160,7 @@ def _outcome(schedule: Schedule, totals: Totals) -> Outcome:
         list(failed.values()),
         _columns(schedule, totals, kept[kept < schedule.listed]),
         _columns(schedule, totals, kept[kept >= schedule.listed]),
+        {players[n].name: totals.mistakes[n] for n in sorted(totals.mistakes) if n not in failed},
     )
 
 

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from tournament.engine.mistakes import Mistake
 from tournament.entrants.entrant import Notice, Rejection
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
@@ -44,12 +45,24 @@ class Run:
     decisions: Mapping[str, Decisions]  # By digest.
     missing: Sequence[Student] = ()  # On the roster, with no submission.
     rank_by: str = RANKINGS[0]
+    built_in: Sequence[str] = ()  # Which of the entrants are.
+    # By name. Those of a solvable entrant follow from its decisions.
+    live_mistakes: Mapping[str, list[Mistake]] = field(default_factory=dict)
+    is_anonymous: bool = False  # If so, its seed is withheld.
+
+    @property
+    def names(self) -> list[str]:
+        """Of all who played or were rejected."""
+        return [each.name for each in self.entrants] + [each.name for each in self.rejections]
 
     @cached_property
     def rejected(self) -> list[dict[str, Any]]:
         if "student" not in self.standings:  # One of the earliest runs.
             return [each.row() for each in self.rejections]
-        return [e.row() | {"student": e.student and e.student._asdict()} for e in self.rejections]
+        return [
+            each.row() | {"student": each.student and each.student._asdict(), "code": each.code}
+            for each in self.rejections
+        ]
 
     @cached_property
     def warnings(self) -> list[dict[str, Any]]:

@@ -1,21 +1,24 @@
 """The saved run, format 1. docs/saved-runs.md describes it; every later version must read it."""
 
 import codecs
+import io
 import json
 import zipfile
 import zlib
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, Self, TypedDict
 
 import msgspec
 import numpy as np
 import pandas as pd
 
+from tournament.engine.mistakes import Mistake
 from tournament.entrants.entrant import Notice, Rejection
 from tournament.pig.decisions import Decisions
+from tournament.pig.game import Position
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.plugins.sources import Student
 from tournament.runs.folders import RUN_FILE
@@ -74,6 +77,29 @@ class _Pairing(msgspec.Struct, gc=False):
     live_second: Later = msgspec.UNSET
 
 
+class _Mistake(msgspec.Struct):
+    when: str
+    habit: str
+    cost: Annotated[float, msgspec.Meta(gt=0)]
+    margin: float
+    turn_total: int
+    score: int
+    opponent_score: int
+
+    @classmethod
+    def of(cls, mistake: Mistake) -> Self:
+        return cls(mistake.when, mistake.habit, mistake.cost, mistake.margin, *mistake.example)
+
+    def restored(self) -> Mistake:
+        example = Position(self.turn_total, self.score, self.opponent_score)
+        return Mistake(self.when, self.habit, self.cost, self.margin, example)
+
+
+class _LiveMistakes(msgspec.Struct):
+    name: str
+    mistakes: list[_Mistake]
+
+
 class _Versioned(msgspec.Struct):
     format: int
 
@@ -83,7 +109,7 @@ class _Saved(msgspec.Struct):
     command: str
     rules: dict[str, Any]
     roll: dict[str, Any]
-    seed: int
+    seed: int | None  # None if it is anonymous.
     turn_limit: int
     baseline: str | None
     standings: list[_Standing]
@@ -93,6 +119,8 @@ class _Saved(msgspec.Struct):
     warnings: list[dict[str, Any]]
     missing: list[_Student] = []
     rank_by: Literal["win-rate", "won", "vs-optimal"] = "win-rate"
+    built_in: list[str] | None = None
+    live_mistakes: list[_LiveMistakes] = []
 
 
 _ARRAYS = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes": "H"}
@@ -119,17 +147,22 @@ def as_json(run: Run) -> Iterator[str]:
         "version": run.version,
         "command": run.command,
         **rules_to_json(run.rules),
-        "seed": run.seed,
+        "seed": None if run.is_anonymous else run.seed,
         "turn_limit": run.turn_limit,
         "baseline": run.baseline,
         "rank_by": run.rank_by,
+        "built_in": list(run.built_in),
     }
+    live_mistakes = [
+        _LiveMistakes(name, [*map(_Mistake.of, found)]) for name, found in run.live_mistakes.items()
+    ]
     tables = {
         "standings": _rows(run.standings, _Standing),
         "entrants": (json.dumps(each._asdict()) for each in run.entrants),
         "rejected": map(json.dumps, run.rejected),
         "missing": (json.dumps(each._asdict()) for each in run.missing),
         "warnings": map(json.dumps, run.warnings),
+        "live_mistakes": map(json.dumps, msgspec.to_builtins(live_mistakes)),
         "pairings": _rows(run.pairings, _Pairing),
     }
     yield "{" + ",".join(f'\n  "{key}": {json.dumps(value)}' for key, value in header.items())
@@ -191,12 +224,17 @@ def _run_from(saved: _Saved, decisions_path: Path) -> Run:
     names = {*standings.name, *([baseline] if baseline else [])}
     if not names == {*pairings.a, *pairings.b} == {each.name for each in entrants}:
         raise ValueError("its standings, entrants and pairings do not match")
+    fileless = [e.name for e in saved.standings if not (e.file or e.student)]
+    built_in = fileless if saved.built_in is None else saved.built_in
+    mistakes = {e.name: [m.restored() for m in e.mistakes] for e in saved.live_mistakes}
+    if not names >= {*built_in, *mistakes}:
+        raise ValueError("it names an entrant that did not play")
     digests = [each.decisions for each in entrants if each.decisions]
     return Run(
         version=saved.version,
         command=saved.command,
         rules=rules,
-        seed=saved.seed,
+        seed=saved.seed or 0,
         turn_limit=saved.turn_limit,
         baseline=baseline,
         entrants=entrants,
@@ -207,6 +245,9 @@ def _run_from(saved: _Saved, decisions_path: Path) -> Run:
         missing=[Student(**each) for each in saved.missing],
         rank_by=saved.rank_by,
         decisions=_SavedDecisions(decisions_path, rules.goal, digests),
+        built_in=built_in,
+        live_mistakes=mistakes,
+        is_anonymous=saved.seed is None,
     )
 
 
@@ -243,13 +284,17 @@ class _SavedDecisions(Mapping[str, Decisions]):
     def __len__(self) -> int:
         return len(self._digests)
 
+    @cached_property
+    def _archive(self) -> Any:
+        """Its directory grows with the entrants, so it is read once, and not once for each."""
+        return np.load(io.BytesIO(self._path.read_bytes()))
+
     def __getitem__(self, digest: str) -> Decisions:
         try:
-            with np.load(self._path) as saved:
-                parts: dict[str, Any] = {
-                    name: array(kind, saved[f"{digest}.{name}"].astype(kind).tobytes())
-                    for name, kind in _ARRAYS.items()
-                }
+            parts: dict[str, Any] = {
+                name: array(kind, self._archive[f"{digest}.{name}"].astype(kind).tobytes())
+                for name, kind in _ARRAYS.items()
+            }
         except FileNotFoundError:
             raise TournamentError(f"{self._path} is missing.") from None
         except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):

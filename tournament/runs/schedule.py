@@ -100,10 +100,10 @@ class Schedule:
             opponents = self._opponents[one], self._opponents[other]
             for blocks in stopping.stretches(live, int(earlier["blocks"])):
                 if one not in totals.faults and other not in totals.faults:
-                    players = one, other
-                    yield Stretch(
-                        next(numbers), pairing, players, opponents, stopping, blocks, earlier
-                    )
+                    # The first stretch against the yardstick is enough to show its mistakes.
+                    is_judged = pairing >= self.listed and not blocks.start
+                    place = next(numbers), pairing, (one, other)
+                    yield Stretch(*place, opponents, stopping, blocks, earlier, is_judged)
 
     def _blocks(self, pairings: Integers) -> Integers:
         return (-(-self._games[pairings] // games_per_block(self.options.rules))).clip(1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
 from tournament.players.launcher import Launcher
-from tournament.runs.live import Failed, LivePairing, Played, Stopping
+from tournament.runs.live import Failed, LivePairing, Played, Stopping, dependence_of
+from tournament.runs.tallies import mistakes_in, tally
 from tournament.runs.totals import SUMS
 from tournament.support.seeds import derive_seed
 
@@ -59,6 +61,7 @@ class Stretch(NamedTuple):
     stopping: Stopping
     blocks: range
     earlier: Integers  # The pairing's sums before this round.
+    is_judged: bool  # If so, its one summary is the list of side 0's mistakes.
 
 
 @dataclass(frozen=True)
@@ -87,14 +90,21 @@ class LiveTask:
         number, (one, other) = stretch.number, stretch.players
         if any(self.failed_in.get(player, number) < number for player in stretch.players):
             return None
-        sides = players[one], players[other]
-        pairing = LivePairing(sides, stretch.opponents, self.patience, stretch.stopping, self.seed)
+        sides, goal = (players[one], players[other]), self.patience.rules.goal
+        pairing = LivePairing(
+            sides, stretch.opponents, self.patience, stretch.stopping, self.seed, stretch.is_judged
+        )
+        summarise = partial(tally, goal=goal) if stretch.is_judged else None
         try:
-            return pairing.play(launcher, stretch.blocks, stretch.earlier)
+            played = pairing.play(launcher, stretch.blocks, stretch.earlier, summarise)
         except Failed as failed:
             player = stretch.players[failed.args[0]]
             self.failed_in[player] = min(number, self.failed_in.get(player, number))
             return Failed(*failed.args)
+        if not stretch.is_judged:
+            return played
+        mistakes, _ = mistakes_in(played.summaries, goal, dependence_of(pairing.live))
+        return played._replace(summaries=[mistakes])
 
 
 Task = TableTask | LiveTask

@@ -7,6 +7,7 @@ import numpy as np
 
 from tournament.engine.compiling import Floats, Integers
 from tournament.engine.margins import margin_of_live_play, margin_of_rate
+from tournament.engine.mistakes import Mistake
 
 # All are for the pairing's side 0. Where there are two, it moves first and then second.
 SUMS = np.dtype(
@@ -29,6 +30,7 @@ class Totals:
     sums: Integers  # A SUMS record for each pairing.
     faults: dict[int, tuple[int | None, str]] = field(default_factory=dict)  # Player: line, reason.
     warnings: dict[int, dict[str, str]] = field(default_factory=dict)
+    mistakes: dict[int, list[Mistake]] = field(default_factory=dict)  # Of live players.
 
     @classmethod
     def empty(cls, pairings: int) -> Self:

@@ -142,7 +142,7 @@ def _played(
         for entrant, outcome in zip(found.entrants, outcomes, strict=True)
         if isinstance(outcome, Rejection) and entrant.identity in entered
     ]
-    outcome, warnings, optimal = Outcome(verdicts, [], {}, {}), settled.notices, None
+    outcome, warnings, optimal = Outcome(verdicts, [], {}, {}, {}), settled.notices, None
     if len(verdicts) + bool(baseline) > 1:
         try:
             optimal = optimal_play(options.rules)
@@ -182,6 +182,8 @@ def _played(
         notices=warnings,
         missing=found.missing,
         decisions={each.key: each.tables.decisions for each in players if each.tables},
+        built_in=[each.name for each in players if each.entrant.source.is_built_in],
+        live_mistakes=outcome.mistakes,
     )
 
 

@@ -1,5 +1,6 @@
 """Groups the cost of a strategy's mistakes into a few plain sentences."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,18 +20,29 @@ class Mistake(NamedTuple):
     example: Position  # The costliest single position.
 
     @property
-    def sentence(self) -> str:
+    def points(self) -> str:
+        """Its cost, in points of win rate."""
         points = 100 * self.cost
         decimals = 1 if points >= 0.95 else 2 if points >= 0.0095 else 4
         margin = f" ± {100 * self.margin:.{max(decimals, 2)}f}" if self.margin else ""
+        return f"{points:.{decimals}f}{margin}"
+
+    @property
+    def advice(self) -> str:
         total, score, opponent_score = self.example
-        choice = "holds" if self.habit == HABITS[EARLY] else "rolls"
+        made, right = ("holds", "roll") if self.habit == HABITS[EARLY] else ("rolls", "hold")
         return (
-            f"When {self.when}, it {self.habit}: this costs {points:.{decimals}f}{margin} points "
-            f"of win rate. For example, at {score} against {opponent_score} it {choice} on {total}."
+            f"For example, when its score is {score} and the opponent's is {opponent_score}, "
+            f"it {made} on a turn total of {total}, where it should {right}."
         )
 
+    @property
+    def sentence(self) -> str:
+        cost = f"this costs {self.points} points of win rate"
+        return f"When {self.when}, it {self.habit}: {cost}. {self.advice}"
 
+
+@lru_cache(maxsize=4)
 def situations(goal: int) -> tuple[list[str], Integers]:
     """Six descriptions, and the first of them that applies at [score, opponent_score]."""
     near, half, lead = (max(1, round(share * goal)) for share in (0.8, 0.5, 0.15))

@@ -1,0 +1,1 @@
+if (byId("maps")) holdMaps().show(byId("maps").dataset.own);
