@@ -175,7 +175,6 @@ def test_a_long_table_shows_its_top_and_says_where_the_rest_is(cli, monkeypatch)
         ("run empty", "empty holds no strategy files"),
         ("run --baseline empty", "holds no strategy files"),
         ("run --baseline hold-at", "must be one strategy"),
-        ("run optimal --baseline optimal", "nobody is left"),
         ("run hold-at-20:limt=3", "Did you mean 'limit'?"),
         ("run hold-at-20:limit=lots", "must be a number"),
         ("run hold-at-20:limit=3,4", "parameters look like"),

@@ -19,9 +19,9 @@ from tournament.players.launcher import Launcher, again_if_it_writes
 from tournament.players.protocol import Fault, Offer, Report
 from tournament.players.remote import RemotePlayer
 from tournament.players.watchdog import TooSlow
-from tournament.plugins.sources import Source
+from tournament.plugins.sources import ArraySource, Source
 from tournament.support.console import log
-from tournament.support.errors import TournamentError
+from tournament.support.errors import TournamentError, UsageError
 from tournament.support.text import listed
 
 # Whether a table is worth its cost is judged as if against this many, whoever has really entered.
@@ -40,6 +40,10 @@ def examine(
     """Nobody else who has entered plays any part in the verdict."""
     if isinstance(offer := entrant.offer, Fault):
         return entrant.rejection(offer)
+    if isinstance(source := entrant.source, ArraySource):
+        if live_because:
+            raise UsageError(f"{entrant.name} is an array, which is always solved, never live.")
+        return Verdict(entrant, source.decisions.digest, Tables(source.decisions, patience.rules))
     is_forced = bool(live_because)
     if unsolvable := [repr(name) for name in LIVE_ARGUMENTS if name in offer.arguments]:
         live_because = f"it asks for {listed(unsolvable)}"

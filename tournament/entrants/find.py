@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from tournament.entrants.arrays import array_entrant, is_array
 from tournament.entrants.entrant import Entrant, Notice
 from tournament.entrants.names import Names
 from tournament.entrants.parameters import split_parameters, with_parameters
@@ -93,6 +94,9 @@ def find(
         add(names.local, {})
         sources += [(source, {}) for source in package_sources()]
     for each in typed:
+        if is_array(each):
+            entrants.append(array_entrant(each, launcher.rules))
+            continue
         if not isinstance(each, str | os.PathLike):
             from tournament.plugins.objects import object_source
 

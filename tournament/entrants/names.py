@@ -64,9 +64,10 @@ class Names:
             with self._launcher.player(source) as player:
                 offers = player.offers(family)
         except Fault as fault:
-            return [Entrant(family or source.name, source, family or source.name, fault)]
+            name = family or source.name
+            return [Entrant(name + source.settings, source, name, fault)]
         offered: dict[str, Offer | Fault] = {**offers.sound, **offers.broken}
-        entrants = [Entrant(name, source, name, offer, family) for name, offer in offered.items()]
+        entrants = [Entrant(n + source.settings, source, n, o, family) for n, o in offered.items()]
         self.imports[source.path] = offers.helpers
         self.helpers.update(() if all(each.is_empty for each in entrants) else offers.helpers)
         return entrants

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 from tournament.pig.arguments import (
     ARGUMENTS,
@@ -18,12 +18,18 @@ from tournament.pig.entry import Entry
 from tournament.support.errors import did_you_mean
 
 
+class Array(Protocol):
+    """NumPy's, or any that converts to it."""
+
+    def __array__(self) -> Any: ...
+
+
 @dataclass(frozen=True)
 class Strategy:
-    """A named way to play. `should_roll` is a function, or a class with that method."""
+    """A named way to play. `should_roll` is a function, a class with that method, or a policy."""
 
     name: str
-    should_roll: Callable[..., object]
+    should_roll: Callable[..., object] | Array
     description: str = ""
 
 

@@ -6,11 +6,14 @@ child would lose what a notebook has changed in them, and pick up edits that it 
 
 import base64
 import contextlib
+import inspect
 import io
 import os
 import random
+import reprlib
 import sys
-from functools import lru_cache
+from functools import lru_cache, partial
+from numbers import Number
 from operator import call
 from types import CodeType, ModuleType
 from typing import IO, Any
@@ -21,6 +24,9 @@ from tournament.pig.arguments import FUNCTION_NAME
 from tournament.pig.strategy import Strategy
 from tournament.plugins.sources import ObjectSource, is_users_module, sha256_of, spelling
 from tournament.support.errors import UsageError
+from tournament.support.text import shortened
+
+MAX_SHOWN = 30  # Characters of one value in a name.
 
 _CACHE = type(lru_cache(len))
 
@@ -69,7 +75,8 @@ def object_source(entrant: Any) -> ObjectSource:
     target = entrant.should_roll if isinstance(entrant, Strategy) else entrant
     if not callable(target) and not hasattr(target, FUNCTION_NAME):
         raise UsageError(
-            f"An entrant is a name, a path, a function, a class or a Strategy, not {entrant!r}."
+            "An entrant is a name, a path, a function, a class, an array or a Strategy, "
+            f"not {reprlib.repr(entrant)}."
         )
     pickled, problem = b"", ""
     try:
@@ -81,6 +88,7 @@ def object_source(entrant: Any) -> ObjectSource:
     code = getattr(getattr(target, FUNCTION_NAME, target), "__code__", None)
     return ObjectSource(
         name=spelling(str(entrant.name) if isinstance(entrant, Strategy) else _name_of(target)),
+        settings=_settings_of(entrant) if isinstance(entrant, partial) else "",
         sha256=sha256_of(pickled),
         path=code.co_filename if code else "",
         problem=problem,
@@ -92,6 +100,27 @@ def object_source(entrant: Any) -> ObjectSource:
 def _name_of(target: Any) -> str:
     target = getattr(target, "__self__", getattr(target, "func", target))  # A method, or a partial.
     return getattr(target, "__name__", type(target).__name__).strip("<>")
+
+
+def _settings_of(entrant: "partial[object]") -> str:
+    """What it fixes, written as parameters are on the command line."""
+    try:
+        parameters = inspect.signature(entrant.func).parameters.values()
+        names = [f"{p.name}=" for p in parameters if p.kind < p.VAR_POSITIONAL]
+    except (TypeError, ValueError):  # It has no signature.
+        names = []
+    by_position = zip(names + [""] * len(entrant.args), entrant.args, strict=False)
+    settings = [*by_position, *((f"{name}=", value) for name, value in entrant.keywords.items())]
+    return ":" * bool(settings) + ",".join(name + _shown(value) for name, value in settings)
+
+
+def _shown(value: Any) -> str:
+    """Briefly, and without an address, which would make two runs differ."""
+    if getattr(value, "shape", None) == () or isinstance(value, str | Number | None):
+        return shortened(str(value), MAX_SHOWN)
+    if isinstance(value, tuple | list) and " at 0x" not in (text := repr(value[:MAX_SHOWN])):
+        return shortened(text, MAX_SHOWN)
+    return str(getattr(value, "__name__", type(value).__name__)).strip("<>")
 
 
 def _pickle(entrant: object) -> bytes:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from tournament.pig.decisions import Decisions
 from tournament.plugins.decoding import decode
 from tournament.plugins.notebooks import Cells, script_of
 
@@ -33,10 +34,11 @@ class Source:
     student: Student | None = None  # As the download has them.
     order: str = ""  # Of a student's files, the newest has the highest.
     cells: Cells = ()  # If it is a notebook.
+    settings: str = ""  # Those of a partial, as they follow its name: ":limit=25".
 
     @property
     def is_built_in(self) -> bool:
-        return not (self.file or self.student or isinstance(self, ObjectSource))
+        return not (self.file or self.student or isinstance(self, ObjectSource | ArraySource))
 
     def place(self, line: int) -> str:
         """A line of its code, as its author would find it."""
@@ -61,6 +63,11 @@ class PackageSource(Source):
 class ObjectSource(Source):
     pickled: str = field(repr=False)  # In base 64.
     import_path: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArraySource(Source):
+    decisions: Decisions = field(repr=False)
 
 
 def is_users_module(module: object) -> bool:

@@ -63,9 +63,7 @@ def run_tournament(
         checkpoint.begin([*found.sources, *(each.source for each in rival)])
         if rival:
             others = [each for each in found.entrants if each.identity != rival[0].identity]
-            if not others:
-                raise UsageError(f"{rival[0].name} is the baseline, so nobody is left to play it.")
-            found = found._replace(entrants=others)
+            found = found._replace(entrants=others or found.entrants)  # Alone, it plays itself.
         examined: dict[object, Verdict | Rejection] = {}
         # A lone strategy plays the built-ins, even if it is alone because the others failed.
         for is_alone in (len(found.entrants) == 1 and not rival, True):
