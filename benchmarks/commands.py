@@ -1,9 +1,10 @@
 """Whole commands, start-up and saving included."""
 
+import shutil
 import subprocess
 import sys
 
-from benchmarks.entrants import write_class, write_crowd, write_download
+from benchmarks.entrants import write_class, write_crowd, write_download, write_twins
 from benchmarks.kernels import LIVE
 from benchmarks.timing import Row, at_least, at_most, command, median_of, seconds
 
@@ -43,6 +44,21 @@ def classroom(yardsticks, scratch):
     unforked = command("run", "class", "--jobs", 2, folder=scratch, PIG_TOURNAMENT_NO_FORK="1")
     work = "Its time without fork, as on macOS and Windows"
     yield at_most(work, unforked.seconds / used.seconds, 2, "×")
+    if shutil.which("bwrap"):
+        confined = command("run", "class", "--jobs", 2, "--sandbox", folder=scratch)
+        yield at_most("Its time with `--sandbox`", confined.seconds / used.seconds, 2, "×")
+
+
+def java(yardsticks, scratch):
+    def run(language):
+        return command(
+            "run", write_twins(scratch / language, 30, language), "--jobs", 2, folder=scratch
+        )
+
+    used, twins = run("java"), run("py")
+    yield at_most("A class of 30 solvable Java files, on two cores", used.seconds, 60, "s")
+    yield Row("The same, beside its twin in Python", f"{used.seconds / twins.seconds:.1f} ×")
+    yield at_most("Its memory", used.megabytes, 1500, "MB")
 
 
 def download(yardsticks, scratch):

@@ -99,3 +99,20 @@ def write_crowd(folder, count):
 
 if __name__ == "__main__":
     write_class(Path(sys.argv[1]))
+
+
+def write_twins(folder, count, language):
+    """Students who all call their class Bot, and look at both scores."""
+    for n in range(count):
+        answer = f"turnTotal < {14 + n % 12} + (opponentScore - score) / {6.0 + n // 12}"
+        code = {
+            "java": "public class Bot {\n"
+            "    public boolean shouldRoll(int turnTotal, int score, int opponentScore) {\n"
+            f"        return {answer};\n    }}\n}}\n",
+            "py": f"def should_roll(turn_total, score, opponent_score):\n    return {answer}\n".replace(
+                "turnT", "turn_t"
+            ).replace("opponentS", "opponent_s"),
+        }
+        (folder / f"student{n}").mkdir(parents=True)
+        (folder / f"student{n}/Bot.{language}").write_text(code[language])
+    return folder

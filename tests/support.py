@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+
+from tournament.players.java.toolchain import find_jdk
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -119,3 +122,18 @@ def holds_at(limit):
 def limits(run):
     """Where each entrant holds, going by its win rate against hold-at-20."""
     return {r["name"]: LIMIT_BY_RATE[round(100 * r["win_rate"], 2)] for r in run["standings"]}
+
+
+def needs(program, is_there):
+    """CI sets REQUIRE_JAVA and REQUIRE_SANDBOX, so that their tests cannot skip there unnoticed."""
+    is_required = os.environ.get(f"REQUIRE_{program.upper()}")
+    return pytest.mark.skipif(not (is_there or is_required), reason=f"needs {program}")
+
+
+def _can_confine():
+    trial = ["bwrap", "--unshare-all", "--unshare-user", "--disable-userns", "--ro-bind", "/", "/"]
+    return shutil.which("bwrap") and not subprocess.run([*trial, "true"]).returncode
+
+
+needs_java = needs("Java", find_jdk())
+needs_sandbox = needs("sandbox", _can_confine())

@@ -11,7 +11,7 @@ from importlib.util import resolve_name
 import click
 import pytest
 from pytest import approx
-from support import ROOT, write
+from support import ROOT, needs_java, write
 
 import tournament
 from tournament.cli.commands import tournament as command
@@ -20,7 +20,7 @@ from tournament.plugins.hooks import HOOK_NAMES
 
 PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLE = re.compile(
-    r'^```(python|console|toml|csv)(?: title="(.*?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL
+    r'^```(python|java|console|toml|csv)(?: title="(.*?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL
 )
 LAYERS = [
     "support",
@@ -44,7 +44,12 @@ def text_of(page):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if EXAMPLE.search(text_of(p))], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[needs_java] * ("```java" in text_of(page)))
+        for page in PAGES
+        if EXAMPLE.search(text_of(page))
+    ],
 )
 def test_examples_run_and_print_what_they_show(cli, page):
     for language, file, body in EXAMPLE.findall(text_of(page)):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import names, start, wait_until, write
+from support import names, needs_java, needs_sandbox, start, wait_until, write
 
 from tournament.runs import cluster as cluster_module
 
@@ -150,3 +150,26 @@ def test_a_cluster_that_cannot_work_is_refused(refused, cluster, monkeypatch, tm
     cluster.add_workers(1, version_suffix=".other")
     assert ".other on Python" in refused("run", "--cluster", cluster.address, status=1)
     assert not list(tmp_path.glob("results/*"))
+
+
+@needs_java
+@needs_sandbox
+def test_java_travels_compiled_and_workers_confine_it(run, cluster):
+    cluster.add_workers(1)
+    write("course/Limit.java", "class Limit { static int of(int n) { return n; } }")
+    write("class/limit.txt", "12")
+    secret = json.dumps(os.path.abspath(write("secret.txt", "")))
+    write(
+        "class/Bot.java",
+        f"""
+        class Bot {{
+            boolean sees = new java.io.File({secret}).exists();
+            int limit = new java.util.Scanner(new java.io.File("limit.txt")).nextInt();
+            Bot() throws Exception {{}}
+            boolean shouldRoll(int turnTotal) {{ return !sees && turnTotal < Limit.of(limit); }}
+        }}""",
+    )
+    options = "class", "--baseline", "hold-at-9", "--goal", 20, "--classpath", "course", "--sandbox"
+    there, here = run(*options, "--cluster", cluster.address, games=40), run(*options, games=40)
+    assert there == here and there["standings"][0]["live"]
+    assert there["standings"][0]["win_rate"] > 0.5

@@ -76,6 +76,11 @@ class Config:
         """Those whose values a run's command has to spell out, even where they are the usual."""
         return tuple(sorted({*self._values, *(_RIVALS if _RIVALS & {*self._values} else ())}))
 
+    @property
+    def private_files(self) -> tuple[str, ...]:
+        """For the sandbox to hide, even from a command that has no --roster."""
+        return self._file, *filter(None, [str(self._values.get("roster", ""))])
+
     def _as_typed(self, key: str, option: click.Option) -> object:
         value = self._values[key]
         values = value if option.multiple and isinstance(value, list) else [value]

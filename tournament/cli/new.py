@@ -10,7 +10,10 @@ from tournament.support.text import command_line
 @click.argument("name")
 @shared.entry_option
 def new(name: str, entry: str | None) -> None:
-    """Write strategies/NAME.py, a commented strategy to edit. It never overwrites a file."""
+    """Write strategies/NAME.py, a commented strategy to edit. It never overwrites a file.
+
+    A NAME that ends in .java gets Java.
+    """
     path = write_starter(name, None if entry is None else Entry.parse(entry)).as_posix()
     source = click.get_current_context().get_parameter_source("entry")
     typed = ["--entry", entry] if entry and source is click.core.ParameterSource.COMMANDLINE else []

@@ -146,6 +146,8 @@ def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
         seconds_option("--timeout", "The most for one import or one decision.", TIMEOUT),
         seconds_option("--patience", "The most that one slow entrant may cost in all.", PATIENCE),
         number_option("--memory", "The most megabytes for one entrant.", MEMORY),
+        click.option("--classpath", metavar="PATH", help="A course's Java: folders or jars."),
+        click.option("--sandbox", is_flag=True, help="Confine the entrants, or refuse to run."),
     ]
 
     def decorate(command: Command) -> Command:
@@ -156,12 +158,13 @@ def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
             chosen = {
                 name: given.pop(name) for name in Options.__dataclass_fields__ if name in given
             }
-            chosen["seed"] = seed_or_random(chosen.get("seed"))
+            chosen["seed"] = seed_or_random(chosen.get("seed"), is_secret=chosen["sandbox"])
             options = Options(
                 rules=Rules(goal=goal, sides=sides, variant=plugins().variant(variant)),
                 entry=None if entry is None else Entry.parse(entry),
                 plugins=plugins().files,
                 spelt_out=config.current().keys,
+                private=config.current().private_files,
                 **chosen,
             )
             return command(options=options, **given)

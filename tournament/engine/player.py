@@ -20,6 +20,10 @@ class Player(Protocol):
         """The chance of rolling at each position, or until a turn's rows come to a hold."""
 
 
+class LivePlayer(Player, Protocol):
+    reads_scripts: bool
+
+
 class TablePlayer(NamedTuple):
     """A chance of rolling at every position, even those that it would never lead to."""
 

@@ -5,7 +5,7 @@ Asking a process costs far more than one answer does, so every question is a bat
 - Where games may be interleaved, it has one position from each.
 - Where they must be played in order, it has the rest of one turn. Against a table, it also has a
   script from which the player can work out the later positions. Only its answers come back, and
-  they are played out here.
+  they are played out here. A player may also answer just the first position, and be asked again.
 
 In every case, a game's dice depend only on the seed and the game's number.
 """
@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tournament.engine.compiling import Floats, Integers, bare_kernel, inlined
-from tournament.engine.player import Player, Positions
+from tournament.engine.player import LivePlayer, Player, Positions
 from tournament.engine.samplers import Sampler
 from tournament.pig import questions as asked
 from tournament.pig.rules import Rules, turn_limit
@@ -51,7 +51,7 @@ class _Block(NamedTuple):
 
 
 def play_block(
-    players: Sequence[Player],
+    players: Sequence[LivePlayer],
     table: Sampler | None,
     rules: Rules,
     games: int,
@@ -72,7 +72,7 @@ def play_block(
         log, news = np.empty((limit, lanes), np.int16), np.empty(lanes * limit, np.int32)
         fixed = rules.goal, limit, stop, seed >> 1, rolls, *(table or _NO_TABLE)[:3]
         block = (*fixed, flying, log, ended, news)  # Numba takes a plain tuple much faster.
-        if in_order and table:
+        if in_order and table and players[0].reads_scripts:
             _play_by_script(players[0], _Block(*block), listener)
             continue
         rows, side = np.zeros((max(lanes, rules.goal), asked.COLUMNS), np.int32), 1

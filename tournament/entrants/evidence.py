@@ -34,7 +34,7 @@ class _Watched:
     """A player that gives up at the first doubt, and keeps every so many of its answers."""
 
     def __init__(self, player: RemotePlayer, seed: int, every: int = 1) -> None:
-        self._player, self._every = player, every
+        self._player, self._every, self.reads_scripts = player, every, player.reads_scripts
         self.deadline, self.filled = np.inf, 0
         self.kept: list[Answers] = []
         player.begin(seed, in_order=True, watched=True)

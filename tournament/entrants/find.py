@@ -171,7 +171,11 @@ class _Paths:
             if not (contents := self._all_in(path)).sources:
                 why = "".join(f" {e.file} is skipped: {e.why}." for e in contents.skipped[:1])
                 only = self._search.only
-                kind = f"that match {flag('file')} {only}" if only else "(names ending in .py)"
+                kind = (
+                    f"that match {flag('file')} {only}"
+                    if only
+                    else "(names ending in .py or .java)"
+                )
                 raise UsageError(f"{shown} holds no strategy files {kind}.{why}")
             return contents
         # A path that a run has printed may lead into a zip, or need its helpers' names restored.

@@ -33,6 +33,7 @@ class Names:
         self.imports: dict[str, list[str]] = {}  # The same, for each source, even an empty one.
         self.built_in = built_in_sources()
         self.search = Search(launcher.scratch_folder, definition_of_strategy(launcher.entry), file)
+        self.search = replace(self.search, follows_links=not launcher.is_confined)
         if roster:
             self.search = replace(self.search, student_in=roster.student_in)
 
@@ -61,8 +62,7 @@ class Names:
         try:
             if source.problem:
                 raise Fault(source.problem)
-            with self._launcher.player(source) as player:
-                offers = player.offers(family)
+            source, offers = self._launcher.offers(source, family)
         except Fault as fault:
             name = family or source.name
             return [Entrant(name + source.settings, source, name, fault)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tournament.engine.compiling import Floats, Integers
-from tournament.engine.player import Player, Positions, TablePlayer
+from tournament.engine.player import LivePlayer, Positions, TablePlayer
 from tournament.engine.referee import play_block
 from tournament.engine.samplers import Sampler
 from tournament.engine.tables import Tables
@@ -44,7 +44,7 @@ class Answers(NamedTuple):
         return Positions(rows)
 
 
-def rehearse(player: Player, rules: Rules, games: int) -> Answers:
+def rehearse(player: LivePlayer, rules: Rules, games: int) -> Answers:
     sparring, heard, decisions = _sparring_partner(rules), [], 0
 
     def listen(side: int, rows: Integers, chances: Floats) -> None:

@@ -8,13 +8,15 @@ from dataclasses import replace
 from tournament.entrants.entrant import Entrant, Notice
 from tournament.entrants.roster import Roster
 from tournament.players.protocol import Fault, Offer
-from tournament.plugins.sources import FileSource, Source, Student
+from tournament.plugins.sources import FileSource, Source, Student, is_java
 from tournament.support.errors import flag
 from tournament.support.text import listed
 
 Imports = Mapping[str, Collection[str]]  # The files that each file has imported or read.
 
-_TEST = re.compile(r"tests?(-|$)|.*-tests?$|conftest$", re.IGNORECASE)
+_TEST = re.compile(
+    r"tests?(-|$)|.*-tests?$|conftest$|(?-i:Test[A-Z]|.*[a-z]Test(s|er)?$)", re.IGNORECASE
+)
 
 
 def without_importers(
@@ -59,7 +61,8 @@ def one_each(
         if len(playing) > 1:
             reason = (
                 f"the submission has several strategy files: {_names(playing)}. Keep one, "
-                f"or call it strategy.py. A teacher can choose with {flag('file')}."
+                f"or call it {'Strategy.java' if is_java(playing[0].path) else 'strategy.py'}. "
+                f"A teacher can choose with {flag('file')}."
             )
             entrant = replace(entrant, offer=Fault(reason))
         elif len(offered) > 1:
@@ -91,7 +94,9 @@ def _strategy_files(
         if isinstance(offer, Offer) or not isinstance(source, FileSource) or source.problem:
             return True
         is_misnamed = offer.functions is not None and offer.line
-        is_meant = _is_named_so(source) and not (entrant.is_empty and imports.get(source.path))
+        # Strategy.java is likely to be the course's interface.
+        is_a_part = entrant.is_empty and (imports.get(source.path) or is_java(source.path))
+        is_meant = _is_named_so(source) and not is_a_part
         return bool(is_misnamed or is_meant or strategy.search(source.text))
 
     found = list(filter(holds_one, own))

@@ -5,7 +5,7 @@ from numbers import Real
 
 from tournament.pig.strategy import BrokenContract
 
-_WORDS = {
+WORDS = {
     **dict.fromkeys(["roll", "r", "continue"], 1.0),
     **dict.fromkeys(["hold", "h", "stop", "s", "bank"], 0.0),
 }
@@ -13,7 +13,7 @@ _WORDS = {
 
 def meaning_of_word(word: str) -> float | None:
     """1 for a word that means roll, 0 for one that means hold, None for any other."""
-    return _WORDS.get(word.strip().lower())
+    return WORDS.get(word.strip().lower())
 
 
 def chance_of_rolling(answer: object) -> float:

@@ -39,3 +39,11 @@ def suggestion_for(name: str) -> str:
 def not_provided(name: str) -> str:
     hint = suggestion_for(name) or f" It provides {listed(ARGUMENTS)}."
     return f"asks for {name!r}, which the game does not provide.{hint}"
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])([A-Z])", lambda found: f"_{found[1].lower()}", name)
+
+
+def camel_case(text: str) -> str:
+    return re.sub(r"(?<=[a-z])_([a-z])", lambda found: found[1].upper(), text)

@@ -5,8 +5,8 @@ import builtins
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, cast
 
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME, not_provided
 from tournament.support.errors import UsageError, flag
@@ -97,7 +97,20 @@ class Entry:
         return eval(code, {"__builtins__": _BUILT_INS, "_set": setattr})
 
 
+@cache
+def evaluator(expression: str, names: tuple[str, ...]) -> Callable[..., object]:
+    """One argument of a call, as a function of `names`."""
+    code = f"lambda {', '.join(names)}: {expression}"
+    return cast(Callable[..., object], eval(code, {"__builtins__": _BUILT_INS}))
+
+
 def definition_of_strategy(entry: Entry | None) -> re.Pattern[str]:
-    """Finds where a text seems to define one."""
-    names = "|".join([FUNCTION_NAME, *([entry.function] if entry else [])])
-    return re.compile(rf"def\s+({names}|tournament_strategies)\b|^({names})\s*=", re.MULTILINE)
+    """Finds where a text seems to define one, in Python or in Java."""
+    wanted = [FUNCTION_NAME, *([entry.function] if entry else [])]
+    names = "|".join(wanted)
+    in_java = "|".join("_?".join(name.replace("_", "")) for name in wanted)
+    return re.compile(
+        rf"def\s+({names}|tournament_strategies)\b|^({names})\s*="
+        rf"|\w\s(?i:\s*({in_java}))\s*\([^()]*\)\s*(throws [\w\s,.]+)?\{{",
+        re.MULTILINE,
+    )

@@ -3,7 +3,6 @@
 import math
 import os
 import shutil
-import sys
 import tempfile
 import threading
 from collections.abc import Callable, Hashable, Iterator
@@ -14,18 +13,17 @@ from typing import ParamSpec, Self, TypeVar
 
 from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
-from tournament.pig.saved_rules import rules_to_json
+from tournament.players.java.player import may_change_files
 from tournament.players.limits import Limits
-from tournament.players.process import Forker, Process
-from tournament.players.protocol import PRINTED
-from tournament.players.remote import RemotePlayer, Wrote
-from tournament.players.watchdog import POLL_SECONDS, Watchdog
-from tournament.plugins.sources import Source
+from tournament.players.protocol import PRINTED, Offers
+from tournament.players.remote import Opening, RemotePlayer, Wrote
+from tournament.players.sandbox import SCRATCH
+from tournament.players.starter import Starter
+from tournament.players.watchdog import POLL_SECONDS
+from tournament.plugins.sources import FileSource, Source, is_java
 from tournament.support.console import log
 from tournament.support.errors import TournamentError
 
-# Set this to get, on Linux, the way that macOS and Windows start processes.
-NO_FORK = "PIG_TOURNAMENT_NO_FORK"
 MAX_KEPT = 6 + (os.cpu_count() or 1)
 
 Arguments = ParamSpec("Arguments")
@@ -56,12 +54,14 @@ class Launcher:
     def __init__(
         self, rules: Rules, entry: Entry | None, limits: Limits, *, in_place: bool = False
     ) -> None:
-        self.rules, self.entry, self._limits, self.in_place = rules, entry, limits, in_place
+        self.rules, self.entry, self.in_place = rules, entry, in_place
         self._lock, self._closed, self._cleanup = threading.Lock(), threading.Event(), ExitStack()
-        self._forker: Forker | None = None
         self._busy: set[RemotePlayer] = set()
         self._kept: list[tuple[Hashable, RemotePlayer]] = []
         self._copies: dict[RemotePlayer, str] = {}
+        self._starter = Starter(entry, limits, self.scratch_folder)
+        self._cleanup.callback(self._starter.close)
+        self.is_confined, self.visible = limits.sandbox, self._starter.visible
         self._writers: set[str] = set()
         self.has_hidden_prints = False
         threading.Thread(target=self._watch, daemon=True).start()
@@ -89,6 +89,13 @@ class Launcher:
         self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         return Path(folder).resolve()
 
+    def offers(self, source: Source, named: str | None) -> tuple[Source, Offers]:
+        """The source to play from, and what it offers, or its families do under that name."""
+        if isinstance(source, FileSource) and is_java(source.path):
+            return self._starter.compiler.offers(source)
+        with self.player(source) as player:
+            return source, player.offers(named)
+
     @contextmanager
     def player(
         self,
@@ -103,6 +110,7 @@ class Launcher:
         With `keep_as`, it is kept afterwards, still loaded, for the next to give that key.
         With `show`, that is given what it prints.
         """
+        self._starter.prepare(source)
         with self._lock:
             self.check_open()
             kept = next((each for each in self._kept if each[0] == keep_as), None)
@@ -113,14 +121,10 @@ class Launcher:
         player.watchdog.slowest, is_sound = slowest, False
         try:
             if not kept:
-                player.open(
-                    show,
-                    source={"kind": type(source).__name__, **vars(source)},
-                    rules=rules_to_json(self.rules),
-                    entry=str(self.entry) if self.entry and not source.is_built_in else None,
-                    in_place=self.in_place,
-                    private=self._copies.get(player),
-                )
+                entry = None if source.is_built_in else self.entry
+                in_place = self.in_place and not player.process.is_confined
+                private = self._copies.get(player)
+                player.open(Opening(source, self.rules, entry, in_place, private, show))
             yield player
             is_sound = True
         except Wrote as wrote:
@@ -139,30 +143,33 @@ class Launcher:
                     self._discard(self._kept.pop(0)[1])
 
     def _start(self, source: Source) -> RemotePlayer:
+        writes = source.path in self._writers or may_change_files(source)
         try:
-            can_fork = sys.platform == "linux" and not os.environ.get(NO_FORK)
-            if can_fork and (not self._forker or self._forker.popen.poll() is not None):
-                self._forker = Forker()
-                self._cleanup.callback(self._forker.close)
-            process, watchdog = (
-                Process(self._forker, self._limits.timeout),
-                Watchdog(self._limits, can_fork),
-            )
-            player = RemotePlayer(process, watchdog, source.path, self.check_open)
-            if source.path in self._writers and not self.in_place:
-                self._copies[player] = str(self.scratch_folder())
+            private = None
+            if self._starter.confines(source):  # Even `in_place`, where it cannot start again.
+                private = f"{SCRATCH}/tournament-copy" if writes or self.in_place else None
+            elif writes and not self.in_place:
+                private = str(self.scratch_folder())
+            private = private if isinstance(source, FileSource) else None
+            player = self._starter.start(source, private, self.check_open)
         except OSError as error:
             raise TournamentError(f"Cannot start a process for the entrants: {error}.") from None
+        if private:
+            self._copies[player] = private
         return player
 
     def _discard(self, player: RemotePlayer) -> None:
         player.process.close()
-        if player in self._copies:
-            shutil.rmtree(self._copies.pop(player), ignore_errors=True)
+        if (private := self._copies.pop(player, None)) and not player.process.is_confined:
+            shutil.rmtree(private, ignore_errors=True)
 
     def _watch(self) -> None:
         while not self._closed.wait(POLL_SECONDS):
-            for player in list(self._busy):
+            for player in self._running():
                 with self._lock:
-                    if player in self._busy:
+                    if player in self._running():
                         player.watch()
+
+    def _running(self) -> list[RemotePlayer]:
+        """One that is kept may have left something running, if it is of the distrusted kind."""
+        return [*self._busy.copy(), *(each for _, each in self._kept[:] if self.is_confined)]

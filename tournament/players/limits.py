@@ -1,4 +1,4 @@
-"""What one entrant may use, unless the user says otherwise."""
+"""What one entrant may use, and see."""
 
 from typing import NamedTuple
 
@@ -10,3 +10,6 @@ MEMORY = 500  # Megabytes.
 class Limits(NamedTuple):
     timeout: float
     memory: int
+    sandbox: bool = False
+    classpath: str | None = None
+    private: tuple[str, ...] = ()  # Files that the sandbox hides, wherever they lie.

@@ -10,10 +10,10 @@ import sys
 import tempfile
 import threading
 import time
-from pathlib import Path
-from typing import Any
 
 from tournament.players import protocol
+from tournament.players.commands import PYTHON, Command, start
+from tournament.players.sandbox import Confine, entrant_in
 
 if sys.platform == "win32":
     import _winapi
@@ -24,35 +24,6 @@ else:
     import fcntl
 
 PIPE_BYTES = 2**18  # A whole batch fits, so neither side wakes for each part of it.
-
-# The child imports this very copy of the package, and nothing from the working folder.
-_START = """\
-import sys
-sys.path.insert(0, sys.argv[1]); import tournament; del sys.path[0]
-from tournament.players.python.main import main
-main()
-"""
-_ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",  # The order of a set must not vary from run to run.
-    "PYTHONUTF8": "1",
-    "PYTHONUNBUFFERED": "",
-    "PYTHONIOENCODING": "utf-8:replace",
-    "MPLBACKEND": "agg",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-}
-
-
-def _start_python(*arguments: object, **streams: Any) -> "subprocess.Popen[bytes]":
-    package = Path(__file__).parents[2]
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _START, *map(str, (package, *arguments))],
-        env=os.environ | _ENVIRONMENT,
-        # Apart from the terminal, so that Ctrl-C reaches only us.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        **streams,
-    )
 
 
 def _pipe() -> tuple[int, int]:
@@ -74,7 +45,7 @@ class Forker:
         self._lock = threading.Lock()
         self._socket, theirs = socket.socketpair()
         with theirs:
-            self.popen = _start_python(stdin=theirs, stdout=subprocess.DEVNULL)
+            self.popen = start(PYTHON, stdin=theirs, stdout=subprocess.DEVNULL)
 
     def ask(self, process: int, descriptors: list[int]) -> int:
         """Given 0, the id of a new process with these files; given an id, its exit status."""
@@ -91,59 +62,82 @@ class Forker:
         self.popen.wait()
 
 
+def _pulse_file(is_confined: bool) -> tuple[int, str]:
+    if sys.platform == "linux" and is_confined:
+        descriptor = os.memfd_create(protocol.PULSE_PREFIX, os.MFD_ALLOW_SEALING | os.MFD_CLOEXEC)
+        # If the entrant could shorten the file, reading its pulse would crash us.
+        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL)
+        return descriptor, f"/proc/self/fd/{descriptor}"
+    return tempfile.mkstemp(prefix=protocol.PULSE_PREFIX)
+
+
 class Process:
-    def __init__(self, forker: Forker | None, timeout: float) -> None:
-        self._forker, self._ending, self.is_ended = forker, threading.Lock(), False
+    def __init__(self, way: Forker | Command, timeout: float, confine: Confine | None) -> None:
+        self._forker = way if isinstance(way, Forker) else None
+        self._ending, self.is_ended, self.is_confined = threading.Lock(), False, bool(confine)
+        is_java = isinstance(way, Command) and way.is_java
+        self._is_polled = is_java or sys.platform == "win32"  # Otherwise it takes a signal.
+        # Only Linux tells a sleeping process from one that is kept waiting. A JVM always sleeps.
+        self.shows_sleep = bool(self._forker or confine) and not is_java
+        self.entrant = 0  # The id of the process that runs it, once that is ready.
         self.status: int | None = None
         if sys.platform == "win32":
             self._job = Job()
-        descriptor, self._pulse_path = tempfile.mkstemp(prefix=protocol.PULSE_PREFIX)
+        descriptor, self._pulse_path = _pulse_file(self.is_confined)
         self._pulse_file = os.fdopen(descriptor, "r+b", buffering=0)
         self._pulse_file.write(bytes(protocol.PULSE_BYTES))
         self.pulse = protocol.attach(self._pulse_file)
         (its_input, our_output), (our_input, its_output) = _pipe(), _pipe()
         self.input, self.output = os.fdopen(our_output, "wb"), os.fdopen(our_input, "rb")
+        streams = {"stdin": its_input, "stdout": its_output}
+        streams |= {"stderr": subprocess.DEVNULL} if is_java or confine else {}
         try:
-            if forker:
+            if isinstance(way, Forker):
                 os.unlink(self._pulse_path)
-                self._id = forker.ask(0, [its_input, its_output, descriptor])
+                self._id = way.ask(0, [its_input, its_output, descriptor])
+                return
+            if confine:
+                self._popen = confine(way.given(self._pulse_path), pass_fds=[descriptor], **streams)
             else:
-                arguments = self._pulse_path, os.getpid(), timeout
-                self._popen = _start_python(*arguments, stdin=its_input, stdout=its_output)
-                self._id = self._popen.pid
+                self._popen = start(way.given(self._pulse_path, os.getpid(), timeout), **streams)
+            self._id = self._popen.pid
         finally:
             os.close(its_input)
             os.close(its_output)
 
     def adopt(self) -> None:
-        """Before it runs an entrant. In a virtual environment, we started only its launcher."""
+        """Before it runs an entrant. We may have started only a launcher, or a sandbox."""
         with self._ending:
-            if sys.platform == "win32" and not self.is_ended:
-                self._job.add(self.pulse[protocol.PROCESS])
+            if not self.is_ended:
+                told = self.pulse[protocol.PROCESS]
+                self.entrant = entrant_in(self._popen) if self.is_confined else told
+                if sys.platform == "win32":
+                    self._job.add(self.entrant)
 
     def stack(self) -> list[tuple[str, int | None]]:
         """Where it crashed, or is now: (file, line), innermost first."""
         with self._ending, contextlib.suppress(OSError):
-            if not self.is_ended and self.pulse[protocol.PROCESS]:
+            if not self.is_ended and self.entrant:
                 earlier, deadline = self._crash_log(), time.monotonic() + 0.5
-                if sys.platform == "win32":
-                    self.pulse[protocol.WHERE] = 1
-                else:
-                    os.kill(self._id, signal.SIGUSR1)
+                self.pulse[protocol.WHERE] = 1
+                if sys.platform != "win32" and not self._is_polled:
+                    os.kill(self.entrant, signal.SIGUSR1)
                 while time.monotonic() < deadline and self._crash_log().count(
                     " in main"
                 ) <= earlier.count(" in main"):
                     time.sleep(0.01)
         latest = re.split(r'"<string>", line \d+ in <module>\s+(?=\S)', self._crash_log())[-1]
-        frames = re.finditer(r'File "(.*)", line (\d+)', latest)
+        frames = re.finditer(r'File "(.{1,1000})", line (\d{1,8})', latest)
         return [(frame[1], int(frame[2])) for frame in frames]
 
     def crash(self) -> str | None:
         """What killed it, unless it ended by its own choice."""
         if self.status is not None and self.status < 0:
             return signal.strsignal(-self.status)
+        if self.is_confined and self.status is not None and 0 < self.status - 128 < 32:
+            return signal.strsignal(self.status - 128)
         causes = re.findall(
-            r"(?:Fatal Python error|fatal exception): ([^\r\n]*)", self._crash_log()
+            r"(?:Fatal Python error|fatal exception): ([^\r\n]{0,200})", self._crash_log()
         )
         return causes[-1] if causes and self.status else None
 
@@ -151,18 +145,18 @@ class Process:
         self._pulse_file.seek(protocol.PULSE_BYTES)
         return (self._pulse_file.read(2**16) or b"").decode(errors="replace")
 
-    def end(self) -> None:
+    def end(self, *, has_stopped: bool = False) -> None:
         """End it, and whatever it has started. Safe from any thread, and more than once."""
         with self._ending:
             if self.is_ended:
                 return
             self.is_ended = True
+            if has_stopped and not self._forker:  # Its exit status is passed on, given time.
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    self._popen.wait(2)
             with contextlib.suppress(OSError):
                 if sys.platform == "win32":
                     self._job.close()
-                    # The launcher of a virtual environment passes the exit status on, given time.
-                    with contextlib.suppress(subprocess.TimeoutExpired):
-                        self._popen.wait(2 if self.pulse[protocol.PROCESS] else 0)
                     self._popen.kill()
                 else:
                     os.killpg(self._id, signal.SIGKILL)
@@ -176,6 +170,6 @@ class Process:
         for file in (self.input, self.output, self._pulse_file):
             with contextlib.suppress(OSError):
                 file.close()
-        if not self._forker:
+        if not (self._forker or self.is_confined):
             with contextlib.suppress(OSError):
                 os.unlink(self._pulse_path)

@@ -3,7 +3,7 @@
 A message is a kind, a length, and that many bytes. A request is a JSON object whose "do" says what
 is wanted, and a reply is one whose only key says what it is. Questions are 32-bit integers: the
 counts of rows and news, the rows of pig/questions.py, their news, and perhaps a script.
-Answers are 64-bit floats.
+Answers are 64-bit floats. Java has no JSON reader, so java/player.py writes its requests otherwise.
 """
 
 import mmap
@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import IO, cast
 
 JSON, QUESTIONS, ANSWERS = b"j", b"q", b"a"
-MAX_MESSAGE = 2**28
+MAX_REQUEST, MAX_REPLY = 2**28, 2**23
 
 _HEADER = struct.Struct("=cI")
 
@@ -95,11 +95,13 @@ def send(pipe: IO[bytes], kind: bytes, body: bytes) -> None:
     pipe.flush()
 
 
-def receive(pipe: IO[bytes]) -> tuple[bytes, bytes]:
+def receive(pipe: IO[bytes], most: int = MAX_REQUEST) -> tuple[bytes, bytes]:
+    """Raises EOFError if the other side has gone, and ValueError if this is no message."""
     if len(header := pipe.read(_HEADER.size)) == _HEADER.size:
         kind, size = _HEADER.unpack(header)
-        known = kind in (JSON, QUESTIONS, ANSWERS) and size <= MAX_MESSAGE
-        if known and len(body := pipe.read(size)) == size:
+        if kind not in (JSON, QUESTIONS, ANSWERS) or size > most:
+            raise ValueError
+        if len(body := pipe.read(size)) == size:
             return kind, body
     raise EOFError
 

@@ -29,7 +29,7 @@ class Skipped(NamedTuple):
 
 
 class Contents(NamedTuple):
-    sources: list[Source]  # A student with no Python file has one that says what is wrong.
+    sources: list[Source]  # A student with no Python or Java file has one that says what is wrong.
     skipped: list[Skipped]
 
 
@@ -39,14 +39,16 @@ class Search:
     strategy: re.Pattern[str]  # What defines one.
     only: str | None = None  # A pattern for the names of the files that enter.
     student_in: Callable[[Sequence[str]], Student | None] = lambda parts: None
+    follows_links: bool = True
 
     def __call__(self, path: Path, shown: str) -> Contents:
         """All within `path`, which the user knows as `shown`."""
-        files, found = Listing(self.scratch_folder).of(path), Contents([], [])
+        files, found = Listing(self.scratch_folder, self.follows_links).of(path), Contents([], [])
         handed = recognise(files, path.resolve().name)
         copies = self.scratch_folder() if handed else path
         for number, own in enumerate(_by_student(handed)):
-            self._add_student(list(_copied(own, copies / str(number))), shown, found)
+            folder = copies / str(number)
+            self._add_student(list(_copied(own, folder)), folder, shown, found)
         taken, named, loose = {each.file for each in handed}, [], []
         for file in (file for file in files if file not in taken):
             if student := self.student_in(file.name.split("/")):
@@ -54,7 +56,8 @@ class Search:
             else:
                 loose.append(file)
         for own in _by_student(named):  # These have their own names, so they stay where they are.
-            self._add_student(own, shown, found)
+            folders = [each.file.path for each in own if each.name.endswith("/")]
+            self._add_student(own, folders[0] if folders else None, shown, found)
         self._add_loose(loose, shown, found)
         return found
 
@@ -69,14 +72,20 @@ class Search:
                 why = f"it has no file named {self.only}"
                 found.skipped.append(Skipped(str(file.path), _known_as(file, shown), why))
 
-    def _add_student(self, own: list[Handed], shown: str, found: Contents) -> None:
+    def _add_student(
+        self, own: list[Handed], folder: Path | None, shown: str, found: Contents
+    ) -> None:
         student = own[0].student._replace(late=any(each.student.late for each in own))
         files = [each for each in own if each.name and not each.name.endswith("/")]
         theirs = Contents([], [])
         for each in files:
             if self._is_wanted(each.name, each.unmarked):
                 self._add(each.file, each.unmarked or each.name, shown, student, theirs, each.order)
-        found.sources.extend(theirs.sources)
+        for source in theirs.sources:
+            is_within = folder and folder.resolve() in Path(source.path).parents
+            found.sources.append(
+                replace(source, submission=os.path.realpath(folder or "") * bool(is_within))
+            )
         if theirs.sources:
             found.skipped.extend(theirs.skipped)
             return
@@ -89,7 +98,7 @@ class Search:
         elif self.only and names:
             why = f"{flag('file')} wants {self.only}, but the submission has {some}"
         else:
-            why = f"the submission has no Python file. It has {some}"
+            why = f"the submission has no Python or Java file. It has {some}"
         found.sources.append(
             Source(name=student.name, file=file, sha256="", student=student, problem=f"{why}.")
         )
@@ -115,7 +124,7 @@ class Search:
         if CODE_ENDING.search(name) and not name.startswith(("_", ".")):
             source = read_file(file.path, _known_as(file, shown), file.root, name)
             source = replace(source, student=student, order=order)
-            source = replace(source, problem=f"{why}.") if why else source
+            source = replace(source, problem=f"{why}.", text="") if why else source
             # A notebook may well be one that runs the tournament.
             if not source.cells or student or self.strategy.search(source.text):
                 found.sources.append(source)

@@ -76,7 +76,8 @@ def _numbered(name: str, copy: int) -> str:
 
 
 class Listing:
-    def __init__(self, scratch_folder: Callable[[], Path]) -> None:
+    def __init__(self, scratch_folder: Callable[[], Path], follows_links: bool) -> None:
+        self._follows_links = follows_links
         self._scratch_folder, self._files, self._bytes = scratch_folder, 0, 0
         self._names: dict[Path, str] = {}
         self._visited: set[Path] = set()
@@ -100,8 +101,13 @@ class Listing:
         yield File(name, folder, root)
         for path in paths:
             within = name + self._names.get(path, valid_text(path.name))
-            if os.path.isdir(path):
-                if not _is_ignored(path) and path.resolve() not in self._visited:
+            if not self._follows_links and path.is_symlink():  # It might lead to any of our files.
+                if not (path.name.startswith(".") or is_ignored(path)):
+                    yield File(
+                        within, path, root, "it is a link, which the sandbox does not follow"
+                    )
+            elif os.path.isdir(path):
+                if not is_ignored(path) and path.resolve() not in self._visited:
                     yield from self._walk(path, f"{within}/", root, depth)
             elif not is_zip(path) or path.name.startswith(("_", ".")):
                 yield File(within, path, root)
@@ -152,7 +158,7 @@ def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and os.path.isfile(path)
 
 
-def _is_ignored(folder: Path) -> bool:
+def is_ignored(folder: Path) -> bool:
     is_environment = any(os.path.exists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
     return folder.name.startswith(".") or folder.name in _IGNORED_FOLDERS or is_environment
 

@@ -8,9 +8,8 @@ from pathlib import Path
 from tournament.plugins.decoding import decode
 
 _PEEK_BYTES = 2**18
-_THE_FILE = "Hand in the .py file itself"
+_THE_FILE = "Hand in the .py or .java file itself"
 _LANGUAGES = {
-    "Java": "java class jar",
     "JavaScript": "js mjs jsx",
     "TypeScript": "ts",
     "C": "c",
@@ -37,9 +36,10 @@ _KINDS = {
     f"it is a document. {_THE_FILE}": "doc docx odt pages rtf",
     f"it is a link. {_THE_FILE}": "url webloc lnk",
     f"it is compiled Python. {_THE_FILE}": "pyc",
+    f"it is compiled Java. {_THE_FILE}": "class jar",
     "it is an archive, but not a .zip. Unpack it, or make it a .zip": "rar 7z gz tgz tar xz bz2",
     **{
-        f"it is {language}, which is not supported. Write the strategy in Python": endings
+        f"it is {language}, which is not supported. Write the strategy in Python or Java": endings
         for language, endings in _LANGUAGES.items()
     },
 }
@@ -52,12 +52,12 @@ def why_not_entered(name: str, path: Path, strategy: re.Pattern[str]) -> str:
     if name.startswith(("readme", "._")):
         return ""
     if name.startswith(("_", ".")):
-        return (
-            f"its name starts with {name[0]!r}. Rename it" if strategy.search(_peek(path)) else ""
-        )
+        return f"its name starts with {name[0]!r}. Rename it" if strategy.search(peek(path)) else ""
+    if name.endswith(".class") and any(path.parent.glob("*.java")):  # Left there by javac.
+        return ""
     if "." in name and (why := _BY_ENDING.get(name.rpartition(".")[2])):
         return why
-    text = _peek(path)
+    text = peek(path)
     has_code = strategy.search(text) or re.search(r"^def \w+\(.*\):", text, re.MULTILINE)
     if name == "link.html" or (name.endswith("text.html") and "href" in text and not has_code):
         return f"it is a link. {_THE_FILE}"
@@ -65,6 +65,8 @@ def why_not_entered(name: str, path: Path, strategy: re.Pattern[str]) -> str:
         return "it is a web page, or text typed into one. Copy the code into a .py file"
     if re.match(r"\s*\{", text) and '"cell_type"' in text:
         return "it is a notebook with the wrong ending. Rename it to end in .ipynb"
+    if has_code and re.search(r"\bclass\s+\w+[^:\n]*\s*\{", text):
+        return "it is Java, but its name does not end in .java. Rename it"
     if has_code and not _is_python(text):
         return "it has code among other text. Copy the code into a .py file"
     if has_code or (re.search(r"\.py\b", name) and _is_python(text)):
@@ -72,7 +74,7 @@ def why_not_entered(name: str, path: Path, strategy: re.Pattern[str]) -> str:
     return ""
 
 
-def _peek(path: Path) -> str:
+def peek(path: Path) -> str:
     try:
         if path.is_file():
             with path.open("rb") as file:

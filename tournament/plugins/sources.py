@@ -15,7 +15,7 @@ from tournament.plugins.decoding import decode
 from tournament.plugins.notebooks import Cells, script_of
 
 MAX_FILE_BYTES = 20 * 2**20
-CODE_ENDING = re.compile(r"(\.py)+(\.txt)?$|\.ipynb$", re.IGNORECASE)
+CODE_ENDING = re.compile(r"(\.py|\.java)+(\.txt)?$|\.ipynb$", re.IGNORECASE)
 
 
 class Student(NamedTuple):
@@ -34,6 +34,7 @@ class Source:
     student: Student | None = None  # As the download has them.
     order: str = ""  # Of a student's files, the newest has the highest.
     cells: Cells = ()  # If it is a notebook.
+    submission: str = ""  # A folder around it in which everything is its student's.
     settings: str = ""  # Those of a partial, as they follow its name: ":limit=25".
 
     @property
@@ -52,6 +53,9 @@ class Source:
 class FileSource(Source):
     text: str = field(repr=False)
     root: str  # The folder that it was found in, whose files no entrant may change.
+    # Once Java has been compiled: its bytecode, and the other files that it needs.
+    classes: tuple[bytes, ...] = field(default=(), repr=False, compare=False)
+    helpers: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +72,10 @@ class ObjectSource(Source):
 @dataclass(frozen=True, kw_only=True)
 class ArraySource(Source):
     decisions: Decisions = field(repr=False)
+
+
+def is_java(file: str) -> bool:
+    return file.lower().endswith((".java", ".java.txt"))
 
 
 def is_users_module(module: object) -> bool:

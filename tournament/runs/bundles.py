@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tournament.entrants.entrant import Verdict
+from tournament.players.launcher import Launcher
 from tournament.plugins.decoding import decode
 from tournament.plugins.sources import FileSource, Source
 from tournament.support.errors import TournamentError
@@ -34,16 +35,19 @@ def is_self_contained(source: Source) -> bool:
     return bool(nodes) and imported <= _NEED_NO_FILES and named.isdisjoint(_MAY_NEED_FILES)
 
 
-def pack(verdict: Verdict) -> Bundle:
+def pack(verdict: Verdict, launcher: Launcher) -> Bundle:
     """The files that it was seen to use, and any others that its code names and may use later."""
     source = verdict.entrant.source
     if verdict.tables or not isinstance(source, FileSource):
         return {}
+    visible = launcher.visible(source)
     folder, own = Path(source.path).parent, Path(source.path)
     bundle: dict[str, bytes] = {}
     pending = [own, *map(Path, verdict.helpers)]
     while pending:
         path = pending.pop()
+        if folder not in path.parents or (visible is not None and path not in visible):
+            continue
         name = path.relative_to(folder).as_posix()
         if name in bundle or not os.access(path, os.R_OK):
             continue
@@ -53,7 +57,7 @@ def pack(verdict: Verdict) -> Bundle:
                 f"the limit is {MAX_BUNDLE_BYTES // 2**20} MB."
             )
         bundle[name] = path.read_bytes()
-        if path == own or path.suffix.lower() == ".py":
+        if (path == own and not source.classes) or path.suffix.lower() == ".py":
             pending += _files_named_in(decode(bundle[name]), {folder, path.parent})
     return bundle
 
@@ -79,4 +83,6 @@ def unpack(bundle: Bundle, source: Source, folder: Path) -> Source:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     own = re.split(r"[/\\]", source.path)[-1]  # The sender may use either separator.
-    return replace(source, path=str(folder / own), root=str(folder))
+    helpers, root = tuple(str(folder / name) for name in bundle if source.classes), str(folder)
+    (folder / own).touch()
+    return replace(source, path=str(folder / own), root=root, submission=root, helpers=helpers)

@@ -38,7 +38,7 @@ class Cluster:
             cluster_worker.versions(),
             options.rules,
             options.entry,
-            options.limits,
+            options.limits._replace(classpath=None, private=()),  # Java travels compiled.
         )
         self._cleanup = contextlib.ExitStack()
 
@@ -117,7 +117,7 @@ class Cluster:
         def tile(number: int) -> Any:
             """Some players, sent once. The scheduler keeps them, so they outlive any worker."""
             members = range(number * TILE, min((number + 1) * TILE, len(players)))
-            packed = {n: (players[n], pack(players[n])) for n in members}
+            packed = {n: (players[n], pack(players[n], self._here.launcher)) for n in members}
             return self._client.submit(bytes, pickle.dumps(packed), pure=False)
 
         return self._in_order(

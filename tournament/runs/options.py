@@ -35,6 +35,9 @@ class Options:
     file: str | None = None
     roster: str | None = None
     rank_by: str = RANKINGS[0]
+    sandbox: bool = False
+    classpath: str | None = None
+    private: tuple[str, ...] = field(default=(), compare=False)  # Files to hide, with the roster.
     cluster: str | None = None
     spelt_out: tuple[str, ...] = field(default=(), compare=False)  # Even at their defaults.
     plugins: tuple[str, ...] = field(default=(), compare=False)
@@ -67,7 +70,8 @@ class Options:
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.timeout, self.memory)
+        private = *self.private, *filter(None, [self.roster])
+        return Limits(self.timeout, self.memory, self.sandbox, self.classpath, private)
 
     @property
     def solvable_games(self) -> int:
@@ -90,6 +94,8 @@ class Options:
             "file": (self.file, None),
             "roster": (self.roster, None),
             "rank-by": (self.rank_by, plain.rank_by),
+            "classpath": (self.classpath, None),
+            "sandbox": (self.sandbox, False),
             "seed": (self.seed, None),
         }
         given: dict[str, object] = {"margin": self.margin, "sides": rules.sides}

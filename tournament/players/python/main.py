@@ -26,7 +26,10 @@ _encode, _decode = json.JSONEncoder(default=vars).encode, json.JSONDecoder().dec
 
 
 def main() -> None:
-    arguments = sys.argv[2:]
+    arguments = sys.argv[
+        2:
+    ]  # None, to fork; the pulse, in a sandbox; else the parent and timeout too.
+    is_confined = len(arguments) == 1
     sys.argv[:], sys.dont_write_bytecode = ["strategy"], True
     # Keep the line to the referee, and give the entrant's input and output to the void.
     inbox, outbox, void = os.dup(0), os.dup(1), os.open(os.devnull, os.O_RDWR)
@@ -38,12 +41,12 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if arguments:
         pulse = os.open(arguments[0], os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0))
-        if sys.platform != "win32":
+        if sys.platform != "win32" and not is_confined:
             os.unlink(arguments[0])  # So that nothing is left if both sides are killed.
     else:
         inbox, outbox, pulse = _fork_on_request(socket.socket(fileno=inbox))
     crash_log = os.fdopen(pulse, "a+b", buffering=0)
-    if arguments:
+    if arguments and not is_confined:
         parent, timeout = int(arguments[1]), float(arguments[2])
         look_after_itself(protocol.attach(crash_log), crash_log, parent, timeout)
     _serve(os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb"), crash_log)

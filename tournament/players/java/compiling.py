@@ -1,0 +1,205 @@
+"""Compiles a .java file with its helpers, and says what it offers. None of its code is run."""
+
+import glob
+import os
+import re
+import shutil
+import threading
+import zipfile
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from tournament.pig.entry import Entry
+from tournament.players.java import contract
+from tournament.players.java.classfile import ClassFile
+from tournament.players.java.library import Effect
+from tournament.players.java.program import program_of
+from tournament.players.java.toolchain import INSTALL, Jdk, Run, find_jdk
+from tournament.players.java.units import Shelf, Unit, needed_by
+from tournament.players.protocol import Fault, Offers
+from tournament.plugins.sources import CODE_ENDING, FileSource, is_java, read_file
+from tournament.support.errors import TournamentError, UsageError, flag
+from tournament.support.text import shortened
+
+MAX_CODE = 2**21  # Characters in one file.
+MAX_FILES, MAX_DATA_FILES = 300, 10_000
+
+_hosts: dict[Jdk, dict[str, bytes]] = {}
+
+
+class Classpath:
+    """A course's own code, as folders of sources or classes, and jars."""
+
+    def __init__(self, typed: str | None) -> None:
+        self.places = [os.path.abspath(each) for each in (typed or "").split(os.pathsep) if each]
+        self.compiled: dict[str, Path | zipfile.Path] = {}
+        sources: list[Path] = []
+        for place in reversed(self.places):
+            if os.path.isdir(place):
+                sources += sorted(Path(place).rglob("*.java"))
+                found = Path(place).rglob("*.class")
+                self.compiled |= {p.relative_to(place).as_posix()[:-6]: p for p in found}
+            elif zipfile.is_zipfile(place):
+                jar = zipfile.Path(place)
+                classes = [name for name in jar.root.namelist() if name.endswith(".class")]
+                self.compiled |= {name[:-6]: jar / name for name in classes}
+            else:
+                raise UsageError(f"{flag('classpath')}: {place} is neither a folder nor a jar.")
+        self.shelf = Shelf(map(_unit_at, sources))
+        self.names = {name.rpartition("/")[2] for name in self.compiled}
+
+
+class Compiler:
+    """Shared by threads."""
+
+    def __init__(
+        self,
+        entry: Entry | None,
+        classpath: Classpath,
+        rivals: re.Pattern[str] | None,
+        scratch_folder: Callable[[], Path],
+        run: Run,
+    ) -> None:
+        """A neighbour in which `rivals` finds a strategy cannot be used as a helper."""
+        self._entry, self._classpath, self._rivals = entry, classpath, rivals
+        self._scratch_folder, self._run = scratch_folder, run
+        self._lock = threading.Lock()
+        self._host: Path | None = None
+        self._unit_at = cache(_unit_at)
+        self._shelf_in = cache(self._shared_shelf)
+
+    def host(self) -> tuple[Jdk, Path]:
+        """And the folder of the host's classes."""
+        if not (jdk := find_jdk()):  # The entrant was compiled, so that was on another machine.
+            raise TournamentError(f"A worker cannot play Java entrants. {INSTALL}")
+        with self._lock:
+            if jdk not in _hosts:
+                paths = (Path(__file__).parent / "host").glob("*.java")
+                files = {path.name: path.read_text(encoding="utf-8") for path in paths}
+                made = jdk.compile(files, [], self._scratch_folder(), self._run)
+                if isinstance(made, str):
+                    raise TournamentError(f"The JDK in {jdk.home} does not work: {made.strip()}")
+                _hosts[jdk] = made
+            if not self._host:
+                self._host = self._scratch_folder()
+                (self._host / "pigtournament").mkdir()
+                for name, data in _hosts[jdk].items():
+                    (self._host / name).write_bytes(data)
+        return jdk, self._host
+
+    def offers(self, source: FileSource) -> tuple[FileSource, Offers]:
+        """The source comes back with its classes, and so can play on any machine."""
+        if len(source.text) > MAX_CODE:
+            raise Fault(f"it is larger than {MAX_CODE // 2**20} MB, the limit for Java.")
+        units = self._with_helpers(source)
+        helpers = [each.path for each in units[1:] if Path(each.path).is_relative_to(source.root)]
+        offers = Offers({}, {}, helpers)
+        wanted = contract.method_names(self._entry)
+        if any(contract.is_named(word, wanted) for unit in units for word in unit.words) or (
+            units[0].words & self._classpath.names
+        ):
+            source = replace(source, classes=self._compiled(units))
+            program = program_of(source.classes)
+            contract.describe(program, units, source.name, self._entry, offers)
+            if program.calls(Effect.READS, Effect.WRITES, Effect.UNKNOWN):
+                offers.helpers += _data_named_in(units, source)
+        if not offers.sound and not offers.broken:
+            offers.broken[source.name] = _no_strategy(units[0], wanted)
+        return replace(source, helpers=tuple(offers.helpers)), offers
+
+    def _with_helpers(self, source: FileSource) -> list[Unit]:
+        own = Path(source.submission).rglob("*") if source.submission else ()
+        first = [Shelf(self._units(own)), self._classpath.shelf]
+
+        def beside(unit: Unit) -> list[Shelf]:
+            folders = [each for each in unit.folders if os.path.isdir(each)]
+            if source.submission or self._rivals:
+                folders = [e for e in folders if e.resolve().is_relative_to(source.root)]
+            return list(map(self._shelf_in, folders))
+
+        units = needed_by(Unit(source.path, source.text), first, self._classpath.names, beside)
+        if len(units) > MAX_FILES:
+            raise Fault(f"it needs more than {MAX_FILES} Java files.")
+        return units
+
+    def _shared_shelf(self, folder: Path) -> Shelf:
+        units = self._units(folder.iterdir())
+        if rivals := self._rivals:
+            units = [each for each in units if each.is_abstract or not rivals.search(each.code)]
+        return Shelf(units, is_shared=True)
+
+    def _units(self, paths: Iterable[Path]) -> list[Unit]:
+        found = sorted(p for p in paths if is_java(p.name) and not p.name.startswith("."))
+        return [self._unit_at(path) for path in found if not (self._rivals and path.is_symlink())]
+
+    def _compiled(self, units: list[Unit]) -> tuple[bytes, ...]:
+        if not (jdk := find_jdk()):
+            raise Fault(INSTALL)
+        folder = self._scratch_folder()
+        try:
+            files = {unit.file: unit.text for unit in reversed(units)}
+            made = jdk.compile(files, self._classpath.places, folder, self._run)
+        except OSError as error:
+            raise Fault(f"it cannot be compiled: {error.strerror}.") from None
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+        if isinstance(made, str):
+            raise _compile_error(made, units)
+        classes = sorted(map(ClassFile, made.values()), key=lambda e: e.file != units[0].file)
+        known = {each.name for each in classes}
+        for each in classes:  # Which grows.
+            for name in sorted((each.classes_named() - known) & self._classpath.compiled.keys()):
+                known.add(name)
+                classes.append(ClassFile(self._classpath.compiled[name].read_bytes()))
+        if not classes or classes[0].file != units[0].file:
+            raise Fault("it has no class. Put the method inside one.")
+        return tuple(each.data for each in classes)
+
+
+def _data_named_in(units: list[Unit], source: FileSource) -> list[str]:
+    """What it opens cannot be seen, so these are the files whose paths start as a string does."""
+    found: set[Path] = set()
+    for text in {
+        text for unit in units for text in re.findall(r'"([^"\\\n\0]{3,200})"', unit.text)
+    }:
+        start = os.path.normpath(os.path.join(os.path.dirname(source.path), text.partition("%")[0]))
+        if Path(source.root) in Path(start).parents and start != os.path.dirname(source.path):
+            for path in map(Path, glob.glob(f"{glob.escape(start)}*")):
+                found.update(path.rglob("*") if str(path) == start and path.is_dir() else [path])
+    files = [p for p in sorted(found) if p.is_file() and not CODE_ENDING.search(p.name)]
+    return list(map(str, files[:MAX_DATA_FILES]))
+
+
+def _unit_at(path: Path) -> Unit:
+    source = read_file(path, None)
+    return Unit(source.path, source.text if len(source.text) <= MAX_CODE else "")
+
+
+def _compile_error(said: str, units: list[Unit]) -> Fault:
+    found = re.search(r"(?m)^(.+\.java):(\d+): error: (.*?)\r?$", said)
+    if not found:
+        return Fault(f"it does not compile: {shortened(' '.join(said.split()), 200)}")
+    reason, line = f"it does not compile: {shortened(found[3], 200)}", int(found[2])
+    if symbol := re.search(r"(?m)^ +symbol: +(.*?)\r?$", said):
+        reason += f": {symbol[1]}"
+    unit = next((each for each in units if each.file == found[1].replace("\\", "/")), units[0])
+    if unit is not units[0]:
+        reason += f" (in {os.path.basename(unit.path)}:{line})"
+    if re.search("symbol: class|package .* does not exist", reason):
+        reason += f". If that is the course's own, add {flag('classpath')}"
+    return Fault(f"{reason}.", line if unit is units[0] else None)
+
+
+def _no_strategy(unit: Unit, wanted: list[str]) -> Fault:
+    methods = [each for each in unit.methods() if each[1] != "main"]
+    reason, line = f"it defines no class with a method named {wanted[0]}.", None
+    for _, name, _, at in methods:
+        if get_close_matches(name.lower(), [wanted[0].lower()], cutoff=0.7):
+            if not contract.is_named(name, wanted):
+                reason, line = f"{reason} Rename {name!r}.", at
+            break
+    deciding = [each for each in methods if each[0] == "boolean"] or methods
+    return Fault(reason, line, {name: arguments for _, name, arguments, _ in deciding})
