@@ -5,6 +5,8 @@ import zipfile
 from itertools import islice, product
 from pathlib import Path
 
+from tournament.pig.arguments import camel_case
+
 HEAD = "def should_roll(turn_total, score, opponent_score):\n"
 
 SOUND = [
@@ -104,14 +106,12 @@ if __name__ == "__main__":
 def write_twins(folder, count, language):
     """Students who all call their class Bot, and look at both scores."""
     for n in range(count):
-        answer = f"turnTotal < {14 + n % 12} + (opponentScore - score) / {6.0 + n // 12}"
+        answer = f"turn_total < {14 + n % 12} + (opponent_score - score) / {6.0 + n // 12}"
         code = {
             "java": "public class Bot {\n"
             "    public boolean shouldRoll(int turnTotal, int score, int opponentScore) {\n"
-            f"        return {answer};\n    }}\n}}\n",
-            "py": f"def should_roll(turn_total, score, opponent_score):\n    return {answer}\n".replace(
-                "turnT", "turn_t"
-            ).replace("opponentS", "opponent_s"),
+            f"        return {camel_case(answer)};\n    }}\n}}\n",
+            "py": f"def should_roll(turn_total, score, opponent_score):\n    return {answer}\n",
         }
         (folder / f"student{n}").mkdir(parents=True)
         (folder / f"student{n}/Bot.{language}").write_text(code[language])

@@ -68,3 +68,17 @@ def test_a_starter_follows_the_entry(cli, entry):
     options = ["--goal", 30, "--exact", "--format", "json"]
     result = cli("run", "mine", "--baseline", "hold-at-18", "--entry", entry, *options).json
     assert result["standings"][0]["win_rate"] == pytest.approx(0.5, abs=1e-12)
+
+
+def test_one_students_names_do_not_decide_the_order_for_all(cli):
+    for name, arguments in {"ann": "t, s", "bo": "t, s", "cy": "score, turn_total"}.items():
+        write(f"class/{name}.py", f"def choice({arguments}):\n    return True")
+    assert '--entry "choice(?, ?)"' in cli("check", "class", status=1).err
+
+
+def test_a_librarys_function_of_the_same_name_is_no_strategy(cli):
+    write(
+        "a.py",
+        "from random import choice\nclass A:\n    def choice(self, n):\n        return n < 25",
+    )
+    assert "51.17%" in cli("check", "a.py", "--entry", "choice(turn_total)").out

@@ -97,3 +97,42 @@ def test_a_name_that_is_a_formula_stays_text(with_roster, cli):
     with_roster(b"name,id\n=1+1 x,101\n@Bo,102")
     rows = cli("grades", "--format", "csv").out.splitlines()[1:]
     assert sorted(row[:2] for row in rows) == ["'=", "'@"]
+
+
+def test_an_id_with_quite_another_name_is_reported(with_roster):
+    write("class/Di Elm_103_assignsubmission_file_pig.py", holds_at(30))
+    result = with_roster(b"name,id\nZoe Smith,101\nCyrus Cedar,102\nEd Fir,103").json
+    assert limits(result) == {"Zoe Smith": 10, "Cyrus Cedar": 25, "Di Elm": 30}
+    assert "birchbo has the id of Cyrus Cedar" in warnings_of(result, "Cyrus Cedar")
+    assert "has the id of Ed Fir" in warnings_of(result, "Di Elm")
+    assert "the id" not in warnings_of(result, "Zoe Smith")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Name,Surname,ID\nZoe,Ash,101\nBo,Birch,102\nTotal,,", ["Zoe Ash", "Bo Birch"]),
+        ("Etunimi;Sukunimi;ID\nZoe;Ash;101\nBo;Birch;102", ["ashzoe", "birchbo"]),
+        ("name\nZøe Ash\nBo Birch", ["Zøe Ash", "Bo Birch"]),
+    ],
+)
+def test_other_headings_and_letters(with_roster, content, expected):
+    result = with_roster(content.encode()).json
+    assert limits(result) == dict(zip(expected, (10, 25), strict=True)) and not result["missing"]
+
+
+def test_a_local_code_page_is_pointed_out(with_roster):
+    assert "CSV UTF-8" in with_roster("name,id\n李明,101".encode("gbk")).err
+    assert "CSV UTF-8" not in with_roster("name,id\n李明,101".encode("utf-16")).err
+
+
+def test_a_plain_folder_has_one_submission_for_each_student_and_none_for_a_section(run):
+    write("class/1/ann_ash.py", holds_at(15))
+    write("class/1/Ann Ash.pdf", "%PDF")
+    write("class/2/bo-birch/pig.py", holds_at(30))
+    roster = write("r.csv", "name,id\nBo Birch,1\nAnn Ash,2")
+    result = run("class", "--roster", roster, "--baseline", "hold-at-20", "--exact")
+    assert limits(result) == {"Ann Ash": 15, "Bo Birch": 30} and "PDF" in warnings_of(
+        result, "Ann Ash"
+    )
+    assert not result["missing"] and not result["rejected"]

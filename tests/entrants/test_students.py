@@ -174,7 +174,7 @@ def test_whatever_is_all_that_a_student_offers_is_a_rejection(cli, graded):
         "PDF": {"pig.pdf": "%PDF"},
         "JavaScript": {"bot.js": "let a"},
         "document": {"pig.docx": "PK"},
-        "no Python file": {"README.md": "Soon."},
+        "no Python or Java file": {"README.md": "Soon."},
         "cannot be unpacked": {"pig.zip": "no zip"},
         "whole notebook": {"pig.ipynb": "{"},
         "defines no function": {"pig.py": ""},
@@ -254,3 +254,86 @@ def test_ordinary_names_are_not_taken_for_a_download(graded):
     result = graded("mine")
     assert limits(result) == {"hold-10-25-v2": 10, "hold-15-25-v2": 15}
     assert result["standings"][0]["student"] is None
+
+
+@pytest.mark.parametrize("name", ["pig-submissions", "cs_101_2026_pig", "pig_2026_03_01"])
+@pytest.mark.parametrize("system", ["Canvas", "GitHub Classroom"])
+def test_the_name_of_the_teachers_own_folder_is_no_student(graded, name, system):
+    places = {
+        "Canvas": "{}_10{}_900{}_pig.py",
+        "GitHub Classroom": "pig-submissions/pig-{}/{}{}.py",
+    }
+    files = {
+        places[system].format(who, n, n): holds_at(5 * n) for who, n in [("ann", 2), ("bo", 3)]
+    }
+    download({f"{name}/{path}": code for path, code in files.items()}, f"{name}.zip")
+    assert limits(graded(f"{name}.zip")) == {"ann": 10, "bo": 15}
+
+
+def test_a_plain_folder_may_be_named_like_a_submission(graded):
+    write("hw_3_2026_plain/ann.py", holds_at(10))
+    write("hw_3_2026_plain/bo.py", holds_at(15))
+    assert limits(graded("hw_3_2026_plain")) == limits(graded(".")) == {"ann": 10, "bo": 15}
+
+
+def test_gradescope_namesakes_without_ids_stay_two(graded):
+    entry = "submission_{0}:\n  :submitters:\n  - {{':name': Wei, ':sid': ~, ':email': w{0}@example.org}}\n"
+    files = {f"submission_{n}/pig.py": holds_at(n) for n in (10, 15)}
+    result = graded(
+        download(files | {"submission_metadata.yml": entry.format(10) + entry.format(15)})
+    )
+    assert limits(result) == {"Wei (w10@example.org)": 10, "Wei (w15@example.org)": 15}
+
+
+def test_blackboards_receipt_keeps_a_prefix_that_all_user_names_share(graded):
+    start = "Pig_s_{}_attempt_2026-03-01-10-00-00".format
+    files = {f"{start(n)}_pig.py": holds_at(n) for n in (10, 15)}
+    files[f"{start(10)}.txt"] = "Name: Ann Ash (s_10)\nAssignment: Pig"
+    assert limits(graded(download(files))) == {"s_10": 10, "s_15": 15}
+
+
+def test_the_order_of_attachments_misleads_nobody(graded):
+    reads = "N = int(open('limit.txt').read())\n" + holds_at("N")
+    students = {
+        "imports": {"pig.py": "import opponent\n" + holds_at(15), "opponent.py": holds_at(10)},
+        "named": {"strategy.py": holds_at(15) + "if 0:\n  import other", "other.py": holds_at(10)},
+        "comments": {"pig.py": holds_at(15), "game.py": "# Each must def should_roll(n)"},
+        "data": {"pig.py": reads, "limit.txt": "10", "pig-1.py": reads, "limit-1.txt": "15"},
+        "tables": {"pig.py": "'limit-1.txt'\n" + reads, "limit.txt": "15", "limit-1.txt": "10"},
+        "renamed": {"pig.py": holds_at(15), "final.py": "def go_on(n):\n    return n < 9"},
+        "tests": {"pig.py": holds_at(15), "pig_test.py": holds_at(10)},
+    }
+    files = {
+        f"{student}_{number}_9{number}0{order}_{name}": content
+        for number, (student, own) in enumerate(students.items(), 10)
+        for order, (name, content) in enumerate(own.items())
+    }
+    result = graded(download(files))
+    [rejected] = result["rejected"]
+    assert rejected["name"] == "imports" and "several strategy files" in rejected["reason"]
+    assert limits(result) == dict.fromkeys(students.keys() - {"imports"}, 15)
+    assert "no function named" in warnings_of(result, "renamed")
+    assert "like a test" in warnings_of(result, "tests")
+
+
+def test_a_virtual_environment_hides_only_itself(graded):
+    own = {"pig.py": holds_at(10), "pyvenv.cfg": "", "bin/activate_this.py": holds_at(15)}
+    assert limits(graded(moodle(ann=own))) == {"ann": 10}
+
+
+def test_a_notebook_plays_what_jupyter_would(graded):
+    saved, exported = (
+        "%%writefile {}.py\n{}".format,
+        "get_ipython().run_cell_magic({!r}, {!r}, {!r})".format,
+    )
+    cells = {
+        "rival": [holds_at(15), saved("opponent", holds_at(10))],
+        "timed": ["N = 15\n" + holds_at("N"), "%%timeit\nN = 10"],
+        "saved": [saved("strategy", holds_at(15)), saved("opponent", holds_at(10)), "from strategy import should_roll"],
+        "odd": ["%%writefile notes.txt\nMy notes", "!pip install a \\\n  b", "ls -l", "from __future__ import annotations", "  N = 15", holds_at("N")],
+    }  # fmt: skip
+    students = {name: {"a.ipynb": notebook(*each)} for name, each in cells.items()}
+    script = [exported("time", "", "!ls\n" + holds_at(15)), exported("timeit", "", holds_at(10))]
+    students["exported"] = {"a.py": "\n".join(script)}
+    students["stops"] = {"a.py": holds_at(15) + "input()\n# def should_roll(n):"}
+    assert limits(graded(moodle(**students))) == dict.fromkeys(students, 15)

@@ -81,7 +81,9 @@ def run(
         except Interrupted as interruption:
             if checkpoint.has_begun:
                 where = [] if results == Path("results") else ["--results", str(results)]
-                command = command_line("tournament", "run", *where, "--resume")
+                command = command_line(
+                    "tournament", "run", *where, *["--strict"] * strict, "--resume"
+                )
                 interruption.add_note(f"`{command}` finishes the run.")
             raise
         folder = Path(as_shown(checkpoint.folder))

@@ -6,12 +6,13 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from tournament.plugins.decoding import decode
 from tournament.plugins.sources import Student
+from tournament.support.console import log
 from tournament.support.errors import UsageError, flag
 from tournament.support.text import listed
 
@@ -21,14 +22,15 @@ MAX_ROWS_ABOVE = 50  # Of titles and the like, before the headings.
 # Headings, in letters only. Of several in one file, the earlier here is preferred.
 _HEADINGS = {
     "name": ["student", "studentname", "fullname", "name"],
-    "first": ["firstname", "givenname", "forename", "first"],
-    "last": ["lastname", "surname", "familyname", "last"],
+    "first": ["firstname", "givenname", "forename", "first", "vorname", "prenom"],
+    "last": ["lastname", "surname", "familyname", "last", "nachname", "nom"],
     "id": ["id", "sid", "studentid", "userid", "idnumber", "studentnumber", "sisuserid"],
     "user": ["githubusername", "username", "login", "loginid", "sisloginid", "netid"],
     "other": ["identifier", "email", "emailaddress"],
 }
 _KNOWN = {heading for headings in _HEADINGS.values() for heading in headings}
-_CANVAS_ROWS = ("pointspossible", "studenttest", "teststudent")
+_NOBODY = ("pointspossible", "studenttest", "teststudent", "total", "totals", "average")
+_PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,15 @@ class Enrolled:
     name: str
     id: str | None
     ids: frozenset[str]  # With user names, in the form that `_id` gives.
+    keys: tuple[tuple[str, str], ...] = field(compare=False)  # The same as written, by heading.
+    is_named: bool = True  # Or else an id stands in for the name.
+
+    def may_be(self, student: Student) -> bool:
+        """Unless both have names, in one alphabet, with no word in common."""
+        theirs, words = _letters(student.name), [_letters(w) for w in re.split(r"\W+", self.name)]
+        is_a_name = theirs.isalpha() and student.name != student.id and self.is_named
+        are_alike = theirs.isascii() == "".join(words).isascii()
+        return not (is_a_name and are_alike) or any(word in theirs for word in words if word)
 
 
 class Matched(NamedTuple):
@@ -60,10 +71,13 @@ class Roster:
         """For a folder that is no download: the first part of a path that is somebody's name."""
         for part in parts:
             for name in (part, re.sub(r"(\.\w{1,5})+$", "", part)):
-                if _id(name) in self._by_id:
-                    return Student(name, name, False)
-                if known := self._by_name.get(_letters(name)):
-                    return Student(name, None if len(known) > 1 else next(iter(known)).id, False)
+                is_a_section = re.fullmatch(r"\d\d?", name)
+                numbered = None if is_a_section else self._by_id.get(_id(name))
+                if known := numbered or self._by_name.get(_letters(name)):
+                    if len(known) > 1:
+                        return Student(name, name if numbered else None)
+                    [row] = known
+                    return Student(row.name, row.id)
         return None
 
     def match(self, submitters: Iterable[Student]) -> Matched:
@@ -79,7 +93,14 @@ class Roster:
             found = numbered & named or (numbered | named if share_ids else named)
             found = found or (numbered if student.id == student.name else set())
             if len(found) == 1:
-                [rows[student]] = found
+                [row] = found
+                # A full name may be Moodle's, whose id then matches by accident.
+                is_suspect = not named and not row.may_be(student)
+                rows |= {} if is_suspect and " " in student.name else {student: row}
+                if is_suspect:
+                    problems[student] = (
+                        f"{student.name} has the id of {row.name}, but not the name."
+                    )
             elif found:
                 who = sorted(f"{each.name} ({each.id})" if each.id else each.name for each in found)
                 problems[student] = f"matches {listed(who)} on the roster, so it is given to none."
@@ -89,14 +110,27 @@ class Roster:
         for student, row in rows.items():
             if claims[row] > 1:
                 problems[student] = f"is one of {claims[row]} submissions that match {row.name}."
-        names = {student: row.name for student, row in rows.items() if claims[row] == 1}
-        missing = [Student(row.name, row.id, False) for row in self.students if claims[row] != 1]
+        names = {
+            s: row.name if row.is_named else s.name for s, row in rows.items() if claims[row] == 1
+        }
+        # The missing get the same kind of id as the download gives the others.
+        kinds = Counter(
+            h for s, row in rows.items() for h, key in row.keys if _id(key) == _id(s.id or "")
+        )
+        kind = max(kinds, key=kinds.__getitem__, default="")
+        missing = [
+            Student(row.name, dict(row.keys).get(kind, row.id))
+            for row in self.students
+            if not claims[row]
+        ]
         return Matched(names, problems, missing)
 
 
 def _letters(text: str) -> str:
     """Without case, accents, spaces or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold()))).translate(
+        _PLAIN_LETTERS
+    )
 
 
 def _id(text: str) -> str:
@@ -116,6 +150,12 @@ def _read(file: str) -> list[Enrolled]:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise ValueError("it is a workbook. Save it as CSV")
         students = _students_in(decode(data))
+        if b"\0" not in data and data.decode(errors="ignore").encode() != data:
+            log.warning(
+                "%s does not say its encoding, and is read as Western European. If its names look "
+                "wrong, save it as CSV UTF-8.",
+                file,
+            )
     except OSError as error:
         raise UsageError(f"{flag('roster')}: cannot read {file}: {error.strerror}.") from None
     except (ValueError, csv.Error) as error:
@@ -167,14 +207,19 @@ def _students_in(text: str) -> list[Enrolled]:
 
 def _student(row: dict[str, str]) -> Enrolled | None:
     cells = {kind: [row[h] for h in names if row.get(h)] for kind, names in _HEADINGS.items()}
+    if cells["last"] and not cells["first"] and (name := row.get("name")):
+        is_whole = _letters(cells["last"][0]) in _letters(name)
+        cells["name"][-1] = name if is_whole else f"{name} {cells['last'][0]}"
     names = [*cells["name"], " ".join(cells["first"][:1] + cells["last"][:1])]
     # GitHub Classroom's `name` is from a profile. The teacher's own may be the `identifier`.
     if "githubusername" in row and re.fullmatch(r"[^\d@]+[ ,][^\d@]+", row.get("identifier", "")):
         names.insert(0, row["identifier"])
     keys = [*cells["id"], *cells["user"], *cells["other"]]
     name = next(filter(None, [*names, *cells["other"], *keys]), "")
-    if not _letters(name) or _letters(name) in _CANVAS_ROWS:
+    if not _letters(name) or _letters(name) in _NOBODY:
         return None
     ids = {_id(key) for key in keys} | {_id(key.partition("@")[0]) for key in keys}
     own_id = next(iter([*cells["user"], *keys] if "githubusername" in row else keys), None)
-    return Enrolled(unicodedata.normalize("NFC", name), own_id, frozenset(ids - {""}))
+    written = tuple((h, row[h]) for h in sorted(_KNOWN) if row.get(h) in keys)
+    name, ids = unicodedata.normalize("NFC", name), ids - {""}
+    return Enrolled(name, own_id, frozenset(ids), written, any(names))

@@ -74,14 +74,27 @@ def one_each(
             message = f"this file plays, since it {why}, and not {_names(others)}."
             notes.append(entrant.notice(message, "chosen", f"not {_names(others)}"))
         chosen.append(entrant)
+        used = {
+            *files,
+            *(e.source for e in own if e.source.path in imports.get(playing[0].path, ())),
+        }
         notes += [
-            Notice(entrant.name, each.source.file, f"not entered: {each.offer.reason}", "broken")
+            Notice(entrant.name, each.source.file, f"not entered: {why}", "broken")
             for each in own
-            if isinstance(each.offer, Fault) and each.offer.functions is None
-            if files and each.source not in files and not _TEST.match(each.source.name)
-            if each.source.path not in imports.get(playing[0].path, ())
+            if files and each.source not in used and (why := _why_left_out(each, playing[0]))
         ]
     return chosen, notes
+
+
+def _why_left_out(entrant: Entrant, playing: Source) -> str:
+    """For a file that its student may have meant to play."""
+    offer, is_newer = entrant.offer, entrant.source.order > playing.order
+    if _TEST.match(entrant.source.name):
+        return "it is named like a test." if isinstance(offer, Offer) else ""
+    is_likely = isinstance(offer, Fault) and (
+        offer.functions is None or (is_newer and offer.functions)
+    )
+    return offer.reason if isinstance(offer, Fault) and is_likely else ""
 
 
 def _strategy_files(
@@ -97,7 +110,8 @@ def _strategy_files(
         # Strategy.java is likely to be the course's interface.
         is_a_part = entrant.is_empty and (imports.get(source.path) or is_java(source.path))
         is_meant = _is_named_so(source) and not is_a_part
-        return bool(is_misnamed or is_meant or strategy.search(source.text))
+        is_broken = offer.functions is None and strategy.search(source.text)
+        return bool(is_misnamed or is_meant or is_broken)
 
     found = list(filter(holds_one, own))
     found = [each for each in found if not _TEST.match(each.source.name)] or found
@@ -115,7 +129,17 @@ def _strategy_files(
 
 def _preferred(files: list[Source]) -> list[Source]:
     newest = [each for each in files if each.order == max(other.order for other in files)]
+    # A file that an earlier one imports came with it, and only happened to be attached later.
+    newest += [
+        each for each in files if each not in newest and any(_imports(each, n) for n in newest)
+    ]
     return [each for each in newest if _is_named_so(each)] or newest
+
+
+def _imports(source: Source, other: Source) -> bool:
+    module = re.escape(other.name.replace("-", "_"))
+    pattern = rf"^\s*(from\s+|import\s+([\w, ]+, *)?){module}\b"
+    return source.name != other.name and bool(re.search(pattern, getattr(source, "text", ""), re.M))
 
 
 def _is_named_so(source: Source) -> bool:
@@ -149,9 +173,9 @@ def enrolled(
         if each.student in matched.names:
             name = matched.names[each.student]
             each = replace(each, name=name, enrolled_as=name)
-        elif each.student:
-            notes.append(each.notice(matched.problems[each.student], "unmatched"))
-        elif each.source.file and not each.is_empty:
+        if each.source.student in matched.problems:
+            notes.append(each.notice(matched.problems[each.source.student], "unmatched"))
+        elif each.source.file and not (each.student or each.is_empty):
             notes.append(each.notice("matches nobody on the roster.", "unmatched"))
         renamed.append(each)
     return renamed, notes, matched.missing

@@ -20,9 +20,8 @@ def entry_advice(files: Sequence[Entrant]) -> list[Notice]:
     for name, count in Counter(name for own in defined.values() for name in own).most_common(1):
         signatures = Counter(own[name] for own in defined.values() if name in own)
         [(theirs, _)] = signatures.most_common(1)
-        alike = [each for each in signatures if len(each) == len(theirs)]
-        meanings = [set(map(same_as, names)) - {None} for names in zip(*alike, strict=True)]
-        sure = [each.pop() if len(each) == 1 else None for each in meanings]
+        alike = [each for each in signatures.elements() if len(each) == len(theirs)]
+        sure = [_agreed(list(map(same_as, names))) for names in zip(*alike, strict=True)]
         ours = [each if each and sure.count(each) == 1 else BLANK for each in sure]
         advice = (
             f"{counted(count, 'file has', 'files have')} no {FUNCTION_NAME}, but "
@@ -36,3 +35,9 @@ def entry_advice(files: Sequence[Entrant]) -> list[Notice]:
         if count > len(defined) / 2:
             return [Notice("--entry", None, f"{advice}.")]
     return []
+
+
+def _agreed(meanings: list[str | None]) -> str | None:
+    """What most of the files call it, if none says otherwise."""
+    known = [each for each in meanings if each]
+    return known[0] if len({*known}) == 1 and 2 * len(known) > len(meanings) else None

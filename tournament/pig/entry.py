@@ -110,7 +110,7 @@ def definition_of_strategy(entry: Entry | None) -> re.Pattern[str]:
     names = "|".join(wanted)
     in_java = "|".join("_?".join(name.replace("_", "")) for name in wanted)
     return re.compile(
-        rf"def\s+({names}|tournament_strategies)\b|^({names})\s*="
+        rf"^[^#\n]*?def\s+({names}|tournament_strategies)\b|^({names})\s*="
         rf"|\w\s(?i:\s*({in_java}))\s*\([^()]*\)\s*(throws [\w\s,.]+)?\{{",
         re.MULTILINE,
     )

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 from tournament.plugins.decoding import decode
 from tournament.plugins.listing import File
+from tournament.plugins.others import peek
 from tournament.plugins.sources import MAX_FILE_BYTES, Student
 from tournament.support.errors import TournamentError
 
@@ -17,13 +18,14 @@ from tournament.support.errors import TournamentError
 SYSTEMS = {
     "Moodle": r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_?/|_)(?P<file>.*)",  # noqa: E501
     "Blackboard": r"(?P<name>[^/]+_[^/]+)_attempt_(?P<order>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))",  # noqa: E501
-    "GitHub Classroom": r"(?P<slug>[^/]+)-submissions(?:\.zip)?/(?P=slug)-(?P<name>[^/]+)/(?P<file>.*)",  # noqa: E501
+    "GitHub Classroom": r"(?P<slug>[^/]+)-submissions(?:\.zip)?/(?P=slug)-(?!submissions(?:\.zip)?/)(?P<name>[^/]+)/(?P<file>.*)",  # noqa: E501
     "Gradescope": r"(?P<name>submission_\d+)/(?P<file>.*)",
     "Canvas": r"(?P<name>[^/]*?)(?P<late>_?LATE)?(?:_anon)?_(?P<id>\d+)_(?:(?P<order>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)",  # noqa: E501
 }
 GRADESCOPE_NAMES = "submission_metadata.yml"
 
 _PATTERNS = {name: re.compile(rf"(?:^|/)(?:{end})$", re.DOTALL) for name, end in SYSTEMS.items()}
+_NOTHING = ("", "~", "null")  # In YAML.
 _REPEAT = re.compile(r"^([^/]+)-\d{1,2}(\.\w+)$")  # Canvas's mark on a name that it has seen.
 
 
@@ -51,13 +53,19 @@ def recognise(files: Sequence[File], root: str) -> list[Handed]:
     for system, pattern in _PATTERNS.items():
         downloads = defaultdict(list)
         for path, file in paths.items():
-            if match := pattern.search(path):
+            # Many a folder's name looks like Canvas's, so each depth is judged in its turn.
+            start = len(root) * (system == "Canvas")
+            while match := pattern.search(path, start):
                 downloads[path[: match.start()]].append((file, match.groupdict("")))
-        for folder, matches in downloads.items():
-            if system == "Canvas" and not _is_canvas(matches, len(entries[folder])):
+                start = match.start() + 1 if system == "Canvas" else len(path)
+        for folder in sorted(downloads, key=lambda folder: folder.count("/")):
+            matches = [each for each in downloads[folder] if f"{root}/{each[0].name}" in paths]
+            if not matches or (
+                system == "Canvas" and not _is_canvas(matches, len(entries[folder]))
+            ):
                 continue
             if system == "Blackboard":
-                _drop_the_assignment([parts for _, parts in matches])
+                _drop_the_assignment(matches)
             if system != "Gradescope":
                 found = [_handed(file, parts, system) for file, parts in matches]
             elif names := paths.get(f"{folder}/{GRADESCOPE_NAMES}"):
@@ -87,18 +95,28 @@ def _is_canvas(matches: list[tuple[File, dict[str, str]]], entries: int) -> bool
     found = {(p["name"], p["id"], p["order"], p["file"].partition("/")[0]) for _, p in matches}
     names, ids = {name for name, *_ in found}, {number for _, number, *_ in found}
     attachments = [order for _, _, order, _ in found if order]
-    is_telling = len(names) > 1 or names <= {"", "anon", "LATE_anon"}
+    is_late = any(parts["late"] for _, parts in matches)
+    is_telling = len(names) > 1 or names <= {"", "anon", "LATE_anon"} or is_late
+    if not is_telling and all(
+        "/" in parts["file"] and len(parts["order"]) < 5 for _, parts in matches
+    ):
+        return False  # It is one folder or zip, like cs_101_2026_pig.
     is_long = all(len(number) > 3 for number in attachments)
     is_most = 2 * len(found) > entries
     return len(ids) >= len(names) and is_telling + is_long + is_most >= 2
 
 
-def _drop_the_assignment(matches: list[dict[str, str]]) -> None:
-    """Both it and a user name may have underscores, but only it is the same for everyone."""
-    names = [parts["name"].split("_") for parts in matches]
+def _drop_the_assignment(matches: list[tuple[File, dict[str, str]]]) -> None:
+    """Both it and a user name may have underscores. A receipt has the user name; failing that,
+    the assignment is what is the same for everyone."""
+    names = [parts["name"].split("_") for _, parts in matches]
     columns = zip(*(words[:-1] for words in names), strict=False)
     shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
-    for parts, words in zip(matches, names, strict=True):
+    receipt = next((each for each in matches if not each[1]["file"]), None)
+    user = receipt and re.match(r"Name:.*\((.+)\)\s*$", peek(receipt[0].path), re.MULTILINE)
+    if receipt and user and receipt[1]["name"].endswith(f"_{user[1]}"):
+        shared = min(shared, receipt[1]["name"].removesuffix(user[1]).count("_"))
+    for (_, parts), words in zip(matches, names, strict=True):
         parts["name"] = "_".join(words[shared or -1 :])
 
 
@@ -122,15 +140,22 @@ def _submitters(names: File) -> dict[str, list[Student]]:
             raise ValueError(f"it is larger than {MAX_FILE_BYTES // 2**20} MB")
         # This loader leaves every value as text, so an id keeps its leading zeros.
         folders: Any = yaml.load(decode(names.path.read_bytes()), yaml.BaseLoader)
-        return {
-            folder: [
-                Student(
-                    each[":name"].strip() or folder, each.get(":sid", "").strip() or None, False
-                )
-                for each in details[":submitters"]
-            ]
+        people = [
+            (
+                folder,
+                each[":name"].strip() or folder,
+                each.get(":sid", "").strip(),
+                each.get(":email"),
+            )
             for folder, details in folders.items()
-        }
+            for each in details[":submitters"]
+        ]
+        namesakes = Counter(name for _, name, _, _ in people)
+        students = defaultdict(list)
+        for folder, name, sid, email in people:
+            spare = str(email or folder) if namesakes[name] > 1 else None  # Or two would be one.
+            students[folder].append(Student(name, spare if sid in _NOTHING else sid))
+        return students
     except (KeyError, TypeError, AttributeError):
         why = "each submission should list its :submitters:, each with a :name:"
     except (yaml.YAMLError, OSError, ValueError, RecursionError) as error:

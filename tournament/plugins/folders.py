@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tournament.plugins.downloads import Handed, recognise
 from tournament.plugins.listing import File, Listing, Tree
-from tournament.plugins.others import why_not_entered
+from tournament.plugins.others import peek, why_not_entered
 from tournament.plugins.sources import CODE_ENDING, Source, Student, as_shown, read_file
 from tournament.support.errors import flag
 from tournament.support.text import listed
@@ -144,15 +144,19 @@ def _by_student(handed: Iterable[Handed]) -> Iterable[list[Handed]]:
 
 def _copied(own: list[Handed], folder: Path) -> Iterable[Handed]:
     """In a folder of their own, under the names that the student gave them. The newest has first
-    pick. Only a data file might really have been called `table-1.csv`, so it gets both names."""
+    pick. Only a data file might really have been called `table-1.csv`, so it gets both names,
+    unless there is a `table.csv` too and their code speaks of `table-`."""
     folder.mkdir()
     tree, names = Tree(folder), {each.name for each in own}
+    has_repeats = any(each.unmarked != each.name for each in own)
+    code = "".join(peek(e.file.path) for e in own if has_repeats and CODE_ENDING.search(e.name))
     for each in sorted(own, key=lambda each: each.order, reverse=True):
         if not each.name or each.name.endswith("/") or each.file.problem:
             yield each
             continue
         is_code = CODE_ENDING.search(each.name)
-        spare = [] if is_code or each.unmarked in names else [each.unmarked]
+        is_apart = each.unmarked in names and f"{PurePosixPath(each.unmarked).stem}-" in code
+        spare = [] if is_code or is_apart or each.unmarked in ("", each.name) else [each.unmarked]
         try:
             for name in [*spare, each.unmarked if is_code else each.name]:
                 path = tree.place(name.split("/"))

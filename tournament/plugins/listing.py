@@ -21,6 +21,7 @@ MAX_ZIP_BYTES = 500 * 2**20
 MAX_ZIP_DEPTH = 5
 
 _IGNORED_FOLDERS = {"__pycache__", "__MACOSX", "node_modules", "site-packages", "venv", ".git"}
+_ENVIRONMENT_PARTS = {"bin", "scripts", "lib", "lib64", "include", "share", "etc"}
 # RuntimeError is how zipfile reports a password or an unknown compression.
 _ZIP_ERRORS = (
     zipfile.BadZipFile,
@@ -159,7 +160,10 @@ def is_zip(path: Path) -> bool:
 
 
 def is_ignored(folder: Path) -> bool:
-    is_environment = any(os.path.exists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
+    # A student may have made a virtual environment of the very folder that their work is in.
+    is_environment = os.path.exists(folder / "conda-meta") or (
+        folder.name.lower() in _ENVIRONMENT_PARTS and os.path.exists(folder.parent / "pyvenv.cfg")
+    )
     return folder.name.startswith(".") or folder.name in _IGNORED_FOLDERS or is_environment
 
 

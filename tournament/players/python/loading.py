@@ -131,7 +131,7 @@ def _summary(*documented: object) -> str:
 
 def _plain_strategies(module: Any, name: str, entry: Entry | None) -> list[Strategy]:
     for wanted in dict.fromkeys([entry.function if entry else FUNCTION_NAME, FUNCTION_NAME]):
-        if hasattr(module, wanted):
+        if hasattr(module, wanted) and not _is_a_librarys(getattr(module, wanted), wanted):
             function = getattr(module, wanted)
             return [Strategy(name, function, _summary(function, module))]
         classes = [each for each in _classes_in(module) if defines(each, wanted)]
@@ -146,6 +146,13 @@ def _plain_strategies(module: Any, name: str, entry: Entry | None) -> list[Strat
                 for each in classes
             ]
     return []
+
+
+def _is_a_librarys(function: object, name: str) -> bool:
+    """As after `from random import choice`, in a course whose function is called `choice`."""
+    package = str(getattr(function, "__module__", None) or "numpy").partition(".")[0]
+    is_known = package in sys.stdlib_module_names or package == "numpy"
+    return is_known and getattr(function, "__name__", None) == name
 
 
 def _is_scaffolding(base: type, method: str) -> bool:

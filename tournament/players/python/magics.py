@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from tournament.plugins.notebooks import PYTHON_CELL_MAGICS
+from tournament.plugins.notebooks import PYTHON_CELL_MAGICS, SAVING_MAGICS, names_defined_in
 
 MAX_MAGICS = 500
 
@@ -31,6 +31,8 @@ def without_magics(text: str, parse: Callable[[str], Parsed]) -> Parsed:
             if not timed and not _MAGIC.match(line):
                 raise
             lines[at] = line if timed else _MAGIC.sub(r"\1pass", line)
+            while not timed and line.endswith("\\") and (at := at + 1) < len(lines):
+                line, lines[at] = lines[at], ""
     return parse("\n".join(lines))
 
 
@@ -43,7 +45,13 @@ def _as_python(match: re.Match[str]) -> str:
     match call:
         case ast.Call(
             ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
-            [ast.Constant(magic), *_, ast.Constant(code)],
-        ) if magic in PYTHON_CELL_MAGICS and (magic == "time" or len(call.args) == 3):
-            return f"{match[1]}exec({code!r})"
+            [ast.Constant(magic), *options, ast.Constant(str(code))],
+        ):
+            is_run = magic in PYTHON_CELL_MAGICS and (magic == "time" or options)
+            is_module = magic in SAVING_MAGICS and ".py" in "".join(map(ast.unparse, options))
+            if is_run or (
+                is_module and not names_defined_in(code) & names_defined_in(match.string)
+            ):
+                code = re.sub(r"(?m)^([ \t]*)[%!][a-z].*", r"\1pass", code)
+                return f"{match[1]}exec({code!r})"
     return f"{match[1]}pass"

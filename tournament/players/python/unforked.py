@@ -1,5 +1,6 @@
 """What a process does for itself on macOS and Windows, which show less of it from outside."""
 
+import _thread
 import faulthandler
 import os
 import signal
@@ -7,7 +8,7 @@ import sys
 import threading
 import time
 from os import getppid
-from time import sleep
+from time import monotonic, sleep
 from typing import IO
 
 from tournament.players.protocol import SLEPT, WHERE, Pulse
@@ -21,6 +22,13 @@ def look_after_itself(pulse: Pulse, crash_log: IO[bytes], parent: int, timeout: 
         if threading.current_thread() is threading.main_thread() and 0 < seconds < 1e9:
             pulse[SLEPT] += round(seconds * 1e6)
         sleep(seconds)
+
+    def counted_wait(condition: threading.Condition, timeout: float | None = None) -> bool:
+        """Events and queues wait here. Nothing is known of its length until it is over."""
+        started, was_told = monotonic(), plain_wait(condition, timeout)
+        if threading.current_thread() is threading.main_thread() and not was_told:
+            pulse[SLEPT] += round((monotonic() - started) * 1e6)
+        return was_told
 
     def say_where_when_asked() -> None:
         while True:
@@ -38,5 +46,7 @@ def look_after_itself(pulse: Pulse, crash_log: IO[bytes], parent: int, timeout: 
             os.killpg(0, signal.SIGKILL)
 
     time.sleep = counted_sleep  # type: ignore[assignment]
+    plain_wait = threading.Condition.wait
+    threading.Condition.wait = counted_wait  # type: ignore[method-assign, assignment]
     task = say_where_when_asked if sys.platform == "win32" else end_with_the_parent
-    threading.Thread(target=task, daemon=True).start()
+    _thread.start_new_thread(task, ())  # Unlisted, since an entrant may join all that it finds.
