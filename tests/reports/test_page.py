@@ -244,6 +244,61 @@ def test_maps_are_drawn_alike_and_give_their_values(cli, show):
     assert (own[10, 50] != own[20, 50]).any()
 
 
+def test_a_map_does_not_pass_off_a_likely_move_as_a_certain_one(cli, show, visit):
+    files = {"ann": HOLD_AT_20, "bo": "def should_roll():\n    return 0.9\n"}
+    cli("run", write_all("class", files), "roll-3-times", "--exact", "--goal", 40)
+    page = show("--each", "pages")
+    for name, expected in {
+        "roll-3-times": "it first holds at least half the time at 11.",  # After 2, 2, 2 it is 6.
+        "ann": "it first holds at 20.",
+        "bo": "it rolls more often than not at every turn total.",
+    }.items():
+        page.click(f"#standings td:has-text('{name}')")
+        settled(page).press(".figures", "ArrowDown")
+        assert expected in page.inner_text("#map-readout")
+        assert page.is_visible("#mixed") == (name != "ann")
+    visit("pages/bo.html").wait_for_selector("#mixed")
+
+
+def test_awkward_names_are_found_told_apart_and_keep_their_figures(cli, show):
+    long = "Fernández de la Cruz-Villanueva, María José"
+    limits = {long: 20, "O'Brien, Zoë": 8, "Łukasz Sørensen": 8, "محمد": 8, "bo": 2}
+    files = {f"{name}_{n}_assignsubmission_file/pig.py": k for n, (name, k) in enumerate(limits.items())}  # fmt: skip
+    for file, limit in files.items():
+        write(f"class/{file}", HOLD_AT_20.replace("20", str(limit)))
+    cli("run", "class", "--exact", "--goal", 20)
+    page = show()
+    for typed, name in [("o\u2019brien", "O'Brien, Zoë"), ("lukasz sorensen", "Łukasz Sørensen")]:
+        page.fill("#search", typed)
+        assert listed(page) == [name]
+    assert page.locator(".twins b").all_inner_texts() == ["O'Brien, Zoë", "محمد"]
+    page.fill("#search", " ")
+    assert len(listed(page)) == 5 and page.inner_text("#matches") == ""
+    page.select_option("#column", label="محمد")
+    name, figure = page.locator("#pairing").evaluate("""(it) => {
+        const [name, rest] = [...it.querySelector("bdi").parentNode.childNodes].slice(-2);
+        const figure = new Range();
+        [figure.setStart(rest, 2), figure.setEnd(rest, 4)];
+        return [name, figure].map((each) => each.getBoundingClientRect().x);
+    }""")
+    assert name < figure
+    for viewport in ({"width": 1920, "height": 1080}, PHONE["viewport"]):
+        page.set_viewport_size(viewport)
+        page.goto(page.url.partition("#")[0] + "#top-ten")
+        sizes = page.locator("#top-ten td.words div").evaluate_all(
+            "(all) => all.map((it) => parseFloat(getComputedStyle(it).fontSize))"
+        )
+        assert page.inner_text("#top-ten .winner div") == long and sizes[0] >= max(sizes)
+
+
+def test_one_hopeless_entrant_does_not_flatten_the_dots(cli, show):
+    cli("run", "hold-at-2", *(f"hold-at-{n}" for n in range(15, 36)), "--exact", "--goal", 50)
+    page = show()
+    low, _ = page.locator("th.interval span").all_inner_texts()
+    assert float(cells_of(page, "#standings")[-1][2].strip("%")) < 25 < float(low.strip("%"))
+    assert page.locator(".beyond").count() == 1 and "hollow" in page.inner_text("#standings")
+
+
 def test_a_pairing_is_found_by_pointer_by_name_and_by_key(cli, show):
     cli("run", "hold-at-25", "hold-at-20", "hold-at-10", "--exact")
     page = show()

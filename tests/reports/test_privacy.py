@@ -28,7 +28,7 @@ THE_TEACHERS = "kowalczyk week roster.csv autumn-term 86420975"
 
 def told(text):
     """The secrets in a page's source or a command's output, and any hash."""
-    text = re.sub(r'data-(map|own|optimal|figures)="[^"]*"|sha256-\S+|0\.\d{6,}', "", text).lower()
+    text = re.sub(r'data-(map|optimal|figures)="[^"]*"|sha256-\S+|0\.\d{6,}', "", text).lower()
     secrets = " ".join([*SECRETS.values(), THE_TEACHERS]).split()
     return {word for word in secrets if word in text} | set(re.findall("[0-9a-f]{64}", text))
 
@@ -149,7 +149,7 @@ def test_each_student_has_a_page_with_nothing_of_anothers(cli, course):
     for name, own in SECRETS.items():
         source = pages[f"{name}.html"].decode()
         assert told(source) == set(own.split())
-        assert len(re.findall('data-(?:map|own|figures)="', source)) <= 1
+        assert len(re.findall('data-(?:map|figures)="', source)) <= 1
 
 
 def test_a_private_page_says_how_it_went(cli, course, alias):
@@ -196,8 +196,21 @@ def test_messages_that_name_a_classmate_are_not_passed_on(cli):
     assert "(in a classmate's file:4)" in prose("pages/eckhart.html")
 
 
+def test_a_classmates_file_that_did_not_play_is_not_named_either(cli):
+    write_all("class/czerny", {"strategy": HOLD_AT_20, "draft": HOLD_AT_20})
+    write("class/bo.py", "from czerny.draft import *")
+    roster = write("roster.csv", "name,id\nCzerny,1\nBo,2\n")
+    ran = cli("run", "class", "hold-at-5", "--roster", roster, "--goal", 10, "--exact")
+    assert "only imports the strategy in class/czerny/draft.py" in ran.out
+    cli("report", "--each", "pages")
+    assert told(Path("pages/Bo.html").read_text("utf-8")) == set()
+    assert "only imports the strategy in a classmate's file." in prose("pages/Bo.html")
+
+
 def test_pages_of_an_older_run_go_without(cli):
-    cli("report", DATA / "format-1", "--each", "pages")
+    options = ["--each", "pages", "--rank-by", "vs-optimal", "--anonymous"]
+    assert "its own student's name" in cli("report", DATA / "format-1", *options).err
+    assert "played live, so they come last" in prose("pages/dicey.html")
     assert set(files_in("pages")) == {"bold.html", "dicey.html", "zoë.html"}
     assert "did not save its mistakes" in prose("pages/dicey.html")
     assert "bold.py:1 should_roll asks for 'my_score'" in prose("pages/bold.html")

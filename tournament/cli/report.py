@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
-from tournament.support.console import say
+from tournament.support.console import log, say
 from tournament.support.errors import UsageError
 from tournament.support.files import replacing
 from tournament.support.text import counted
@@ -47,6 +47,10 @@ def report(
     ranked = ranked_by(load(finished_run(results, run)), rank_by)
     if each:
         say(f"Wrote {counted(write_pages(ranked, Path(each)), 'private page')} in {each}")
+    if anonymous and not output:
+        log.info(
+            "Each has its own student's name. --anonymous is for the page that --output writes."
+        )
     if output:
         html = page(anonymised(ranked, keep_decisions=True) if anonymous else ranked)
         with replacing(output) as file:

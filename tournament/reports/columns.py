@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from tournament.reports.standings import FAIR_FIGURE, legend
 from tournament.runs.results import Run, rank_marks
+from tournament.runs.standings import Figures
 
 Row = dict[Any, Any]
 
@@ -54,7 +55,9 @@ class Standings:
             if about in keys or about not in _HEADINGS
         ]
         self.plotted = "vs_optimal" if run.rank_by == "vs-optimal" else "win_rate"
-        self.axis = _axis([row[self.plotted] for row in self.rows if row[self.plotted] is not None])
+        rates = table[self.plotted].dropna()
+        self.axis = _axis(rates)
+        self.has_stragglers = rates.min() < self.axis[0]
 
     def margin(self, row: Row, key: str) -> float:
         return row.get(_MARGINS[key]) or 0.0
@@ -77,7 +80,11 @@ def _differ(rows: list[Row], key: str) -> bool:
     return len({row[key] and round(row[key], 4) for row in rows}) > 1
 
 
-def _axis(rates: list[float]) -> tuple[float, float]:
-    """The ends of the scale on which rates are drawn. It always includes 50%."""
-    low, high = min(0.45, min(rates) - 0.01), max(0.55, max(rates) + 0.01)
+def _axis(rates: Figures) -> tuple[float, float]:
+    """The ends of the scale on which rates are drawn. It always includes 50%.
+
+    It leaves out the lowest twentieth: one hopeless entrant must not flatten a class.
+    """
+    low = min(0.45, rates.quantile(0.05, interpolation="lower") - 0.01)
+    high = max(0.55, rates.max() + 0.01)
     return max(0.0, math.floor(low * 20) / 20), min(1.0, math.ceil(round(high * 20, 9)) / 20)

@@ -21,6 +21,7 @@ class Play(NamedTuple):
     mistakes: list[Mistake] | None = None  # None if they are not known.
     habits: Habits | None = None
     map: str | None = None
+    is_mixed: bool = False  # Whether the scores and the turn total leave some choice open.
 
 
 def plays_of(run: Run, names: Collection[str]) -> tuple[HoldMaps | None, dict[str, Play]]:
@@ -39,7 +40,9 @@ def plays_of(run: Run, names: Collection[str]) -> tuple[HoldMaps | None, dict[st
         for digest, players in alike.items():
             decisions = run.decisions[digest]
             found = explain_tables(Tables(decisions, run.rules))
-            plays |= dict.fromkeys(players, Play(found.mistakes, found.habits, maps.of(decisions)))
+            is_mixed = any(decisions.chances)
+            play = Play(found.mistakes, found.habits, maps.of(decisions), is_mixed)
+            plays |= dict.fromkeys(players, play)
             advance(1)
     return maps, plays
 

@@ -20,7 +20,10 @@ _OWN_WORDS = re.compile(
 )
 # A panel tells these from the figures, for each side and under the names that the page uses.
 _RETOLD = re.compile(r"plays identically to |against .* games were stopped at the limit", re.DOTALL)
-WITHHELD = "There is a warning that may name a classmate, so it is not shown. Ask your teacher."
+# That file may be one that did not play, and so is in no row.
+_IMPORTED = re.compile(r"(?<=^it only imports the strategy in ).*(?=\.$)", re.DOTALL)
+_A_CLASSMATES = "a classmate's file"
+WITHHELD = "one that may name a classmate is not shown here. Ask your teacher."
 
 
 class _Owner(NamedTuple):
@@ -56,7 +59,8 @@ class Remarks:
         return own + [Notice(name, None, WITHHELD)] * (len(own) < len(self.about(name)))
 
     def private_rejection(self, rejection: Rejection) -> Rejection:
-        return rejection._replace(reason=self.without_classmates(rejection.name, rejection.reason))
+        reason = _IMPORTED.sub(_A_CLASSMATES, rejection.reason)
+        return rejection._replace(reason=self.without_classmates(rejection.name, reason))
 
     def without_classmates(self, name: str, text: str) -> str:
         """A message about one entrant gives another's file if the one imports the other."""
@@ -66,7 +70,7 @@ class Remarks:
             if file != own and (base := file.rpartition("/")[2]) in text:
                 for path in (file, base) if posixpath.dirname(file) == folder else (file,):
                     whole = rf"(?<![\w.-]){re.escape(path)}(?!\w)"
-                    text = re.sub(whole, "a classmate's file", text)
+                    text = re.sub(whole, _A_CLASSMATES, text)
         return text
 
 

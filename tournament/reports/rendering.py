@@ -12,7 +12,7 @@ from markupsafe import Markup
 from numpy.typing import ArrayLike
 
 from tournament.runs.results import margin_text
-from tournament.support.text import counted, listed, percent, printable
+from tournament.support.text import counted, percent, printable
 
 
 def render(template: str, scripts: tuple[str, ...], **content: object) -> bytes:
@@ -51,5 +51,5 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters.update(percent=percent, margin=margin_text, counted=counted, listed=listed)
+    environment.filters.update(percent=percent, margin=margin_text, counted=counted)
     return environment

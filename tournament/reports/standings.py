@@ -116,6 +116,8 @@ def legend(run: Run, *, on_page: bool = False) -> list[tuple[str, str]]:
     if run.rank_by != "win-rate":
         won = "pairings won, and then by win rate"
         lines.append(f"Ranks go by {won if run.rank_by == 'won' else 'Vs optimal'}.")
+    if run.rank_by == "vs-optimal" and rows.vs_optimal.isna().any():
+        lines.append("This run has none for those that were played live, so they come last.")
     if "=" in marks:
         lines.append("= marks a shared rank.")
     if "?" in marks:

@@ -3,6 +3,8 @@
 
 const byId = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+/** So that a name in a right-to-left script does not carry off the figures beside it. */
+const isolated = (text) => Object.assign(document.createElement("bdi"), { textContent: text });
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** The numbers that `packed` in rendering.py was given. */
@@ -16,7 +18,7 @@ async function unpack(text) {
 const VIRIDIS = [[68, 1, 84], [65, 68, 135], [42, 120, 142], [34, 168, 132], [122, 209, 81], [253, 231, 37]];
 const BLUE = [43, 140, 214];
 const ORANGE = [230, 120, 30];
-const FOR_THE_GOAL = [204, 121, 167, 0.35];
+const FOR_THE_GOAL = [236, 196, 218, 0.8]; // Pale in dark mode too, unlike the scale's low end.
 const NEVER_THERE = [128, 128, 128, 0.55];
 const css = ([red, green, blue, opacity = 1]) => `rgb(${red} ${green} ${blue} / ${opacity})`;
 
@@ -45,7 +47,7 @@ function holdMaps() {
   const readout = byId("map-readout");
   const invitation = readout.textContent;
   const unpacking = unpack(box.dataset.optimal);
-  let own, optimal, wanted;
+  let own, optimal, wanted, isMixed;
   let at = [0, 0];
 
   const goesForIt = (total, row) => row * step + total >= goal;
@@ -73,11 +75,15 @@ function holdMaps() {
     const [row, column] = (at = [toRow, toColumn].map((place) => clamp(Math.floor(place), 0, size - 1)));
     const cell = row * size + column;
     const play = (total) => (goesForIt(total, row) ? "rolls for the goal" : `first holds at ${total}`);
+    const total = own[cell];
+    const mixedPlay = goesForIt(total, row)
+      ? "rolls more often than not at every turn total"
+      : `first holds at least half the time at ${total}`;
     const [score, other] = [row * step, column * step];
     readout.textContent =
-      own[cell] < 0
+      total < 0
         ? `It never has ${score} when the opponent has ${other}. Optimal play ${play(optimal[cell])} there.`
-        : `With ${score} to the opponent's ${other}, it ${play(own[cell])}. Optimal play ${play(optimal[cell])}.`;
+        : `With ${score} to the opponent's ${other}, it ${isMixed ? mixedPlay : play(total)}. Optimal play ${play(optimal[cell])}.`;
     for (const spot of box.querySelectorAll(".spot")) {
       spot.hidden = false;
       spot.style.left = `${(100 * (column + 0.5)) / size}%`;
@@ -108,13 +114,15 @@ function holdMaps() {
   byId("grey-out").addEventListener("change", draw);
 
   return {
-    async show(packed) {
-      wanted = packed;
-      const found = packed && (await Promise.all([unpack(packed), unpacking]));
-      if (wanted !== packed) return; // Somebody else has been chosen meanwhile.
+    async show(play) {
+      wanted = play;
+      const found = play.map && (await Promise.all([unpack(play.map), unpacking]));
+      if (wanted !== play) return; // Somebody else has been chosen meanwhile.
       box.hidden = !found;
       if (!found) return;
       [own, optimal] = found;
+      isMixed = "mixed" in play;
+      byId("mixed").hidden = !isMixed;
       draw();
       clear();
     },

@@ -34,11 +34,10 @@ function update() {
   if (sort !== shown.sort) sortBy((shown.sort = sort));
   if (search !== shown.search) filterBy((shown.search = search));
   const named = entrant ? rows.find((row) => row.dataset.name === entrant) : rows[0];
-  const row = search && (!named || named.hidden) ? rows.find((each) => !each.hidden) : named;
+  const row = shown.matches && (!named || named.hidden) ? rows.find((each) => !each.hidden) : named;
   if (row !== shown.row) choose((shown.row = row));
-  byId("matches").textContent = search
-    ? shown.matches
-    : named ? "" : `Nobody in these standings is named “${entrant}”.`;
+  const unknown = named ? [] : ["Nobody in these standings is named “", isolated(entrant), "”."];
+  byId("matches").replaceChildren(...(shown.matches?.() ?? unknown));
   byId("page").inert = document.body.classList.toggle("projected", section === "top-ten");
 }
 
@@ -52,12 +51,17 @@ function sortBy(sort) {
   table.tBodies[0].append(...[...rows].sort((a, b) => sign * compare(a.cells[column], b.cells[column])));
 }
 
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[_\s,-]+/g, " ").trim();
+/** Without accents, apostrophes (a phone types curly ones) or letters that few keyboards have. */
+function plain(text) {
+  const letters = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe" };
+  const bare = text.toLowerCase().normalize("NFKD").replace(/[\p{M}'‘’ʻʼ]/gu, "");
+  return bare.replace(/./gu, (letter) => letters[letter] ?? letter).replace(/[_\s,-]+/g, " ").trim();
+}
 
 /** Every word must be found, in names if any has them, or else in files, or else anywhere. */
 function filterBy(search) {
   if (byId("search").value !== search) byId("search").value = search;
-  const words = plain(search).split(" ");
+  const words = plain(search).split(" ").filter(Boolean);
   const remarks = [...document.querySelectorAll(".searched li")];
   const nameOf = (item) => item.dataset.name ?? item.querySelector("b").textContent;
   const texts = [nameOf, (item) => item.dataset.also, (item) => item.dataset.description ?? item.textContent];
@@ -70,16 +74,18 @@ function filterBy(search) {
   const ranked = rows.filter((row) => !row.hidden);
   // The warnings of those who are ranked are in their panels.
   const names = new Set(ranked.map(nameOf));
-  const others = search ? remarks.filter((item) => found.has(item) && !names.has(nameOf(item))) : [];
+  const others = words.length ? remarks.filter((item) => found.has(item) && !names.has(nameOf(item))) : [];
   byId("also-found").replaceChildren(...others.map((item) => item.cloneNode(true)));
   table.hidden = !ranked.length;
   const counts = [
     ranked.length && `${ranked.length} of ${rows.length} in the standings`,
     others.length && `${others.length} outside ${ranked.length ? "them" : "the standings"}`,
   ];
-  shown.matches = `Filtered by “${search.trim()}”: ${counts.filter(Boolean).join(", and ") || "nothing found"}.`;
-  byId("filtered").hidden = !search; // On paper, it heads each page.
-  byId("filtered").cells[0].textContent = shown.matches;
+  const outcome = counts.filter(Boolean).join(", and ") || "nothing found";
+  const notice = () => ["Filtered by “", isolated(search.trim()), `”: ${outcome}.`];
+  shown.matches = words.length ? notice : null;
+  byId("filtered").hidden = !words.length; // On paper, it heads each page.
+  byId("filtered").cells[0].replaceChildren(...notice());
 }
 
 async function choose(row) {
@@ -93,7 +99,7 @@ async function choose(row) {
   const panel = byId(`entrant-${place}`);
   byId("chosen").replaceChildren(panel.content.cloneNode(true));
   byId("entrant").ariaBusy = "true";
-  await Promise.all([maps?.show(panel.dataset.map), pairings.then((loaded) => loaded.show(place))]);
+  await Promise.all([maps?.show(panel.dataset), pairings.then((loaded) => loaded.show(place))]);
   byId("entrant").ariaBusy = "false";
 }
 

@@ -78,10 +78,14 @@ function heatMap(entrants, between) {
   function choose(row, column) {
     [lists[0].value, lists[1].value] = [row, column];
     const [met, { name }] = [between(row, column), entrants[row]];
-    byId("pairing").textContent = met
-      ? `${name} wins ${points(met.rate)}% ${met.margin ? `± ${points(met.margin)}` : "(exact)"} against ` +
-        `${entrants[column].name}: ${points(met.first)}% moving first, and ${points(met.second)}% moving second.`
-      : `${name} does not play itself.`;
+    const told = met
+      ? [
+          ` wins ${points(met.rate)}% ${met.margin ? `± ${points(met.margin)}` : "(exact)"} against `,
+          isolated(entrants[column].name),
+          `: ${points(met.first)}% moving first, and ${points(met.second)}% moving second.`,
+        ]
+      : [" does not play itself."];
+    byId("pairing").replaceChildren(isolated(name), ...told);
     unmark();
     const inRow = [...(table.rows[row + 1]?.cells ?? [])];
     const inColumn = [...table.rows].flatMap((each) => each.cells[column + 1] ?? []);

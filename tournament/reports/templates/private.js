@@ -1,1 +1,1 @@
-if (byId("maps")) holdMaps().show(byId("maps").dataset.own);
+if (byId("maps")) holdMaps().show(byId("maps").dataset);
