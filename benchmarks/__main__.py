@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks import cluster, commands, coverage, kernels, release
+from benchmarks import cluster, commands, coverage, kernels, pages, release
 from benchmarks.timing import Yardsticks
 
 PARTS = {
@@ -26,6 +26,7 @@ PARTS = {
         commands.two_cores,
         commands.crowd,
         commands.large_goal,
+        pages.pages,
         cluster.overhead,
         release.release,
         coverage.honesty,
