@@ -33,7 +33,7 @@ class _ArrayPlayer(NamedTuple):
     def ask(self, positions: Positions) -> Floats:
         rows = positions.rows
         answers = self.chances[rows[:, SCORE], rows[:, OPPONENT_SCORE], rows[:, TURN_TOTAL]]
-        return answers.astype(float) + 0.0  # Adding turns -0.0 into 0.0.
+        return np.asarray(answers, float) + 0.0  # Adding turns -0.0 into 0.0.
 
 
 def decisions_in(policy: object, rules: Rules) -> Decisions:

@@ -81,7 +81,8 @@ class Child:
         return offers
 
     def _offer(self, strategy: Strategy) -> Offer:
-        contract, target = contract_of(strategy, self._modules, self._entry), strategy.should_roll
+        contract = contract_of(strategy, self._modules, self._entry)
+        target = contract.target
         needs = "{0} needs {1!r} to be created. Give it a default, or enter it as FILE:{1}=VALUE."
         return Offer(
             strategy.description,
