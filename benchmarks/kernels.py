@@ -4,8 +4,7 @@ import random
 from functools import partial
 
 from benchmarks.timing import Row, at_least, at_most, median_of, on_one_core, seconds, verdict_of
-from tournament import DiceStatistics, Rules
-from tournament.analysis.explain import explain
+from tournament import DiceStatistics, Rules, explain
 from tournament.engine import optimal
 from tournament.engine.exact import exact_rates
 from tournament.engine.simulate import games_per_block
@@ -60,7 +59,7 @@ def solving(yardsticks, scratch):
 
     def explain_afresh():
         optimal._equilibrium.cache_clear()
-        explain("race-aware", Options(rules=rules))
+        explain("race-aware")
 
     yield at_most(
         "One exact pairing, both seats",

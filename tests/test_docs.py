@@ -34,6 +34,7 @@ LAYERS = [
     "reports",
     "scenarios",
     "__init__",
+    "gym",
     "cli",
     "__main__",
 ]

@@ -10,6 +10,11 @@ if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and os.g
 
 TYPE_CHECKING = False  # Even `typing` is too slow to import while Ctrl-C has no handler.
 if TYPE_CHECKING:
+    from tournament.analysis.check import check
+    from tournament.analysis.evaluate import evaluate
+    from tournament.analysis.explain import explain
+    from tournament.analysis.solving import solve
+    from tournament.analysis.tune import tune
     from tournament.engine.perfect import optimal_policy
     from tournament.pig.rules import Rules
     from tournament.pig.strategy import Strategy
@@ -30,9 +35,14 @@ __all__ = [
     "TournamentError",
     "Variant",
     "__version__",
+    "check",
+    "evaluate",
+    "explain",
     "hookimpl",
     "optimal_policy",
     "run",
+    "solve",
+    "tune",
 ]
 
 _IMPORTED_ON_USE = {
@@ -44,9 +54,14 @@ _IMPORTED_ON_USE = {
     "TournamentError": "tournament.support.errors",
     "Variant": "tournament.pig.variants",
     "__version__": "tournament.support.version",
+    "check": "tournament.analysis.check",
+    "evaluate": "tournament.analysis.evaluate",
+    "explain": "tournament.analysis.explain",
     "hookimpl": "tournament.plugins.hooks",
     "optimal_policy": "tournament.engine.perfect",
     "run": "tournament.runs.api",
+    "solve": "tournament.analysis.solving",
+    "tune": "tournament.analysis.tune",
 }
 
 if not TYPE_CHECKING:

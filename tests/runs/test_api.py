@@ -99,7 +99,8 @@ def test_bad_input_raises(entrants, options, cause):
 
 def test_the_public_names_stay():
     released = "DiceStatistics Die Results Rules Strategy TournamentError Variant hookimpl optimal_policy run"
-    assert set(tournament.__all__) == {*released.split(), "__version__"}
+    added = "check evaluate explain solve tune"
+    assert set(tournament.__all__) == {*released.split(), *added.split(), "__version__"}
     assert all(hasattr(tournament, name) for name in tournament.__all__)
 
 

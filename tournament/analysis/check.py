@@ -1,33 +1,76 @@
 """Whether entrants can play, and a first measure of how well."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
 
+from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.engine.compiling import interpreted
 from tournament.entrants.entrant import Notice, Rejection, Verdict
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find, find_one
 from tournament.entrants.naming import told_apart
 from tournament.pig.rules import DEFAULT_GOAL, Rules
-from tournament.runs.options import Options
+from tournament.runs.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
 from tournament.runs.play import Threads, against
 from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.errors import flag
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 YARDSTICK = "hold-at-20"
+COLUMNS = ("name", "file", "solvable", "why_live", "win_rate", "margin")
 
 
-class Checked(NamedTuple):
-    passed: list[tuple[Verdict, dict[str, Any]]]  # Each with its pairing.
-    rejected: list[Rejection]
-    warnings: list[Notice]
+@dataclass(frozen=True, eq=False, repr=False)
+class Checked(Shown):
+    rows: list[dict[str, Any]]  # Of those that can play, by COLUMNS.
+    rejections: list[Rejection]
+    notices: list[Notice]
     baseline: str
 
+    @cached_property
+    def passed(self) -> "pd.DataFrame":
+        return data_frame(self.rows, COLUMNS)
 
-def check(typed: Sequence[object], baseline: object | None, options: Options) -> Checked:
-    options = replace(options, exact=True)
+    @property
+    def rejected(self) -> list[dict[str, Any]]:
+        return [each.row() for each in self.rejections]
+
+    @property
+    def warnings(self) -> list[dict[str, Any]]:
+        return [each.row() for each in self.notices]
+
+    def _summary(self) -> Summary:
+        rows = [
+            [row["name"], verdict_text(row), rate_text(row["win_rate"], row["margin"])]
+            for row in self.rows
+        ]
+        remarks = [f"Rejected: {each}" for each in self.rejections]
+        remarks += [f"Warning: {each}" for each in self.notices]
+        title = f"Checked against {self.baseline}"
+        return Summary(title, ["Strategy", "Verdict", "Win rate"], rows, remarks)
+
+
+def verdict_text(row: dict[str, Any]) -> str:
+    return "OK, solvable" if row["solvable"] else "OK, played live"
+
+
+@with_keywords
+def check(
+    entrants: Iterable[EntrantLike] | EntrantLike | None = None,
+    *,
+    baseline: EntrantLike | None = None,
+    **keywords: Unpack[Playing],
+) -> Checked:
+    """Say whether each entrant can play, and measure it against hold-at-20 or the `baseline`.
+
+    The result has `passed`, a DataFrame, and the lists `rejected` and `warnings`.
+    """
+    typed, options = as_list(entrants), options_from(keywords, exact=True)
     patience = patience_of(options)
     with launcher_of(options) as launcher:
         found = find(typed, launcher, options.jobs)
@@ -41,8 +84,8 @@ def check(typed: Sequence[object], baseline: object | None, options: Options) ->
         launcher.in_place = (
             len({each.source for each in found.entrants}) == 1 and not yardstick.live
         )
-        entrants = [(each, "") for each in told_apart(found.entrants)]
-        outcomes = Threads(launcher, options.jobs).examined(entrants, patience)
+        named = [(each, "") for each in told_apart(found.entrants)]
+        outcomes = Threads(launcher, options.jobs).examined(named, patience)
         verdicts = [each for each in outcomes if isinstance(each, Verdict)]
         settled = found.settled(path for each in verdicts for path in each.helpers)
         outcomes = [
@@ -57,7 +100,12 @@ def check(typed: Sequence[object], baseline: object | None, options: Options) ->
     ]
     warnings = [notice for verdict, _ in passed for notice in verdict.notices]
     rejected = [each for each in pairings if isinstance(each, Rejection)]
-    return Checked(passed, rejected, settled.notices + warnings, yardstick.name)
+    rows = [
+        dict(zip(COLUMNS, (*about, pairing["win_rate"], pairing["margin"]), strict=True))
+        for each, pairing in passed
+        for about in [(each.name, each.entrant.source.file, not each.live, each.why_live)]
+    ]
+    return Checked(rows, rejected, settled.notices + warnings, yardstick.name)
 
 
 def _is_small(verdicts: Sequence[Verdict], rules: Rules) -> bool:

@@ -4,8 +4,11 @@ Against optimal play, each choice gives away a known amount: the chance to win a
 choice, less that after the one made. Over a game, these add up to exactly 50% minus the win rate.
 """
 
+import os
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
@@ -17,6 +20,7 @@ from tournament.analysis.habits import (
     watch,
 )
 from tournament.analysis.lookup import look_up
+from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.engine.compiling import Floats, Integers
 from tournament.engine.exact import exact_rates
 from tournament.engine.mistakes import Mistake, by_situation, grouped
@@ -28,12 +32,21 @@ from tournament.engine.tables import Tables
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
+from tournament.pig.rules import Rules
 from tournament.players.launcher import Launcher
+from tournament.runs.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.runs.live import Watched
 from tournament.runs.options import Options
 from tournament.runs.schedule import launcher_of, patience_of
 from tournament.runs.tallies import Tally, mistakes_in, tally
 from tournament.runs.totals import live_margins
+from tournament.support.text import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_SENTENCES = 5
+COLUMNS = ("when", "habit", "cost", "margin", "sentence", "turn_total", "score", "opponent_score")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,18 +58,83 @@ class Explanation:
     costs: Floats  # At [EARLY or LATE, score, opponent_score].
     games: int = 0  # Played for the estimate; none if it is exact.
     draws: int = 0
-    name: str = ""
 
 
-def explain(typed: object, options: Options, results: Path | None = None) -> Explanation:
-    options = replace(options, exact=True)
+@dataclass(frozen=True, eq=False, repr=False)
+class Explained(Shown):
+    name: str
+    rules: Rules
+    seed: int | None  # None if no games were played.
+    found: Explanation
+
+    @property
+    def win_rate(self) -> float:
+        return self.found.win_rate
+
+    @property
+    def margin(self) -> float:
+        return self.found.margin
+
+    @property
+    def points_per_turn(self) -> float:
+        return self.found.habits.points_per_turn
+
+    @property
+    def turns_per_game(self) -> float:
+        return self.found.habits.turns_per_game
+
+    @cached_property
+    def mistakes(self) -> "pd.DataFrame":
+        """Costliest first."""
+        return data_frame(self.rows, COLUMNS)
+
+    @property
+    def rows(self) -> list[dict[str, object]]:
+        return [
+            dict(zip(COLUMNS, (*each[:4], each.sentence, *each.example), strict=True))
+            for each in self.found.mistakes
+        ]
+
+    @property
+    def title(self) -> str:
+        games = self.found.games
+        estimated = f", from {counted(games, 'game')}, seed {self.seed}" if games else ""
+        return f"{self.rules}: {self.name} against optimal play{estimated}"
+
+    @property
+    def sentences(self) -> list[str]:
+        shown, rest = self.found.mistakes[:MAX_SENTENCES], self.found.mistakes[MAX_SENTENCES:]
+        others = f"All its other mistakes cost {100 * sum(m.cost for m in rest):.2f} points."
+        return [mistake.sentence for mistake in shown] + [others] * bool(rest)
+
+    def _summary(self) -> Summary:
+        row = [rate_text(self.win_rate, self.margin), *(f"{n:,.2f}" for n in self.found.habits)]
+        headers = ["Win rate", "Points per turn", "Its turns per game"]
+        return Summary(self.title, headers, [row], self.sentences)
+
+
+@with_keywords
+def explain(
+    entrant: EntrantLike,
+    *,
+    results: str | os.PathLike[str] | None = None,
+    **keywords: Unpack[Playing],
+) -> Explained:
+    """Measure the entrant against optimal play, and say what its mistakes cost.
+
+    The result has `win_rate`, `margin` and `mistakes`, a DataFrame. With `results`, a folder of
+    saved runs, the entrant may be named as in the latest one's standings.
+    """
+    options = options_from(keywords, exact=True)
     with launcher_of(options) as launcher:
-        entrant = look_up(typed, launcher, results, "The entrant to explain")
-        verdict = required(examine(entrant, launcher, patience_of(options)), warn=True)
+        folder = None if results is None else Path(results)
+        chosen = look_up(entrant, launcher, folder, "The entrant to explain")
+        verdict = required(examine(chosen, launcher, patience_of(options)), warn=True)
         if verdict.live:
-            return _estimate(verdict, verdict.live, launcher, options)
+            found = _estimate(verdict, verdict.live, launcher, options)
+            return Explained(verdict.name, options.rules, options.seed, found)
     assert verdict.tables
-    return replace(explain_tables(verdict.tables), name=verdict.name)
+    return Explained(verdict.name, options.rules, None, explain_tables(verdict.tables))
 
 
 def explain_tables(strategy: Tables) -> Explanation:
@@ -93,5 +171,4 @@ def _estimate(verdict: Verdict, live: Live, launcher: Launcher, options: Options
         costs=costs,
         games=2 * pairs,
         draws=int(sums["draws"].sum()),
-        name=verdict.name,
     )

@@ -1,14 +1,19 @@
-"""Reads `limit=10..40`, `chance=0.1..0.9`, `limit=10..40:5` and `style=bold,timid`."""
+"""A parameter's values: Python's own, or text such as `10..40:5`, `0.1..0.9` and `bold,timid`."""
 
 import re
-from collections.abc import Callable, Sequence
+import reprlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple
+
+import numpy as np
 
 from tournament.entrants.parameters import parse_value
 from tournament.support.errors import UsageError
 
 MAX_VALUES = 10**9
+MAX_LISTED = 10**6
 
 _NUMBER = r"\s*(-?\d{1,18}(?:\.\d{1,12})?|-?\.\d{1,12})\s*"
 
@@ -22,12 +27,46 @@ class Axis(NamedTuple):
     nearest: Callable[[object], int]  # Where to begin, given the parameter's default.
 
 
-def parse_ranges(texts: Sequence[str]) -> list[Axis]:
-    axes = [_parse(text) for text in texts]
-    for number, axis in enumerate(axes):
-        if axis.name in [earlier.name for earlier in axes[:number]]:
-            raise UsageError(f"{axis.name} is given two ranges.")
-    return axes
+def split_ranges(texts: Sequence[str]) -> dict[str, str]:
+    """From the command line's `NAME=VALUES`."""
+    ranges: dict[str, str] = {}
+    for text in texts:
+        if (name := _parse(text).name) in ranges:
+            raise UsageError(f"{name} is given two ranges.")
+        ranges[name] = text.partition("=")[2]
+    return ranges
+
+
+def axes_of(ranges: Mapping[str, Iterable[object]]) -> list[Axis]:
+    if not isinstance(ranges, Mapping) or not ranges:
+        example = '{"limit": range(15, 31)}'
+        raise UsageError(f"The ranges are a dict such as {example}, not {reprlib.repr(ranges)}.")
+    return [_axis(str(name), values) for name, values in ranges.items()]
+
+
+def _axis(name: str, values: Iterable[object]) -> Axis:
+    if isinstance(values, str):
+        return _parse(f"{name}={values}")
+    if isinstance(values, range) and values:
+        low, high = sorted((values[0], values[-1]))
+        return _parse(f"{name}={low}..{high}:{abs(values.step)}")
+    if not isinstance(values, Iterable):
+        raise UsageError(f"{name} needs a list or a range of values, not {reprlib.repr(values)}.")
+    given = [v.item() if isinstance(v, np.generic) else v for v in islice(values, MAX_LISTED + 1)]
+    if not 0 < len(given) <= MAX_LISTED:
+        raise UsageError(f"{name} needs from 1 to {MAX_LISTED:,} values.")
+    for value in given:
+        if not isinstance(value, int | float | str | None):
+            kinds = "a number, a string, True, False or None"
+            raise UsageError(f"A value of {name} is {kinds}, not {reprlib.repr(value)}.")
+    return _listed(name, given)
+
+
+def _listed(name: str, values: Iterable[object]) -> Axis:
+    choices = list(dict.fromkeys(values))
+    return Axis(
+        name, len(choices), choices.__getitem__, lambda d: choices.index(d) if d in choices else 0
+    )
 
 
 def _parse(text: str) -> Axis:
@@ -39,13 +78,7 @@ def _parse(text: str) -> Axis:
             f"A range looks like limit=10..40, limit=10..40:5 or limit=1,2,5, not {text!r}."
         )
     if not bounds:
-        choices = list(dict.fromkeys(map(parse_value, listed)))
-        return Axis(
-            name,
-            len(choices),
-            choices.__getitem__,
-            lambda d: choices.index(d) if d in choices else 0,
-        )
+        return _listed(name, map(parse_value, listed))
     low, high = Decimal(bounds[1]), Decimal(bounds[2])
     # Without a step, it is 1 in the last digit that was written.
     decimals = max(len(number.partition(".")[2]) for number in bounds.groups(""))

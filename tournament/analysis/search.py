@@ -10,6 +10,8 @@ Measure = Callable[
     [list[Point]], Iterable[float]
 ]  # Many at once, so that they can run in parallel.
 
+BUDGET = 300
+MAX_BUDGET = 1_000_000
 BATCH = 12
 
 

@@ -1,25 +1,65 @@
 """Optimal play, or the best response to a named entrant."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Unpack
 
 import numpy as np
+import psutil
+from numpy.typing import NDArray
 
+from tournament.analysis.opponents import solvable
+from tournament.analysis.showing import Shown, Summary
 from tournament.analysis.thresholds import hold_thresholds
+from tournament.engine import optimal
 from tournament.engine.compiling import Floats
-from tournament.engine.optimal import Solution, best_response, solve
-from tournament.entrants.examine import examine, required
-from tournament.entrants.find import find_one
-from tournament.runs.options import Options
-from tournament.runs.schedule import launcher_of, patience_of
-from tournament.support.errors import UsageError, flag
+from tournament.engine.player import TablePlayer
+from tournament.engine.regrets import position_values
+from tournament.runs.keywords import EntrantLike, Loading, options_from, with_keywords
+from tournament.support.errors import TournamentError, flag
+from tournament.support.text import percent
 
 
-@dataclass(frozen=True)
-class Solved:
-    solution: Solution
+@dataclass(frozen=True, eq=False, repr=False)
+class Solved(Shown):
+    solution: optimal.Solution
     against: str | None
     opponent_scores: list[int]  # Those that the opponent can have.
+
+    @property
+    def first(self) -> float:
+        return float(self.solution.moving[0, 0])
+
+    @property
+    def second(self) -> float:
+        return float(self.solution.waiting[0, 0])
+
+    @property
+    def win_rate(self) -> float:
+        return (self.first + self.second) / 2
+
+    @cached_property
+    def policy(self) -> NDArray[np.bool_]:
+        """True where it rolls, at [score, opponent_score, turn_total]."""
+        self._check_room("policy", bytes_each=1)
+        player, goal = TablePlayer.of(self.solution.policy), len(self.solution.moving)
+        rolls: NDArray[np.bool_] = player.chances.astype(bool)[player.rows]
+        rolls &= np.add.outer(range(goal), range(goal))[:, None] < goal
+        return rolls
+
+    @cached_property
+    def value(self) -> Floats:
+        """Its chance to win when it is to move, on the same axes."""
+        self._check_room("value", bytes_each=8)
+        return position_values(self.solution)
+
+    def _check_room(self, what: str, bytes_each: int) -> None:
+        rules, free = self.solution.policy.rules, psutil.virtual_memory().available
+        if (needed := bytes_each * rules.goal**3) > free:
+            raise TournamentError(
+                f"The {what} of {rules} takes {needed / 1e9:.1f} GB, "
+                f"and only {free / 1e9:.1f} GB of memory is free."
+            )
 
     @property
     def title(self) -> str:
@@ -31,16 +71,28 @@ class Solved:
         thresholds = hold_thresholds(self.solution.everywhere)
         return np.where(np.isin(range(len(thresholds)), self.opponent_scores), thresholds, np.nan)
 
+    @property
+    def seats(self) -> list[list[str]]:
+        rates = {"First": self.first, "Second": self.second, "Both": self.win_rate}
+        return [[seat, percent(rate, 6)] for seat, rate in rates.items()]
 
-def solved(against: object | None, options: Options) -> Solved:
-    rules, patience = options.rules, patience_of(replace(options, exact=True))
+    def _summary(self) -> Summary:
+        remark = ".policy and .value are arrays at [score, opponent_score, turn_total]."
+        return Summary(self.title, ["Seat", "Chance to win"], self.seats, [remark])
+
+
+@with_keywords
+def solve(against: EntrantLike | None = None, **keywords: Unpack[Loading]) -> Solved:
+    """Optimal play, or the best response `against` a solvable entrant.
+
+    The result has each seat's chance to win, `first` and `second`, and two arrays at [score,
+    opponent_score, turn_total]: `policy`, which is True where it rolls, and `value`, its chance
+    to win from there.
+    """
+    options = options_from(keywords, exact=True)
+    rules = options.rules
     if against is None:
-        return Solved(solve(rules), None, list(range(rules.goal)))
-    with launcher_of(options) as launcher:
-        outcome = examine(find_one(against, launcher, flag("against")), launcher, patience)
-    if not (tables := (opponent := required(outcome)).tables):
-        why = f"{opponent.name} cannot be solved, because {opponent.why_live}"
-        raise UsageError(f"{flag('against')}: {why}.")
-    required(opponent, warn=True)
+        return Solved(optimal.solve(rules), None, list(range(rules.goal)))
+    name, tables = solvable(against, options, flag("against"))
     scores = np.flatnonzero(tables.turns.index.any(axis=1)).tolist()
-    return Solved(best_response(tables.decisions, rules), opponent.name, scores)
+    return Solved(optimal.best_response(tables.decisions, rules), name, scores)

@@ -1,28 +1,39 @@
 """Searches a strategy's parameters for the best win rate against a baseline."""
 
 import math
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from tournament.analysis.ranges import Axis
-from tournament.analysis.search import Point, search
+from tournament.analysis.opponents import verdict_of
+from tournament.analysis.ranges import axes_of
+from tournament.analysis.search import BUDGET, MAX_BUDGET, Point, search
+from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.entrants.entrant import Entrant, Rejection, Verdict
-from tournament.entrants.examine import examine, required
+from tournament.entrants.examine import examine
 from tournament.entrants.find import find_one
 from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
+from tournament.pig.rules import Rules
 from tournament.players.launcher import Launcher
 from tournament.players.protocol import Fault
+from tournament.runs.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.runs.options import Options
 from tournament.runs.play import against
 from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.console import log, progress
-from tournament.support.errors import TournamentError, flag
+from tournament.support.errors import TournamentError, flag, whole_number
 from tournament.support.parallel import for_each
 from tournament.support.seeds import derive_seed
+from tournament.support.text import percent
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_REPORTED_FAILURES = 5
+MAX_TRIALS_SHOWN = 10
 
 
 class Trial(NamedTuple):
@@ -32,26 +43,86 @@ class Trial(NamedTuple):
     error: str | None
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Best(NamedTuple):
+    parameters: dict[str, object]
+    win_rate: float
+    margin: float
+    entrant: str | None  # As `run` takes it, if what was tuned is a name or a path.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning(Shown):
+    rules: Rules
+    seed: int
     baseline: str
     grid_size: int
-    trials: list[Trial]  # In the order tried.
-    best: Trial
-    entrant: str  # The best parameters, as `run` takes them.
+    tried: list[Trial]  # In the order tried.
+    best: Best
+
+    @cached_property
+    def trials(self) -> "pd.DataFrame":
+        """In the order tried: a column for each parameter, then win_rate, margin and error."""
+        return data_frame(self.rows, list(self.rows[0]))
+
+    @cached_property
+    def rows(self) -> list[dict[str, object]]:
+        return [
+            {f"parameter {k}" if k in Trial._fields else k: v for k, v in t.parameters.items()}
+            | {"win_rate": t.win_rate, "margin": t.margin, "error": t.error}
+            for t in self.tried
+        ]
+
+    @property
+    def title(self) -> str:
+        count, failed = len(self.tried), sum(each.win_rate is None for each in self.tried)
+        some = f"all {count:,}" if count == self.grid_size else f"{count:,} of {self.grid_size:,}"
+        title = (
+            f"{self.rules}: tried {some} combinations against {self.baseline}, seed {self.seed}."
+        )
+        return f"{title} {failed:,} failed." if failed else title
+
+    @property
+    def leaders(self) -> list[list[str]]:
+        """The best trials' values and win rates."""
+        measured = [(t.win_rate, t) for t in self.tried if t.win_rate is not None]
+        return [
+            [
+                *map(str, trial.parameters.values()),
+                percent(rate, 3) + (f" ± {100 * trial.margin:.2f}" if trial.margin else ""),
+            ]
+            for rate, trial in sorted(measured, key=lambda each: -each[0])[:MAX_TRIALS_SHOWN]
+        ]
+
+    def _summary(self) -> Summary:
+        best = self.best
+        remark = f"The best, {best.parameters}, wins {rate_text(best.win_rate, best.margin)}."
+        return Summary(self.title, [*best.parameters, "Win rate"], self.leaders, [remark])
 
 
-def tune(typed: str, axes: Sequence[Axis], opponent: str, budget: int, options: Options) -> Tuning:
-    options = replace(options, exact=True)
+@with_keywords
+def tune(
+    entrant: EntrantLike,
+    ranges: Mapping[str, Iterable[object]],
+    *,
+    baseline: EntrantLike = "optimal",
+    budget: int = BUDGET,
+    **keywords: Unpack[Playing],
+) -> Tuning:
+    """Search the entrant's parameters for the best win rate against the `baseline`.
+
+    `ranges` gives each parameter's values, as in {"limit": range(15, 31)}. The result has
+    `trials`, a DataFrame, and `best`, with its `parameters`, `win_rate` and `margin`.
+    """
+    budget = whole_number(flag("budget"), budget, 1, MAX_BUDGET)
+    axes, options = axes_of(ranges), options_from(keywords, exact=True)
     with launcher_of(options) as launcher:
-        entrant = find_one(typed, launcher, "The entrant to tune")
-        if isinstance(entrant.offer, Fault):
-            raise TournamentError(str(entrant.rejection(entrant.offer)))
+        tuned = find_one(entrant, launcher, "The entrant to tune")
+        if isinstance(tuned.offer, Fault):
+            raise TournamentError(str(tuned.rejection(tuned.offer)))
         for axis in axes:  # Refuse an unknown parameter before any work.
-            with_parameters(entrant, {axis.name: axis.value(0)})
-        rival = find_one(opponent, launcher, flag("baseline"))
-        baseline = required(examine(rival, launcher, patience_of(options)), warn=True)
-        defaults = {**entrant.offer.parameters, **entrant.parameters}
+            with_parameters(tuned, {axis.name: axis.value(0)})
+        rival = verdict_of(baseline, launcher, options, flag("baseline"))
+        defaults = {**tuned.offer.parameters, **tuned.parameters}
         start = tuple(axis.nearest(defaults.get(axis.name)) for axis in axes)
         sizes = [axis.size for axis in axes]
         trials: list[Trial] = []
@@ -61,7 +132,7 @@ def tune(typed: str, axes: Sequence[Axis], opponent: str, budget: int, options: 
                 chosen = [
                     {a.name: a.value(i) for a, i in zip(axes, p, strict=True)} for p in points
                 ]
-                batch = _try(entrant, chosen, baseline, launcher, options)
+                batch = _try(tuned, chosen, rival, launcher, options)
                 for trial in batch:
                     trials.append(trial)
                     if trial.error and sum(bool(t.error) for t in trials) <= MAX_REPORTED_FAILURES:
@@ -73,12 +144,15 @@ def tune(typed: str, axes: Sequence[Axis], opponent: str, budget: int, options: 
         best = max(trials, key=lambda trial: -1 if trial.win_rate is None else trial.win_rate)
         if best.margin:  # The best of many noisy figures is too high, so measure it afresh.
             fresh = replace(options, seed=derive_seed(options.seed, "again"))
-            [best] = _try(entrant, [best.parameters], baseline, launcher, fresh)
-        if best.error:
+            [best] = _try(tuned, [best.parameters], rival, launcher, fresh)
+        if best.win_rate is None:
             raise TournamentError(f"No settings could be measured: {best.error}")
-    name, fixed = split_parameters(typed)
-    to_enter = join_parameters(name, {**fixed, **best.parameters})
-    return Tuning(baseline.name, math.prod(sizes), trials, best, to_enter)
+    to_enter = None
+    if isinstance(entrant, str | os.PathLike):
+        name, fixed = split_parameters(os.fspath(entrant))
+        to_enter = join_parameters(name, {**fixed, **best.parameters})
+    found = Best(dict(best.parameters), best.win_rate, best.margin or 0.0, to_enter)
+    return Tuning(options.rules, options.seed, rival.name, math.prod(sizes), trials, found)
 
 
 def _try(

@@ -21,8 +21,9 @@ def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: O
     from tournament.analysis.check import check
     from tournament.reports.analyses import check_output
     from tournament.reports.warnings import warn_of
+    from tournament.runs.keywords import Playing, keywords_of
 
-    checked = check(entrants, baseline, options)
-    warn_of(checked.warnings)
+    checked = check(entrants, baseline=baseline, **keywords_of(options, Playing))
+    warn_of(checked.notices)
     emit(check_output(checked), form)
     return 1 if checked.rejected else 0

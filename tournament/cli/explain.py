@@ -21,10 +21,11 @@ def explain(entrant: str, plot: Path | None, form: str, results: Path, options: 
     """Measure ENTRANT against optimal play, and name its costliest mistakes."""
     from tournament.analysis.explain import explain
     from tournament.reports.analyses import explain_output
+    from tournament.runs.keywords import Playing, keywords_of
 
-    found = explain(entrant, options, results)
-    emit(explain_output(found, options), form)
+    explained = explain(entrant, results=results, **keywords_of(options, Playing))
+    emit(explain_output(explained), form)
     if plot:
         from tournament.reports import charts
 
-        charts.save(charts.mistakes_chart(found.name, found), plot)
+        charts.save(charts.mistakes_chart(explained.name, explained.found), plot)

@@ -24,12 +24,13 @@ def solve(
     The best response to one strategy is a different one: it exploits that strategy's mistakes.
     """
     from tournament.analysis.export import refuse_to_overwrite, write_strategy_file
-    from tournament.analysis.solving import solved
+    from tournament.analysis.solving import solve
     from tournament.reports.analyses import solve_output
+    from tournament.runs.keywords import Loading, keywords_of
 
     if output:
         refuse_to_overwrite(output)
-    found = solved(against, options)
+    found = solve(against, **keywords_of(options, Loading))
     emit(solve_output(found), form)
     if output:
         write_strategy_file(output, found.solution.policy, f"{found.title}.")

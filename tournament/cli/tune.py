@@ -2,13 +2,10 @@ from pathlib import Path
 
 import click
 
+from tournament.analysis.search import BUDGET
 from tournament.cli import shared
 from tournament.reports.tables import emit
 from tournament.runs.options import Options
-from tournament.support.errors import whole_number
-
-BUDGET = 300
-MAX_BUDGET = 1_000_000
 
 
 @click.command(short_help="Search a strategy's parameters.")
@@ -38,13 +35,14 @@ def tune(
 
     A range is limit=10..40, limit=10..40:5 (in steps of 5), chance=0.1..0.9 or style=bold,timid.
     """
-    whole_number("--budget", budget, 1, MAX_BUDGET)
-    from tournament.analysis.ranges import parse_ranges
+    from tournament.analysis.ranges import split_ranges
     from tournament.analysis.tune import tune
     from tournament.reports.analyses import tune_output
+    from tournament.runs.keywords import Playing, keywords_of
 
-    tuning = tune(entrant, parse_ranges(ranges), baseline, budget, options)
-    emit(tune_output(tuning, options), form)
+    keywords = keywords_of(options, Playing)
+    tuning = tune(entrant, split_ranges(ranges), baseline=baseline, budget=budget, **keywords)
+    emit(tune_output(tuning), form)
     if plot:
         from tournament.reports import charts
 

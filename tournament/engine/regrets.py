@@ -25,6 +25,15 @@ def choice_values(solution: Solution, score: int, opponent_score: int) -> tuple[
     return rolling, np.append(waiting[score:], 1.0)
 
 
+def position_values(solution: Solution) -> Floats:
+    """The mover's chance to win at [score, opponent_score, turn_total]."""
+    goal = len(solution.moving)
+    values, waiting = np.ones((goal, goal, goal)), np.ascontiguousarray(solution.waiting.T)
+    _fill_values(roll_table(solution.policy.rules), waiting, values)
+    values[:, :, 0] = solution.moving  # There, holding is not allowed.
+    return values
+
+
 def regrets(
     solution: Solution, decisions: Decisions, visits: Floats
 ) -> tuple[Floats, Floats, Integers]:
@@ -51,6 +60,17 @@ def regrets_of_answers(solution: Solution, rows: Integers, answers: Floats) -> F
     edges = np.zeros(len(rows))
     _find_edges(roll_table(solution.policy.rules), solution.waiting, rows, order, edges)
     return np.where(abs(edges) > NEGLIGIBLE, edges * np.where(edges > 0, 1 - answers, answers), 0)
+
+
+@kernel
+def _fill_values(roll: RollTable, waiting: Floats, values: Floats) -> None:
+    goal = len(values)
+    rolling, best = np.zeros(goal + 1), np.zeros(goal + 1)
+    for score in range(goal):
+        for opponent_score in range(goal):
+            _value_rolling(roll, waiting[opponent_score], score, rolling, best)
+            for total in range(goal - score):
+                values[score, opponent_score, total] = min(best[total], 1.0)
 
 
 @kernel

@@ -20,8 +20,11 @@ def chance_of_rolling(answer: object) -> float:
     """The chance, from 0 to 1, that `answer` stands for. None means hold."""
     if answer is None:
         return 0.0
-    if type(answer).__module__ == "numpy" and getattr(answer, "shape", None) == ():
-        answer = answer.item()  # type: ignore[attr-defined]
+    shape = getattr(answer, "shape", None)  # NumPy's numbers have one, and so has any array.
+    if isinstance(shape, tuple) and hasattr(answer, "item"):
+        if any(length != 1 for length in shape):
+            raise BrokenContract(f"returned an array of shape {tuple(shape)}, not one answer,")
+        answer = answer.item()
     if isinstance(answer, str):
         if (chance := meaning_of_word(answer)) is not None:
             return chance

@@ -114,12 +114,13 @@ def mistakes_chart(name: str, found: "Explanation") -> Figure:
 def tuning_chart(tuning: "Tuning") -> Figure:
     names, trials = (
         list(tuning.best.parameters),
-        [t for t in tuning.trials if t.win_rate is not None],
+        [t for t in tuning.tried if t.win_rate is not None],
     )
     columns = min(3, len(names))
     figure, panels = _figure(f"Win rate against {tuning.baseline}", len(names), columns, height=3.6)
     for axes, name in zip(panels, names, strict=True):
-        values: list[Any] = [trial.parameters[name] for trial in (*trials, tuning.best)]
+        values: list[Any] = [trial.parameters[name] for trial in trials]
+        values.append(tuning.best.parameters[name])
         if not all(type(value) in (int, float) for value in values):
             values = [printable(str(value)).replace("$", r"\$") for value in values]
         elif all(isinstance(value, int) for value in values):

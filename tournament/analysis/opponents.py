@@ -1,0 +1,66 @@
+"""Examines the one entrant that a function is given. Built-ins are examined once, for loops."""
+
+import os
+import sys
+from contextlib import suppress
+
+from tournament.engine.tables import Tables
+from tournament.entrants.entrant import Verdict
+from tournament.entrants.examine import examine, optimal_play, required
+from tournament.entrants.find import find_one
+from tournament.entrants.parameters import split_parameters
+from tournament.players.launcher import Launcher
+from tournament.plugins.folders import LOCAL_FOLDER
+from tournament.plugins.sources import FileSource
+from tournament.runs.options import Options
+from tournament.runs.schedule import launcher_of, patience_of
+from tournament.support.errors import UsageError
+
+MAX_KEPT = 16
+
+_built_ins: dict[object, Verdict] = {}
+
+
+def verdict_of(
+    typed: object, launcher: Launcher, options: Options, role: str, *, may_be_live: bool = True
+) -> Verdict:
+    """If it cannot play, that is an error. None stands for optimal play."""
+    if typed is None:
+        return optimal_play(options.rules)
+    key = (typed, options.rules, _where_names_are_found(typed)) if isinstance(typed, str) else None
+    if known := _built_ins.get(key):
+        return known
+    entrant = find_one(typed, launcher, role)
+    verdict = required(examine(entrant, launcher, patience_of(options)))
+    if verdict.live and not may_be_live:
+        raise UsageError(f"{role}: {verdict.name} cannot be solved, because {verdict.why_live}.")
+    required(verdict, warn=True)
+    if verdict.tables and isinstance(entrant.source, FileSource) and entrant.source.is_built_in:
+        if len(_built_ins) >= MAX_KEPT:
+            _built_ins.clear()
+        _built_ins[key] = verdict
+    return verdict
+
+
+def solvable(typed: object, options: Options, role: str) -> tuple[str, Tables]:
+    """Its name and tables."""
+    with launcher_of(options) as launcher:
+        verdict = verdict_of(typed, launcher, options, role, may_be_live=False)
+    assert verdict.tables
+    return verdict.name, verdict.tables
+
+
+def _where_names_are_found(typed: str) -> tuple[object, ...]:
+    """It changes whenever a file or an installed package might have taken a built-in's name."""
+    local = [
+        os.path.join(folder, name)
+        for folder, _, files in os.walk(LOCAL_FOLDER)
+        for name in files
+        if not name.endswith(".pyc")
+    ]
+    stamps: list[object] = [os.getcwd(), os.path.lexists(split_parameters(typed)[0])]
+    for path in (*local, *sys.path):
+        with suppress(OSError):
+            status = os.stat(path)
+            stamps.append((path, status.st_mtime_ns, status.st_size))
+    return tuple(stamps)
