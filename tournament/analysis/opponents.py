@@ -27,7 +27,8 @@ def verdict_of(
     """If it cannot play, that is an error. None stands for optimal play."""
     if typed is None:
         return optimal_play(options.rules)
-    key = (typed, options.rules, _where_names_are_found(typed)) if isinstance(typed, str) else None
+    how = options.rules, str(options.entry), options.limits
+    key = (typed, how, _where_names_are_found(typed)) if isinstance(typed, str) else None
     if known := _built_ins.get(key):
         return known
     entrant = find_one(typed, launcher, role)

@@ -33,7 +33,7 @@ class _ArrayPlayer(NamedTuple):
     def ask(self, positions: Positions) -> Floats:
         rows = positions.rows
         answers = self.chances[rows[:, SCORE], rows[:, OPPONENT_SCORE], rows[:, TURN_TOTAL]]
-        return np.asarray(answers, float) + 0.0  # Adding turns -0.0 into 0.0.
+        return np.asarray(answers + 0.0, float)  # Adding turns -0.0 into 0.0.
 
 
 def decisions_in(policy: object, rules: Rules) -> Decisions:
@@ -73,7 +73,7 @@ def _checked(policy: object, goal: int) -> Integers:
         raise UsageError(f"A policy holds chances or booleans, but this one holds {given.dtype}.")
     if given.shape != (shape := (goal, goal, goal)):
         hint = ""
-        if given.shape == (*shape, 2):
+        if given.shape[3:] == (2,):
             hint = " For a table of the values of holding and rolling, enter table.argmax(-1)."
         elif given.size == goal**3:
             hint = f" Does it need .reshape{shape}?"

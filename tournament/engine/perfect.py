@@ -1,8 +1,10 @@
 """Optimal play, for any strategy or program to consult."""
 
+import inspect
 import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Protocol, overload
 
 from tournament.pig.policy import Policy, patterns_of
@@ -53,14 +55,24 @@ def optimal_policy(rules: Rules) -> OptimalPolicy:
             position = turn_total, score, opponent_score
             if any(isinstance(n, Sequence) or getattr(n, "shape", ()) for n in position):
                 return _at_each(policy, position)
+            # Sums of NumPy's narrow integers would overflow.
+            turn_total = turn_total.item() if hasattr(turn_total, "item") else turn_total
+            score, opponent_score = operator.index(score), operator.index(opponent_score)
         if turn_total < 0 or not (0 <= score < goal and 0 <= opponent_score < goal):
             raise _no_position(goal, (turn_total, score, opponent_score))
-        total, own = int(turn_total), operator.index(score)  # NumPy's narrow ones would overflow.
-        if own + total >= goal:
+        if score + turn_total >= goal:
             return False
-        return not patterns[index[own * goal + operator.index(opponent_score)]] >> total & 1
+        return not patterns[index[score * goal + opponent_score]] >> int(turn_total) & 1
 
     return should_roll
+
+
+def rules_behind(function: object) -> Rules | None:
+    """If it came from `optimal_policy`, the rules that it was given."""
+    if isinstance(function, FunctionType) and function.__globals__ is globals():
+        policy = inspect.getclosurevars(function).nonlocals.get("policy")
+        return policy.rules if policy else None
+    return None
 
 
 def _at_each(policy: Policy, positions: "Sequence[ArrayLike]") -> "NDArray[np.bool_]":

@@ -20,6 +20,7 @@ from typing import IO, Any
 
 import cloudpickle
 
+from tournament.engine.perfect import optimal_policy, rules_behind
 from tournament.pig.arguments import FUNCTION_NAME
 from tournament.pig.strategy import Strategy
 from tournament.plugins.sources import ObjectSource, is_users_module, sha256_of, spelling
@@ -61,6 +62,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):
             self.names_used.update(value.co_names)
+        if rules := rules_behind(value):  # A copy could not be told to be pure.
+            return optimal_policy, (rules,)
         if type(value) is _CACHE and not value.__module__.startswith("tournament."):
             # Left alone, it goes by a name that the other process may not have.
             return call, (_Call(lru_cache, *value.cache_parameters().values()), value.__wrapped__)

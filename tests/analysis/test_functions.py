@@ -84,7 +84,7 @@ def test_bad_input_raises(call, cause):
 def test_keywords_are_spelt_out_and_others_refused():
     for function in (tournament.run, solve, evaluate, explain, check, tune):
         assert inspect.signature(function).parameters["goal"].default == 100
-        with pytest.raises(TypeError, match="'goals'. Did you mean 'goal'"):
+        with pytest.raises(TypeError, match=r"'goals'\. Did you mean 'goal'"):
             function(goals=5)
     with pytest.raises(TypeError, match="'games'"):
         solve(games=5)

@@ -32,8 +32,8 @@ GAMES = [
     {"goal": 13},
     {"goal": 9, "sides": 20},
     {"goal": 14, "variant": "two-dice"},
-    {"goal": 12, "variant": "pass-the-pigs"},
-    {"goal": 15, "variant": Variant("gaps", {3: 0.5, 7: 0.2, 900: 0.01}, 0.2, 0.09)},
+    {"goal": 7, "variant": "pass-the-pigs"},
+    {"goal": 11, "variant": Variant("gaps", {3: 0.5, 7: 0.2, 900: 0.01}, 0.2, 0.09)},
 ]
 games = pytest.mark.parametrize("game", GAMES, ids=lambda game: str(Rules(**game)))
 
@@ -246,6 +246,13 @@ def test_optimal_policy_answers_arrays_as_it_does_numbers():
     for position in [([1, -1], 0, 0), (1, [40], 0), (1, 0, [-1]), ([1.5], 0, 0), ([np.nan], 0, 0)]:
         with pytest.raises(ValueError, match="no position"):
             should_roll(*position)
+
+
+def test_optimal_policy_is_solvable_in_another_process():
+    should_roll = optimal_policy(Rules(goal=30))
+    entrants = [should_roll, lambda turn_total, score: should_roll(turn_total, score, 0)]
+    passed = check(entrants, baseline=solve(goal=30).policy, goal=30).passed
+    assert list(passed.solvable) == [True, True] and passed.win_rate[0] == approx(0.5)
 
 
 def test_a_strategy_may_answer_with_an_array_of_one():

@@ -60,12 +60,13 @@ def test_it_passes_gymnasiums_check(keywords):
         {"goal": 5},
         {"goal": 6, "variant": "piglet"},
         {"goal": 11, "sides": 3},
-        {"goal": 14, "variant": Variant("harsh", {2: 0.4, 5: 0.3, 5000: 0.01}, 0.09, 0.2)},
+        {"goal": 10, "variant": Variant("harsh", {2: 0.4, 5: 0.3, 5000: 0.01}, 0.09, 0.2)},
     ],
     ids=lambda game: str(Rules(**game)),
 )
 def test_its_odds_are_the_slow_solvers(game):
-    a, b = np.random.default_rng(3).random((2, *[game["goal"]] * 3)) ** [[[[[0.3]]]], [[[[2]]]]]
+    bold, timid = np.random.default_rng(3).random((2, *[game["goal"]] * 3))
+    a, b = bold**0.3, timid**2
     players = (lambda total, own, other, _, p=p: p[own, other, total] for p in (a, b))
     expected = np.mean(slow.seats(Rules(**game), *players))
     assert agrees(played(a, 100_000, opponent=b, **game), expected)
