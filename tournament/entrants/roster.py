@@ -85,7 +85,7 @@ class Roster:
         by_id = {each: self._by_id.get(_id(each.id or ""), set()) for each in submitters}
         # Moodle's ids are its own, so on most rosters they match nobody, except by accident.
         share_ids = 2 * sum(map(bool, by_id.values())) >= len(by_id)
-        rows, problems = {}, {}
+        rows, problems = dict[Student, Enrolled](), {}
         for student, numbered in by_id.items():
             named = self._by_name.get(_letters(student.name), set())
             if share_ids and student.id and not numbered:
