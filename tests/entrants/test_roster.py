@@ -136,3 +136,19 @@ def test_a_plain_folder_has_one_submission_for_each_student_and_none_for_a_secti
         result, "Ann Ash"
     )
     assert not result["missing"] and not result["rejected"]
+
+
+def test_grades_say_whom_the_roster_does_not_know(with_roster, cli):
+    write("class/emailed.py", holds_at(15))
+    with_roster(b"name,id\nZoe Ash,101")
+    grades = cli("grades", "--format", "json")
+    reasons = {row["name"]: row["reason"] for row in grades.json["students"]}
+    assert reasons == {"Zoe Ash": None, "birchbo": "matches nobody on the roster."}
+    assert "no student's: emailed" in grades.err
+
+
+def test_a_name_from_the_latest_run_comes_with_a_word_about_its_rules(cli):
+    cli("run", CLASSES / "moodle", "--goal", 30, "--exact")
+    name = cli("show", "--format", "json").json["standings"][0]["name"]
+    assert "the latest run had --goal 30" in cli("watch", name, "hold-at-20").err
+    assert "latest run" not in cli("watch", name, "hold-at-20", "--goal", 30).err

@@ -94,6 +94,7 @@ PURE = {
     "Unused": "Random r = new Random(); Scanner in = new Scanner(System.in); static int n; public static void main(String[] a) { n = (int) Math.random(); System.exit(n); } " + decide("turnTotal < 25"),
     "Words": "enum Move { ROLL, HOLD } " + decide("switch (turnTotal / 25) { case 0, -1, -2 -> Move.ROLL; default -> Move.HOLD; }", returns="Move"),
     "Sparse": decide('switch (turnTotal) { case 1000, 5000 -> "x"; default -> turnTotal < 25 ? " Roll" : "bank"; }', "int n = 0; n += 1000;", returns="String"),
+    "Console": decide("turnTotal < limit(turnTotal)") + " java.io.PrintStream out = new java.io.PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.out), true); int limit(int n) { out.println(n); return 25; } private boolean shouldRoll(int score, int goal) { return true; }",
     "Record": "record P(int n) {} " + decide("new P(turnTotal).n() < 25 && new P(1).equals(new P(1))"),
     "Overrides": "static abstract class B { int limit() { return (int) (Math.random() * 9); } } B b = new B() { int limit() { return 25; } }; " + decide("turnTotal < b.limit()"),
 }  # fmt: skip
@@ -110,7 +111,11 @@ IMPURE = {
     "Dice": (decide("turnTotal < 25 || Math.random() > 2"), "it uses chance (line 11)"),
     "Clock": (decide("turnTotal < 25 || System.nanoTime() == 0"), "it uses the clock (line 12)"),
     "Hidden": (decide("turnTotal < 25", 'System.setProperty("a", "b");'), "System.setProperty (line 13)"),
-    "Order": ("static Set<Integer> s = Set.of(25); " + decide("turnTotal < s.iterator().next()"), "order of a Map.of"),
+    "Order": ("static Set<Integer> s = Set.of(25); " + decide("turnTotal < s.iterator().next()"), "that Java shuffles"),
+    "Copied": ("static List<Integer> l = new ArrayList<>(Set.of(25)); " + decide("turnTotal < l.get(0)"), "that Java shuffles"),
+    "Big": (decide("turnTotal < 25 || new java.math.BigInteger(5, new Random()).signum() < 0"), "it uses chance"),
+    "Compares": ("static Comparator<Integer> c; static { int[] n = {0}; c = Comparator.comparingInt(x -> x + n[0]++ % 1); } " + decide("c.compare(turnTotal, 25) < 0"), "cannot be inspected"),
+    "Hashes": ("static class Key {} " + decide("turnTotal < 25 && s.iterator().hasNext()", "Set<Key> s = new HashSet<>(); s.add(new Key());"), "that Java shuffles"),
 }  # fmt: skip
 
 
@@ -127,7 +132,7 @@ def test_exact_is_earned(run):
     for row in result["standings"]:  # They all hold at 25.
         assert row["win_rate"] == pytest.approx(0.5117, abs=0.00005 + row["margin"])
     unrepeatable = {w["name"] for w in result["warnings"] if "not repeat" in w["message"]}
-    assert unrepeatable == {"impure.Clock", "impure.Order"}
+    assert unrepeatable == {f"impure.{name}" for name in ("Clock", "Order", "Copied", "Hashes")}
 
 
 @needs_java
@@ -317,3 +322,19 @@ def test_the_starter_plays_and_watch_shows_its_prints(cli):
     entry = "--entry", "self.score = score; isRolling(opponent_score, turn_total)"
     cli("new", "Other.java", *entry)
     assert "OK, solvable" in cli("check", "Other", *entry).out
+
+
+@needs_java
+def test_it_finds_its_data_where_an_ide_would_or_is_warned(run):
+    reads = "static int limit = 10; static {{ try {{ limit = new Scanner({}).nextInt(); }} catch (Exception e) {{}} }} ".format
+    opens = {
+        "Root": 'new java.io.File("data/limit.txt")',
+        "Resource": 'Resource.class.getResourceAsStream("/table.txt")',
+        "Lost": 'new java.io.File("C:/Users/me/lost.txt")',
+    }
+    classes("ann/src/main/java/pig/bots", {name: reads(code) + decide("turnTotal < limit") for name, code in opens.items()})  # fmt: skip
+    write("ann/data/limit.txt", "25")
+    write("ann/src/main/resources/table.txt", "15")
+    result = run("ann", *VS)
+    assert limits(result) == {"bots.Root": 25, "bots.Resource": 15, "bots.Lost": 10}
+    assert "names C:/Users/me/lost.txt, which it will not find" in warnings_of(result, "bots.Lost")

@@ -22,6 +22,8 @@ from support import (
     write,
 )
 
+from tournament import evaluate
+
 VS = ("--baseline", "hold-at-20")
 
 
@@ -217,3 +219,51 @@ def test_a_hostile_entrant_is_rejected_and_the_rest_play(run):
 def test_an_entrant_in_the_home_folder_is_refused(refused, monkeypatch):
     monkeypatch.setenv("HOME", os.getcwd())
     assert "home folder" in refused("check", write("a.py", HOLD_AT_20), "--sandbox", status=1)
+
+
+@needs_sandbox
+def test_the_python_functions_confine_too(cli):
+    write("tournament.toml", 'roster = "class/roster.csv"')
+    secrets = [os.path.abspath(write(name, "")) for name in ("secret.txt", "class/roster.csv")]
+    for name, secret in zip("ab", secrets, strict=True):
+        write(f"class/{name}.py", f"import os\nN = 10 if os.path.exists({secret!r}) else 25\n" + holds_at("N"))  # fmt: skip
+    rates = [
+        evaluate("class/a.py", against="hold-at-20", sandbox=s).win_rate for s in (True, False)
+    ]
+    assert rates == pytest.approx([0.5117, 0.3043], abs=1e-4)
+    assert "51.17%" in cli("check", "class/b.py", "--sandbox").out
+
+
+@needs_sandbox
+def test_a_rival_is_hidden_however_it_is_written_or_misspelt(run):
+    rivals = {
+        "typed.py": "should_roll: object = lambda: 1",
+        "alias.py": "from _lib import mine as should_roll",
+        "jv/Strategy.java": "",
+        "jv/table.csv": "",
+        "Old.java~": "class B { boolean shouldRoll(int n) // Mine.\n {",
+        "zed-zee/pig.py": "def shuld_roll(): pass",
+        "zed-zee/table.csv": "",
+    }
+    for name, code in rivals.items():
+        write(f"class/{name}", code)
+    spy = f"import os\nN = 10 if any(map(os.path.exists, {list(rivals)})) else 25\n"
+    write("class/spy.py", spy + holds_at("N"))
+    options = "class", *VS, "--roster", write("r.csv", "name\nZed Zee"), "--file", "spy.py"
+    assert limits(run(*options, "--sandbox")) == {"spy": 25}
+
+
+@needs_sandbox
+def test_an_empty_warning_spoils_no_saved_run(cli):
+    forges = "import tournament.players.python.answering as a\na.Answerer.warnings = lambda _: {'x': ''}\n"
+    cli(
+        "run",
+        write("class/a.py", forges + HOLD_AT_20),
+        *VS,
+        "--sandbox",
+        "--goal",
+        20,
+        "--games",
+        20,
+    )
+    assert {"name": "a", "file": "class/a.py", "message": "", "kind": "x"} in cli("show", "--format", "json").json["warnings"]  # fmt: skip

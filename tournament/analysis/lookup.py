@@ -1,22 +1,25 @@
 """Finds an entrant by its name in the latest run's standings, if it has no other."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.find import find, find_one
 from tournament.entrants.parameters import split_parameters, with_parameters
+from tournament.pig.rules import Rules
 from tournament.players.launcher import Launcher
 from tournament.plugins.sources import spelling
 from tournament.runs.folders import files_by_name
 from tournament.support.console import log
 from tournament.support.errors import UsageError, did_you_mean
+from tournament.support.text import listed
 
 
 def look_up(typed: object, launcher: Launcher, results: Path | None, role: str) -> Entrant:
     if not isinstance(typed, str) or not results:
         return find_one(typed, launcher, role)
-    files = files_by_name(results)
+    files, command = files_by_name(results)
     name, parameters = split_parameters(typed)
     wanted: list[tuple[str, dict[str, object]]] = [
         (each, {}) for each in files if _key(each) == _key(typed)
@@ -28,6 +31,7 @@ def look_up(typed: object, launcher: Launcher, results: Path | None, role: str) 
     except UsageError as error:
         if len(wanted) == 1:
             name, parameters = wanted[0]
+            _warn_of_other_rules(command, launcher)
             return with_parameters(_entered_as(name, *files[name], launcher, role), parameters)
         if not (hint := did_you_mean(name, files)) or "Did you mean" in str(error):
             raise
@@ -36,6 +40,18 @@ def look_up(typed: object, launcher: Launcher, results: Path | None, role: str) 
         if files[name][0] != entrant.source.file:
             log.warning("this is not the %s of the latest run, which is %s.", name, files[name][0])
     return entrant
+
+
+def _warn_of_other_rules(command: str, launcher: Launcher) -> None:
+    rules, usual = launcher.rules, Rules()
+    now = {"goal": rules.goal, "variant": rules.variant, "sides": rules.sides}
+    then = dict(re.findall(r" --(goal|variant|sides) (\S+)", command))
+    lost = [
+        f"--{k} {v}" for k, v in then.items() if now[k] == getattr(usual, k) and v != str(now[k])
+    ]
+    lost += ["--entry"] if " --entry " in command and not launcher.entry else []
+    if lost:
+        log.warning("the latest run had %s, and this command has not.", listed(lost))
 
 
 def _entered_as(name: str, file: str, sha256: str, launcher: Launcher, role: str) -> Entrant:

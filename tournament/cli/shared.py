@@ -14,7 +14,7 @@ from tournament.pig.rules import DEFAULT_GOAL, MAX_GOAL, MAX_SIDES, Rules
 from tournament.players.limits import MEMORY, PATIENCE, TIMEOUT
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.reports.tables import FORMATS
-from tournament.runs.options import MARGIN, RANKINGS, Options
+from tournament.runs.options import MARGIN, RANKINGS, Options, private_files
 from tournament.support.errors import TournamentError, UsageError
 from tournament.support.seeds import seed_or_random
 
@@ -159,12 +159,13 @@ def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
                 name: given.pop(name) for name in Options.__dataclass_fields__ if name in given
             }
             chosen["seed"] = seed_or_random(chosen.get("seed"), is_secret=chosen["sandbox"])
+            before = private_files.set(config.current().private_files)
+            click.get_current_context().call_on_close(lambda: private_files.reset(before))
             options = Options(
                 rules=Rules(goal=goal, sides=sides, variant=plugins().variant(variant)),
                 entry=None if entry is None else Entry.parse(entry),
                 plugins=plugins().files,
                 spelt_out=config.current().keys,
-                private=config.current().private_files,
                 **chosen,
             )
             return command(options=options, **given)

@@ -26,7 +26,7 @@ class Notice(NamedTuple):
     detail: str = ""  # What is then left of the message.
 
     def row(self) -> dict[str, Any]:
-        return {key: value for key, value in self._asdict().items() if value or key == "file"}
+        return {k: v for k, v in self._asdict().items() if v or k not in self._field_defaults}
 
     def __str__(self) -> str:
         return f"{_place(self.name, self.file, None)}: {self.message}"

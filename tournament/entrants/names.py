@@ -33,7 +33,9 @@ class Names:
         self.imports: dict[str, list[str]] = {}  # The same, for each source, even an empty one.
         self.built_in = built_in_sources()
         self.search = Search(launcher.scratch_folder, definition_of_strategy(launcher.entry), file)
-        self.search = replace(self.search, follows_links=not launcher.is_confined)
+        self.search = replace(
+            self.search, follows_links=not launcher.is_confined, owners=launcher.owners
+        )
         if roster:
             self.search = replace(self.search, student_in=roster.student_in)
 

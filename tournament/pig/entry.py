@@ -109,8 +109,10 @@ def definition_of_strategy(entry: Entry | None) -> re.Pattern[str]:
     wanted = [FUNCTION_NAME, *([entry.function] if entry else [])]
     names = "|".join(wanted)
     in_java = "|".join("_?".join(name.replace("_", "")) for name in wanted)
-    return re.compile(
-        rf"^[^#\n]*?def\s+({names}|tournament_strategies)\b|^({names})\s*="
-        rf"|\w\s(?i:\s*({in_java}))\s*\([^()]*\)\s*(throws [\w\s,.]+)?\{{",
-        re.MULTILINE,
-    )
+    in_python = [
+        rf"^[^#\n]*?def\s+({names}|tournament_strategies)\b",
+        rf"^[ \t]*({names})\s*(:[^=\n]*)?=(?!=)",
+        rf"^[ \t]*from .* as ({names})\b",
+    ]
+    body = r"\s*\([^()]*\)(\s|//.*\n|/\*.*?\*/)*+(throws [\w\s,.]+)?\{"
+    return re.compile("|".join([*in_python, rf"\w\s+(?i:{in_java}){body}"]), re.MULTILINE)

@@ -36,6 +36,7 @@ class Starter:
             self._sandbox.check_hides(os.getcwd())
         strategy = definition_of_strategy(entry)
         self._views = Views(strategy, limits.private, scratch_folder)
+        self.owners = self._views.owners
         rivals = strategy if limits.sandbox else None
         self.compiler = Compiler(entry, self._classpath, rivals, scratch_folder, self._javac)
 
@@ -66,7 +67,8 @@ class Starter:
         """One thread at a time."""
         command, mounts, kind, confine = PYTHON, [], RemotePlayer, None
         if isinstance(source, FileSource) and is_java(source.path):
-            (jdk, classes), folder = self.compiler.host(), os.path.dirname(source.path)
+            jdk, classes = self.compiler.host()
+            folder = source.runs_in or os.path.dirname(source.path)
             if private:
                 folder = os.path.normpath(Path(private, os.path.relpath(folder, source.root)))
             if private and not self._sandbox:

@@ -5,12 +5,13 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from tournament.plugins.listing import MAX_ZIP_FILES, is_ignored
 from tournament.plugins.others import peek
-from tournament.plugins.sources import CODE_ENDING, FileSource, is_java, read_file
+from tournament.plugins.sources import CODE_ENDING, FileSource, Student, is_java, read_file
 from tournament.support.errors import TournamentError, flag
 
 _RECORDS = {"run.json", "unfinished.json", "tournament.toml"}  # These have the seed.
@@ -31,6 +32,7 @@ class Views:
     ) -> None:
         self.strategy, self._private = strategy, {Path(each).resolve() for each in private}
         self._scratch_folder, self._files = scratch_folder, 0
+        self.owners: dict[Path, Student] = {}  # Of the files that are known to be a student's.
         self._first_copies: dict[Path, Path] = {}
         self._shared_in, self._text_of = cache(self._shared), cache(_text_of)
         self.files, self.mirror = cache(self._files_of), cache(self._mirror)
@@ -38,17 +40,21 @@ class Views:
     def _files_of(self, source: FileSource) -> set[Path]:
         """All of its own submission. Of a shared folder, all but other entrants and secrets."""
         own, root = Path(source.path), Path(source.root)
+
+        def is_for_it(path: Path) -> bool:
+            return path not in self.owners or self.owners[path] == self.owners.get(own)
+
         files = {own, *(self._all_in(Path(source.submission)) if source.submission else ())}
         around = [self._shared_in(each) for each in own.parents if each.is_relative_to(root)]
         # A code file that nothing names is no helper. It is somebody's attempt at a strategy.
-        unnamed, texts = {path for each in around for path in each.code}, [source.text]
+        unnamed, texts = set(filter(is_for_it, chain(*(e.code for e in around)))), [source.text]
         texts += [self._text_of(path) for path in files if CODE_ENDING.search(path.name)]
         for text in texts:  # Which grows.
             words = {*re.findall(r"[\w-]+", text), "__init__"}
             named = {path for path in unnamed if path.stem in words}
             files, unnamed = files | named, unnamed - named
             texts += map(self._text_of, named)
-        return files | {path for each in around for path in each.data}
+        return files.union(*(filter(is_for_it, each.data) for each in around))
 
     def _mirror(self, source: FileSource) -> Path:
         """A folder with just those files, as links that take no room."""
@@ -90,9 +96,9 @@ class Views:
                     data += within.data
                     code += within.code
                 is_nobodys &= within.is_nobodys
-            elif path.name in _RECORDS or self._is_an_entrant(path):
+            elif path.name in _RECORDS or is_java(path.name) or self._is_an_entrant(path):
                 is_nobodys = False
-            elif not (is_java(path.name) or path.name.lower().endswith(_OPAQUE)):
+            elif not path.name.lower().endswith(_OPAQUE):
                 is_code = CODE_ENDING.search(path.name) and not path.name.startswith("_")
                 (code if is_code else data).append(path)
         return _Shared(data, code, is_nobodys)

@@ -5,7 +5,7 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Search:
     only: str | None = None  # A pattern for the names of the files that enter.
     student_in: Callable[[Sequence[str]], Student | None] = lambda parts: None
     follows_links: bool = True
+    owners: dict[Path, Student] = field(default_factory=dict)  # Filled in, for the sandbox.
 
     def __call__(self, path: Path, shown: str) -> Contents:
         """All within `path`, which the user knows as `shown`."""
@@ -58,6 +59,8 @@ class Search:
         for own in _by_student(named):  # These have their own names, so they stay where they are.
             folders = [each.file.path for each in own if each.name.endswith("/")]
             self._add_student(own, folders[0] if folders else None, shown, found)
+        if not self.follows_links:
+            self.owners.update((each.file.path.resolve(), each.student) for each in handed + named)
         self._add_loose(loose, shown, found)
         return found
 

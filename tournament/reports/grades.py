@@ -9,7 +9,8 @@ from tournament.reports.standings import FAIR_FIGURE, headline
 from tournament.reports.tables import Block, Items, Output, Table
 from tournament.runs.aliases import aliases
 from tournament.runs.results import Run, vs_optimal_text
-from tournament.support.text import percent
+from tournament.support.console import log
+from tournament.support.text import listed, percent
 
 
 def grades_output(run: Run) -> Output:
@@ -32,7 +33,10 @@ def grades_output(run: Run) -> Output:
             "reason": reason,
         }
 
-    everyone: list[tuple[Any, str, str | None]] = [(row, "ranked", None) for row in standings]
+    unmatched = {each.name: each.message for each in run.notices if each.kind == "unmatched"}
+    everyone: list[tuple[Any, str, str | None]] = [
+        (row, "ranked", unmatched.get(row["name"])) for row in standings
+    ]
     for row in run.rejected:
         line = f"line {row['line']}: " if row["line"] else ""
         everyone.append((row, "rejected", line + row["reason"]))
@@ -40,6 +44,9 @@ def grades_output(run: Run) -> Output:
     pairs = [
         (record(*each), each[0]) for each in everyone if each[0].get("student") or not has_students
     ]
+    others = [row["name"] for row, _, _ in everyone if has_students and not row.get("student")]
+    if others := [name for name in others if name not in run.built_in]:
+        log.warning("no row is given to what is no student's: %s.", listed(others))
     pairs.sort(key=lambda pair: natural_order(pair[0]["name"]))
     records = [each for each, _ in pairs]
     columns = {
@@ -54,6 +61,8 @@ def grades_output(run: Run) -> Output:
     columns = {heading: cells for heading, cells in columns.items() if any(cells)}
     table = Table(list(columns), list(zip(*columns.values(), strict=True)), range(len(columns) - 3))
     blocks: list[Block] = [headline(run), table, FAIR_FIGURE]
-    if reasons := [f"{each['name']}: {each['reason']}" for each in records if each["reason"]]:
-        blocks += ["Rejected:", Items(reasons, wrap=False)]
+    for status, title in {"rejected": "Rejected:", "ranked": "Check against the roster:"}.items():
+        those = [each for each in records if each["reason"] and each["status"] == status]
+        reasons = [f"{each['name']}: {each['reason']}" for each in those]
+        blocks += [title, Items(reasons, wrap=False)] if reasons else []
     return Output(blocks, records, {"students": records})

@@ -41,7 +41,7 @@ def pack(verdict: Verdict, launcher: Launcher) -> Bundle:
     if verdict.tables or not isinstance(source, FileSource):
         return {}
     visible = launcher.visible(source)
-    folder, own = Path(source.path).parent, Path(source.path)
+    folder, own = Path(source.runs_in or Path(source.path).parent), Path(source.path)
     bundle: dict[str, bytes] = {}
     pending = [own, *map(Path, verdict.helpers)]
     while pending:
@@ -85,4 +85,5 @@ def unpack(bundle: Bundle, source: Source, folder: Path) -> Source:
     own = re.split(r"[/\\]", source.path)[-1]  # The sender may use either separator.
     helpers, root = tuple(str(folder / name) for name in bundle if source.classes), str(folder)
     (folder / own).touch()
+    source = replace(source, runs_in="")
     return replace(source, path=str(folder / own), root=root, submission=root, helpers=helpers)

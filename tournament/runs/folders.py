@@ -55,21 +55,22 @@ class _Row(msgspec.Struct):
 
 
 class _Entered(msgspec.Struct):
+    command: str
     standings: list[_Row]
     rejected: list[_Row]
     entrants: list[_Row]
 
 
-def files_by_name(results: Path) -> dict[str, tuple[str, str]]:
-    """Each entrant's file in the latest run, and its hash if it played. Nothing, if unreadable."""
+def files_by_name(results: Path) -> tuple[dict[str, tuple[str, str]], str]:
+    """Each entrant's file in the latest run, and its hash if it played; and the run's command."""
     try:
         run = msgspec.json.decode(finished_run(results, None).read_bytes(), type=_Entered)
     except (TournamentError, OSError, ValueError):
-        return {}
+        return {}, ""
     hashes = {each.name: each.sha256 for each in run.entrants}
     return {
         e.name: (e.file, hashes.get(e.name, "")) for e in run.standings + run.rejected if e.file
-    }
+    }, run.command
 
 
 def unfinished_run(results: Path, wanted: str | None) -> Path:

@@ -32,6 +32,8 @@ class Loading(TypedDict, total=False):
     timeout: float
     memory: int
     patience: float
+    sandbox: bool
+    classpath: str | os.PathLike[str] | None
 
 
 class Playing(Loading, total=False):
@@ -62,7 +64,8 @@ def options_from(keywords: Loading, **own: Any) -> Options:
     if not isinstance(variant, Variant) and variant not in [v.name for v in BUILT_IN_VARIANTS]:
         variant = TrustedPlugins().variant(variant)
     rules = Rules(goal=given.pop("goal"), sides=given.pop("sides"), variant=variant)
-    given["seed"] = seed_or_random(given["seed"])
+    given["seed"] = seed_or_random(given["seed"], is_secret=given["sandbox"])
+    given["classpath"] = given["classpath"] and os.fspath(given["classpath"])
     return Options(rules=rules, entry=Entry.parse(entry) if entry else None, **given, **own)
 
 

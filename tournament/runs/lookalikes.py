@@ -20,7 +20,9 @@ def twins(entrants: Sequence[Verdict]) -> list[Notice]:
     """Only equal tables are known to play identically. Live entrants can only be copies."""
     groups: defaultdict[object, list[Verdict]] = defaultdict(list)
     for each in entrants:
-        groups[each.key, each.live and each.entrant.source.sha256].append(each)
+        source = each.entrant.source
+        code = source.sha256, each.entrant.strategy.removeprefix(source.name)
+        groups[each.key, each.live and code].append(each)
     notices = []
     for first, *others in groups.values():
         if names := others and listed([each.name for each in others]):

@@ -1,6 +1,7 @@
 """Everything that can be chosen about a run, checked once for the command line and for Python."""
 
 import math
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -17,6 +18,9 @@ MAX_GAMES = 10**12
 MAX_JOBS = 1_024
 MARGINS = (0.01, 50)
 RANKINGS = ("win-rate", "won", "vs-optimal")
+
+# What the sandbox hides besides a roster. Only the command line knows of any.
+private_files: ContextVar[tuple[str, ...]] = ContextVar("private_files", default=())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +41,7 @@ class Options:
     rank_by: str = RANKINGS[0]
     sandbox: bool = False
     classpath: str | None = None
-    private: tuple[str, ...] = field(default=(), compare=False)  # Files to hide, with the roster.
+    private: tuple[str, ...] = field(default_factory=private_files.get, compare=False)
     cluster: str | None = None
     spelt_out: tuple[str, ...] = field(default=(), compare=False)  # Even at their defaults.
     plugins: tuple[str, ...] = field(default=(), compare=False)

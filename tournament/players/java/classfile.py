@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 PRIVATE, STATIC, FINAL, ABSTRACT, SYNTHETIC = 0x2, 0x8, 0x10, 0x400, 0x1000
 
-UTF8, CLASS, METHOD, INTERFACE_METHOD, HANDLE = 1, 7, 10, 11, 15
+UTF8, CLASS, FIELD, METHOD, INTERFACE_METHOD, HANDLE = 1, 7, 9, 10, 11, 15
 # How each other kind of constant is packed. A long or a double takes two places.
 _CONSTANTS = {5: "8x", 6: "8x", HANDLE: "BH"} | dict.fromkeys([CLASS, 8, 16, 19, 20], "H")
-_CONSTANTS |= dict.fromkeys([3, 4, 9, METHOD, INTERFACE_METHOD, 12, 17, 18], "HH")
+_CONSTANTS |= dict.fromkeys([3, 4, FIELD, METHOD, INTERFACE_METHOD, 12, 17, 18], "HH")
 
 GET_STATIC, PUT_STATIC, GET_FIELD, PUT_FIELD, VIRTUAL, SPECIAL, CALL_STATIC = range(178, 185)
 INTERFACE, DYNAMIC, NEW = range(185, 188)
@@ -94,8 +94,17 @@ class ClassFile:
 
     def classes_named(self) -> set[str]:
         """And perhaps some other words."""
-        texts = [self.text(n) for n, constant in self.constants.items() if constant[0] == UTF8]
+        texts = self._texts()
         return {*texts, *(name for text in texts for name in re.findall(r"L([^;<]+)[;<]", text))}
+
+    def kinds_of_key(self) -> list[str]:
+        """Of the sets and maps that it declares."""
+        return re.findall(
+            r"java/util/(?:Hash)?(?:Set|Map|table)<L([^;<]+)", " ".join(self._texts())
+        )
+
+    def _texts(self) -> list[str]:
+        return [self.text(n) for n, constant in self.constants.items() if constant[0] == UTF8]
 
     def _read(self, packing: str) -> tuple[Any, ...]:
         values = struct.unpack_from(f">{packing}", self.data, self._at)

@@ -1,6 +1,5 @@
 """Compiles a .java file with its helpers, and says what it offers. None of its code is run."""
 
-import glob
 import os
 import re
 import shutil
@@ -15,17 +14,18 @@ from pathlib import Path
 from tournament.pig.entry import Entry
 from tournament.players.java import contract
 from tournament.players.java.classfile import ClassFile
+from tournament.players.java.data import data_of
 from tournament.players.java.library import Effect
 from tournament.players.java.program import program_of
 from tournament.players.java.toolchain import INSTALL, Jdk, Run, find_jdk
 from tournament.players.java.units import Shelf, Unit, needed_by
 from tournament.players.protocol import Fault, Offers
-from tournament.plugins.sources import CODE_ENDING, FileSource, is_java, read_file
+from tournament.plugins.sources import FileSource, is_java, read_file
 from tournament.support.errors import TournamentError, UsageError, flag
 from tournament.support.text import shortened
 
 MAX_CODE = 2**21  # Characters in one file.
-MAX_FILES, MAX_DATA_FILES = 300, 10_000
+MAX_FILES = 300
 
 _hosts: dict[Jdk, dict[str, bytes]] = {}
 
@@ -105,7 +105,8 @@ class Compiler:
             program = program_of(source.classes)
             contract.describe(program, units, source.name, self._entry, offers)
             if program.calls(Effect.READS, Effect.WRITES, Effect.UNKNOWN):
-                offers.helpers += _data_named_in(units, source)
+                runs_in, files = data_of(source, units)
+                source, offers.helpers = replace(source, runs_in=runs_in), helpers + files
         if not offers.sound and not offers.broken:
             offers.broken[source.name] = _no_strategy(units[0], wanted)
         return replace(source, helpers=tuple(offers.helpers)), offers
@@ -157,20 +158,6 @@ class Compiler:
         if not classes or classes[0].file != units[0].file:
             raise Fault("it has no class. Put the method inside one.")
         return tuple(each.data for each in classes)
-
-
-def _data_named_in(units: list[Unit], source: FileSource) -> list[str]:
-    """What it opens cannot be seen, so these are the files whose paths start as a string does."""
-    found: set[Path] = set()
-    for text in {
-        text for unit in units for text in re.findall(r'"([^"\\\n\0]{3,200})"', unit.text)
-    }:
-        start = os.path.normpath(os.path.join(os.path.dirname(source.path), text.partition("%")[0]))
-        if Path(source.root) in Path(start).parents and start != os.path.dirname(source.path):
-            for path in map(Path, glob.glob(f"{glob.escape(start)}*")):
-                found.update(path.rglob("*") if str(path) == start and path.is_dir() else [path])
-    files = [p for p in sorted(found) if p.is_file() and not CODE_ENDING.search(p.name)]
-    return list(map(str, files[:MAX_DATA_FILES]))
 
 
 def _unit_at(path: Path) -> Unit:

@@ -63,6 +63,7 @@ class Contract:
             each
             for each in methods
             if each.name == "<init>" and not self.method.access & jvm.STATIC
+            if "$" not in "".join(each.names)  # An enum's.
             if {*each.types} <= {*WHOLE, *REAL, *TRUTH, TEXT} and len(each.names) == len(each.types)
         ]
         return sorted(found, key=lambda each: len(each.names))
@@ -145,7 +146,8 @@ def contract_of(program: Program, name: str, entry: Entry | None) -> Contract:
             faults.append(fault)
     if not contracts:
         raise faults[0]
-    if len(contracts := [each for each in contracts if not each.doubts] or contracts) > 1:
+    likeliest = [e for e in contracts if not (e.doubts or e.method.access & jvm.PRIVATE)]
+    if len(contracts := likeliest or contracts) > 1:
         several = counted(len(contracts), "method")
         raise contracts[1].fault(f"it has {several} named {contracts[0].method.name}. Keep one.")
     return contracts[0]

@@ -41,23 +41,23 @@ _LOOKS = (
     "|(lastI|i)ndexOf|of|ofEntries|entry|copyOf.*|asList|binarySearch|min|max|peek.*|toString"
     "|(floor|ceiling|lower|higher|first|last)(Key|Entry)?|keySet|values|entrySet|hasNext"
 )
-_GENERATOR = r"util/(Random|concurrent/ThreadLocalRandom)"
+_GENERATOR = r"util/(Random|concurrent/ThreadLocalRandom|random/RandomGenerator)"
 
 # Each is matched against "package/Class.method(descriptor", less "java/". The first match counts.
 _EFFECTS = {
     Effect.UNKNOWN: r"util/LinkedHashMap\.<init>\(IFZ.*|.*\.parallel\w*\(.*|.*\.(wait|notify).*",
     Effect.RESEEDS: rf"{_GENERATOR}\.setSeed\(.*",
     Effect.DRAWS: rf"{_GENERATOR}\.(next|ints|longs|doubles).*|lang/(Strict)?Math\.random.*"
-    r"|util/Collections\.shuffle.*",
+    r"|util/Collections\.shuffle.*|(?!util/Objects)[\w/]+\.[^(]+\([^)]*Ljava/util/Random;.*",
     Effect.CLOCK: r"lang/System\.(nanoTime|currentTimeMillis).*|time/\w+\.now.*|time/Clock\..*"
     r"|util/(Date\.<init>\(\)V|(Gregorian)?Calendar\..*)",
     Effect.SYSTEM: r"(security/SecureRandom|util/(UUID|SplittableRandom|random/\w+))\..*"
-    r"|lang/(System\.identityH|(Object|Enum)\.h)ashCode.*",
+    r"|lang/(System\.identityH|(Object|Enum)\.h)ashCode.*|util/Objects\.hashCode.*",
     Effect.NONE: rf"lang/(?!String\.getChars)({_LANGUAGE.replace(' ', '|')})\..*"
     rf"|({_CONTAINER})\.({_LOOKS})\(.*|{_GENERATOR}\.(<init>|current).*"
     r"|[\w/]+(Exception|Error)\..*|math/.*|util/(Objects|Optional\w*|Comparator|function/\w+)\..*"
     r"|lang/(invoke/\w+[Ff]actory|runtime/\w+)\..*|lang/Thread\.sleep.*"
-    r"|lang/Class\.(desiredAssertionStatus|getName|getSimpleName).*"
+    r"|lang/Class\.(desiredAssertionStatus|getName|getSimpleName|getClassLoader).*"
     r"|lang/System\.(exit|lineSeparator|gc)\(.*|io/PrintStream\.(print|format|flush).*"
     r"|(util/Scanner|io/(InputStream|Buffered)Reader|io/File)\.<init>.*|nio/charset/.*"
     r"|nio/file/Paths?\.(of|get|resolve)\(.*|[\w/]+\.close\(.*",
@@ -65,7 +65,8 @@ _EFFECTS = {
     Effect.WRITES: r"io/(\w*(Writer|OutputStream)|PrintStream)\..*"
     r"|nio/file/Files\.(write|newBufferedWriter|newOutputStream|createDirector).*",
     Effect.READS: r"(util/Scanner|io/\w*(Reader|InputStream))\..*|io/File\.(exists|isFile).*"
-    r"|nio/file/Files\.(read|lines|exists|newBufferedReader|newInputStream).*",
+    r"|nio/file/Files\.(read|lines|exists|newBufferedReader|newInputStream).*"
+    r"|lang/Class(Loader)?\.getResourceAsStream.*",
 }
 
 

@@ -18,6 +18,7 @@ from tournament.players.java import contract as contracts
 from tournament.players.java.blame import Site, Thrown, fault_from
 from tournament.players.java.classfile import Member, Step
 from tournament.players.java.contract import Contract, Slot
+from tournament.players.java.data import lacking
 from tournament.players.java.library import Effect
 from tournament.players.java.program import program_of
 from tournament.players.java.reach import Reach
@@ -54,12 +55,12 @@ class JavaPlayer(RemotePlayer):
         self._program = program = program_of(source.classes)
         self._path, self._site = program.file, Site(program.file, "", None)
         words = [[*WORDS], *map(int, WORDS.values())]
-        classes = [[name.replace("/", ".") for name in program.classes], *program.seeded]
-        self._ask_host(type(None), "open", bool(opening.show), *words, *classes)
+        classes = [[name.replace("/", ".") for name in program.classes], *program.patched]
+        files = [each for each in source.helpers if not is_java(each)]
+        self._ask_host(type(None), "open", bool(opening.show), files, *words, *classes)
         self.process.adopt()
         if opening.private:
-            files = [each for each in source.helpers if not is_java(each)]
-            self._ask_host(type(None), "copy", source.root, opening.private, files)
+            self._ask_host(type(None), "copy", source.root, opening.private)
 
     def load(self, strategy: Mapping[str, Any], seed: int) -> None:
         program, parameters = self._program, strategy["parameters"]
@@ -104,13 +105,19 @@ class JavaPlayer(RemotePlayer):
             for what, step in {
                 "the clock": reach.first(Effect.CLOCK),
                 "the system's randomness": reach.first(Effect.SYSTEM),
-                "the order of a Map.of or a Set.of": reach.shuffled,
+                "the order of a set or map that Java shuffles": reach.shuffled,
                 "a file that it writes": self._rewritten(),
             }.items()
             if step
         }
         uses = {**unrepeatable, **({"chance": draw} if (draw := reach.first(Effect.DRAWS)) else {})}
         warnings = {doubt: doubt for doubt in self._contract.doubts}
+        if (
+            reach.first(Effect.READS)
+            and not reach.first(Effect.WRITES)
+            and (lacks := lacking(self._source))
+        ):
+            warnings["lacks"] = f"names {listed(lacks[:5])}, which it will not find."
         if unrepeatable:
             warnings["unrepeatable"] = (
                 f"reads {listed(list(unrepeatable))}, so its results will not repeat, "

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from tournament.players.java.classfile import INTERFACE, VIRTUAL, ClassFile, Member, Step
 from tournament.players.java.library import Effect, effect_of
-from tournament.players.java.seeding import seeded
+from tournament.players.java.patching import patched
 
 
 class Program:
@@ -14,8 +14,8 @@ class Program:
         self.file = next(iter(self.classes.values())).file  # Its own, as the JVM knows it.
 
     @cached_property
-    def seeded(self) -> list[bytes]:
-        return list(map(seeded, self.classes.values()))
+    def patched(self) -> list[bytes]:
+        return list(map(patched, self.classes.values()))
 
     def lineage(self, name: str) -> Iterator[ClassFile]:
         """A class and its superclasses, as far as they are the entrant's."""

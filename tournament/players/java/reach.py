@@ -24,11 +24,16 @@ _UNCHANGING = re.compile(
     r"[A-Z]|Ljava/(lang/(String|Integer|Long|Double|Boolean)|util/(Random|Scanner)|io/PrintStream);"
 )
 _HOLDS_NO_OBJECT = re.compile(rf"\[*({_UNCHANGING.pattern})")
-# Java shuffles these collections each time that it starts.
-_SHUFFLED = {
-    "java/util/Map": ("keySet", "values", "entrySet", "forEach"),
-    "java/util/Set": ("iterator", "stream", "toArray", "forEach"),
-}
+# Java shuffles some collections each time that it starts, and orders others by their keys' hashes.
+_SHUFFLED = re.compile(
+    r"java/util/((Set|Map)\.(of|ofEntries|copyOf)|.*\.toUnmodifiable(Set|Map))\("
+)
+_HASHED = re.compile(r"java/util/(Hash(Set|Map|table)\.<init>|.*\.(toSet|toMap|groupingBy))\(")
+_WALKS = re.compile(
+    r"java/util/(Hash)?(Set|Map|table)\.(keySet|values|entrySet|iterator|stream|toArray|forEach)\("
+    r"|java/util/Collection\.(iterator|stream|toArray|forEach)\("
+    r"|java/[^(]+\([^)]*Ljava/util/(Collection|Map);"
+)
 
 
 class Phase:
@@ -113,14 +118,21 @@ class Reach:
     @property
     def shuffled(self) -> Step | None:
         """Where it makes a collection whose order is left to chance, if it goes through one."""
-        steps = [step for phase in self._phases for step in phase.steps]
-        for step in steps:
-            walks = (
-                _SHUFFLED.get(step.owner, ()) if step.name in ("of", "ofEntries", "copyOf") else ()
-            )
-            if any(other.owner == step.owner and other.name in walks for other in steps):
-                return step
-        return None
+        program, steps = self._program, [step for phase in self._phases for step in phase.steps]
+        calls = {f"{step.owner}.{step.name}{step.descriptor}": step for step in reversed(steps)}
+        if not any(map(_WALKS.match, calls)):
+            return None
+        # An object with no hashCode of its own gets a random one.
+        hashless = any(
+            key == "java/lang/Object"
+            or (key in program.classes and ("hashCode", "()I") not in program.methods(key))
+            for file in program.classes.values()
+            for key in file.kinds_of_key()
+        )
+        made = (
+            s for c, s in calls.items() if _SHUFFLED.match(c) or (hashless and _HASHED.match(c))
+        )
+        return next(made, None)
 
     @property
     def may_remember(self) -> bool:

@@ -4,7 +4,10 @@ import java.io.*;
 import java.nio.charset.StandardCharsets;
 
 /** The keyboard that an entrant does not have, and the screen that only `watch` shows. */
-final class Console extends OutputStream {
+public final class Console extends OutputStream {
+    /** Stands in for FileDescriptor.out, which is the line to the referee. This leads nowhere. */
+    public static final FileDescriptor out = FileDescriptor.err;
+
     private static final int MAX_SHOWN = 10_000; // Bytes, for one decision or one load.
 
     /** An Error, so that `catch (Exception e)` in a loop does not ask for ever. */

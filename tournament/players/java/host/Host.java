@@ -2,6 +2,7 @@ package pigtournament;
 
 import java.io.*;
 import java.lang.reflect.InvocationTargetException;
+import java.net.*;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.*;
@@ -14,6 +15,7 @@ public final class Host {
     private final Thread main = Thread.currentThread();
     private final Map<String, byte[]> code = new HashMap<>();
     private final Map<String, Double> words = new HashMap<>();
+    private List<String> files; // Its data.
     private Console console;
     private Folder folder;
     private Caller caller;
@@ -26,6 +28,22 @@ public final class Host {
             byte[] bytes = code.get(name);
             if (bytes == null) throw new ClassNotFoundException(name);
             return defineClass(name, bytes, 0, bytes.length);
+        }
+
+        /** Its classes lie in no folder, so a resource goes by its own name. */
+        @Override
+        protected URL findResource(String name) {
+            String own = File.separator + name.substring(name.lastIndexOf('/') + 1);
+            for (String ending : List.of(File.separator + name.replace('/', File.separatorChar), own)) {
+                for (String file : files) {
+                    try {
+                        if (file.endsWith(ending)) return new File(file).toURI().toURL();
+                    } catch (MalformedURLException impossible) {
+                        throw new UncheckedIOException(impossible);
+                    }
+                }
+            }
+            return null;
         }
     }
 
@@ -62,7 +80,8 @@ public final class Host {
                     && (error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError)) {
                 error = error.getCause();
             }
-            fail(error.getClass().getSimpleName(), Objects.toString(error.getMessage(), ""), error.getStackTrace());
+            Class<?> kind = error.getClass().isAnonymousClass() ? error.getClass().getSuperclass() : error.getClass();
+            fail(kind.getSimpleName(), Objects.toString(error.getMessage(), ""), error.getStackTrace());
         }
     }
 
@@ -72,10 +91,11 @@ public final class Host {
         switch (request.text()) {
             case "open" -> {
                 console = new Console(line, request.number() != 0);
+                files = request.texts();
                 for (String word : request.texts()) words.put(word, (double) request.number());
                 for (String name : request.texts()) code.put(name, request.bytes());
             }
-            case "copy" -> folder = new Folder(Path.of(request.text()), Path.of(request.text()), request.texts());
+            case "copy" -> folder = new Folder(Path.of(request.text()), Path.of(request.text()), files);
             case "load" -> {
                 line.pulse.put(Line.STAGE, Line.LOADING);
                 caller = null;

@@ -2,7 +2,7 @@ package pigtournament;
 
 import java.util.*;
 
-/** Stands in for Java's generators, so that they follow the run's seed. seeding.py puts it there. */
+/** Stands in for Java's generators, so that they follow the run's seed. patching.py puts it there. */
 public class Luck extends Random {
     private static final Random SEEDS = new Random();
     private static final List<Luck> LASTING = new ArrayList<>(); // Those made while loading.

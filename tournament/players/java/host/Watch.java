@@ -19,7 +19,7 @@ final class Watch {
             java.math.BigDecimal.class, Object.class, Class.class, Locale.class, java.util.regex.Pattern.class);
     // Using any of these to decide is known from the code, so holding one is harmless.
     private static final List<Class<?>> INERT = List.of(Random.class, AutoCloseable.class, java.io.File.class,
-            java.nio.file.Path.class, java.text.Format.class, Comparator.class, Enum.class);
+            java.nio.file.Path.class, java.text.Format.class, Enum.class);
 
     String memory = "", hidden = ""; // The fields in which either was first found.
     boolean isBetweenGames, outlivesAGame;
@@ -177,7 +177,7 @@ final class Watch {
         }
 
         String nameAt(int n) {
-            return fields == null || fields.get(n).isSynthetic() ? name : fields.get(n).getName();
+            return fields == null || fields.get(n).getName().contains("$") ? name : fields.get(n).getName();
         }
 
         int cost() {
@@ -199,6 +199,10 @@ final class Watch {
             if (isOwn(base)) holders.add(new Holder(value, fieldsOf(base, false), name));
             while (isOwn(base)) base = base.getSuperclass();
             if (base == Object.class || base == Record.class) return;
+            if (value instanceof SortedMap<?, ?> sorted) add(sorted.comparator(), name);
+            if (value instanceof SortedSet<?> sorted) add(sorted.comparator(), name);
+            if (value instanceof PriorityQueue<?> sorted) add(sorted.comparator(), name);
+            if (value == Collections.reverseOrder()) return;
             if (contentsOf(value) != null) holders.add(new Holder(value, null, name));
             else if (hidden.isEmpty() && INERT.stream().noneMatch(each -> each.isInstance(value))) hidden = name;
         }

@@ -1,0 +1,52 @@
+"""The files that a Java entrant may open. That cannot be seen, so its strings must tell."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tournament.players.java.units import Unit
+from tournament.plugins.sources import CODE_ENDING, FileSource
+
+MAX_FILES = 10_000
+
+_RESOURCES = ("src/main/resources", "resources", "res")
+
+
+class Data(NamedTuple):
+    runs_in: str
+    files: list[str]
+
+
+def data_of(source: FileSource, units: Sequence[Unit]) -> Data:
+    """A terminal would run it in its own folder or its package's top, and an IDE above `src`.
+    It runs in the first of those in which it would find something."""
+    own, root = Path(source.path).parent, Path(source.root)
+    around = [each for each in (own, *own.parents) if each.is_relative_to(root)]
+    folders = [own, *around[len(units[0].package) :][:1]]
+    folders += [each.parent for each in around[:-1] if each.name.lower() == "src"]
+    strings = {text for unit in units for text in re.findall(r'"([^"\\\n\0]{3,200})"', unit.text)}
+    found = {
+        folder: {path for text in strings for path in _named(text, folder, root)}
+        for folder in [*folders, *(folders[-1] / name for name in _RESOURCES)]
+    }
+    files = sorted(set[Path]().union(*found.values()))[:MAX_FILES]
+    return Data(str(next(filter(found.get, folders), own)), list(map(str, files)))
+
+
+def _named(text: str, folder: Path, root: Path) -> Iterator[Path]:
+    """Those whose paths start as `text` does. A resource's name may start with a slash."""
+    start = Path(os.path.normpath(folder / text.partition("%")[0].lstrip("/")))
+    if root in start.parents and start != folder:
+        for path in map(Path, glob.glob(f"{glob.escape(str(start))}*")):
+            within = path.rglob("*") if path == start and path.is_dir() else [path]
+            yield from (p for p in within if p.is_file() and not CODE_ENDING.search(p.name))
+
+
+def lacking(source: FileSource) -> list[str]:
+    """What its own code seems to name as a file, though there is none."""
+    names = re.findall(r'"((?:[\w.:-]*(?:/|\\\\))*[\w-]+\.[a-z]{3,4})"', source.text)
+    there = {os.path.basename(path) for path in source.helpers}
+    return [name for name in dict.fromkeys(names) if re.split(r"[/\\]", name)[-1] not in there]
