@@ -2,10 +2,11 @@
 
 import subprocess
 import sys
+import time
 
 import numpy as np
 
-from benchmarks.timing import Row, at_least, at_most, median_of, on_one_core, seconds
+from benchmarks.timing import Row, at_least, at_most, median_of, on_one_core
 from tournament import evaluate, solve
 
 GAMES = 4096
@@ -21,6 +22,13 @@ def research(yardsticks, scratch):
     yield Row(work, loaded or "none", "none", not loaded)
 
 
+def _seconds(function, *arguments):
+    """Of the processor, as the C yardstick counts them. This work starts no process."""
+    start = time.process_time()
+    function(*arguments)
+    return time.process_time() - start
+
+
 def _evaluating(yardsticks):
     rng, best = np.random.default_rng(1), solve().policy
 
@@ -29,7 +37,7 @@ def _evaluating(yardsticks):
 
     def in_c_games(make, against):
         policies = [make() for _ in range(10)]  # Each is new, and too many for the cache.
-        taken = seconds(lambda: [evaluate(policy, against) for policy in policies])
+        taken = _seconds(lambda: [evaluate(policy, against) for policy in policies])
         return taken / len(policies) * yardsticks.c()
 
     for work, make, against in [
@@ -58,7 +66,7 @@ def _stepping(yardsticks):
             for _ in range(steps):
                 seen, *_ = envs.step(best[tuple(seen.T)])
 
-        return GAMES * steps / seconds(play, seen) / yardsticks.c()
+        return GAMES * steps / _seconds(play, seen) / yardsticks.c()
 
     work = f"The vector environment, {GAMES:,} games, one core"
     yield at_least(work, median_of(7, steps_per_c_game), 4, "steps a C game")

@@ -23,6 +23,8 @@ from tournament import (
     tune,
 )
 from tournament.engine import tabulate
+from tournament.engine.arrays import decisions_in, turns_in
+from tournament.engine.turns import turn_table
 from tournament.players.launcher import Launcher
 
 GAMES = [
@@ -59,6 +61,14 @@ def test_two_arrays_meet_as_the_slow_solver_says_and_need_no_process(game, monke
     found, other_side = evaluate(a, b, **game), evaluate(b, a, **game)
     assert (found.first, found.second, found.margin) == approx((*expected, 0), abs=1e-10)
     assert (1 - other_side.second, 1 - other_side.first) == approx(expected, abs=1e-10)
+
+
+@games
+def test_the_quick_turn_table_is_the_one_that_decisions_give(game):
+    rules, policy = Rules(**game), random_policy(game["goal"], 7)
+    quick, usual = turns_in(policy, rules), turn_table(decisions_in(policy, rules), rules)
+    reached = usual.index > 0
+    assert quick.ends[quick.index[reached]] == approx(usual.ends[usual.index[reached]], abs=1e-12)
 
 
 @games

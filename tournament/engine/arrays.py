@@ -26,6 +26,8 @@ from tournament.pig.questions import OPPONENT_SCORE, SCORE, TURN_TOTAL
 from tournament.pig.rules import Rules, possible_totals
 from tournament.support.errors import TournamentError, UsageError
 
+u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
+
 
 class _ArrayPlayer(NamedTuple):
     chances: Integers
@@ -58,8 +60,7 @@ def turns_in(policy: object, rules: Rules) -> TurnTable:
         np.zeros((plans, 4)),
         np.empty(goal * sum(goal - score + STRIDE for score in scores)),  # Mostly never touched.
     )
-    work = np.zeros((goal, goal)), np.zeros((goal, goal)), np.zeros((_SUMS, goal))
-    _fill(table, given, np.array(scores), roll_table(rules), *work)
+    _fill(table, given, np.array(scores), roll_table(rules), *np.zeros((2, goal, goal)))
     return table._replace(banks=table.banks[: table.spans[-1, STOP]])
 
 
@@ -106,10 +107,6 @@ def _are_surely_chances(given: Integers) -> bool:
     return bool(given.view(bits).max() <= np.ones((), given.dtype).view(bits))
 
 
-# Rows of `sums`, after the columns of TurnTable.ends.
-_FIRST_HOLD, _LAST_HOLD, _SUMS = 4, 5, 6
-
-
 @bare_kernel
 def _fill(
     table: TurnTable,
@@ -118,70 +115,63 @@ def _fill(
     roll: RollTable,
     rolling: Floats,
     holding: Floats,
-    sums: Floats,
 ) -> None:
     """Every pair of scores gets a plan of its own."""
-    goal, plan, stop = len(policy), 0, 0
+    goal, plan, stop = len(policy), 1, 0
     for score in scores:
-        _follow(policy[score], goal - score, roll, rolling, holding, sums)
+        room, ends = goal - score, table.ends[plan : plan + goal]
+        _follow(policy[score], room, roll, rolling, holding, ends)
+        for other in scores:
+            table.index[score, other] = plan + other
         for other in range(goal):
-            plan, start = plan + 1, stop
-            lowest, highest = int(sums[_FIRST_HOLD, other]), int(sums[_LAST_HOLD, other])
-            for total in range(lowest, highest + 1 if lowest else 0):
-                table.banks[np.uint64(stop)] = holding[np.uint64(total), other]
-                stop += 1
+            start, lowest, beyond = stop, 1, room
+            while lowest < beyond and not holding[u64(lowest), other]:
+                lowest += 1
+            while lowest < beyond and not holding[u64(beyond - 1), other]:
+                beyond -= 1
+            gain, points = ends[other, WIN], ends[other, POINTS]
+            for total in range(lowest, beyond):
+                table.banks[u64(stop)] = chance = holding[u64(total), other]
+                gain, points, stop = gain + chance, points + chance * total, stop + 1
             while stop % STRIDE:
                 table.banks[stop] = 0.0
                 stop += 1
-            table.spans[plan, LOWEST], table.spans[plan, START] = lowest, start
-            table.spans[plan, STOP] = stop
-            for column in (WIN, WIPE, GAIN, POINTS):
-                table.ends[plan, column] = sums[column, other]
-        for other in scores:
-            table.index[score, other] = plan - goal + 1 + other
+            ends[other, GAIN], ends[other, POINTS] = gain, points
+            table.spans[plan, LOWEST] = lowest if stop > start else 0
+            table.spans[plan, START], table.spans[plan, STOP], plan = start, stop, plan + 1
 
 
 @inlined
 def _follow(
-    chances: Integers, room: int, roll: RollTable, rolling: Floats, holding: Floats, sums: Floats
+    chances: Integers, room: int, roll: RollTable, rolling: Floats, holding: Floats, ends: Floats
 ) -> None:
     """One score's turns, against all the opponent's at once, in loops that can use vectors.
 
     `rolling` and `holding` are the chances of coming to do so at [turn total, opponent's score].
     """
     others = range(len(chances))
-    for row in range(_SUMS):
-        for other in others:
-            sums[row, other] = 0.0
+    for other in others:
+        for total in range(room):
+            holding[total, other] = chances[other, total]
     for total in range(room):
         rolls, holds = rolling[total], holding[total]
         for other in others:
             rolls[other] = total == 0
-        for face in range(len(roll.points)):
-            if roll.points[face] <= total:
-                before, chance = rolling[total - roll.points[face]], roll.chances[face]
-                for other in others:
-                    rolls[other] += chance * before[other]
-        if total:
-            for other in others:
-                answer, arriving = chances[other, total] + 0.0, rolls[other]
-                rolls[other], holds[other] = arriving * answer, arriving * (1 - answer)
-            for other in others:
-                sums[GAIN, other] += holds[other]
-                sums[POINTS, other] += holds[other] * total
-            first, last = sums[_FIRST_HOLD], sums[_LAST_HOLD]
-            for other in others:
-                first[other] = first[other] + total * ((holds[other] > 0) & (first[other] == 0))
-                last[other] = max(last[other], total * (holds[other] > 0))
         wins = points = 0.0
         for face in range(len(roll.points)):
-            if total + roll.points[face] >= room:
-                wins += roll.chances[face]
-                points += roll.chances[face] * (total + roll.points[face])
+            amount, chance = roll.points[face], roll.chances[face]
+            if amount <= total:
+                before = rolling[total - amount]
+                for other in others:
+                    rolls[other] += chance * before[other]
+            if total + amount >= room:
+                wins, points = wins + chance, points + chance * (total + amount)
+        if total:
+            for other in others:
+                arriving, answer = rolls[other], holds[other]
+                rolls[other], holds[other] = arriving * answer, arriving * (1 - answer)
         if wins or roll.lose_all:
             for other in others:
-                sums[WIN, other] += rolls[other] * wins
-                sums[WIPE, other] += rolls[other] * roll.lose_all
-                sums[POINTS, other] += rolls[other] * points
-    for other in others:
-        sums[GAIN, other] += sums[WIN, other]
+                ends[other, WIN] += rolls[other] * wins
+                ends[other, WIPE] += rolls[other] * roll.lose_all
+                ends[other, POINTS] += rolls[other] * points
