@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Unpack
 
-from tournament.analysis.opponents import verdict_of
+from tournament.analysis.opponents import launcher_if_needed, verdict_of
 from tournament.analysis.showing import Shown, Summary, rate_text
 from tournament.engine.arrays import turns_in
 from tournament.engine.exact import exact_rates
@@ -12,7 +12,6 @@ from tournament.entrants.entrant import Rejection
 from tournament.pig.rules import Rules
 from tournament.runs import play
 from tournament.runs.keywords import EntrantLike, Playing, options_from, with_keywords
-from tournament.runs.schedule import launcher_of
 from tournament.support.errors import TournamentError, UsageError
 from tournament.support.text import counted, percent
 
@@ -47,14 +46,14 @@ def evaluate(
         raise UsageError("The entrant to evaluate is None.")
     options = options_from(keywords, exact=True)
     rules = options.rules
-    with launcher_of(options) as launcher:
+    with launcher_if_needed(options) as launcher:
         theirs = verdict_of(against, launcher, options, "against")
         if theirs.tables and is_array(entrant):
             strategy = as_strategy(entrant)
             rates = exact_rates(turns_in(strategy.should_roll, rules), theirs.tables.turns, rules)
             return Evaluation(*rates, 0.0, _title(rules, strategy.name, theirs.name, "exact"))
         ours = verdict_of(entrant, launcher, options, "The entrant to evaluate")
-        [row] = play.against(theirs, [ours], launcher, options)
+        [row] = play.against(theirs, [ours], launcher(), options)
     if isinstance(row, Rejection):
         raise TournamentError(str(row))
     kind, how = "exact", "exact"

@@ -2,7 +2,9 @@
 
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 
 from tournament.engine.tables import Tables
 from tournament.entrants.entrant import Verdict
@@ -21,8 +23,20 @@ MAX_KEPT = 16
 _built_ins: dict[object, Verdict] = {}
 
 
+@contextmanager
+def launcher_if_needed(options: Options) -> Iterator[Callable[[], Launcher]]:
+    """Starting its thread would be a tenth of the time that evaluating a policy takes."""
+    with ExitStack() as stack:
+        yield cache(lambda: stack.enter_context(launcher_of(options)))
+
+
 def verdict_of(
-    typed: object, launcher: Launcher, options: Options, role: str, *, may_be_live: bool = True
+    typed: object,
+    launcher: Callable[[], Launcher],
+    options: Options,
+    role: str,
+    *,
+    may_be_live: bool = True,
 ) -> Verdict:
     """If it cannot play, that is an error. None stands for optimal play."""
     if typed is None:
@@ -31,8 +45,8 @@ def verdict_of(
     key = (typed, how, _where_names_are_found(typed)) if isinstance(typed, str) else None
     if known := _built_ins.get(key):
         return known
-    entrant = find_one(typed, launcher, role)
-    verdict = required(examine(entrant, launcher, patience_of(options)))
+    entrant = find_one(typed, launcher(), role)
+    verdict = required(examine(entrant, launcher(), patience_of(options)))
     if verdict.live and not may_be_live:
         raise UsageError(f"{role}: {verdict.name} cannot be solved, because {verdict.why_live}.")
     required(verdict, warn=True)
@@ -45,7 +59,7 @@ def verdict_of(
 
 def solvable(typed: object, options: Options, role: str) -> tuple[str, Tables]:
     """Its name and tables."""
-    with launcher_of(options) as launcher:
+    with launcher_if_needed(options) as launcher:
         verdict = verdict_of(typed, launcher, options, role, may_be_live=False)
     assert verdict.tables
     return verdict.name, verdict.tables

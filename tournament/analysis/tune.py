@@ -121,7 +121,7 @@ def tune(
             raise TournamentError(str(tuned.rejection(tuned.offer)))
         for axis in axes:  # Refuse an unknown parameter before any work.
             with_parameters(tuned, {axis.name: axis.value(0)})
-        rival = verdict_of(baseline, launcher, options, flag("baseline"))
+        rival = verdict_of(baseline, lambda: launcher, options, flag("baseline"))
         defaults = {**tuned.offer.parameters, **tuned.parameters}
         start = tuple(axis.nearest(defaults.get(axis.name)) for axis in axes)
         sizes = [axis.size for axis in axes]

@@ -60,7 +60,8 @@ def turns_in(policy: object, rules: Rules) -> TurnTable:
         np.zeros((plans, 4)),
         np.empty(goal * sum(goal - score + STRIDE for score in scores)),  # Mostly never touched.
     )
-    _fill(table, given, np.array(scores), roll_table(rules), *np.zeros((2, goal, goal)))
+    work = np.zeros((goal, goal)), np.zeros((goal, goal)), np.zeros((4, goal))
+    _fill(table, given, np.array(scores), roll_table(rules), *work)
     return table._replace(banks=table.banks[: table.spans[-1, STOP]])
 
 
@@ -115,11 +116,12 @@ def _fill(
     roll: RollTable,
     rolling: Floats,
     holding: Floats,
+    ends: Floats,
 ) -> None:
     """Every pair of scores gets a plan of its own."""
     goal, plan, stop = len(policy), 1, 0
     for score in scores:
-        room, ends = goal - score, table.ends[plan : plan + goal]
+        room = goal - score
         _follow(policy[score], room, roll, rolling, holding, ends)
         for other in scores:
             table.index[score, other] = plan + other
@@ -129,14 +131,13 @@ def _fill(
                 lowest += 1
             while lowest < beyond and not holding[u64(beyond - 1), other]:
                 beyond -= 1
-            gain, points = ends[other, WIN], ends[other, POINTS]
             for total in range(lowest, beyond):
-                table.banks[u64(stop)] = chance = holding[u64(total), other]
-                gain, points, stop = gain + chance, points + chance * total, stop + 1
+                table.banks[u64(stop)], stop = holding[u64(total), other], stop + 1
             while stop % STRIDE:
-                table.banks[stop] = 0.0
-                stop += 1
-            ends[other, GAIN], ends[other, POINTS] = gain, points
+                table.banks[stop], stop = 0.0, stop + 1
+            ends[GAIN, other] += ends[WIN, other]
+            for column in range(len(ends)):
+                table.ends[plan, column], ends[column, other] = ends[column, other], 0.0
             table.spans[plan, LOWEST] = lowest if stop > start else 0
             table.spans[plan, START], table.spans[plan, STOP], plan = start, stop, plan + 1
 
@@ -151,27 +152,39 @@ def _follow(
     """
     others = range(len(chances))
     for other in others:
+        rolling[0, other] = 1.0
         for total in range(room):
             holding[total, other] = chances[other, total]
     for total in range(room):
         rolls, holds = rolling[total], holding[total]
-        for other in others:
-            rolls[other] = total == 0
-        wins = points = 0.0
-        for face in range(len(roll.points)):
-            amount, chance = roll.points[face], roll.chances[face]
-            if amount <= total:
-                before = rolling[total - amount]
-                for other in others:
-                    rolls[other] += chance * before[other]
-            if total + amount >= room:
-                wins, points = wins + chance, points + chance * (total + amount)
+        for face in range(0, len(roll.points) if total else 0, 3):  # Three to a pass is quicker.
+            p, a = _source(roll, face, total, rolling)
+            q, b = _source(roll, face + 1, total, rolling)
+            r, c = _source(roll, face + 2, total, rolling)
+            for other in others:
+                so_far = rolls[other] if face else 0.0
+                rolls[other] = so_far + p * a[other] + q * b[other] + r * c[other]
         if total:
             for other in others:
                 arriving, answer = rolls[other], holds[other]
                 rolls[other], holds[other] = arriving * answer, arriving * (1 - answer)
+            for other in others:
+                ends[GAIN, other] += holds[other]
+                ends[POINTS, other] += holds[other] * total
+        wins = points = 0.0
+        for face in range(len(roll.points)):
+            after = total + roll.points[face]
+            if after >= room:
+                wins, points = wins + roll.chances[face], points + roll.chances[face] * after
         if wins or roll.lose_all:
             for other in others:
-                ends[other, WIN] += rolls[other] * wins
-                ends[other, WIPE] += rolls[other] * roll.lose_all
-                ends[other, POINTS] += rolls[other] * points
+                ends[WIN, other] += rolls[other] * wins
+                ends[WIPE, other] += rolls[other] * roll.lose_all
+                ends[POINTS, other] += rolls[other] * points
+
+
+@inlined
+def _source(roll: RollTable, face: int, total: int, rolling: Floats) -> tuple[float, Floats]:
+    """The chance of this face, and the row from which it leads to `total`, if there is one."""
+    leads = face < len(roll.points) and roll.points[face] <= total
+    return roll.chances[face] if leads else 0.0, rolling[total - roll.points[face] if leads else 0]
