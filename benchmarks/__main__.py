@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks import cluster, commands, coverage, kernels, pages, release
+from benchmarks import cluster, commands, coverage, kernels, pages, release, research
 from benchmarks.timing import Yardsticks
 
 PARTS = {
@@ -22,11 +22,13 @@ PARTS = {
         kernels.scenarios,
         commands.everyday,
         commands.classroom,
+        commands.java,
         commands.download,
         commands.two_cores,
         commands.crowd,
         commands.large_goal,
         pages.pages,
+        research.research,
         cluster.overhead,
         release.release,
         coverage.honesty,

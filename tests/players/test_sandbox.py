@@ -19,6 +19,7 @@ from support import (
     needs_sandbox,
     start,
     wait_until,
+    warnings_of,
     write,
 )
 
@@ -267,3 +268,17 @@ def test_an_empty_warning_spoils_no_saved_run(cli):
         20,
     )
     assert {"name": "a", "file": "class/a.py", "message": "", "kind": "x"} in cli("show", "--format", "json").json["warnings"]  # fmt: skip
+
+
+@needs_sandbox
+def test_helpers_and_importers_fare_as_without_it_and_a_hidden_file_is_named(run):
+    write("class/bot.py", "from tools import N\n" + holds_at("N"))
+    write("class/tools/__init__.py", "from .core import N")
+    write("class/tools/core.py", "N = 25")
+    write("class/test_bot.py", "from bot import should_roll")
+    write("class/shy.py", "import os\nN = 10 if os.path.exists('.limit') else 15\n" + holds_at("N"))
+    write("class/.limit", "")
+    result = run("class", *VS, "--sandbox")
+    assert limits(result) == {"bot": 25, "shy": 15} and not result["rejected"]
+    assert "only imports" in warnings_of(result, "test-bot")
+    assert "names .limit, which the sandbox hides" in warnings_of(result, "shy")

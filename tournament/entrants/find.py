@@ -121,6 +121,9 @@ def find(
     renamed = {each.source.student.name: each.name for each in entrants if each.source.student}
     passed_over = [each._replace(name=renamed[each.name]) for each in passed_over]
     notes += importing + passed_over + unmatched
+    for each in entrants:
+        if hidden := [path.name for path in names.hidden_from(each.source)]:
+            notes.append(each.notice(f"names {listed(hidden)}, which the sandbox hides from it."))
     if not typed:
         built_ins, replacing = names.built_ins_besides(entrants)
         entrants, notes = entrants + built_ins, notes + replacing

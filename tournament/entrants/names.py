@@ -12,7 +12,7 @@ from tournament.players.launcher import Launcher, again_if_it_writes
 from tournament.players.protocol import Fault, Offer
 from tournament.plugins.folders import LOCAL_FOLDER, Contents, Search
 from tournament.plugins.installed import built_in_sources, package_sources
-from tournament.plugins.sources import Source, may_offer_by_name, spelling
+from tournament.plugins.sources import FileSource, Source, may_offer_by_name, spelling
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.parallel import for_each
 
@@ -34,7 +34,7 @@ class Names:
         self.built_in = built_in_sources()
         self.search = Search(launcher.scratch_folder, definition_of_strategy(launcher.entry), file)
         self.search = replace(
-            self.search, follows_links=not launcher.is_confined, owners=launcher.owners
+            self.search, follows_links=not launcher.is_confined, owners=launcher.views.owners
         )
         if roster:
             self.search = replace(self.search, student_in=roster.student_in)
@@ -69,10 +69,29 @@ class Names:
             name = family or source.name
             return [Entrant(name + source.settings, source, name, fault)]
         offered: dict[str, Offer | Fault] = {**offers.sound, **offers.broken}
+        if source.student and not offered and not family:
+            offered[source.name] = Fault("it offers no strategy.")
+        # One that only imports a classmate's file is no entrant, with the sandbox or without.
+        hidden = [str(path) for path in self.hidden_from(source) if path.suffix == ".py"]
+        if (
+            hidden
+            and not offers.sound
+            and not self.search.strategy.search(getattr(source, "text", ""))
+        ):
+            offered = {
+                name: replace(fault, line=None, functions={})
+                for name, fault in offers.broken.items()
+            }
+            offers.helpers += hidden
         entrants = [Entrant(n + source.settings, source, n, o, family) for n, o in offered.items()]
         self.imports[source.path] = offers.helpers
         self.helpers.update(() if all(each.is_empty for each in entrants) else offers.helpers)
         return entrants
+
+    def hidden_from(self, source: Source) -> list[Path]:
+        if self._launcher.is_confined and isinstance(source, FileSource) and not source.is_built_in:
+            return self._launcher.views.missed_by(source)
+        return []
 
     def named(self, wanted: str, *, built_in: bool = False) -> list[Entrant]:
         """The strategy of this name, or all those in the file of this name."""

@@ -62,7 +62,7 @@ class Launcher:
         self._starter = Starter(entry, limits, self.scratch_folder)
         self._cleanup.callback(self._starter.close)
         self.is_confined, self.visible = limits.sandbox, self._starter.visible
-        self.owners = self._starter.owners
+        self.views = self._starter.views
         self._writers: set[str] = set()
         self.has_hidden_prints = False
         threading.Thread(target=self._watch, daemon=True).start()

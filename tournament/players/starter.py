@@ -35,8 +35,7 @@ class Starter:
         if self._sandbox:
             self._sandbox.check_hides(os.getcwd())
         strategy = definition_of_strategy(entry)
-        self._views = Views(strategy, limits.private, scratch_folder)
-        self.owners = self._views.owners
+        self.views = Views(strategy, limits.private, scratch_folder)
         rivals = strategy if limits.sandbox else None
         self.compiler = Compiler(entry, self._classpath, rivals, scratch_folder, self._javac)
 
@@ -54,7 +53,7 @@ class Starter:
         """The files that it may see, or None for all."""
         if not self.confines(source):
             return None
-        return self._views.files(source) if isinstance(source, FileSource) else ()
+        return self.views.files(source) if isinstance(source, FileSource) else ()
 
     def prepare(self, source: Source) -> None:
         """What is slow the first time, and so is not to be done under the launcher's lock."""
@@ -82,7 +81,7 @@ class Starter:
             mounts += map(Mount, libraries)
             if isinstance(source, FileSource):
                 self._sandbox.check_shows(source.root)
-                mounts.append(Mount(str(self._views.mirror(source)), source.root))
+                mounts.append(Mount(str(self.views.mirror(source)), source.root))
             confine = partial(self._sandbox.start, mounts)
         way = command if confine or command.is_java else self._forking() or command
         process = Process(way, self._limits.timeout, confine)

@@ -46,6 +46,7 @@ class Views:
 
         files = {own, *(self._all_in(Path(source.submission)) if source.submission else ())}
         around = [self._shared_in(each) for each in own.parents if each.is_relative_to(root)]
+        files.update(*(filter(is_for_it, each.data) for each in around))
         # A code file that nothing names is no helper. It is somebody's attempt at a strategy.
         unnamed, texts = set(filter(is_for_it, chain(*(e.code for e in around)))), [source.text]
         texts += [self._text_of(path) for path in files if CODE_ENDING.search(path.name)]
@@ -54,7 +55,15 @@ class Views:
             named = {path for path in unnamed if path.stem in words}
             files, unnamed = files | named, unnamed - named
             texts += map(self._text_of, named)
-        return files.union(*(filter(is_for_it, each.data) for each in around))
+        return files
+
+    def missed_by(self, source: FileSource) -> list[Path]:
+        """The files that it imports or names in quotes, which are there but are hidden from it."""
+        imports = re.findall(r"(?m)^[ \t]*(?:from|import)[ \t]+([\w.]+)", source.text)
+        names = [f"{name.replace('.', '/')}.py" for name in imports]
+        names += re.findall(r"""["']([\w./-]{1,200})["']""", source.text)
+        paths = (Path(os.path.normpath(Path(source.path).parent / name)) for name in names)
+        return sorted({p for p in paths if os.path.isfile(p) and p not in self.files(source)})
 
     def _mirror(self, source: FileSource) -> Path:
         """A folder with just those files, as links that take no room."""

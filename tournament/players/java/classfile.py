@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 PRIVATE, STATIC, FINAL, ABSTRACT, SYNTHETIC = 0x2, 0x8, 0x10, 0x400, 0x1000
 
-UTF8, CLASS, FIELD, METHOD, INTERFACE_METHOD, HANDLE = 1, 7, 9, 10, 11, 15
+UTF8, CLASS, STRING, FIELD, METHOD, INTERFACE_METHOD, HANDLE = 1, 7, 8, 9, 10, 11, 15
 # How each other kind of constant is packed. A long or a double takes two places.
-_CONSTANTS = {5: "8x", 6: "8x", HANDLE: "BH"} | dict.fromkeys([CLASS, 8, 16, 19, 20], "H")
+_CONSTANTS = {5: "8x", 6: "8x", HANDLE: "BH"} | dict.fromkeys([CLASS, STRING, 16, 19, 20], "H")
 _CONSTANTS |= dict.fromkeys([3, 4, FIELD, METHOD, INTERFACE_METHOD, 12, 17, 18], "HH")
 
 GET_STATIC, PUT_STATIC, GET_FIELD, PUT_FIELD, VIRTUAL, SPECIAL, CALL_STATIC = range(178, 185)
@@ -82,7 +82,7 @@ class ClassFile:
                 self._read_code(method, attributes["Code"])
 
     def text(self, index: int) -> str:
-        """That of a text, or of a class's name."""
+        """That of a text, a string or a class's name."""
         kind, value, *_ = self.constants[index]
         return str(value.decode(errors="replace")) if kind == UTF8 else self.text(value)
 
@@ -96,6 +96,9 @@ class ClassFile:
         """And perhaps some other words."""
         texts = self._texts()
         return {*texts, *(name for text in texts for name in re.findall(r"L([^;<]+)[;<]", text))}
+
+    def strings(self) -> list[str]:
+        return [self.text(n) for n, constant in self.constants.items() if constant[0] == STRING]
 
     def kinds_of_key(self) -> list[str]:
         """Of the sets and maps that it declares."""

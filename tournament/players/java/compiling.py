@@ -105,7 +105,7 @@ class Compiler:
             program = program_of(source.classes)
             contract.describe(program, units, source.name, self._entry, offers)
             if program.calls(Effect.READS, Effect.WRITES, Effect.UNKNOWN):
-                runs_in, files = data_of(source, units)
+                runs_in, files = data_of(source, program)
                 source, offers.helpers = replace(source, runs_in=runs_in), helpers + files
         if not offers.sound and not offers.broken:
             offers.broken[source.name] = _no_strategy(units[0], wanted)
@@ -129,7 +129,8 @@ class Compiler:
     def _shared_shelf(self, folder: Path) -> Shelf:
         units = self._units(folder.iterdir())
         if rivals := self._rivals:
-            units = [each for each in units if each.is_abstract or not rivals.search(each.code)]
+            helpers = [e for e in units if e.is_abstract or Path(e.path).name.startswith("_")]
+            units = [each for each in units if each in helpers or not rivals.search(each.code)]
         return Shelf(units, is_shared=True)
 
     def _units(self, paths: Iterable[Path]) -> list[Unit]:

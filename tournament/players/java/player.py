@@ -115,7 +115,7 @@ class JavaPlayer(RemotePlayer):
         if (
             reach.first(Effect.READS)
             and not reach.first(Effect.WRITES)
-            and (lacks := lacking(self._source))
+            and (lacks := lacking(self._source, self._program))
         ):
             warnings["lacks"] = f"names {listed(lacks[:5])}, which it will not find."
         if unrepeatable:
