@@ -338,3 +338,19 @@ def test_it_finds_its_data_where_an_ide_would_or_is_warned(run):
     result = run("ann", *VS)
     assert limits(result) == {"bots.Root": 25, "bots.Resource": 15, "bots.Lost": 10}
     assert "names C:/Users/me/lost.txt, which it will not find" in warnings_of(result, "bots.Lost")
+
+
+@needs_java
+def test_nobody_gets_the_wrong_helper(run):
+    limit = "class Limit {{ static int N = {}; }}".format
+    write("Limit.java", limit(10))  # The course's stub.
+    write("class/ann/Limit.java", limit(25))
+    write("class/ann/Ann.java", holds_at("Limit.N"))
+    write("class/ann/Extra.java", "class Extra { static int N = 15; }")
+    write("class/Bo.java", holds_at("Limit.N") + " class Secret { static int N = 30; }")
+    write("class/Cy.java", holds_at("Extra.N + Secret.N"))
+    write("class/Di.java", holds_at("Mode.Greedy.ordinal() * 15") + " enum Mode { Safe, Greedy }")
+    write("class/Greedy.java", "class Greedy { boolean goOn(int n) { return oops } }")
+    result = run("class", *VS, "--classpath", ".")
+    assert limits(result) == {"Ann": 25, "Bo": 10, "Di": 15}
+    assert names(result["rejected"]) >= {"Cy", "Greedy"}

@@ -114,5 +114,5 @@ def definition_of_strategy(entry: Entry | None) -> re.Pattern[str]:
         rf"^[ \t]*({names})\s*(:[^=\n]*)?=(?!=)",
         rf"^[ \t]*from .* as ({names})\b",
     ]
-    body = r"\s*\([^()]*\)(\s|//.*\n|/\*.*?\*/)*+(throws [\w\s,.]+)?\{"
+    body = r"\s*\([^()]*\)(\s|//.{0,200}\n|/\*.{0,200}?\*/)*+(throws [\w\s,.]+)?\{"
     return re.compile("|".join([*in_python, rf"\w\s+(?i:{in_java}){body}"]), re.MULTILINE)

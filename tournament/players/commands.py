@@ -20,9 +20,13 @@ main()
 
 class Command(NamedTuple):
     words: list[str]
-    environment: Mapping[str, str]  # Besides the user's.
+    environment: Mapping[str, str]  # Besides the user's. An empty one is removed.
     folder: str | None = None
     is_java: bool = False
+
+    def variables(self, inherited: Mapping[str, str]) -> dict[str, str]:
+        own = self.environment
+        return {name: value for name, value in {**inherited, **own}.items() if own.get(name) != ""}
 
     def given(self, *arguments: object) -> "Command":
         return self._replace(words=[*self.words, *map(str, arguments)])
@@ -45,7 +49,7 @@ PYTHON = Command(
 def start(command: Command, **streams: Any) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         command.words,
-        env={**os.environ, **command.environment},
+        env=command.variables(os.environ),
         cwd=command.folder,
         # Apart from the terminal, so that Ctrl-C reaches only us.
         start_new_session=True,

@@ -106,7 +106,7 @@ class Sandbox:
         return self._starter.submit(
             lambda: subprocess.Popen(
                 [*words, "--", *command.words],
-                env={**_ENVIRONMENT, **command.environment},
+                env=command.variables(_ENVIRONMENT),
                 start_new_session=True,
                 **streams,
             )

@@ -11,7 +11,8 @@ from pathlib import Path
 from tournament.pig.entry import Entry, definition_of_strategy
 from tournament.players import commands
 from tournament.players.commands import PYTHON, Command
-from tournament.players.java.compiling import Classpath, Compiler
+from tournament.players.java.compiling import Compiler
+from tournament.players.java.helpers import Classpath
 from tournament.players.java.player import JavaPlayer
 from tournament.players.limits import Limits
 from tournament.players.process import Forker, Process
@@ -36,8 +37,9 @@ class Starter:
             self._sandbox.check_hides(os.getcwd())
         strategy = definition_of_strategy(entry)
         self.views = Views(strategy, limits.private, scratch_folder)
-        rivals = strategy if limits.sandbox else None
-        self.compiler = Compiler(entry, self._classpath, rivals, scratch_folder, self._javac)
+        self.compiler = Compiler(
+            entry, self._classpath, limits.sandbox, scratch_folder, self._javac
+        )
 
     def close(self) -> None:
         if self._forker:

@@ -65,7 +65,7 @@ def why_not_entered(name: str, path: Path, strategy: re.Pattern[str]) -> str:
         return "it is a web page, or text typed into one. Copy the code into a .py file"
     if re.match(r"\s*\{", text) and '"cell_type"' in text:
         return "it is a notebook with the wrong ending. Rename it to end in .ipynb"
-    if has_code and re.search(r"\bclass\s+\w+[^:\n]*\s*\{", text):
+    if has_code and re.search(r"\bclass\s+\w[^:\n]{0,200}\n?\{", text):
         return "it is Java, but its name does not end in .java. Rename it"
     if has_code and not _is_python(text):
         return "it has code among other text. Copy the code into a .py file"

@@ -4,52 +4,26 @@ import os
 import re
 import shutil
 import threading
-import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cache
 from pathlib import Path
 
-from tournament.pig.entry import Entry
+from tournament.pig.entry import Entry, definition_of_strategy
 from tournament.players.java import contract
 from tournament.players.java.classfile import ClassFile
 from tournament.players.java.data import data_of
+from tournament.players.java.helpers import Classpath, Helpers
 from tournament.players.java.library import Effect
 from tournament.players.java.program import program_of
 from tournament.players.java.toolchain import INSTALL, Jdk, Run, find_jdk
-from tournament.players.java.units import Shelf, Unit, needed_by
+from tournament.players.java.units import MAX_CODE, Unit
 from tournament.players.protocol import Fault, Offers
-from tournament.plugins.sources import FileSource, is_java, read_file
-from tournament.support.errors import TournamentError, UsageError, flag
+from tournament.plugins.sources import FileSource
+from tournament.support.errors import TournamentError, flag
 from tournament.support.text import shortened
 
-MAX_CODE = 2**21  # Characters in one file.
-MAX_FILES = 300
-
 _hosts: dict[Jdk, dict[str, bytes]] = {}
-
-
-class Classpath:
-    """A course's own code, as folders of sources or classes, and jars."""
-
-    def __init__(self, typed: str | None) -> None:
-        self.places = [os.path.abspath(each) for each in (typed or "").split(os.pathsep) if each]
-        self.compiled: dict[str, Path | zipfile.Path] = {}
-        sources: list[Path] = []
-        for place in reversed(self.places):
-            if os.path.isdir(place):
-                sources += sorted(Path(place).rglob("*.java"))
-                found = Path(place).rglob("*.class")
-                self.compiled |= {p.relative_to(place).as_posix()[:-6]: p for p in found}
-            elif zipfile.is_zipfile(place):
-                jar = zipfile.Path(place)
-                classes = [name for name in jar.root.namelist() if name.endswith(".class")]
-                self.compiled |= {name[:-6]: jar / name for name in classes}
-            else:
-                raise UsageError(f"{flag('classpath')}: {place} is neither a folder nor a jar.")
-        self.shelf = Shelf(map(_unit_at, sources))
-        self.names = {name.rpartition("/")[2] for name in self.compiled}
 
 
 class Compiler:
@@ -59,17 +33,15 @@ class Compiler:
         self,
         entry: Entry | None,
         classpath: Classpath,
-        rivals: re.Pattern[str] | None,
+        is_confined: bool,
         scratch_folder: Callable[[], Path],
         run: Run,
     ) -> None:
-        """A neighbour in which `rivals` finds a strategy cannot be used as a helper."""
-        self._entry, self._classpath, self._rivals = entry, classpath, rivals
+        self._entry, self._classpath = entry, classpath
+        self._helpers = Helpers(classpath, definition_of_strategy(entry), is_confined)
         self._scratch_folder, self._run = scratch_folder, run
         self._lock = threading.Lock()
         self._host: Path | None = None
-        self._unit_at = cache(_unit_at)
-        self._shelf_in = cache(self._shared_shelf)
 
     def host(self) -> tuple[Jdk, Path]:
         """And the folder of the host's classes."""
@@ -94,7 +66,7 @@ class Compiler:
         """The source comes back with its classes, and so can play on any machine."""
         if len(source.text) > MAX_CODE:
             raise Fault(f"it is larger than {MAX_CODE // 2**20} MB, the limit for Java.")
-        units = self._with_helpers(source)
+        units = self._helpers.needed_by(source)
         helpers = [each.path for each in units[1:] if Path(each.path).is_relative_to(source.root)]
         offers = Offers({}, {}, helpers)
         wanted = contract.method_names(self._entry)
@@ -110,32 +82,6 @@ class Compiler:
         if not offers.sound and not offers.broken:
             offers.broken[source.name] = _no_strategy(units[0], wanted)
         return replace(source, helpers=tuple(offers.helpers)), offers
-
-    def _with_helpers(self, source: FileSource) -> list[Unit]:
-        own = Path(source.submission).rglob("*") if source.submission else ()
-        first = [Shelf(self._units(own)), self._classpath.shelf]
-
-        def beside(unit: Unit) -> list[Shelf]:
-            folders = [each for each in unit.folders if os.path.isdir(each)]
-            if source.submission or self._rivals:
-                folders = [e for e in folders if e.resolve().is_relative_to(source.root)]
-            return list(map(self._shelf_in, folders))
-
-        units = needed_by(Unit(source.path, source.text), first, self._classpath.names, beside)
-        if len(units) > MAX_FILES:
-            raise Fault(f"it needs more than {MAX_FILES} Java files.")
-        return units
-
-    def _shared_shelf(self, folder: Path) -> Shelf:
-        units = self._units(folder.iterdir())
-        if rivals := self._rivals:
-            helpers = [e for e in units if e.is_abstract or Path(e.path).name.startswith("_")]
-            units = [each for each in units if each in helpers or not rivals.search(each.code)]
-        return Shelf(units, is_shared=True)
-
-    def _units(self, paths: Iterable[Path]) -> list[Unit]:
-        found = sorted(p for p in paths if is_java(p.name) and not p.name.startswith("."))
-        return [self._unit_at(path) for path in found if not (self._rivals and path.is_symlink())]
 
     def _compiled(self, units: list[Unit]) -> tuple[bytes, ...]:
         if not (jdk := find_jdk()):
@@ -159,11 +105,6 @@ class Compiler:
         if not classes or classes[0].file != units[0].file:
             raise Fault("it has no class. Put the method inside one.")
         return tuple(each.data for each in classes)
-
-
-def _unit_at(path: Path) -> Unit:
-    source = read_file(path, None)
-    return Unit(source.path, source.text if len(source.text) <= MAX_CODE else "")
 
 
 def _compile_error(said: str, units: list[Unit]) -> Fault:

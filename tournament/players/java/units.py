@@ -1,12 +1,14 @@
-"""What can be told of a .java file without compiling it, and which other files it needs."""
+"""What can be told of a .java file without compiling it."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
-from tournament.players.java.library import JAVA_LANG, JAVA_UTIL
+from tournament.plugins.sources import read_file
+
+MAX_CODE = 2**21  # Characters in one file.
+MAX_DESCRIBED = 200  # Methods and comments that are looked at, for advice and a description.
 
 _NOT_CODE = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?'
@@ -45,13 +47,28 @@ class Unit:
     def words(self) -> set[str]:
         return set(re.findall(r"[\w$]+", self.code))
 
+    @cached_property
+    def types_used(self) -> set[str]:
+        """The words that stand where a type could, unless it declares them or they are Java's."""
+        code = re.sub(
+            r"((?<![\w$])[A-Z][\w$]*+)\.[\w$]+", r"\1.", self.code
+        )  # Mode.Greedy is no type.
+        used = re.findall(
+            r"(?<![\w$])([\w$]++)(?=\s*+(?:[.\[<>)]|::)|\s+[\w$])|[<@]\s*([\w$]+)", code
+        )
+        lists = re.findall(r"\b(?:new|extends|implements|throws|instanceof)\s+([\w$.,\s]+)", code)
+        lists += re.findall(r"\bimport\s+([^;]+)", code)
+        words = {*map("".join, used), *re.findall(r"[\w$]+", " ".join(lists))}
+        words -= {*re.findall(r"\bimport\s+javax?\.[\w.]*\.(\w+)\s*;", code)}
+        return words - {*re.findall(r"\b(?:class|interface|enum|record)\s+([\w$]+)", code)}
+
     @property
     def folders(self) -> list[Path]:
         """Its own, and those of the packages that it names."""
         folder = Path(self.path).parent
         is_filed = self.package and list(folder.parts[-len(self.package) :]) == self.package
         root = folder.parents[len(self.package) - 1] if is_filed else folder
-        named = re.findall(r"\b((?:[a-z]\w*\.)+)[A-Z*]", self.code)
+        named = re.findall(r"(?<![\w.])((?:[a-z]\w*+\.){1,20}+)[A-Z*]", self.code)
         return [folder, *(root.joinpath(*each.split(".")) for each in dict.fromkeys(named))]
 
     def methods(self) -> list[tuple[str, str, tuple[str, ...], int]]:
@@ -60,10 +77,10 @@ class Unit:
             (
                 found[1],
                 found[2],
-                tuple(re.findall(r"(\w+)\s*(?:,|$)", found[3])),
+                tuple(re.findall(r"\b(\w++)\s*(?:,|$)", found[3])),
                 1 + self.code.count("\n", 0, found.start(2)),
             )
-            for found in _METHOD.finditer(self.code)
+            for found in islice(_METHOD.finditer(self.code), MAX_DESCRIBED)
             if found[1] not in ("else", "new", "public", "private", "protected", "record")
         ]
 
@@ -72,54 +89,13 @@ class Unit:
         comments = [each for each in _NOT_CODE.finditer(self.text) if each[0].startswith("/**")]
         for name in names:
             heading = re.compile(rf"[^;{{}}]*?\b{re.escape(name)}\s*(?:[({{<]|extends|implements)")
-            for comment in comments:
+            for comment in comments[:MAX_DESCRIBED]:
                 if heading.match(self.code, comment.end()):
                     text = re.sub(r"(?m)^[ \t]*\*+", "", comment[0][3:-2]).strip()
                     return " ".join(re.split(r"\n\s*\n|(?:^|\s)@\w|<p>", text)[0].split())
         return ""
 
 
-class Shelf:
-    """Some files, by the types that they declare."""
-
-    def __init__(self, units: Iterable[Unit], *, is_shared: bool = False) -> None:
-        self._declaring: defaultdict[str, list[Unit]] = defaultdict(list)
-        self._is_shared = is_shared
-        for unit in units:
-            for name in unit.types:
-                self._declaring[name].append(unit)
-
-    def find(self, name: str, asker: Unit) -> list[Unit]:
-        """The likeliest first. A classmate's Math.java hides nothing of Java's."""
-        is_javas = name in JAVA_LANG or (name in JAVA_UTIL and "java.util." in asker.code)
-        found = [
-            unit
-            for unit in self._declaring.get(name, ())
-            if unit.package == asker.package or ".".join([*unit.package, ""]) in asker.code
-            if unit.package or not asker.package
-        ]
-        named = [unit for unit in found if Path(unit.path).stem == name]
-        if self._is_shared and (is_javas or (not named and len(found) > 1)):
-            return []
-        nearest = [u for u in named or found if Path(u.path).parent == Path(asker.path).parent]
-        return nearest or named or found
-
-
-def needed_by(
-    own: Unit,
-    first: Sequence[Shelf],
-    in_jars: Collection[str],
-    beside: Callable[[Unit], Sequence[Shelf]],
-) -> list[Unit]:
-    """Itself, and then the files that declare the types which it names, and so on."""
-    units, declared = [own], set(own.types)
-    for unit in units:  # Which grows.
-        from_java = re.findall(r"\bimport\s+javax?\.[\w.]*\.(\w+)\s*;", unit.code)
-        nested = re.findall(r"\b(?:class|interface|enum|record)\s+([\w$]+)", unit.code)
-        last = beside(unit)
-        for word in sorted(unit.words - {*from_java, *nested}):
-            shelves = [] if word in declared else first if word in in_jars else [*first, *last]
-            for found in next(filter(None, (each.find(word, unit) for each in shelves)), [])[:1]:
-                units.append(found)
-                declared.update(found.types)
-    return units
+def unit_at(path: Path) -> Unit:
+    source = read_file(path, None)
+    return Unit(source.path, source.text if len(source.text) <= MAX_CODE else "")
