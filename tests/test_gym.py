@@ -143,3 +143,13 @@ def test_without_gymnasium_it_names_the_extra():
     code = "import sys; sys.modules['gymnasium'] = None; import tournament.gym"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stderr.strip().endswith('pip install ".[gym]"')
+
+
+def test_a_copy_with_another_generator_has_other_dice():
+    env = gymnasium.make(ID).unwrapped
+    env.reset(seed=1)
+    seen = set()
+    for seed in range(20):
+        (twin := copy.deepcopy(env)).np_random = np.random.default_rng(seed)
+        seen.add(tuple(twin.step(1)[0]))
+    assert len(seen) > 3

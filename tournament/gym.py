@@ -53,7 +53,7 @@ class PigEnv(gymnasium.Env[Integers, Any]):
     def step(self, action: Any) -> tuple[Integers, float, bool, bool, _Info]:
         if not self._is_playing:
             raise gymnasium.error.ResetNeeded("No game is being played. Call reset() first.")
-        seen, rewards, ended, stopped = self._episodes.step(_rolls(action, 1))
+        seen, rewards, ended, stopped = self._episodes.step(_rolls(action, 1), self.np_random)
         self._is_playing = not (ended[0] or stopped[0])
         return seen[0], float(rewards[0]), bool(ended[0]), bool(stopped[0]), {}
 
@@ -90,7 +90,7 @@ class PigVectorEnv(VectorEnv[Integers, Any, Any]):
     def step(self, actions: Any) -> tuple[Integers, Floats, Integers, Integers, _Info]:
         if not self._is_playing:
             raise gymnasium.error.ResetNeeded("No game is being played. Call reset() first.")
-        return *self._episodes.step(_rolls(actions, self.num_envs)), {}
+        return *self._episodes.step(_rolls(actions, self.num_envs), self.np_random), {}
 
 
 def _set_up(

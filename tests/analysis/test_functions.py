@@ -144,3 +144,51 @@ def test_a_strategy_can_be_its_own_baseline(cli):
     for entrant in (write("live.py", LIVE_HOLD_AT_20), steady, np.indices((30,) * 3)[2] < 20):
         [row] = tournament.run(entrant, baseline=entrant, goal=30, seed=1).standings.itertuples()
         assert row.win_rate == approx(0.5, abs=1e-12 + 2 * row.margin) and row.first > 0.55
+
+
+def test_a_built_in_that_is_remembered_stands_in_for_nothing_else():
+    totals = np.indices((20, 20, 20))[2]
+    before = evaluate(totals < 8, totals < 2, goal=20)
+    evaluate(totals < 8, Path("hold-at-20"), goal=20)
+    assert evaluate(totals < 8, totals < 2, goal=20) == before
+
+
+def test_a_file_named_optimal_is_not_the_default_opponent():
+    write("strategies/optimal.py", holds_at(2))
+    best = tune(steady, {"limit": [8]}, goal=20).best
+    assert best.win_rate == approx(evaluate("hold-at-8", goal=20).win_rate) and best.win_rate < 0.5
+
+
+def test_a_best_responses_value_is_true_where_the_opponent_never_goes():
+    """The figures are from a plain value iteration."""
+    for opponent in ("hold-at-8", np.indices((20, 20, 20))[2] < 8):
+        value = solve(opponent, goal=20).value
+        assert [value[0, 4, 0], value[1, 0, 0]] == approx([0.7224, 0.8157], abs=5e-5)
+    write(
+        "fussy.py",
+        "def should_roll(turn_total, score):\n    return turn_total < 8 + 0 / (score - 4)",
+    )
+    value = solve("fussy.py", goal=20).value
+    assert np.isnan(value[0, 4, 0]) and value[0, 0, 0] == approx(0.8010, abs=5e-5)
+
+
+def test_an_array_that_is_given_again_enters_again():
+    def training(policy):
+        for limit in (3, 8):
+            policy[:] = np.indices(policy.shape)[2] < limit
+            yield policy
+
+    policy = np.zeros((20, 20, 20), bool)
+    assert check(training(policy), goal=20).passed.win_rate.nunique() == 2
+    assert list(check([policy, policy], goal=20).passed.name) == ["policy", "policy#2"]
+
+
+def test_a_partial_can_be_played_live_by_its_functions_name():
+    entrants = [partial(steady, limit=3), "hold-at-5"]
+    assert tournament.run(entrants, live=["steady"], games=20, goal=20).standings.live.sum() == 1
+
+
+def test_live_games_that_are_stopped_are_pointed_out(cli):
+    write("never.py", "def should_roll(rng):\n    return True")
+    options = "--variant", "piglet", "--goal", 40, "--baseline", "never.py"
+    assert "reached the turn limit" in cli("check", "never.py", *options).err

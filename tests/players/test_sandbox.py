@@ -98,8 +98,10 @@ def test_a_link_in_a_download_is_not_followed(run):
     reads = "import os\nLIMIT = int(open('n.txt').read()) if os.path.exists('n.txt') else 25\n"
     write("pig-submissions/pig-ann/strategy.py", reads + holds_at("LIMIT"))
     Path("pig-submissions/pig-ann/n.txt").symlink_to(Path("secret.txt").absolute())
-    assert limits(run("pig-submissions", *VS)) == {"ann": 15}
-    assert limits(run("pig-submissions", *VS, "--sandbox")) == {"ann": 25}
+    write("pig-submissions/pig-bo/strategy.py", reads.replace("n.txt", ".n") + holds_at("LIMIT"))
+    write("pig-submissions/pig-bo/.n", "10")
+    assert limits(run("pig-submissions", *VS)) == {"ann": 15, "bo": 10}
+    assert limits(run("pig-submissions", *VS, "--sandbox")) == {"ann": 25, "bo": 10}
 
 
 @needs_sandbox
@@ -197,6 +199,7 @@ HOSTILE = {
     "forges": ("while True: pulse[2] += 1; pulse[3] += 1", "timed out"),
     "writes": ("send({'wrote': True}); time.sleep(9)", "broke the line"),
     "solves": ("inbox = frame.f_locals['inbox']\nwhile True: send({'solve': {'rules': {'variant': 'pig', 'goal': 2, 'sides': 6}, 'roll': 0}}); inbox.read1()", "broke the line"),
+    "stalls": ("import tournament as t\nt.optimal_policy(t.Rules(goal=1000, variant='two-dice'))", "other rules"),
     "floods": (f"send({{'done': {{'sound': dict.fromkeys(range(20_000), {OFFER}), 'broken': {{}}, 'helpers': []}}}}); time.sleep(9)", "broke the line"),
     "forks": ("for _ in range(30): os.posix_spawn('/bin/sleep', ['sleep', '99'], {})\ntime.sleep(99)", "more than 16 processes"),
     "hoards": ("for _ in range(4): os.fork() or (b'x' * 60_000_000, time.sleep(99))\ntime.sleep(99)", "MB of memory"),

@@ -6,17 +6,21 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
+from tournament.engine.arrays import decisions_in
+from tournament.engine.compiling import Floats
 from tournament.engine.tables import Tables
-from tournament.entrants.entrant import Verdict
+from tournament.engine.tabulate import TooLarge, tabulate
+from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
 from tournament.entrants.find import find_one
 from tournament.entrants.parameters import split_parameters
-from tournament.players.launcher import Launcher
+from tournament.pig.decisions import Decisions
+from tournament.players.launcher import Launcher, again_if_it_writes
+from tournament.players.protocol import Fault, Offer
 from tournament.plugins.folders import LOCAL_FOLDER
-from tournament.plugins.sources import FileSource
 from tournament.runs.options import Options
 from tournament.runs.schedule import launcher_of, patience_of
-from tournament.support.errors import UsageError
+from tournament.support.errors import TournamentError, UsageError
 
 MAX_KEPT = 16
 
@@ -50,19 +54,37 @@ def verdict_of(
     if verdict.live and not may_be_live:
         raise UsageError(f"{role}: {verdict.name} cannot be solved, because {verdict.why_live}.")
     required(verdict, warn=True)
-    if verdict.tables and isinstance(entrant.source, FileSource) and entrant.source.is_built_in:
+    if key and verdict.tables and entrant.source.is_built_in:
         if len(_built_ins) >= MAX_KEPT:
             _built_ins.clear()
         _built_ins[key] = verdict
     return verdict
 
 
-def solvable(typed: object, options: Options, role: str) -> tuple[str, Tables]:
-    """Its name and tables."""
+def solvable(typed: object, options: Options, role: str) -> tuple[Entrant, Tables]:
     with launcher_if_needed(options) as launcher:
         verdict = verdict_of(typed, launcher, options, role, may_be_live=False)
     assert verdict.tables
-    return verdict.name, verdict.tables
+    return verdict.entrant, verdict.tables
+
+
+@again_if_it_writes
+def _asked_everywhere(entrant: Entrant, launcher: Launcher) -> Decisions:
+    assert isinstance(entrant.offer, Offer)
+    with launcher.player(entrant.source) as player:
+        player.load(entrant.to_load, seed=1)
+        player.begin(1, in_order=True)
+        return tabulate(player, launcher.rules, entrant.offer.arguments, everywhere=True)
+
+
+def everywhere(solved: Entrant | Floats, options: Options) -> Decisions | None:
+    """Its decisions even at scores that it never has, unless it cannot answer there."""
+    with suppress(Fault, TooLarge, TournamentError):
+        if not isinstance(solved, Entrant):
+            return decisions_in(solved, options.rules, everywhere=True)
+        with launcher_of(options) as launcher:
+            return _asked_everywhere(solved, launcher)
+    return None
 
 
 def _where_names_are_found(typed: str) -> tuple[object, ...]:

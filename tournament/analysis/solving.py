@@ -1,21 +1,26 @@
 """Optimal play, or the best response to a named entrant."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Unpack
 
 import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from tournament.analysis.opponents import solvable
+from tournament.analysis.opponents import everywhere, solvable
 from tournament.analysis.showing import Shown, Summary
 from tournament.analysis.thresholds import hold_thresholds
 from tournament.engine import optimal
 from tournament.engine.compiling import Floats
 from tournament.engine.player import TablePlayer
 from tournament.engine.regrets import position_values
+from tournament.entrants.arrays import as_strategy, is_array
+from tournament.entrants.entrant import Entrant
+from tournament.pig.decisions import UNREACHED, Decisions
 from tournament.runs.keywords import EntrantLike, Loading, options_from, with_keywords
+from tournament.runs.options import Options
 from tournament.support.errors import TournamentError, flag
 from tournament.support.text import percent
 
@@ -25,6 +30,7 @@ class Solved(Shown):
     solution: optimal.Solution
     against: str | None
     opponent_scores: list[int]  # Those that the opponent can have.
+    _opponent: Callable[[], Decisions] | None = None  # At as many scores as it will answer for.
 
     @property
     def first(self) -> float:
@@ -39,10 +45,20 @@ class Solved(Shown):
         return (self.first + self.second) / 2
 
     @cached_property
+    def _whole(self) -> tuple[optimal.Solution, NDArray[np.bool_]]:
+        """The solution at every pair of scores, and those at which the opponent is unknown."""
+        rules = self.solution.policy.rules
+        if not self._opponent:
+            return self.solution, np.zeros((rules.goal, rules.goal), bool)
+        opponent = self._opponent()
+        plans = np.asarray(opponent.index).reshape(rules.goal, rules.goal)
+        return optimal.best_response(opponent, rules), plans.T == UNREACHED
+
+    @cached_property
     def policy(self) -> NDArray[np.bool_]:
         """True where it rolls, at [score, opponent_score, turn_total]."""
         self._check_room("policy", bytes_each=1)
-        player, goal = TablePlayer.of(self.solution.policy), len(self.solution.moving)
+        player, goal = TablePlayer.of(self._whole[0].policy), len(self.solution.moving)
         rolls: NDArray[np.bool_] = player.chances.astype(bool)[player.rows]
         rolls &= np.add.outer(range(goal), range(goal))[:, None] < goal
         return rolls
@@ -51,7 +67,10 @@ class Solved(Shown):
     def value(self) -> Floats:
         """Its chance to win when it is to move, on the same axes."""
         self._check_room("value", bytes_each=8)
-        return position_values(self.solution)
+        solution, unknown = self._whole
+        values = position_values(solution)
+        values[unknown] = np.nan
+        return values
 
     def _check_room(self, what: str, bytes_each: int) -> None:
         rules, free = self.solution.policy.rules, psutil.virtual_memory().available
@@ -93,6 +112,14 @@ def solve(against: EntrantLike | None = None, **keywords: Unpack[Loading]) -> So
     rules = options.rules
     if against is None:
         return Solved(optimal.solve(rules), None, list(range(rules.goal)))
-    name, tables = solvable(against, options, flag("against"))
+    entrant, tables = solvable(against, options, flag("against"))
     scores = np.flatnonzero(tables.turns.index.any(axis=1)).tolist()
-    return Solved(optimal.best_response(tables.decisions, rules), name, scores)
+    kept = np.array(as_strategy(against).should_roll) if is_array(against) else entrant
+    solution = optimal.best_response(tables.decisions, rules)
+    return Solved(
+        solution, entrant.name, scores, partial(_at_most_scores, kept, tables.decisions, options)
+    )
+
+
+def _at_most_scores(opponent: Entrant | Floats, reached: Decisions, options: Options) -> Decisions:
+    return everywhere(opponent, options) or reached

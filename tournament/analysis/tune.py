@@ -104,11 +104,11 @@ def tune(
     entrant: EntrantLike,
     ranges: Mapping[str, Iterable[object]],
     *,
-    baseline: EntrantLike = "optimal",
+    baseline: EntrantLike | None = None,
     budget: int = BUDGET,
     **keywords: Unpack[Playing],
 ) -> Tuning:
-    """Search the entrant's parameters for the best win rate against the `baseline`.
+    """Search the entrant's parameters for the best win rate against optimal play or a `baseline`.
 
     `ranges` gives each parameter's values, as in {"limit": range(15, 31)}. The result has
     `trials`, a DataFrame, and `best`, with its `parameters`, `win_rate` and `margin`.

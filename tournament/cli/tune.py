@@ -11,9 +11,7 @@ from tournament.runs.options import Options
 @click.command(short_help="Search a strategy's parameters.")
 @click.argument("entrant")
 @click.argument("ranges", nargs=-1, required=True, metavar="NAME=LOW..HIGH...")
-@click.option(
-    "--baseline", default="optimal", metavar="ENTRANT", show_default=True, help="The opponent."
-)
+@click.option("--baseline", metavar="ENTRANT", help="The opponent.  [default: optimal]")
 @shared.number_option("--budget", "The most trials.", BUDGET)
 @shared.games_option("Games per trial, if it is live.")
 @shared.margin_option
@@ -25,7 +23,7 @@ from tournament.runs.options import Options
 def tune(
     entrant: str,
     ranges: tuple[str, ...],
-    baseline: str,
+    baseline: str | None,
     budget: int,
     plot: Path | None,
     form: str,

@@ -38,14 +38,14 @@ class _ArrayPlayer(NamedTuple):
         return np.asarray(answers + 0.0, float)  # Adding turns -0.0 into 0.0.
 
 
-def decisions_in(policy: object, rules: Rules) -> Decisions:
+def decisions_in(policy: object, rules: Rules, *, everywhere: bool = False) -> Decisions:
     """The same as those of a function that looks its answers up in `policy`."""
     try:
-        return tabulate(_ArrayPlayer(_checked(policy, rules.goal)), rules)
+        return tabulate(_ArrayPlayer(_checked(policy, rules.goal)), rules, everywhere=everywhere)
     except TooLarge:
         raise TournamentError(
             "This policy may hold at too many positions to be written down. "
-            "Only `evaluate` can take it, against a solvable opponent."
+            "Only `evaluate` can take it, as its first argument, against a solvable opponent."
         ) from None
 
 

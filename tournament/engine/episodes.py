@@ -28,13 +28,15 @@ class Episodes:
         self._games, self._state = np.zeros((count, STAGE + 1), np.int64), np.zeros(1, u64)
 
     def reset(self, generator: np.random.Generator) -> Integers:
-        self._state[0] = generator.integers(2**64, dtype=u64)
         self._games[:, STAGE] = OVER
-        return self.step(np.zeros(len(self._games), np.bool_))[0]
+        return self.step(np.zeros(len(self._games), np.bool_), generator)[0]
 
-    def step(self, rolls: Integers) -> tuple[Integers, Floats, Integers, Integers]:
+    def step(
+        self, rolls: Integers, generator: np.random.Generator
+    ) -> tuple[Integers, Floats, Integers, Integers]:
         """The positions, the rewards, which games were won or lost, and which were stopped."""
-        count = len(self._games)
+        # Drawn afresh, so that a copy of a game can be given other dice.
+        count, self._state[0] = len(self._games), generator.bit_generator.random_raw()
         seen, rewards = np.empty((count, 3), np.int64), np.empty(count)
         ended, stopped = np.empty(count, np.bool_), np.empty(count, np.bool_)
         _step(*self._fixed, self._state, self._games, rolls, seen, rewards, ended, stopped)

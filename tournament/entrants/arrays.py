@@ -25,10 +25,11 @@ def as_strategy(typed: object) -> Strategy:
     return typed if isinstance(typed, Strategy) else Strategy(NAME, typed)  # type: ignore[arg-type]
 
 
-def array_entrant(typed: object, rules: Rules) -> Entrant:
+def array_entrant(typed: object, rules: Rules, repeat: int) -> Entrant:
+    """`repeat` counts the earlier times that this very array was given."""
     strategy = as_strategy(typed)
     name, decisions = spelling(str(strategy.name)), decisions_in(strategy.should_roll, rules)
     # Equal arrays stay two entrants, or those that follow them would take their numbers.
-    place = f"<array at {id(strategy.should_roll):#x}>"
+    place = f"<array at {id(strategy.should_roll):#x}, {repeat}>"
     source = ArraySource(name=name, sha256=decisions.digest, path=place, decisions=decisions)
     return Entrant(name, source, name, Offer(str(strategy.description), ARGUMENTS[:3], {}))

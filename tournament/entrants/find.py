@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -93,9 +94,11 @@ def find(
     if not typed:
         add(names.local, {})
         sources += [(source, {}) for source in package_sources()]
+    repeats: Counter[int] = Counter()
     for each in typed:
         if is_array(each):
-            entrants.append(array_entrant(each, launcher.rules))
+            entrants.append(array_entrant(each, launcher.rules, repeats[id(each)]))
+            repeats[id(each)] += 1
             continue
         if not isinstance(each, str | os.PathLike):
             from tournament.plugins.objects import object_source

@@ -68,7 +68,7 @@ class RemotePlayer:
         self.fault: Fault | None = None  # The latest that it has raised.
         self._path, self._is_wanted, self._visible = "", is_wanted, visible
         self._requests = self._answered = 0
-        self._may_stop = False
+        self._may_stop, self._rules = False, Rules()
         self._solving = 0.0  # Seconds that we have spent for it.
         self._awaited: Awaited | None = None
         self._asked: Positions | None = None
@@ -76,7 +76,7 @@ class RemotePlayer:
 
     def open(self, opening: Opening) -> None:
         source = opening.source
-        self._show, self._path = opening.show, source.path
+        self._show, self._path, self._rules = opening.show, source.path, opening.rules
         self._may_stop = isinstance(source, FileSource) and not (
             opening.private or opening.in_place
         )
@@ -178,7 +178,7 @@ class RemotePlayer:
                         self._show(text)
                         kind, room = b"", room - 1 - len(text)
                     case {"solve": rules}:
-                        kind, body = protocol.JSON, self._solved(rules)
+                        kind, body = protocol.JSON, self._solved(rules_from_json(rules))
                         room -= MAX_PRINTED // MAX_SOLVED * self.process.is_confined
                     case _:
                         return reply
@@ -195,11 +195,15 @@ class RemotePlayer:
                 break
         raise self._nonsense()
 
-    def _solved(self, rules: Any) -> bytes:
-        if self.process.is_confined and self._solving > MAX_SOLVING:
-            raise self._failing(Fault(f"asked for over {MAX_SOLVING} s of solving optimal play."))
+    def _solved(self, wanted: Rules) -> bytes:
+        """Other rules could keep us solving for hours."""
+        ours = self._rules
+        is_usual = any(wanted.roll == r.roll and wanted.goal <= r.goal for r in (ours, Rules()))
+        if self.process.is_confined and (self._solving > MAX_SOLVING or not is_usual):
+            reason = "asked for optimal play under other rules than the sandbox allows."
+            raise self._failing(Fault(reason))
         started = thread_time()
-        index, patterns = patterns_of(solve_here(rules_from_json(rules)))
+        index, patterns = patterns_of(solve_here(wanted))
         self._solving += thread_time() - started
         return json.dumps([base64.b64encode(index).decode(), patterns]).encode()
 

@@ -89,7 +89,7 @@ class Views:
         return [
             path
             for path in paths
-            if not (path.name.startswith(".") or path.is_symlink() or path in self._private)
+            if not (path.is_symlink() or path in self._private)
             if path.is_file() or (path.is_dir() and not is_ignored(path))
         ]
 
@@ -107,7 +107,7 @@ class Views:
                 is_nobodys &= within.is_nobodys
             elif path.name in _RECORDS or is_java(path.name) or self._is_an_entrant(path):
                 is_nobodys = False
-            elif not path.name.lower().endswith(_OPAQUE):
+            elif not (path.name.startswith(".") or path.name.lower().endswith(_OPAQUE)):
                 is_code = CODE_ENDING.search(path.name) and not path.name.startswith("_")
                 (code if is_code else data).append(path)
         return _Shared(data, code, is_nobodys)
@@ -115,7 +115,7 @@ class Views:
     def _is_an_entrant(self, path: Path) -> bool:
         """Or a copy of one, under any ending."""
         text = self._text_of(path) if CODE_ENDING.search(path.name) else peek(path)
-        return not path.name.startswith("_") and bool(self.strategy.search(text))
+        return not path.name.startswith(("_", ".")) and bool(self.strategy.search(text))
 
 
 def _text_of(path: Path) -> str:

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from functools import wraps
 from typing import Any, ParamSpec, TypedDict, TypeVar, cast, get_args
@@ -90,7 +90,7 @@ def with_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, 
     def checking(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         for name in sorted(keywords.keys() - signature.parameters.keys()):
             caller = function.__qualname__.removesuffix(".__init__")
-            hint = did_you_mean(name, signature.parameters)
+            hint = did_you_mean(name, signature.parameters.keys() - {"self"})
             if name == "rules":
                 hint = " Give goal, sides and variant."
             raise TypeError(f"{caller}() got an unexpected keyword argument {name!r}.{hint}")
@@ -111,6 +111,8 @@ def as_list(entrants: object) -> list[object]:
     )
     if isinstance(entrants, str) or not isinstance(entrants, Iterable) or is_one_array:
         return [entrants]
-    if not (given := list(entrants)):
+    # A generator may hand out one array again and again, as it trains.
+    is_lazy = isinstance(entrants, Iterator)
+    if not (given := [e.copy() if is_lazy and hasattr(e, "flags") else e for e in entrants]):
         raise UsageError("The list of entrants is empty. Leave it out to get the default entrants.")
     return given

@@ -19,7 +19,7 @@ from tournament.runs.options import Options
 from tournament.runs.schedule import Schedule
 from tournament.runs.tasks import LiveTask, TableTask, Task
 from tournament.runs.totals import Totals, add, live_margins
-from tournament.support.console import progress
+from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError
 from tournament.support.parallel import for_each, stream
 
@@ -115,6 +115,10 @@ def against(
     outcome = play(schedule, Threads(launcher, options.jobs), quiet=quiet)
     rows = zip(*(column.tolist() for column in outcome.pairings.values()), strict=True)
     found: dict[str, Any] = {row[0]: dict(zip(outcome.pairings, row, strict=True)) for row in rows}
+    for name, row in found.items():
+        if row["margin"] and row["draws"]:
+            stopped = f"{row['draws']:,} of {row['games']:,} live games"
+            log.warning("%s: %s reached the turn limit, and count half.", name, stopped)
     found |= {each.name: each for each in outcome.failed}
     return [each if isinstance(each, Rejection) else found[each.name] for each in entrants]
 

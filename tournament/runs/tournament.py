@@ -101,7 +101,8 @@ def _examined(
     checkpoint: Checkpoint,
 ) -> list[Verdict | Rejection]:
     """Adds to `examined`. What an interrupted run decided by timing is not decided again."""
-    names = {spelling(each.name) for each in entrants}
+    # A partial also goes by its function's name alone.
+    names = {spelling(name) for each in entrants for name in _names_of(each)}
     for name in options.live:
         if spelling(name) not in names:
             hint = did_you_mean(name, names)
@@ -114,11 +115,15 @@ def _examined(
         if entrant.name in checkpoint.rejected:
             examined[key] = checkpoint.rejected[entrant.name]
         elif key not in examined:
-            new[key] = entrant, because.get(spelling(entrant.name), "")
+            new[key] = entrant, max(because.get(spelling(n), "") for n in _names_of(entrant))
     examined.update(
         zip(new, workers.examined(list(new.values()), patience_of(options)), strict=True)
     )
     return [examined[key] for key in keys]
+
+
+def _names_of(entrant: Entrant) -> list[str]:
+    return [entrant.name, *([entrant.strategy] if entrant.source.settings else [])]
 
 
 def _played(
