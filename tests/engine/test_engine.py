@@ -66,6 +66,8 @@ def hold_at(limit):
 class Asked:
     """A function of (turn total, score, opponent's score, rolls) as a player."""
 
+    reads_scripts = True
+
     def __init__(self, player):
         self.player, self.answers = player, []
 

@@ -7,7 +7,7 @@ import time
 
 
 class Interrupted(BaseException):
-    pass
+    advice: tuple[str, ...] = ()  # Not a note, since Python adds notes of its own.
 
 
 class Interruptible:

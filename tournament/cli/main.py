@@ -1,7 +1,6 @@
 """The entry point. It is ready for Ctrl-C before it imports anything that takes time."""
 
 import gc
-import io
 import os
 import sys
 
@@ -13,6 +12,8 @@ INTERRUPTED = 130
 def main() -> None:
     try:
         with Interruptible():
+            import io
+
             gc.set_threshold(100_000)  # Importing numba and pandas makes objects, and no garbage.
             for stream in (sys.stdin, sys.stdout, sys.stderr):
                 if isinstance(stream, io.TextIOWrapper):
@@ -29,7 +30,7 @@ def main() -> None:
 
         from tournament.support.console import say
 
-        say(" ".join(["Interrupted.", *getattr(interruption, "__notes__", [])]))
+        say(" ".join(["Interrupted.", *interruption.advice]))
         with contextlib.suppress(OSError):
             sys.stdout.flush()
         os._exit(INTERRUPTED)  # All is cleaned up; do not wait for a kernel on another thread.

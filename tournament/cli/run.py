@@ -84,7 +84,7 @@ def run(
                 command = command_line(
                     "tournament", "run", *where, *["--strict"] * strict, "--resume"
                 )
-                interruption.add_note(f"`{command}` finishes the run.")
+                interruption.advice = (f"`{command}` finishes the run.",)
             raise
         folder = Path(as_shown(checkpoint.folder))
     print_run(finished, form, matrix, folder)

@@ -24,6 +24,7 @@ else:
     import fcntl
 
 PIPE_BYTES = 2**18  # A whole batch fits, so neither side wakes for each part of it.
+_CLOSE_ON_EXEC_AND_ALLOW_SEALS, _ADD_SEALS, _NO_SHRINKING_OR_MORE_SEALS = 3, 1033, 3
 
 
 def _pipe() -> tuple[int, int]:
@@ -64,9 +65,14 @@ class Forker:
 
 def _pulse_file(is_confined: bool) -> tuple[int, str]:
     if sys.platform == "linux" and is_confined:
-        descriptor = os.memfd_create(protocol.PULSE_PREFIX, os.MFD_ALLOW_SEALING | os.MFD_CLOEXEC)
+        import ctypes
+
+        # Some builds of Python, such as conda's, lack os.memfd_create and the constants.
+        name, libc = protocol.PULSE_PREFIX.encode(), ctypes.CDLL(None, use_errno=True)
+        if (descriptor := libc.memfd_create(name, _CLOSE_ON_EXEC_AND_ALLOW_SEALS)) < 0:
+            raise OSError(os.strerror(ctypes.get_errno()))
         # If the entrant could shorten the file, reading its pulse would crash us.
-        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL)
+        fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINKING_OR_MORE_SEALS)
         return descriptor, f"/proc/self/fd/{descriptor}"
     return tempfile.mkstemp(prefix=protocol.PULSE_PREFIX)
 
@@ -126,7 +132,8 @@ class Process:
                     " in main"
                 ) <= earlier.count(" in main"):
                     time.sleep(0.01)
-        latest = re.split(r'"<string>", line \d+ in <module>\s+(?=\S)', self._crash_log())[-1]
+        dumps = re.split(r'"<string>", line \d+ in <module>', self._crash_log())
+        latest = next((dump for dump in reversed(dumps) if ' File "' in dump), dumps[-1])
         frames = re.finditer(r'File "(.{1,1000})", line (\d{1,8})', latest)
         return [(frame[1], int(frame[2])) for frame in frames]
 

@@ -9,12 +9,13 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from tournament.plugins.hooks import PROJECT
 from tournament.plugins.listing import MAX_ZIP_FILES, is_ignored
 from tournament.plugins.others import peek
 from tournament.plugins.sources import CODE_ENDING, FileSource, Student, is_java, read_file
 from tournament.support.errors import TournamentError, flag
 
-_RECORDS = {"run.json", "unfinished.json", "tournament.toml"}  # These have the seed.
+_RECORDS = {"run.json", "unfinished.json", f"{PROJECT}.toml"}  # These have the seed.
 _OPAQUE = (".zip", ".jar", ".class", ".pyc")  # Anyone's strategy might be inside.
 
 

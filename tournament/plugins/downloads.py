@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from tournament.plugins.decoding import decode
@@ -12,6 +11,7 @@ from tournament.plugins.listing import File
 from tournament.plugins.others import peek
 from tournament.plugins.sources import MAX_FILE_BYTES, Student
 from tournament.support.errors import TournamentError
+from tournament.support.text import shared_length
 
 # The end of a submission's path. `file` is the student's own name for it, and `order` says which
 # is newer. The first system that matches has the file.
@@ -110,8 +110,7 @@ def _drop_the_assignment(matches: list[tuple[File, dict[str, str]]]) -> None:
     """Both it and a user name may have underscores. A receipt has the user name; failing that,
     the assignment is what is the same for everyone."""
     names = [parts["name"].split("_") for _, parts in matches]
-    columns = zip(*(words[:-1] for words in names), strict=False)
-    shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
+    shared = shared_length([words[:-1] for words in names])
     receipt = next((each for each in matches if not each[1]["file"]), None)
     user = receipt and re.match(r"Name:.*\((.+)\)\s*$", peek(receipt[0].path), re.MULTILINE)
     if receipt and user and receipt[1]["name"].endswith(f"_{user[1]}"):

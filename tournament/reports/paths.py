@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from tournament.runs.results import Run
+from tournament.support.text import shared_length
 
 # A run may have been saved on any system.
 _FROM_OUTSIDE = re.compile(r"([A-Za-z]:|~|\.\.)?[/\\]")
@@ -66,7 +67,7 @@ def _folders_above(run: Run) -> re.Pattern[str]:
     known = tuple(f"{folder.rstrip('/')}/" for folder in folders)
     # Where a ~ led is not in the command.
     if others := [file.split("/")[:-1] for file in outside if not file.startswith(known)]:
-        folders.add("/".join(posixpath.commonprefix(others)[:-1]))
+        folders.add("/".join(others[0][: shared_length(others)][:-1]))
     longest_first = sorted(folders - {"", "/"}, key=len, reverse=True)
     either = "|".join(map(re.escape, longest_first)) or "(?!)"
     either = either.replace("/", r"[/\\]+").replace("'", f"(?:{_APOSTROPHE}|')")

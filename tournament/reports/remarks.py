@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tournament.entrants.entrant import Notice, Rejection
 from tournament.runs.results import Run
+from tournament.support.text import shared_length
 
 # Those that speak of the entrant alone. Any other may name a classmate.
 _OWN_KINDS = {
@@ -78,7 +79,7 @@ def _owner(notice: Notice, namesakes: list[_Owner]) -> str | None:
     """A student owns warnings about their other files too. Of namesakes, the nearer does."""
     file = notice.file or ""
     nearness = {
-        each.name: len(posixpath.commonprefix([each.file, file]))
+        each.name: shared_length([each.file or "", file])
         for each in namesakes
         if each.is_student or each.file == file
     }

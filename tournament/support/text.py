@@ -3,6 +3,7 @@
 import sys
 import unicodedata
 from collections.abc import Sequence
+from itertools import takewhile
 
 _DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
@@ -51,3 +52,9 @@ def listed(words: Sequence[object], conjunction: str = "and") -> str:
 
 def percent(rate: float, decimals: int = 2) -> str:
     return f"{100 * rate:.{decimals}f}%"
+
+
+def shared_length(sequences: Sequence[Sequence[object]]) -> int:
+    """Of the start that they all have."""
+    columns = zip(*sequences, strict=False)
+    return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
