@@ -114,7 +114,9 @@ def refereed(rules, players, table, games, in_order=False):
     def hear(side, rows, answers):
         np.add.at(gains, rows[:, GAME], scorer.gains(side, rows, answers))
 
-    ended = play_block(sides, table and table.sampler, rules, games, 7, hear, in_order=in_order)
+    ended = play_block(
+        [*sides, *([table.sampler] if table else [])], rules, games, 7, hear, in_order=in_order
+    )
     return ended, scorer.scores(ended, gains), [side.answers for side in sides]
 
 

@@ -1,6 +1,6 @@
 """Whether entrants can play, and a first measure of how well."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,14 +64,18 @@ def check(
     entrants: Iterable[EntrantLike] | EntrantLike | None = None,
     *,
     baseline: EntrantLike | None = None,
+    players: int = 2,
     **keywords: Unpack[Playing],
 ) -> Checked:
     """Say whether each entrant can play, and measure it against hold-at-20 or the `baseline`.
 
     The result has `passed`, a DataFrame, and the lists `rejected` and `warnings`.
     """
-    typed, options = as_list(entrants), options_from(keywords, exact=True)
+    typed, options = as_list(entrants), options_from(keywords, players, exact=True)
     patience = patience_of(options)
+    measure: Callable[..., list[dict[str, Any] | Rejection]] = against
+    if players > 2:  # Which needs pandas, and the usual check should not wait for that.
+        from tournament.runs.tables import against_copies as measure
     with launcher_of(options) as launcher:
         found = find(typed, launcher, options.jobs)
         rival = (
@@ -92,7 +96,7 @@ def check(
             o for o, e in zip(outcomes, found.entrants, strict=True) if e in settled.entrants
         ]
         with interpreted() if _is_small([*verdicts, yardstick], options.rules) else nullcontext():
-            pairings = against(yardstick, outcomes, launcher, options)
+            pairings = measure(yardstick, outcomes, launcher, options)
     passed = [
         (verdict, pairing)
         for verdict, pairing in zip(outcomes, pairings, strict=True)
@@ -105,11 +109,12 @@ def check(
         for each, pairing in passed
         for about in [(each.name, each.entrant.source.file, not each.live, each.why_live)]
     ]
-    return Checked(rows, rejected, settled.notices + warnings, yardstick.name)
+    copies = f"{players - 1} copies of " if players > 2 else ""
+    return Checked(rows, rejected, settled.notices + warnings, copies + yardstick.name)
 
 
 def _is_small(verdicts: Sequence[Verdict], rules: Rules) -> bool:
     """A student's one file, whose first check should not have to wait for the compiler."""
-    is_one_sweep = rules.goal <= DEFAULT_GOAL and not rules.roll.lose_all
+    is_one_sweep = rules.players == 2 and rules.goal <= DEFAULT_GOAL and not rules.roll.lose_all
     is_short = all(each.tables and len(each.tables.decisions.totals) < 5_000 for each in verdicts)
     return is_one_sweep and len(verdicts) <= 3 and is_short

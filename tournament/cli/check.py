@@ -12,7 +12,7 @@ from tournament.runs.options import Options
 @shared.seed_option
 @shared.jobs_option
 @shared.format_option
-@shared.with_options()
+@shared.with_options(any_players=True)
 def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: Options) -> int:
     """Validate each ENTRANT, and measure it against one opponent.
 
@@ -23,7 +23,9 @@ def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: O
     from tournament.reports.warnings import warn_of
     from tournament.runs.keywords import Playing, keywords_of
 
-    checked = check(entrants, baseline=baseline, **keywords_of(options, Playing))
+    checked = check(
+        entrants, baseline=baseline, players=options.rules.players, **keywords_of(options, Playing)
+    )
     warn_of(checked.notices)
     emit(check_output(checked), form)
     return 1 if checked.rejected else 0

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 @click.option("--file", metavar="NAME", help="Enter only the files of this name or pattern.")
 @click.option("--roster", metavar="FILE", help="A CSV of the students, which names the entrants.")
 @shared.rank_by_option("win-rate")
-@shared.games_option(f"Games per pairing.  [default: {SOLVABLE_GAMES:,}, or by --margin if live]")
+@shared.games_option(
+    f"Games per pairing or table.  [default: {SOLVABLE_GAMES:,}, or by --margin if live]"
+)
 @shared.margin_option
 @click.option("--exact", is_flag=True, help="Simulate only what cannot be solved.")
 @shared.seed_option
@@ -43,7 +45,7 @@ if TYPE_CHECKING:
 @click.option("--strict", is_flag=True, help="Exit with status 1 if any entrant is rejected.")
 @click.option("--live", multiple=True, metavar="NAME", help="Play this entrant live, unsolved.")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")
-@shared.with_options()
+@shared.with_options(any_players=True)
 def run(
     entrants: tuple[str, ...],
     baseline: str | None,

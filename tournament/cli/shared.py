@@ -1,20 +1,23 @@
 """Command-line options that several commands and scenarios share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from tournament.cli import config
 from tournament.pig.entry import Entry
-from tournament.pig.rules import DEFAULT_GOAL, MAX_GOAL, MAX_SIDES, Rules
+from tournament.pig.rules import DEFAULT_GOAL, MAX_GOAL, MAX_PLAYERS, MAX_SIDES, Rules
 from tournament.players.limits import MEMORY, PATIENCE, TIMEOUT
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.reports.tables import FORMATS
 from tournament.runs.options import MARGIN, RANKINGS, Options, private_files
+from tournament.support.console import log
 from tournament.support.errors import TournamentError, UsageError
 from tournament.support.seeds import seed_or_random
 
@@ -128,7 +131,32 @@ def games_option(help: str) -> Decorator:
     return number_option("--games", help)
 
 
-def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
+def _is_typed(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
+
+
+def _only_two(players: int) -> int:
+    """A course's own number of players must not put these commands out of its students' reach."""
+    only = f"`{click.get_current_context().info_name}` is for two players only"
+    if players != 2 and _is_typed("players"):
+        raise UsageError(f"{only}. `run`, `check`, `watch` and `play` take more.")
+    if players != 2:
+        log.info("%s, so it leaves out players = %s.", only, players)
+    return 2
+
+
+def seat(entrants: Sequence[str], options: Options, humans: int = 0) -> tuple[list[str], Options]:
+    """For one game: the table grows to seat them all, or copies of the last fill it."""
+    wanted, seats = humans + len(entrants), options.rules.players
+    if wanted > MAX_PLAYERS:
+        raise UsageError(f"A game has at most {MAX_PLAYERS} players, not {wanted}.")
+    if wanted > seats and _is_typed("players"):
+        raise UsageError(f"That makes {wanted} players, but --players is {seats}.")
+    rules = replace(options.rules, players=max(wanted, seats))
+    return [*entrants, *entrants[-1:] * (seats - wanted)], replace(options, rules=rules)
+
+
+def with_options(default_goal: int = DEFAULT_GOAL, *, any_players: bool = False) -> Decorator:
     """Adds the options for rules and for loading entrants, and passes them on as `options`.
 
     The command's own options that are named like a field of Options go into it too.
@@ -142,6 +170,13 @@ def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
             metavar="NAME",
             help="pig, two-dice, big-pig, piglet, pass-the-pigs, or a plugin's.",
         ),
+        click.option(
+            "--players",
+            type=WHOLE_NUMBER,
+            default=2,
+            hidden=not any_players,
+            help=f"The players in each game, 2 to {MAX_PLAYERS}.  [default: 2]",
+        ),
         entry_option,
         seconds_option("--timeout", "The most for one import or one decision.", TIMEOUT),
         seconds_option("--patience", "The most that one slow entrant may cost in all.", PATIENCE),
@@ -153,7 +188,12 @@ def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def with_them(
-            goal: int, sides: int | None, variant: str, entry: str | None, **given: Any
+            goal: int,
+            sides: int | None,
+            variant: str,
+            players: int,
+            entry: str | None,
+            **given: Any,
         ) -> Any:
             chosen = {
                 name: given.pop(name) for name in Options.__dataclass_fields__ if name in given
@@ -161,8 +201,10 @@ def with_options(default_goal: int = DEFAULT_GOAL) -> Decorator:
             chosen["seed"] = seed_or_random(chosen.get("seed"), is_secret=chosen["sandbox"])
             before = private_files.set(config.current().private_files)
             click.get_current_context().call_on_close(lambda: private_files.reset(before))
+            roll = plugins().variant(variant)
+            players = players if any_players else _only_two(players)
             options = Options(
-                rules=Rules(goal=goal, sides=sides, variant=plugins().variant(variant)),
+                rules=Rules(goal=goal, sides=sides, variant=roll, players=players),
                 entry=None if entry is None else Entry.parse(entry),
                 plugins=plugins().files,
                 spelt_out=config.current().keys,

@@ -31,7 +31,7 @@ from tournament.engine.turns import (
 from tournament.engine.visits import visits
 from tournament.pig.decisions import UNREACHED, Decisions, Plan, write_down
 from tournament.pig.policy import Policy
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, for_two
 from tournament.support.console import progress
 from tournament.support.errors import TournamentError
 
@@ -71,7 +71,7 @@ _solving = threading.Lock()
 def solve(rules: Rules) -> Solution:
     """The equilibrium: what two perfect players do."""
     with _solving:  # Threads that want it at once wait for one answer.
-        return _equilibrium(rules)
+        return _equilibrium(for_two(rules))
 
 
 @lru_cache(maxsize=4)

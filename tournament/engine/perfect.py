@@ -16,6 +16,10 @@ if TYPE_CHECKING:  # A strategy that consults optimal play should not wait for N
 
     from tournament.engine.player import TablePlayer
 
+OPTIMAL_AT_A_TABLE = (
+    "Optimal play is perfect for two players only. With more, it plays against the leader."
+)
+
 
 class OptimalPolicy(Protocol):
     @overload
@@ -43,7 +47,8 @@ def optimal_policy(rules: Rules) -> OptimalPolicy:
     """Perfect play under `rules`, solved on first use.
 
     The result takes (turn_total, score, opponent_score), and returns True to roll. Given arrays,
-    which are broadcast together, it returns an array.
+    which are broadcast together, it returns an array. It is perfect for two players only: with
+    more, it plays as it would against the leader alone.
     """
     if not isinstance(rules, Rules):
         raise TypeError(f"optimal_policy takes the game's rules, not {rules!r}")

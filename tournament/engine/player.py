@@ -13,6 +13,8 @@ class Positions(NamedTuple):
     rows: Integers  # As pig/questions.py lays them out.
     news: Integers = np.zeros(0, np.int32)  # The finished turns that the rows count, in order.
     script: bytes = b""  # Lets a player answer further than its one row, if it can.
+    # Each row's `opponent_scores`, in games between more than two.
+    others: Integers = np.zeros((0, 0), np.int32)
 
 
 class Player(Protocol):

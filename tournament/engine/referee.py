@@ -3,9 +3,9 @@
 Asking a process costs far more than one answer does, so every question is a batch:
 
 - Where games may be interleaved, it has one position from each.
-- Where they must be played in order, it has the rest of one turn. Against a table, it also has a
-  script from which the player can work out the later positions. Only its answers come back, and
-  they are played out here. A player may also answer just the first position, and be asked again.
+- Where they must be played in order, it has the rest of one turn. Alone against a table, it also
+  has a script from which the player can work out the later positions. Only its answers come back,
+  to be played out here. A player may also answer just the first position, and be asked again.
 
 In every case, a game's dice depend only on the seed and the game's number.
 """
@@ -18,21 +18,24 @@ import numpy as np
 from tournament.engine.compiling import Floats, Integers, bare_kernel, inlined
 from tournament.engine.player import LivePlayer, Player, Positions
 from tournament.engine.samplers import Sampler
+from tournament.engine.seatings import rotations
 from tournament.pig import questions as asked
-from tournament.pig.rules import Rules, turn_limit
+from tournament.pig.rules import MAX_PLAYERS, Rules, turn_limit
 from tournament.pig.variants import outcomes_of
 
-OPENING = 8  # If most of these first games reach the turn limit, the rest are not played.
+OPENING = (
+    4  # From each seat. If most of these first games reach the turn limit, no more are played.
+)
 SCRIPT_DRAWS = 2**16
 
-# A game in flight, or as it ended. Side 0 moves first in the even games. POINTS is what side 0
-# has banked in all. SCORES and TOLD, the turns that a side has heard of, have a column for each.
-GAME, TURNS, TOTAL, ROLLS, DRAWN, POINTS, SCORES, TOLD, FIELDS = *range(7), 8, 10
+# A game in flight, or as it ended. MOVER is a side, and POINTS is what side 0 has banked in all.
+# SCORES and TOLD, the turns that a side has heard of, have a column for each side.
+GAME, TURNS, MOVER, TOTAL, ROLLS, DRAWN, POINTS, SCORES = range(8)
+TOLD, FIELDS = SCORES + MAX_PLAYERS, SCORES + 2 * MAX_PLAYERS
 
 Listener = Callable[[int, Integers, Floats], object]  # Takes a side, its rows and its answers.
 
 u64 = np.uint64
-_NO_TABLE = Sampler(np.zeros(0, np.uint32), np.zeros(0, u64), 0)
 
 
 class _Block(NamedTuple):
@@ -41,58 +44,83 @@ class _Block(NamedTuple):
     stop: int  # The first game that is not to be played.
     seed: int
     rolls: Integers  # The outcomes of a roll, above the draws that they lie below.
-    offsets: Integers  # These three are side 1's sampler, unless it is live.
+    seatings: Integers  # The side at [game, seat], over and over.
+    offsets: Integers  # These three are the tables' samplers, end to end.
     entries: Integers
-    bits: int
+    tables: (
+        Integers  # For each side: its bits (0 if live), and where its offsets and entries begin.
+    )
     flying: Integers  # A row, or lane, for each game in flight.
     log: Integers  # What each turn banked, at [turn, lane].
     ended: Integers
     news: Integers
+    others: Integers  # The opponents' scores for each row. It has no columns between two players.
 
 
 def play_block(
-    players: Sequence[LivePlayer],
-    table: Sampler | None,
+    sides: Sequence[LivePlayer | Sampler],
     rules: Rules,
     games: int,
     seed: int,
     listener: Listener,
     *,
     in_order: bool,
+    seatings: Integers | None = None,
 ) -> Integers:
-    """Play two live sides, or one against `table`. Returns each game as it ended."""
-    ended = np.zeros((games, FIELDS), np.int64)
+    """Play live sides and tables, in any mix. Returns each game as it ended.
+
+    The games go through the `seatings` in turn. By default, side n moves first in game n.
+    """
+    ended, seats = np.zeros((games, FIELDS), np.int64), len(sides)
+    players = {side: each for side, each in enumerate(sides) if not isinstance(each, Sampler)}
+    seated = rotations(seats) if seatings is None else seatings, *_end_to_end(sides)
+    has_script = in_order and seats == 2 and [*players] == [0] and players[0].reads_scripts
     outcomes, limit = outcomes_of(rules.roll), turn_limit(rules)
     rolls = np.array([list(outcomes), np.cumsum(list(outcomes.values())) * 2**32]).astype(np.int64)
-    for start, stop in ((0, min(games, OPENING)), (OPENING, games)):
+    for start, stop in ((0, min(games, OPENING * seats)), (OPENING * seats, games)):
         if start >= stop or 2 * stopped(ended[:start], rules).sum() > start:
             return ended[:start]
         flying = np.zeros((lanes := 1 if in_order else stop - start, FIELDS), np.int64)
         flying[:, GAME] = np.arange(start, start + lanes)
+        flying[:, MOVER] = seated[0][flying[:, GAME] % len(seated[0]), 0]
+        others = np.zeros((max(lanes, rules.goal), seats - 1 if seats > 2 else 0), np.int32)
         log, news = np.empty((limit, lanes), np.int16), np.empty(lanes * limit, np.int32)
-        fixed = rules.goal, limit, stop, seed >> 1, rolls, *(table or _NO_TABLE)[:3]
-        block = (*fixed, flying, log, ended, news)  # Numba takes a plain tuple much faster.
-        if in_order and table and players[0].reads_scripts:
+        fixed = rules.goal, limit, stop, seed >> 1, rolls, *seated
+        block = (*fixed, flying, log, ended, news, others)  # Numba takes a plain tuple much faster.
+        if has_script:
             _play_by_script(players[0], _Block(*block), listener)
             continue
-        rows, side = np.zeros((max(lanes, rules.goal), asked.COLUMNS), np.int32), 1
+        rows, side = np.zeros((len(others), asked.COLUMNS), np.int32), seats - 1
         answers = np.zeros(0)
         while (found := _step(block, rows, side, answers))[1]:
             side, count, told = found
-            answers = players[side].ask(Positions(rows[:count], news[:told]))
+            answers = players[side].ask(Positions(rows[:count], news[:told], b"", others))
             listener(side, rows[: len(answers)], answers)
     return ended
 
 
 def stopped(ended: Integers, rules: Rules) -> Integers:
     """Which games reached the turn limit."""
-    return np.asarray(ended[:, SCORES : SCORES + 2].max(axis=1) < rules.goal)
+    return np.asarray(ended[:, SCORES : SCORES + rules.players].max(axis=1) < rules.goal)
+
+
+def _end_to_end(sides: Sequence[LivePlayer | Sampler]) -> tuple[Integers, Integers, Integers]:
+    offsets, entries = [np.zeros(0, np.uint32)], [np.zeros(0, u64)]
+    tables = np.zeros((len(sides), 3), np.int64)
+    for side, each in enumerate(sides):
+        if isinstance(each, Sampler):
+            tables[side] = each.bits, sum(map(len, offsets)), sum(map(len, entries))
+            offsets.append(each.offsets)
+            entries.append(each.entries)
+    if len(entries) <= 2:  # Nothing needs to be copied.
+        return offsets[-1], entries[-1], tables
+    return np.concatenate(offsets), np.concatenate(entries), tables
 
 
 def _play_by_script(player: Player, block: _Block, listener: Listener) -> None:
     """players/python/script.py reads the script, and says how it is laid out."""
     game, games, width, answers = block.flying[0], 1, block.goal + 32, np.zeros(0)
-    table = block.entries.tobytes() + block.offsets.tobytes()
+    table, bits = block.entries.tobytes() + block.offsets.tobytes(), block.tables[1, 0]
     while True:
         rows, was_at = np.zeros((len(answers) + 1, asked.COLUMNS), np.int32), game[GAME]
         played, told = _replay(tuple(block), rows, answers)
@@ -107,7 +135,7 @@ def _play_by_script(player: Player, block: _Block, listener: Listener) -> None:
         games = min(games, max(1, SCRIPT_DRAWS // width), block.stop - game[GAME])
         draws = np.zeros((2, games, width), np.uint32)
         _write_draws(tuple(block), draws)
-        header = np.array([block.goal, block.limit, block.bits, games, width, 0], np.uint32)
+        header = np.array([block.goal, block.limit, bits, games, width, 0], np.uint32)
         script, table = header.tobytes() + draws.tobytes() + table, b""
         answers = player.ask(Positions(rows[played : played + 1], block.news[:told], script))
 
@@ -124,10 +152,10 @@ def _step(plain: Any, rows: Integers, side: int, answers: Floats) -> tuple[int, 
         if not _play_on(block, lane, answers[row]) and lanes == 1:
             break
     count = told = 0
-    for _ in range(2):
-        side = 1 - side
+    for _ in range(len(block.tables)):
+        side = (side + 1) % len(block.tables)
         for lane in range(lanes):
-            if flying[lane, GAME] < block.stop and _mover(flying, lane) == side:
+            if flying[lane, GAME] < block.stop and flying[lane, MOVER] == side:
                 count, told = count + 1, _write(block, lane, rows, count, told)
         if count:
             break
@@ -139,6 +167,8 @@ def _step(plain: Any, rows: Integers, side: int, answers: Floats) -> tuple[int, 
             break
         for column in range(asked.COLUMNS):
             rows[count, column] = rows[0, column]
+        for column in range(block.others.shape[1]):
+            block.others[count, column] = block.others[0, column]
         rows[count, asked.TURN_TOTAL], rows[count, asked.NEWS] = total, 0
         rows[count, asked.COIN] = _coin(draw)
         rows[count, asked.ROLLS] += count
@@ -173,16 +203,20 @@ def _write_draws(plain: Any, draws: Integers) -> None:
 
 @inlined
 def _write(block: _Block, lane: int, rows: Integers, row: int, told: int) -> int:
-    flying, mover = block.flying, _mover(block.flying, lane)
+    flying, mover, seats = block.flying, block.flying[lane, MOVER], len(block.tables)
     heard, turns = flying[lane, TOLD + mover], flying[lane, TURNS]
     coin = _coin(_draw(block.seed, flying[lane, GAME], flying[lane, DRAWN] - 1))
     rows[row, asked.GAME], rows[row, asked.COIN] = flying[lane, GAME], coin * (len(flying) == 1)
     rows[row, asked.TURN_TOTAL], rows[row, asked.ROLLS] = flying[lane, TOTAL], flying[lane, ROLLS]
     rows[row, asked.SCORE] = flying[lane, SCORES + mover]
-    rows[row, asked.OPPONENT_SCORE] = flying[lane, SCORES + 1 - mover]
+    rows[row, asked.OPPONENT_SCORE] = _highest_other(block, lane)
     rows[row, asked.NEWS] = turns - heard
+    for later in range(block.others.shape[1]):
+        side = _side_in(block, flying[lane, GAME], turns + 1 + later)
+        block.others[row, later] = flying[lane, SCORES + side]
     for turn in range(heard, turns):
-        block.news[told + turn - heard] = block.log[turn, lane] * asked.SEATS + (turns - turn) % 2
+        player = (turn - turns) % seats
+        block.news[told + turn - heard] = block.log[turn, lane] * asked.SEATS + player
     return int(told + turns - heard)
 
 
@@ -191,21 +225,21 @@ def _play_on(block: _Block, lane: int, chance: float) -> bool:
     """Settle an answer, if `chance` is one, and play to the next question. True if it rolled."""
     flying, seed, rolled = block.flying, block.seed, True
     if chance >= 0:
-        flying[lane, TOLD + _mover(flying, lane)] = flying[lane, TURNS]
+        flying[lane, TOLD + flying[lane, MOVER]] = flying[lane, TURNS]
         rolled = _coin(_draw(seed, flying[lane, GAME], flying[lane, DRAWN] - 1)) <= chance * 2**30
     holding = not rolled
     while flying[lane, GAME] < block.stop:
-        mover = _mover(flying, lane)
-        own, other = flying[lane, SCORES + mover], flying[lane, SCORES + 1 - mover]
+        mover = flying[lane, MOVER]
+        own, bits = flying[lane, SCORES + mover], block.tables[mover, 0]
         draw = _draw(seed, flying[lane, GAME], flying[lane, DRAWN])
         flying[lane, DRAWN] += 0 if holding else 1
         if holding:
             outcome, holding = flying[lane, TOTAL], False
-        elif mover and block.bits:
+        elif bits:
             spare = np.int64(draw & u64(2**32 - 1))
-            entry = block.entries[
-                block.offsets[own * block.goal + other] + (spare >> 32 - block.bits)
-            ]
+            scores = own * block.goal + _highest_other(block, lane)
+            row = block.tables[mover, 2] + block.offsets[block.tables[mover, 1] + scores]
+            entry = block.entries[row + (spare >> 32 - bits)]
             picked = entry if u64(spare) < entry >> u64(32) else entry >> u64(16)
             outcome = np.int64(np.int16(picked))
         else:
@@ -227,12 +261,23 @@ def _play_on(block: _Block, lane: int, chance: float) -> bool:
             for field in range(FIELDS):
                 block.ended[game, field], flying[lane, field] = flying[lane, field], 0
             flying[lane, GAME] = game + len(flying)
+        flying[lane, MOVER] = _side_in(block, flying[lane, GAME], flying[lane, TURNS])
     return rolled
 
 
 @inlined
-def _mover(flying: Integers, lane: int) -> int:
-    return int((flying[lane, GAME] + flying[lane, TURNS]) & 1)
+def _side_in(block: _Block, game: int, turn: int) -> int:
+    seatings, seats = block.seatings.shape
+    return int(block.seatings[np.uint32(game) % np.uint32(seatings), turn % seats])
+
+
+@inlined
+def _highest_other(block: _Block, lane: int) -> int:
+    highest = 0
+    for side in range(len(block.tables)):
+        if side != block.flying[lane, MOVER]:
+            highest = max(highest, block.flying[lane, SCORES + side])
+    return highest
 
 
 @inlined

@@ -1,15 +1,17 @@
-"""Simulated games between two turn tables, at one random draw per turn.
+"""Simulated games between turn tables, at one random draw per turn.
 
 Many games run side by side in lanes, one short loop per phase, so that the compiler can use
 vector instructions. Each lane plays a fixed number of games: taking the first games to finish
 would favour short ones.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tournament.engine.compiling import Integers, inlined, kernel
 from tournament.engine.samplers import Sampler
-from tournament.pig.rules import Rules, turn_limit
+from tournament.pig.rules import MAX_PLAYERS, Rules, turn_limit
 
 LANES = 128
 SLOT_BITS = 12  # A lane's slot and its two scores share 32 bits, which saves a load.
@@ -28,6 +30,17 @@ def simulate(
     """How many of `games` the first player wins, and how many reach the turn limit."""
     state = np.random.SeedSequence(seed).generate_state(3 * LANES)
     return _play(first, second, rules.goal, turn_limit(rules) // 2, games, state)
+
+
+def simulate_table(
+    sides: Sequence[Sampler], seatings: Integers, rules: Rules, games: int, seed: int
+) -> Integers:
+    """Play `games` in each seating. Returns the wins at [seating, seat]; the rest were stopped."""
+    state = np.random.SeedSequence(seed).generate_state(3 * LANES)
+    padded = (*sides, *[sides[0]] * (MAX_PLAYERS - len(sides)))  # One kernel serves every size.
+    wins = np.zeros(seatings.shape, np.int64)
+    _play_table(padded, seatings, rules.goal, turn_limit(rules) // len(sides), games, state, wins)
+    return wins
 
 
 @inlined
@@ -104,3 +117,54 @@ def _play(
     for n in range(LANES):
         total_wins, total_stopped = total_wins + wins[n], total_stopped + stopped[n]
     return total_wins, total_stopped
+
+
+@kernel
+def _play_table(
+    sides: tuple[Sampler, ...],
+    seatings: Integers,
+    goal: int,
+    max_rounds: int,
+    games: int,
+    state: Integers,
+    wins: Integers,
+) -> None:
+    """As `_play`, but each turn is played against the highest of the other scores."""
+    seats, counter, target = seatings.shape[1], u32(0), i32(goal)
+    scores, highest = np.zeros((seats, LANES), i32), np.zeros(LANES, i32)
+    rounds, left, over = np.zeros(LANES, i32), np.zeros(LANES, i32), np.zeros(LANES, i32)
+    draws, places, picked = np.zeros(LANES, u32), np.zeros(LANES, u32), np.zeros(LANES, u64)
+    changes = np.zeros(LANES, i32)
+    for seating in range(len(seatings)):
+        scores[:], rounds[:], playing = 0, 0, True
+        for n in range(LANES):
+            left[n] = (games + n) // LANES
+        while playing:
+            for seat in range(seats):
+                highest[:] = 0
+                for other in range(seats):
+                    theirs = scores[other]
+                    for n in range(LANES if other != seat else 0):
+                        highest[n] = max(highest[n], theirs[n])
+                _draw(state, counter, draws)
+                player, counter = sides[seatings[seating, seat]], u32(counter + 1)
+                _take_turns(
+                    player, u32(goal), scores[seat], highest, changes, draws, places, picked
+                )
+            over[:] = 0
+            for seat in range(seats):  # The round was played to its end, but the earliest has won.
+                own, won = scores[seat], i32(0)
+                for n in range(LANES):
+                    won = i32(won + ((own[n] >= target) & (over[n] == 0) & (left[n] > 0)))
+                    over[n] |= own[n] >= target
+                wins[seating, seat] += won
+            playing = False
+            for n in range(LANES):
+                over[n] |= rounds[n] + 1 >= max_rounds
+                rounds[n] = i32(0) if over[n] else i32(rounds[n] + 1)
+                left[n] -= over[n]
+                playing |= left[n] > 0
+            for seat in range(seats):
+                own = scores[seat]
+                for n in range(LANES):
+                    own[n] = i32(0) if over[n] else own[n]

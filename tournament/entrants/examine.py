@@ -13,7 +13,7 @@ from tournament.entrants.entrant import Entrant, Live, Rejection, Verdict, warni
 from tournament.entrants.evidence import INCONSISTENT, Doubt, beyond_doubt, by_evidence
 from tournament.entrants.patience import AFFORDABLE_TABLE, Patience, worded
 from tournament.entrants.rehearsal import rehearse
-from tournament.pig.arguments import LIVE_ARGUMENTS
+from tournament.pig.arguments import unsolvable, with_one_opponent
 from tournament.pig.rules import Rules
 from tournament.players.launcher import Launcher, again_if_it_writes
 from tournament.players.protocol import Fault, Offer, Report
@@ -45,8 +45,8 @@ def examine(
             raise UsageError(f"{entrant.name} is an array, which is always solved, never live.")
         return Verdict(entrant, source.decisions.digest, Tables(source.decisions, patience.rules))
     is_forced = bool(live_because)
-    if unsolvable := [repr(name) for name in LIVE_ARGUMENTS if name in offer.arguments]:
-        live_because = f"it asks for {listed(unsolvable)}"
+    if asked_for := [*map(repr, unsolvable(offer.arguments, patience.rules.players))]:
+        live_because = f"it asks for {listed(asked_for)}"
     decisions = patience.live_decisions(opponents=1, has_few_games=True)
     try:
         if not live_because:
@@ -58,7 +58,7 @@ def examine(
             verdict = _as_live(entrant, player, patience, live_because, is_forced)
     except Fault as fault:
         return entrant.rejection(worded(fault, decisions))
-    if not unsolvable:
+    if not asked_for:
         warning = f"played live, not solved exactly: {live_because}."
         verdict.warnings = {"live": warning, **verdict.warnings}
     return verdict
@@ -81,7 +81,8 @@ def optimal_play(rules: Rules) -> Verdict:
 
 
 def _as_solvable(entrant: Entrant, offer: Offer, launcher: Launcher, patience: Patience) -> Verdict:
-    rules, table = patience.rules, patience.table_decisions(offer.arguments)
+    arguments = with_one_opponent(offer.arguments)
+    rules, table = patience.rules, patience.table_decisions(arguments)
     games = patience.live_decisions(USUAL_OPPONENTS)
     is_thrifty = games < table and not patience.wants_exact
     slowest = patience.slowest(table, AFFORDABLE_TABLE if is_thrifty else math.inf)
@@ -93,9 +94,9 @@ def _as_solvable(entrant: Entrant, offer: Offer, launcher: Launcher, patience: P
             first = beyond_doubt(player)
             if proof.is_pure and not first.has_written:
                 player.begin(1, in_order=True)
-                decisions = tabulate(player, rules, offer.arguments)
+                decisions = tabulate(player, rules, arguments)
             else:
-                decisions = by_evidence(player, load, rules, offer.arguments)
+                decisions = by_evidence(player, load, rules, arguments)
         except TooLarge:
             raise Doubt(TOO_LARGE) from None
         except TooSlow as fault:

@@ -54,7 +54,9 @@ def rehearse(player: LivePlayer, rules: Rules, games: int) -> Answers:
             raise Enough
 
     with contextlib.suppress(Enough):
-        play_block([player], sparring, rules, games, 0, listen, in_order=True)
+        play_block(
+            [player, *[sparring] * (rules.players - 1)], rules, games, 0, listen, in_order=True
+        )
     return Answers.joined(heard)
 
 

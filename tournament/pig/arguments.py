@@ -1,12 +1,16 @@
 """What the game tells a strategy, and what other people call the same things."""
 
 import re
+from collections.abc import Collection
 from difflib import get_close_matches
 
 from tournament.support.text import listed
 
 FUNCTION_NAME = "should_roll"
-ARGUMENTS = ("turn_total", "score", "opponent_score", "rolls", "goal", "rules", "history", "rng")
+ARGUMENTS = (
+    *("turn_total", "score", "opponent_score", "rolls", "goal", "rules"),
+    *("opponent_scores", "history", "rng"),
+)
 LIVE_ARGUMENTS = ("history", "rng")
 
 # Whole names only: a `hand_score` or a `current_score` could be either of two things.
@@ -18,6 +22,17 @@ _SYNONYMS = {
     "rolls": "(n|num|numberof)rolls|rollcount|rollssofar|rollsthisturn",
     "goal": "(goal|target|winning)score",
 }
+
+
+def unsolvable(arguments: Collection[str], players: int) -> list[str]:
+    """Those that no table over two scores can stand for."""
+    live = LIVE_ARGUMENTS if players == 2 else ("opponent_scores", *LIVE_ARGUMENTS)
+    return [name for name in live if name in arguments]
+
+
+def with_one_opponent(arguments: Collection[str]) -> set[str]:
+    """What a table must be made along: between two players, the one tells the other."""
+    return {"opponent_score" if name == "opponent_scores" else name for name in arguments}
 
 
 def same_as(name: str) -> str | None:

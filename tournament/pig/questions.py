@@ -4,7 +4,7 @@
     GAME,  # Its number within the block.
     TURN_TOTAL,
     SCORE,
-    OPPONENT_SCORE,
+    OPPONENT_SCORE,  # The highest, if there are several.
     ROLLS,
     NEWS,  # How many turns have ended since this player was last asked in this game.
     COIN,  # From 1 to 2**30. If not 0, the rows are one turn, which goes on while `rolls_on`.

@@ -1,7 +1,7 @@
-"""The rules in force: a variant and a goal."""
+"""The rules in force: a variant, a goal and a number of players."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tournament.pig.variants import BUILT_IN_VARIANTS, Variant, pig
 from tournament.support.errors import UsageError, did_you_mean, flag, whole_number
@@ -11,6 +11,7 @@ DEFAULT_GOAL = 100
 DEFAULT_SIDES = 6
 MAX_GOAL = 1_000
 MAX_SIDES = 100
+MAX_PLAYERS = 6
 
 
 @dataclass(frozen=True, init=False)
@@ -20,6 +21,7 @@ class Rules:
     variant: str
     goal: int
     sides: int | None
+    players: int
     roll: Variant = field(init=False)
     # `dataclasses.replace` hands this back, with the variant's name and sides that went with it.
     _old: Variant = field(compare=False, repr=False)
@@ -30,6 +32,7 @@ class Rules:
         goal: int = DEFAULT_GOAL,
         sides: int | None = None,
         variant: str | Variant = "pig",
+        players: int = 2,
         _old: Variant | None = None,
     ) -> None:
         if _old and variant == _old.name:
@@ -46,6 +49,7 @@ class Rules:
         object.__setattr__(self, "variant", roll.name)
         object.__setattr__(self, "goal", whole_number(flag("goal"), goal, 1, MAX_GOAL))
         object.__setattr__(self, "sides", sides)
+        object.__setattr__(self, "players", whole_number(flag("players"), players, 2, MAX_PLAYERS))
         object.__setattr__(self, "roll", roll)
         object.__setattr__(self, "_old", roll)
 
@@ -56,7 +60,13 @@ class Rules:
     def __str__(self) -> str:
         game = "Pig" if self.variant == "pig" else self.variant
         die = "" if self.sides in (None, DEFAULT_SIDES) else f" with a d{self.sides}"
-        return f"{game} to {self.goal}{die}"
+        table = "" if self.players == 2 else f" for {self.players} players"
+        return f"{game} to {self.goal}{die}{table}"
+
+
+def for_two(rules: Rules) -> Rules:
+    """The same game between two players, which is the only one that has an optimal play."""
+    return rules if rules.players == 2 else replace(rules, players=2)
 
 
 def _sides_of(roll: Variant) -> int | None:
@@ -75,8 +85,8 @@ def variant_named(name: str, variants: Iterable[Variant] = BUILT_IN_VARIANTS) ->
 
 
 def turn_limit(rules: Rules) -> int:
-    """The turns, of both players together, after which a simulated game stops and counts half."""
-    return 1_000 + 20 * rules.goal
+    """The turns, of all players together, after which a game stops and is shared out."""
+    return (500 + 10 * rules.goal) * rules.players
 
 
 def possible_totals(rules: Rules) -> list[int]:

@@ -10,7 +10,7 @@ from tournament.pig.variants import BUILT_IN_VARIANTS, Variant
 def rules_to_json(rules: Rules) -> dict[str, Any]:
     roll = rules.roll
     return {
-        "rules": {"variant": rules.variant, "goal": rules.goal, "sides": rules.sides},
+        "rules": {name: getattr(rules, name) for name in ("variant", "goal", "sides", "players")},
         "roll": {
             "points": {str(points): chance for points, chance in roll.points.items()},
             "lose_turn": roll.lose_turn,
@@ -27,4 +27,4 @@ def rules_from_json(saved: Mapping[str, Any]) -> Rules:
     variant = Variant(str(rules["variant"]), points, roll["lose_turn"], roll["lose_all"])
     # The built-in equals it, but also knows its dice, which a resumed run must throw again.
     variant = next((each for each in BUILT_IN_VARIANTS if each == variant), variant)
-    return Rules(goal=rules["goal"], variant=variant)
+    return Rules(goal=rules["goal"], variant=variant, players=rules.get("players", 2))

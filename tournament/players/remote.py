@@ -112,12 +112,13 @@ class RemotePlayer:
         return self._request(Report, "report")
 
     def ask(self, positions: Positions) -> Floats:
-        rows, news, script = positions
+        rows, news, script, others = positions
         if self.process.is_confined and rows[0, COIN]:  # The later rows would show it the dice.
             rows = rows[:1].copy()
             rows[0, COIN] = 0
         self._asked, counts = Positions(rows, news, script), _COUNTS.pack(len(rows), len(news))
-        question = b"".join([counts, rows.data, news.data, script or self._besides(rows)])
+        besides = script or self._besides(rows, others[: len(rows)])
+        question = b"".join([counts, rows.data, news.data, besides])
         body = self._exchange(protocol.QUESTIONS, question, len(rows))
         if not isinstance(body, bytes) or not body or len(body) % 8:
             raise self._nonsense()
@@ -132,8 +133,8 @@ class RemotePlayer:
         self._answered, self._asked = self._answered + len(answers), None
         return answers
 
-    def _besides(self, rows: Integers) -> bytes:
-        return b""
+    def _besides(self, rows: Integers, others: Integers) -> bytes:
+        return others.tobytes()
 
     def _fault_in(self, told: object) -> Fault:
         return msgspec.convert(told, Fault)

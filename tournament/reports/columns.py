@@ -36,6 +36,7 @@ class Standings:
         ]
         self.ranked_on = _RANKED_ON[run.rank_by]
         own = ["first", "second"] if run.baseline else ["pairings_won"]
+        own = own if run.rules.players == 2 else []
         # One that says the same on every row is left out.
         keys = [
             key
@@ -56,7 +57,8 @@ class Standings:
         ]
         self.plotted = "vs_optimal" if run.rank_by == "vs-optimal" else "win_rate"
         rates = table[self.plotted].dropna()
-        self.axis = _axis(rates)
+        self.even = 1 / run.rules.players if self.plotted == "win_rate" else 0.5
+        self.axis = _axis(rates, self.even)
         self.has_stragglers = rates.min() < self.axis[0]
 
     def margin(self, row: Row, key: str) -> float:
@@ -80,11 +82,11 @@ def _differ(rows: list[Row], key: str) -> bool:
     return len({row[key] and round(row[key], 4) for row in rows}) > 1
 
 
-def _axis(rates: Figures) -> tuple[float, float]:
-    """The ends of the scale on which rates are drawn. It always includes 50%.
+def _axis(rates: Figures, even: float) -> tuple[float, float]:
+    """The ends of the scale on which rates are drawn. It always includes an `even` share.
 
     It leaves out the lowest twentieth: one hopeless entrant must not flatten a class.
     """
-    low = min(0.45, rates.quantile(0.05, interpolation="lower") - 0.01)
-    high = max(0.55, rates.max() + 0.01)
+    low = min(even - 0.05, rates.quantile(0.05, interpolation="lower") - 0.01)
+    high = max(even + 0.05, rates.max() + 0.01)
     return max(0.0, math.floor(low * 20) / 20), min(1.0, math.ceil(round(high * 20, 9)) / 20)

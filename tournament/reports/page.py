@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tournament.reports.columns import Standings
-from tournament.reports.panels import plays_of, stopped_in, twins_in
+from tournament.reports.panels import plays_of, seats_in, stopped_in, twins_in
 from tournament.reports.paths import with_short_paths
 from tournament.reports.remarks import Remarks
 from tournament.reports.rendering import packed, render
@@ -20,7 +20,7 @@ REACHES = (1, 2, 4, 6, 8, 10, 14, 20, 30, 40, 50)  # Of the heat map's scale, in
 
 def page(saved: Run) -> bytes:
     run = with_short_paths(saved)
-    names, sides = run.standings.name.tolist(), from_each_side(run.pairings)
+    names = run.standings.name.tolist()
     most = max(MIN_ANALYSED, int(MAX_ANALYSED * min(1, 100 / run.rules.goal) ** 3))
     maps, plays = plays_of(run, set(names[:most]))
     return render(
@@ -37,10 +37,17 @@ def page(saved: Run) -> bytes:
         stopped=stopped_in(run),
         remarks=Remarks(run),
         is_shortened=run.command != saved.command,
-        pairings=_pairings(sides, names, [run.baseline] if run.baseline else names),
-        in_heat_map=min(len(names), MAX_IN_HEAT_MAP),
-        reach=_reach(sides, names[:MAX_IN_HEAT_MAP]),
+        **(_head_to_head(run, names) if run.rules.players == 2 else {"seats": seats_in(run)}),
     )
+
+
+def _head_to_head(run: Run, names: list[str]) -> dict[str, object]:
+    sides = from_each_side(run.pairings)
+    return {
+        "pairings": _pairings(sides, names, [run.baseline] if run.baseline else names),
+        "in_heat_map": min(len(names), MAX_IN_HEAT_MAP),
+        "reach": _reach(sides, names[:MAX_IN_HEAT_MAP]),
+    }
 
 
 def _pairings(sides: pd.DataFrame, rows: list[str], columns: list[str]) -> str:

@@ -9,10 +9,13 @@ from tournament.analysis.habits import Habits
 from tournament.engine.mistakes import Mistake
 from tournament.engine.optimal import solve
 from tournament.engine.tables import Tables
+from tournament.pig.rules import for_two
 from tournament.reports.maps import HoldMaps
-from tournament.runs.results import Run
+from tournament.runs.results import Run, digests_for_two, is_sample
 from tournament.support.console import progress
 from tournament.support.errors import TournamentError
+
+MAX_TABLES = 10
 
 
 class Play(NamedTuple):
@@ -33,18 +36,44 @@ def plays_of(run: Run, names: Collection[str]) -> tuple[HoldMaps | None, dict[st
         return None, plays
     plays |= {name: Play(found) for name, found in run.live_mistakes.items()}
     alike: defaultdict[str, list[str]] = defaultdict(list)
-    for each in run.entrants:
-        if each.decisions and each.name in names:
-            alike[each.decisions].append(each.name)
+    for name, digest in digests_for_two(run).items():
+        if digest and name in names:
+            alike[digest].append(name)
     with progress("Explaining", len(alike), delay=1) as advance:
         for digest, players in alike.items():
             decisions = run.decisions[digest]
-            found = explain_tables(Tables(decisions, run.rules))
+            found = explain_tables(Tables(decisions, for_two(run.rules)))
             is_mixed = any(decisions.chances)
             play = Play(found.mistakes, found.habits, maps.of(decisions), is_mixed)
             plays |= dict.fromkeys(players, play)
             advance(1)
     return maps, plays
+
+
+class Seat(NamedTuple):
+    win_rate: float
+    margin: float
+    opponents: list[str]
+
+
+class Seats(NamedTuple):
+    """One entrant's tables."""
+
+    tables: int
+    shown: list[Seat]  # Best first. Of many, the best and the worst; of a sample, none.
+
+
+def seats_in(run: Run) -> dict[str, Seats]:
+    """One sampled table has too few games to be worth a look."""
+    seats: defaultdict[str, list[Seat]] = defaultdict(list)
+    for names, _, rates, margins in run.tables.to_numpy():
+        for side, name in enumerate(names):
+            seats[name].append(Seat(rates[side], margins[side], names[:side] + names[side + 1 :]))
+    half, is_drawn, found = MAX_TABLES // 2, is_sample(run), {}
+    for name, own in seats.items():
+        own.sort(reverse=True)
+        found[name] = Seats(len(own), [] if is_drawn else own[:half] + own[half:][-half:])
+    return found
 
 
 def twins_in(run: Run) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from tournament.entrants.entrant import Rejection
 from tournament.entrants.naming import natural_order
 from tournament.plugins.sources import Student
 from tournament.reports.columns import Row, Standings
-from tournament.reports.panels import plays_of, stopped_in, twins_in
+from tournament.reports.panels import plays_of, seats_in, stopped_in, twins_in
 from tournament.reports.paths import with_short_paths
 from tournament.reports.remarks import Remarks
 from tournament.reports.rendering import render
@@ -46,11 +46,12 @@ class PrivatePages:
         ranks = self._class.standings.set_index("name")["rank"].astype(str)
         sides = sides.assign(rank=sides.opponent.map(ranks).fillna(""))
         sides = sides.sort_values("opponent", key=lambda names: names.map(self._places))
-        self._sides = sides.groupby("name")
+        self._sides, self._seats = sides.groupby("name"), seats_in(self._class)
 
     def page(self, reader: Reader) -> bytes:
         name, alias = reader.entrant, self._alias.get(reader.entrant)
         twins = [str(self._alias[twin]) for twin in self._twins.get(name, ()) if twin != name]
+        seats = self._seats.get(alias or "")
         return render(
             "private.html",
             ("maps.js", "private.js"),
@@ -58,7 +59,8 @@ class PrivatePages:
             contest=self._contest,
             standings=self._standings,
             leaders=self._leaders(self._places.get(alias, 0)),
-            opponents=self._sides.get_group(alias).itertuples() if reader.row else (),
+            opponents=self._sides.get_group(alias).itertuples() if reader.row and not seats else (),
+            seats=seats,
             student=reader.student,
             row=reader.row,
             rejection=reader.rejection and self._remarks.private_rejection(reader.rejection),

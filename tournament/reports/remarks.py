@@ -12,7 +12,7 @@ from tournament.support.text import shared_length
 # Those that speak of the entrant alone. Any other may name a classmate.
 _OWN_KINDS = {
     *("none", "live", "unrepeatable", "discarded", "stopped", "one object"),
-    *("chosen", "broken", "built-in"),
+    *("chosen", "broken", "built-in", "for two", "shared out"),
 }
 # Some have no kind, and in the earliest runs none has.
 _OWN_WORDS = re.compile(

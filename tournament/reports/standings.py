@@ -3,12 +3,18 @@
 import math
 from pathlib import Path
 
+from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
 from tournament.reports.tables import Block, Items, Table, as_text, write_utf8
 from tournament.reports.warnings import warn_of
 from tournament.runs.results import (
+    FOR_TWO,
+    NO_MATRIX,
     Run,
     for_a_spreadsheet,
+    games_in,
     head_to_head,
+    is_sample,
+    margin_text,
     rank_marks,
     shown_columns,
     shows_simulated,
@@ -16,7 +22,7 @@ from tournament.runs.results import (
 from tournament.runs.saving import STANDINGS_FILE, as_json
 from tournament.support.console import log
 from tournament.support.spreadsheets import to_csv
-from tournament.support.text import counted
+from tournament.support.text import counted, percent
 
 MAX_ROWS = 120
 MAX_MATRIX = 30
@@ -38,7 +44,10 @@ def print_run(run: Run, form: str, matrix: bool, folder: Path | None) -> None:
         write_utf8(as_json(run))
     elif form == "csv":
         table = for_a_spreadsheet(run.standings)
-        table = table.join(run.matrix.add_prefix("vs "), on="name") if matrix else table
+        if matrix and run.rules.players > 2:
+            log.info("%s --format json has each table's win rates.", NO_MATRIX)
+        elif matrix:
+            table = table.join(run.matrix.add_prefix("vs "), on="name")
         write_utf8([to_csv(table)])
         if not run.is_anonymous:
             log.info("Seed: %s", run.seed)
@@ -55,7 +64,9 @@ def _blocks(run: Run, matrix: bool, folder: Path | None, markdown: bool) -> list
         where = f"{folder / STANDINGS_FILE} has" if folder else "--format csv prints"
         blocks.append(f"These are the top {len(rows)} of {entrants:,}. {where} them all.")
     blocks.append(Items([note for _, note in legend(run)]))
-    if matrix:
+    if matrix and run.rules.players > 2:
+        blocks += _tables(run)
+    elif matrix:
         blocks += _markdown_matrix(run) if markdown else _matrix(run)
     if run.rejections:
         blocks += [
@@ -75,8 +86,16 @@ def headline(run: Run) -> str:
 def contest(run: Run) -> str:
     entrants = counted(len(run.standings), "strategy", "strategies")
     who = f"{entrants} against {run.baseline}" if run.baseline else f"round robin of {entrants}"
-    games = int(run.pairings.games.sum())
+    if run.rules.players > 2 and run.baseline:
+        who = f"{entrants} against {_copies(run)}"
+    elif run.rules.players > 2:
+        who = f"{entrants} at {'a sample of ' * is_sample(run)}{counted(len(run.tables), 'table')}"
+    games = int(games_in(run).sum())
     return f"{who}, {counted(games, 'game') if games else 'solved'}"
+
+
+def _copies(run: Run) -> str:
+    return f"{run.rules.players - 1} copies of {run.baseline}"
 
 
 def legend(run: Run, *, on_page: bool = False) -> list[tuple[str, str]]:
@@ -85,6 +104,14 @@ def legend(run: Run, *, on_page: bool = False) -> list[tuple[str, str]]:
     whom = f"against {run.baseline}" if run.baseline else "averaged over all opponents"
     win_rate = f"Win rate is the chance to win a game, {whom}, moving first half of the time."
     margin = "± is the 95% margin of error, in points, from games played live."
+    if (seats := run.rules.players) > 2:
+        whom = f"against {_copies(run)}" if run.baseline else "averaged over its tables"
+        win_rate = (
+            f"Win rate is the chance to win a game, {whom}, from every seat equally. "
+            f"An even share is {percent(1 / seats, 1)}."
+        )
+        luck = "the dice and of the draw for tables" if is_sample(run) else "the dice"
+        margin = f"± is the 95% margin of error, in points, from the luck of {luck}."
     if on_page:  # Which has no column of margins.
         exact = "calculated exactly, with no luck in it."
         is_live = (rows.margin > 0).any()
@@ -98,17 +125,20 @@ def legend(run: Run, *, on_page: bool = False) -> list[tuple[str, str]]:
         if shows_simulated(run):
             win_rate += " Simulated is the same rate in the games that were played."
         notes = [("win_rate", win_rate)]
-    if run.baseline:
+    if seats == 2 and run.baseline:
         notes.append(("first", "First and Second are the win rates from each seat."))
-    else:
+    elif seats == 2:
         won = "Won counts the opponents that it beats more often than not."
         notes.append(("pairings_won", won))
     vs_optimal = "Vs optimal is the win rate against perfect play, whoever else entered."
-    notes.append(("vs_optimal", vs_optimal))
+    notes.append(("vs_optimal", vs_optimal if seats == 2 else FOR_TWO))
     lines = []
-    if (rows.margin > 0).any() and "live_first" in run.pairings:
+    if seats == 2 and (rows.margin > 0).any() and "live_first" in run.pairings:
         lines.append("A live win rate has the dice's luck taken out, so it is not the share won.")
-    if run.rank_by == "win-rate" and ((rows.vs_optimal - 0.5).abs() < 1e-12).any():
+    has_optimal = ((rows.vs_optimal - 0.5).abs() < 1e-12).any()
+    if seats > 2 and (has_optimal or "optimal" in run.built_in):
+        lines.append(OPTIMAL_AT_A_TABLE)
+    elif run.rank_by == "win-rate" and has_optimal:
         lines.append(
             "Optimal play beats every other strategy head to head, but it does not exploit "
             "weak play, so it may not rank first."
@@ -117,7 +147,8 @@ def legend(run: Run, *, on_page: bool = False) -> list[tuple[str, str]]:
         won = "pairings won, and then by win rate"
         lines.append(f"Ranks go by {won if run.rank_by == 'won' else 'Vs optimal'}.")
     if run.rank_by == "vs-optimal" and rows.vs_optimal.isna().any():
-        lines.append("This run has none for those that were played live, so they come last.")
+        who = "were played live" if seats == 2 else "cannot play a game for two"
+        lines.append(f"This run has none for those that {who}, so they come last.")
     if "=" in marks:
         lines.append("= marks a shared rank.")
     if "?" in marks:
@@ -131,6 +162,24 @@ _MATRIX_TITLE = "Head to head: each row's win rate against each column, in perce
 
 def _cell(rate: float) -> str:
     return "-" if math.isnan(rate) else f"{100 * rate:.1f}"
+
+
+def _tables(run: Run) -> list[Block]:
+    """Each table's sides, one under another."""
+    rows = [
+        ["" if side else str(number), name, percent(rate), margin_text(margin)]
+        for number, table in enumerate(run.tables[:MAX_MATRIX].to_dict("records"), 1)
+        for side, (name, rate, margin) in enumerate(
+            zip(table["names"], table["win_rates"], table["margins"], strict=True)
+        )
+    ]
+    blocks: list[Block] = [
+        f"{NO_MATRIX} These are the win rates at each table.",
+        Table(["Table", "Strategy", "Win rate", "Margin"], rows, left=(0, 1), flexible=1),
+    ]
+    if (count := len(run.tables)) > MAX_MATRIX:
+        blocks.append(f"Those are {MAX_MATRIX} of {count:,}. --format json prints them all.")
+    return blocks
 
 
 def _markdown_matrix(run: Run) -> list[Block]:

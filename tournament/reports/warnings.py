@@ -18,6 +18,8 @@ _HEADINGS = {
     "imports": "are not entered, since they only import another's strategy",
     "twins": "play identically to others, with whom they share a rank",
     "copies": "have the same code as others",
+    "for two": 'cannot play a game for two, so they have no "Vs optimal"',
+    "shared out": "had games stopped at the turn limit, which are shared out",
     "built-in": "play exactly as a built-in does",
 }
 

@@ -9,6 +9,7 @@ import pandas as pd
 from tournament.entrants.entrant import Rejection
 from tournament.runs.aliases import aliases
 from tournament.runs.results import Played, Run
+from tournament.runs.table_rates import in_order_of
 
 _STANDINGS = """rank name file description win_rate margin simulated vs_optimal first second
     pairings_won pairings live rank_uncertain vs_optimal_margin student""".split()  # noqa: SIM905
@@ -22,7 +23,10 @@ def anonymised(run: Run, *, keep_decisions: bool = False) -> Run:
     standings = _standings(run, alias)
     baseline = alias[run.baseline] if run.baseline else None
     places = {name: n for n, name in enumerate([*standings.name, *filter(None, [baseline])])}
-    digests = {alias[e.name]: e.decisions if keep_decisions else None for e in run.entrants}
+    entrants = {name: Played(name, "", None, None) for name in places}
+    for each in run.entrants if keep_decisions else ():
+        name = alias[each.name]
+        entrants[name] = Played(name, "", each.decisions, None, each.decisions_for_two)
     mistakes = {alias[name]: found for name, found in run.live_mistakes.items()}
     return Run(
         version=run.version,
@@ -31,9 +35,9 @@ def anonymised(run: Run, *, keep_decisions: bool = False) -> Run:
         seed=0,
         turn_limit=run.turn_limit,
         baseline=baseline,
-        entrants=[Played(name, "", digests[name], None) for name in places],
+        entrants=list(entrants.values()),
         standings=standings,
-        pairings=_pairings(run.pairings, alias, places),
+        pairings=_pairings(run.pairings, alias, places) if len(run.pairings) else run.pairings,
         rejections=sorted(Rejection(alias[e.name], None, None, _REASON) for e in run.rejections),
         notices=[],
         decisions=run.decisions if keep_decisions else {},
@@ -41,6 +45,7 @@ def anonymised(run: Run, *, keep_decisions: bool = False) -> Run:
         built_in=[name for name in places if name in run.built_in],
         live_mistakes={name: mistakes[name] for name in places if name in mistakes},
         is_anonymous=True,
+        tables=_tables(run.tables, alias, list(places)) if len(run.tables) else run.tables,
     )
 
 
@@ -55,6 +60,11 @@ def _standings(run: Run, alias: dict[str, str]) -> pd.DataFrame:
     )
     kept = [column for column in _STANDINGS if column in rows]
     return hidden[kept].sort_values(["rank", "name"], ignore_index=True)
+
+
+def _tables(tables: pd.DataFrame, alias: dict[str, str], ranked: list[str]) -> pd.DataFrame:
+    hidden = tables.assign(names=[[alias[name] for name in names] for names in tables.names])
+    return in_order_of(hidden, ranked)
 
 
 def _pairings(pairings: pd.DataFrame, alias: dict[str, str], at: dict[str, int]) -> pd.DataFrame:

@@ -16,6 +16,7 @@ def run(
     entrants: Iterable[EntrantLike] | EntrantLike | None = None,
     *,
     baseline: EntrantLike | None = None,
+    players: int = 2,
     exact: bool = False,
     strict: bool = False,
     live: Iterable[str] = (),
@@ -32,6 +33,7 @@ def run(
     """
     options = options_from(
         keywords,
+        players,
         exact=exact,
         live=(live,) if isinstance(live, str) else tuple(live),
         cluster=cluster,

@@ -17,14 +17,13 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from tournament.engine.mistakes import Mistake
-from tournament.entrants.entrant import Rejection
+from tournament.entrants.entrant import Rejection, Verdict
 from tournament.entrants.examine import BY_SPEED
 from tournament.pig.entry import Entry
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.plugins.sources import Source, sha256_of
 from tournament.runs.folders import PLAN_FILE, new_run_folder
 from tournament.runs.options import Options
-from tournament.runs.schedule import Schedule
 from tournament.runs.totals import Totals
 from tournament.support.errors import TournamentError
 from tournament.support.files import InUse, replacing, write_archive
@@ -48,7 +47,7 @@ class Checkpoint:
     def begin(self, sources: Sequence[Source]) -> None:
         pass
 
-    def resume(self, schedule: Schedule, rejected: Sequence[Rejection]) -> Totals | None:
+    def resume(self, players: Sequence[Verdict], rejected: Sequence[Rejection]) -> Totals | None:
         return None
 
     def keep(self, totals: Totals) -> None:
@@ -193,9 +192,9 @@ class FolderCheckpoint(Checkpoint):
                 before = self._plan["helpers"].get(source.file, {})
                 _refuse_changes(before, _helper_hashes(source, before))
 
-    def resume(self, schedule: Schedule, rejected: Sequence[Rejection]) -> Totals | None:
+    def resume(self, players: Sequence[Verdict], rejected: Sequence[Rejection]) -> Totals | None:
         helpers: dict[str, dict[str, str]] = {}
-        for each in schedule.players:
+        for each in players:
             source = each.entrant.source
             if source.file and each.helpers:
                 beside = [
@@ -206,10 +205,10 @@ class FolderCheckpoint(Checkpoint):
         self._update(
             helpers=helpers,
             rejected=[*self.rejected.values(), *rejected],
-            live_by_speed=[e.name for e in schedule.players if e.why_live == BY_SPEED],
+            live_by_speed=[e.name for e in players if e.why_live == BY_SPEED],
         )
         # Totals are stored by the players' places, so they apply only to the very same players.
-        described = [(each.name, each.key if each.tables else None) for each in schedule.players]
+        described = [(each.name, each.key if each.tables else None) for each in players]
         self._players = sha256_of(repr(described).encode())
         path = self.folder / TOTALS_FILE
         if not path.exists():

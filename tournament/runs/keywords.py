@@ -55,7 +55,7 @@ _DEFAULTS = {each.name: each.default for each in fields(Options)} | {
 }
 
 
-def options_from(keywords: Loading, **own: Any) -> Options:
+def options_from(keywords: Loading, players: int = 2, **own: Any) -> Options:
     """The one way from a public function to Options. `own` are fields that only it sets."""
     given: dict[str, Any] = {name: _DEFAULTS[name] for name in Playing.__annotations__}
     given.update(keywords)
@@ -63,7 +63,8 @@ def options_from(keywords: Loading, **own: Any) -> Options:
     # Asking the plugins would take as long as evaluating a policy.
     if not isinstance(variant, Variant) and variant not in [v.name for v in BUILT_IN_VARIANTS]:
         variant = TrustedPlugins().variant(variant)
-    rules = Rules(goal=given.pop("goal"), sides=given.pop("sides"), variant=variant)
+    goal, sides = given.pop("goal"), given.pop("sides")
+    rules = Rules(goal=goal, sides=sides, variant=variant, players=players)
     given["seed"] = seed_or_random(given["seed"], is_secret=given["sandbox"])
     given["classpath"] = given["classpath"] and os.fspath(given["classpath"])
     return Options(rules=rules, entry=Entry.parse(entry) if entry else None, **given, **own)
@@ -93,6 +94,8 @@ def with_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, 
             hint = did_you_mean(name, signature.parameters.keys() - {"self"})
             if name == "rules":
                 hint = " Give goal, sides and variant."
+            if name == "players":
+                hint = " It is for two players only."
             raise TypeError(f"{caller}() got an unexpected keyword argument {name!r}.{hint}")
         return function(*arguments, **keywords)
 

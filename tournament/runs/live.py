@@ -6,8 +6,7 @@ run can change a pairing's result.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,20 +15,18 @@ import numpy as np
 from tournament.engine.compiling import Floats, Integers
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
 from tournament.engine.optimal import Solution, solve
-from tournament.engine.referee import OPENING, SCORES, play_block, stopped
+from tournament.engine.referee import OPENING, SCORES, stopped
 from tournament.engine.regrets import regrets_of_answers
 from tournament.engine.shadows import Scorer
-from tournament.entrants.entrant import Live, Verdict, warnings_in
-from tournament.entrants.patience import Patience, worded
+from tournament.entrants.entrant import Live, Verdict
+from tournament.entrants.patience import Patience
 from tournament.pig.questions import COLUMNS, GAME
 from tournament.pig.rules import Rules
 from tournament.players.launcher import Launcher, again_if_it_writes
-from tournament.players.protocol import Fault
-from tournament.players.remote import RemotePlayer
+from tournament.runs.seats import BLOCK, seated
 from tournament.runs.totals import SUMS, add, live_margins
 from tournament.support.seeds import derive_seed
 
-BLOCK = 1_000  # Games between fresh loads of an entrant that can remember.
 # Where loads differ by luck, it is more loads that narrow the margin, not longer ones.
 LUCKY_BLOCK, LUCKY_LOADS = 250, 40
 STRETCH = 10  # Blocks that are played in one go, if it is known how many are needed.
@@ -78,10 +75,6 @@ def dependence_of(live: Sequence[Live]) -> int:
     return max((each.dependence for each in live), default=INDEPENDENT)
 
 
-class Failed(Exception):
-    """Its arguments are the side that failed, and its Fault."""
-
-
 class Played(NamedTuple):
     sums: Integers  # One SUMS record.
     warnings: list[dict[str, str]]  # For each live side.
@@ -115,62 +108,28 @@ class LivePairing:
         (size, most), margin = self.stopping.blocks(live), self.stopping.margin
         sums = np.concatenate([np.zeros(1, SUMS), [earlier]])  # This stretch, and all so far.
         summaries, judge = [], solve(rules) if self.is_judged else None
-        warnings: list[dict[str, str]] = [{} for _ in live]
-        with ExitStack() as stack:
-            players = [
-                stack.enter_context(self._player(n, launcher, size)) for n in range(len(live))
-            ]
+        decisions = [
+            self.patience.live_decisions(met, has_few_games=each.dependence == INDEPENDENT)
+            for each, met in zip(live, self.opponents, strict=False)
+        ]
+        with seated(self.sides, launcher, self.patience, decisions, size) as table:
             for block in blocks:
                 games = min(size, most - block * size)
                 ledger = _Ledger(scorer, games, judge)
-                ended = self._block(players, block, games, ledger)
+                seed = derive_seed(self.seed, *(each.key for each in self.sides), block)
+                ended = table.play(games, seed, ledger.hear)
                 found = _sums_of(ended, scorer.scores(ended, ledger.settle()), scorer, rules)
                 if summarise:
                     mistakes = map(np.concatenate, zip(*ledger.mistakes, strict=True))
                     summaries.append(summarise(Watched(ended, *mistakes)))
                 add(sums, np.arange(2), found)
-                for side, player in enumerate(players):
-                    warnings[side] = warnings_in(player.report()) | warnings[side]
-                is_endless = (
-                    block >= ENDLESS_BLOCKS and 2 * sums[1]["games"] <= (block + 1) * OPENING
-                )
+                is_endless = block >= ENDLESS_BLOCKS and sums[1]["games"] <= (block + 1) * OPENING
                 if (block + 1) * size >= most or (
                     margin and (is_endless or live_margins(sums[1], dependence_of(live)) <= margin)
                 ):
                     sums[0]["finished"] = 1
                     break
-        return Played(sums[0], warnings, summaries)
-
-    @contextmanager
-    def _player(self, side: int, launcher: Launcher, size: int) -> Iterator[RemotePlayer]:
-        entrant, live = self.sides[side].entrant, self.live[side]
-        has_few_games = live.dependence == INDEPENDENT
-        decisions = self.patience.live_decisions(self.opponents[side], has_few_games=has_few_games)
-        # Loads are shorter than usual to narrow the margin, which is not the entrant's fault.
-        slowest = self.patience.slowest(decisions) * BLOCK / size
-        keep_as = entrant.identity if live.is_reusable else None
-        with launcher.player(entrant.source, slowest=slowest, keep_as=keep_as) as player:
-            player.watchdog.charges_loading = not live.is_reusable
-            try:
-                yield player
-            except Fault as fault:
-                if fault is player.fault:
-                    raise Failed(side, worded(fault, decisions)) from None
-                raise
-
-    def _block(
-        self, players: list[RemotePlayer], block: int, games: int, ledger: "_Ledger"
-    ) -> Integers:
-        rules, tables = self.patience.rules, self.sides[1].tables
-        seed = derive_seed(self.seed, *(each.key for each in self.sides), block)
-        in_order = any(each.in_order for each in self.live)
-        for side, (player, live) in enumerate(zip(players, self.live, strict=True)):
-            if not (player.is_loaded and live.is_reusable):
-                own_seed = 1 if live.is_reusable else derive_seed(seed, side, "load")
-                player.load(self.sides[side].entrant.to_load, own_seed)
-            player.begin(derive_seed(seed, side), in_order=in_order)
-        table = tables.sampler if tables else None
-        return play_block(players, table, rules, games, seed, ledger.hear, in_order=in_order)
+        return Played(sums[0], list(table.warnings.values()), summaries)
 
 
 def _sums_of(ended: Integers, scores: Floats, scorer: Scorer, rules: Rules) -> Integers:

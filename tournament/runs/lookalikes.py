@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tournament.entrants.entrant import Notice, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.names import Names
+from tournament.pig.arguments import with_one_opponent
 from tournament.players.launcher import Launcher
 from tournament.players.protocol import Offer
 from tournament.runs.options import Options
@@ -47,7 +48,9 @@ def like_built_ins(
     known = {e.entrant.name: e.key for e in others if e.entrant.source.is_built_in}
     known |= {e.name: e.key for e in entrants if e.entrant.source.is_built_in}
     # A table over both scores is the costly kind, and could match only another such.
-    asked = {name for each in files for name in getattr(each.entrant.offer, "arguments", ())}
+    asked = with_one_opponent(
+        {name for each in files for name in getattr(each.entrant.offer, "arguments", ())}
+    )
     names = Names(launcher, options.jobs)
     wanted = [
         each

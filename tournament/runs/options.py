@@ -23,6 +23,14 @@ RANKINGS = ("win-rate", "won", "vs-optimal")
 private_files: ContextVar[tuple[str, ...]] = ContextVar("private_files", default=())
 
 
+def check_ranking(measure: str, rules: Rules) -> None:
+    if measure == "won" and rules.players > 2:
+        raise UsageError(
+            f"{flag('rank-by')} won counts pairings, and tables of {rules.players} players have "
+            "none. Rank by win-rate or vs-optimal."
+        )
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     rules: Rules
@@ -61,6 +69,7 @@ class Options:
         if self.rank_by not in RANKINGS:
             choices = listed(RANKINGS, "or")
             raise UsageError(f"{flag('rank-by')} must be {choices}, not {self.rank_by!r}.")
+        check_ranking(self.rank_by, self.rules)
         if self.file is not None and not PurePath(self.file).name:
             raise UsageError(f"{flag('file')} must be a file's name or a pattern, such as bot*.py.")
         if self.jobs is not None:
@@ -88,6 +97,7 @@ class Options:
             "variant": (rules.variant, plain.rules.variant),
             "goal": (rules.goal, plain.rules.goal),
             "sides": (rules.sides or plain.rules.sides, plain.rules.sides),
+            "players": (rules.players, plain.rules.players),
             "games": (self.games, None),
             "margin": (self.margin or MARGIN, MARGIN),
             "exact": (self.exact, False),

@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
-from typing import Any, NamedTuple, Protocol
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -14,14 +14,16 @@ from tournament.entrants.examine import examine
 from tournament.entrants.patience import Patience
 from tournament.players.launcher import Launcher
 from tournament.players.protocol import Fault
-from tournament.runs.live import Failed
 from tournament.runs.options import Options
 from tournament.runs.schedule import Schedule
+from tournament.runs.seats import Failed
 from tournament.runs.tasks import LiveTask, TableTask, Task
 from tournament.runs.totals import Totals, add, live_margins
 from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError
 from tournament.support.parallel import for_each, stream
+
+Work = TypeVar("Work", bound=Task)
 
 
 class BaselineFailed(TournamentError):
@@ -84,13 +86,9 @@ def play(
     with progress("Playing", whole, quiet=quiet) as advance:
         advance(done)
         while len(unfinished := schedule.unfinished(totals)):
-            sent: deque[Task] = deque()
             per_task = workers.stretches_per_task(int(schedule.is_live[unfinished].sum()))
-            tasks = _noting(schedule.tasks(totals, per_task), sent.append)
-            # Results count strictly in order, so that timing cannot change the outcome.
-            with closing(workers.results(tasks, schedule.players)) as results:
-                for result in results:
-                    task = sent.popleft()
+            with answered(schedule.tasks(totals, per_task), workers, schedule.players) as results:
+                for task, result in results:
                     touched = np.unique(task.pairings)
                     before = schedule.seconds(totals, touched)[0].sum()
                     if isinstance(task, TableTask):
@@ -123,10 +121,20 @@ def against(
     return [each if isinstance(each, Rejection) else found[each.name] for each in entrants]
 
 
-def _noting(tasks: Iterator[Task], note: Callable[[Task], None]) -> Iterator[Task]:
-    for task in tasks:
-        note(task)
-        yield task
+@contextmanager
+def answered(
+    tasks: Iterator[Work], workers: Workers, players: Sequence[Verdict]
+) -> Iterator[Iterator[tuple[Work, Any]]]:
+    """Each task with its result, strictly in order, so that timing cannot change the outcome."""
+    sent: deque[Work] = deque()
+
+    def sending() -> Iterator[Work]:
+        for task in tasks:
+            sent.append(task)
+            yield task
+
+    with closing(workers.results(sending(), players)) as results:
+        yield ((sent.popleft(), result) for result in results)
 
 
 def _add_live(totals: Totals, task: LiveTask, results: list[Any]) -> bool:
@@ -149,15 +157,25 @@ def _add_live(totals: Totals, task: LiveTask, results: list[Any]) -> bool:
     return True
 
 
-def _outcome(schedule: Schedule, totals: Totals) -> Outcome:
-    players, failed = schedule.players, {}
+def note_warnings(players: Sequence[Verdict], totals: Totals) -> None:
     for number, warnings in totals.warnings.items():
         own = players[number].warnings
         own |= {kind: text for kind, text in sorted(warnings.items()) if kind not in own}
+
+
+def rejections_in(totals: Totals, players: Sequence[Verdict], ranked: int) -> dict[int, Rejection]:
+    failed = {}
     for number, (line, reason) in totals.faults.items():
         failed[number] = players[number].entrant.rejection(Fault(reason, line))
-        if number >= schedule.ranked:
+        if number >= ranked:
             raise BaselineFailed(str(failed[number]))
+    return failed
+
+
+def _outcome(schedule: Schedule, totals: Totals) -> Outcome:
+    players = schedule.players
+    note_warnings(players, totals)
+    failed = rejections_in(totals, players, schedule.ranked)
     kept = np.flatnonzero(~np.isin(schedule.sides, list(failed)).any(axis=1))
     return Outcome(
         [each for number, each in enumerate(players[: schedule.ranked]) if number not in failed],
@@ -178,7 +196,9 @@ def _columns(schedule: Schedule, totals: Totals, pairings: Integers) -> dict[str
     rates, margin = sums["scores"].copy(), np.zeros(len(sums))
     rates[live] = (rates[live] / per_seat[live, None]).clip(0, 1)
     rates = np.where(swapped, 1 - rates[:, ::-1], rates)
-    dependence = np.array([each.live.dependence if each.live else 0 for each in schedule.players])
+    dependence = np.array(
+        [each.live.dependence if each.live else 0 for each in schedule.players], int
+    )
     margin[live] = live_margins(sums[live], dependence[schedule.sides[pairings[live]]].max(axis=1))
     exact, estimated = (np.where(kind[:, None], rates, np.nan) for kind in (~live, live))
     names = np.array([each.name for each in schedule.players], object)

@@ -15,7 +15,15 @@ from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
 from tournament.plugins.sources import Student
 from tournament.runs.options import RANKINGS
+from tournament.support.errors import TournamentError
 from tournament.support.text import percent, printable
+
+FOR_TWO = (
+    "Vs optimal is the win rate in a game for two players against perfect play, whoever else "
+    "entered."
+)
+NO_MATRIX = "With more than two players nobody meets head to head."
+TABLE_COLUMNS = ["names", "games", "win_rates", "margins"]
 
 
 class Played(NamedTuple):
@@ -25,6 +33,7 @@ class Played(NamedTuple):
     sha256: str  # Of its file.
     decisions: str | None  # The digest under which its decisions are kept. None if it is live.
     why_live: str | None
+    decisions_for_two: str | None = None  # In a run with more players, those against optimal play.
 
 
 @dataclass(eq=False, repr=False)
@@ -49,6 +58,8 @@ class Run:
     # By name. Those of a solvable entrant follow from its decisions.
     live_mistakes: Mapping[str, list[Mistake]] = field(default_factory=dict)
     is_anonymous: bool = False  # If so, its seed is withheld.
+    # With more than two players, these take the place of the pairings.
+    tables: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=TABLE_COLUMNS))
 
     @property
     def names(self) -> list[str]:
@@ -83,6 +94,7 @@ class Run:
 
     def _remarks(self) -> list[str]:
         lines = [f"{self.rules}, seed {self.seed}"]
+        lines += [FOR_TWO] * (self.rules.players > 2)
         lines += [f"Rejected: {each}" for each in self.rejections]
         lines += [f"Missing: {each.name}" for each in self.missing]
         return list(map(printable, [*lines, *(f"Warning: {each}" for each in self.notices)]))
@@ -91,8 +103,29 @@ class Run:
 Results = Run
 
 
+def digests_for_two(run: Run) -> dict[str, str | None]:
+    """By name: those of the decisions that are compared with optimal play."""
+    is_for_two = run.rules.players == 2
+    return {e.name: e.decisions if is_for_two else e.decisions_for_two for e in run.entrants}
+
+
+def is_sample(run: Run) -> bool:
+    """Whether its tables were drawn at random, rather than each being played once."""
+    if run.baseline or run.rules.players == 2:
+        return False
+    possible = math.comb(len(run.standings), run.rules.players)
+    return not possible == len(run.tables) == len({*map(frozenset, run.tables.names)})
+
+
+def games_in(run: Run) -> "pd.Series[int]":
+    """In each pairing, or at each table."""
+    return (run.pairings if run.rules.players == 2 else run.tables).games
+
+
 def head_to_head(run: Run, top: int | None = None) -> pd.DataFrame:
     """Each row's win rate against each column, in order of rank."""
+    if run.rules.players > 2:
+        raise TournamentError(f"{NO_MATRIX} `tables` has each table's win rates.")
     rows = pd.Index(run.standings.name[:top], name="name")
     columns = pd.Index([run.baseline] if run.baseline else rows, name="opponent")
     rates = np.full((len(rows), len(columns)), np.nan)
@@ -140,8 +173,10 @@ def vs_optimal_text(row: Mapping[Any, Any]) -> str:
 
 def shows_simulated(run: Run) -> bool:
     """Pooled over pairings of unequal length, it would not be comparable with the win rate."""
-    games = run.pairings.games
-    return not run.baseline and games.min() == games.max() > 0 and not run.standings.live.all()
+    games, rows = games_in(run), run.standings
+    # At a larger table that was not solved, it is the win rate itself.
+    tells_more = not rows.live.all() if run.rules.players == 2 else not rows.margin.any()
+    return not run.baseline and games.min() == games.max() > 0 and tells_more
 
 
 def shown_columns(run: Run, top: int | None = None) -> dict[str, list[str]]:
@@ -156,9 +191,9 @@ def shown_columns(run: Run, top: int | None = None) -> dict[str, list[str]]:
     }
     if shows_simulated(run):
         columns["Simulated"] = [percent(row["simulated"]) for row in rows]
-    if run.baseline:
+    if run.rules.players == 2 and run.baseline:
         columns["First"] = [percent(row["first"]) for row in rows]
         columns["Second"] = [percent(row["second"]) for row in rows]
-    else:
+    elif run.rules.players == 2:
         columns["Won"] = [f"{row['pairings_won']}/{row['pairings']}" for row in rows]
     return columns | {"Vs optimal": list(map(vs_optimal_text, rows))}

@@ -22,7 +22,7 @@ from tournament.pig.game import Position
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.plugins.sources import Student
 from tournament.runs.folders import RUN_FILE
-from tournament.runs.results import Played, Run, for_a_spreadsheet
+from tournament.runs.results import TABLE_COLUMNS, Played, Run, for_a_spreadsheet
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing, write_archive
 from tournament.support.spreadsheets import to_csv
@@ -77,6 +77,13 @@ class _Pairing(msgspec.Struct, gc=False):
     live_second: Later = msgspec.UNSET
 
 
+class _Table(msgspec.Struct, gc=False):
+    names: list[str]
+    games: int
+    win_rates: list[Rate]
+    margins: list[float]
+
+
 class _Mistake(msgspec.Struct):
     when: str
     habit: str
@@ -121,6 +128,7 @@ class _Saved(msgspec.Struct):
     rank_by: Literal["win-rate", "won", "vs-optimal"] = "win-rate"
     built_in: list[str] | None = None
     live_mistakes: list[_LiveMistakes] = []
+    tables: list[_Table] = []
 
 
 _ARRAYS = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes": "H"}
@@ -156,14 +164,16 @@ def as_json(run: Run) -> Iterator[str]:
     live_mistakes = [
         _LiveMistakes(name, [*map(_Mistake.of, found)]) for name, found in run.live_mistakes.items()
     ]
+    played = Played._fields[: -1 if run.rules.players == 2 else None]
     tables = {
         "standings": _rows(run.standings, _Standing),
-        "entrants": (json.dumps(each._asdict()) for each in run.entrants),
+        "entrants": (json.dumps(dict(zip(played, each, strict=False))) for each in run.entrants),
         "rejected": map(json.dumps, run.rejected),
         "missing": (json.dumps(each._asdict()) for each in run.missing),
         "warnings": map(json.dumps, run.warnings),
         "live_mistakes": map(json.dumps, msgspec.to_builtins(live_mistakes)),
         "pairings": _rows(run.pairings, _Pairing),
+        "tables": _rows(run.tables, _Table),
     }
     yield "{" + ",".join(f'\n  "{key}": {json.dumps(value)}' for key, value in header.items())
     for key, rows in tables.items():
@@ -217,19 +227,24 @@ def load(path: Path) -> Run:
 def _run_from(saved: _Saved, decisions_path: Path) -> Run:
     rules = rules_from_json({"rules": saved.rules, "roll": saved.roll})
     ranked, baseline = len(saved.standings), saved.baseline
-    if not len(saved.pairings) == (ranked if baseline else ranked * (ranked - 1) // 2) > 0:
+    pairs = (ranked if baseline else ranked * (ranked - 1) // 2) if rules.players == 2 else 0
+    if len(saved.pairings) != pairs or bool(pairs) == bool(saved.tables) or not ranked:
         raise ValueError("its standings and pairings do not match")
-    standings, pairings = _table(saved.standings), _table(saved.pairings)
+    sizes = {len(each) for t in saved.tables for each in (t.names, t.win_rates, t.margins)}
+    if saved.tables and (sizes != {rules.players} or rules.players == 2):
+        raise ValueError("its rules and tables do not match")
+    standings, pairings = _table(saved.standings, _Standing), _table(saved.pairings, _Pairing)
     entrants = _records(Played, saved.entrants)
     names = {*standings.name, *([baseline] if baseline else [])}
-    if not names == {*pairings.a, *pairings.b} == {each.name for each in entrants}:
+    met = {*pairings.a, *pairings.b, *(name for table in saved.tables for name in table.names)}
+    if not names == met == {each.name for each in entrants}:
         raise ValueError("its standings, entrants and pairings do not match")
     fileless = [e.name for e in saved.standings if not (e.file or e.student)]
     built_in = fileless if saved.built_in is None else saved.built_in
     mistakes = {e.name: [m.restored() for m in e.mistakes] for e in saved.live_mistakes}
     if not names >= {*built_in, *mistakes}:
         raise ValueError("it names an entrant that did not play")
-    digests = [each.decisions for each in entrants if each.decisions]
+    digests = [each for e in entrants for each in (e.decisions, e.decisions_for_two) if each]
     return Run(
         version=saved.version,
         command=saved.command,
@@ -248,6 +263,7 @@ def _run_from(saved: _Saved, decisions_path: Path) -> Run:
         built_in=built_in,
         live_mistakes=mistakes,
         is_anonymous=saved.seed is None,
+        tables=pd.DataFrame(map(msgspec.structs.astuple, saved.tables), columns=TABLE_COLUMNS),
     )
 
 
@@ -260,7 +276,7 @@ def _records(kind: Any, rows: list[dict[str, Any]]) -> list[Any]:
     return [msgspec.convert(values(row), kind) for row in rows]
 
 
-def _table(rows: Sequence[msgspec.Struct]) -> pd.DataFrame:
+def _table(rows: Sequence[msgspec.Struct], kind: type[msgspec.Struct]) -> pd.DataFrame:
     kinds: dict[object, type] = {str: str, str | None: object, int: int, bool: bool}
     kinds[_Student | msgspec.UnsetType | None] = object
     return pd.DataFrame(
@@ -268,8 +284,8 @@ def _table(rows: Sequence[msgspec.Struct]) -> pd.DataFrame:
             key.name: pd.Series(
                 [getattr(row, key.name) for row in rows], dtype=kinds.get(key.type, float)
             )
-            for key in msgspec.structs.fields(rows[0])
-            if getattr(rows[0], key.name) is not msgspec.UNSET
+            for key in msgspec.structs.fields(kind)
+            if not rows or getattr(rows[0], key.name) is not msgspec.UNSET
         }
     )
 

@@ -12,7 +12,7 @@ from tournament.entrants.patience import Patience
 from tournament.players.launcher import Launcher
 from tournament.runs.live import Stopping
 from tournament.runs.options import MARGIN, Options
-from tournament.runs.tasks import LiveTask, Stretch, TableTask, Task
+from tournament.runs.tasks import LiveTask, Stretch, TableTask
 from tournament.runs.totals import Totals
 
 TASK_SECONDS = 0.1  # Long enough to hide scheduling, short enough to share out evenly.
@@ -31,8 +31,16 @@ def stopping_of(options: Options) -> Stopping:
     return Stopping(options.games, None if options.games else (options.margin or MARGIN) / 100)
 
 
+def impersonal_order(player: Verdict) -> str:
+    """A sort key in which names play no part. Live players come first."""
+    return f"{not player.live} {player.key} {player.live and player.entrant.source.sha256}"
+
+
 class Schedule:
-    """Each against each, or each against the `baseline`; and then each against the `yardstick`."""
+    """Each against each, or each against the `baseline`; and then each against the `yardstick`.
+
+    Unless it `is_paired`, there is only the last.
+    """
 
     def __init__(
         self,
@@ -40,23 +48,24 @@ class Schedule:
         baseline: Verdict | None,
         yardstick: Verdict | None,
         options: Options,
+        *,
+        is_paired: bool = True,
     ) -> None:
         self.options, self.ranked = options, len(entrants)
         self.players = [*entrants, *filter(None, [baseline, yardstick])]
         everyone = np.arange(self.ranked)
-        a, b = (
-            (everyone, 0 * everyone + self.ranked) if baseline else np.triu_indices(self.ranked, 1)
-        )
+        a, b = np.triu_indices(self.ranked if is_paired and not baseline else 0, 1)
+        if baseline:
+            a, b = everyone, 0 * everyone + self.ranked
         self.listed = len(a)  # The pairings that the results list.
         if yardstick:
             a, b = np.append(a, everyone), np.append(b, 0 * everyone + len(self.players) - 1)
         self.a, self.b = a, b
         self._opponents = np.bincount(np.append(a, b), minlength=len(self.players)).tolist()
-        is_live = np.array([bool(each.live) for each in self.players])
+        is_live = np.array([bool(each.live) for each in self.players], bool)
         self.is_live = is_live[a] | is_live[b]
         # Side 0 is the live one, or else the one with the lower key, so that names play no part.
-        keys = [f"{not e.live} {e.key} {e.live and e.entrant.source.sha256}" for e in self.players]
-        order = np.unique(keys, return_inverse=True)[1]
+        order = np.unique([*map(impersonal_order, self.players)], return_inverse=True)[1]
         self.swapped = (order[a] > order[b]) & (np.arange(len(a)) < self.listed)
         self.sides = np.where(self.swapped, [b, a], [a, b]).T
         self._games = np.where(np.arange(len(a)) < self.listed, options.solvable_games // 2, 0)
@@ -65,7 +74,7 @@ class Schedule:
         failed = np.isin(self.sides, list(totals.faults)).any(axis=1)
         return np.flatnonzero((totals.sums["finished"] == 0) & ~failed)
 
-    def tasks(self, totals: Totals, stretches_per_task: int) -> Iterator[Task]:
+    def tasks(self, totals: Totals, stretches_per_task: int) -> Iterator[TableTask | LiveTask]:
         """All that is known to be needed. Live pairings may turn out to need another round."""
         wanted = self.unfinished(totals)
         wanted = wanted[np.lexsort((self.b[wanted] // TILE, self.a[wanted] // TILE))]

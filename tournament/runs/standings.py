@@ -1,4 +1,4 @@
-"""From pairings to ranks."""
+"""From pairings, or larger tables, to ranks."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,8 @@ import pandas as pd
 
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.naming import natural_order
-from tournament.runs.results import Run
+from tournament.runs.options import check_ranking
+from tournament.runs.results import Run, digests_for_two
 from tournament.support.errors import TournamentError, flag
 
 Figures: TypeAlias = "pd.Series[float]"
@@ -33,37 +34,41 @@ def from_each_side(pairings: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(sides, ignore_index=True)
 
 
-def standings_table(
-    pairings: pd.DataFrame,
-    vs_optimal: pd.DataFrame,
-    entrants: Sequence[Verdict],
-    players: Sequence[Verdict],
-) -> pd.DataFrame:
-    """The standings, best first. The `players` include the baseline."""
-    keys, vs_optimal = {each.name: each.key for each in players}, vs_optimal.set_index("a")
-    sides = from_each_side(pairings)
-    sides["won"] = sides.win_rate > 0.5 + ROUNDING
-    names = [entrant.name for entrant in entrants]
+def averaged(sides: pd.DataFrame) -> pd.DataFrame:
+    """Each name's figures over its rows. Rows of one `key` were played with the same dice."""
     by_name = sides.groupby("name")
-    means = by_name[["win_rate", "first", "second"]].mean().loc[names]
-    sums = by_name[["points", "games", "won"]].sum().loc[names]
-    opponents = by_name.size().loc[names]
-    live = sides[sides.margin > 0].assign(key=lambda rows: rows.opponent.map(keys))
-    # Opponents that play alike meet the same dice, so their errors add up rather than cancel.
-    squares = (live.groupby(["name", "key"]).margin.sum() ** 2).groupby("name").sum()
+    sums, inexact = by_name[["points", "games"]].sum(), sides[sides.margin > 0]
+    # The errors of those add up rather than cancel.
+    squares = (inexact.groupby(["name", "key"]).margin.sum() ** 2).groupby("name").sum()
+    means = by_name[["win_rate", "first", "second"]].mean()
+    return means.assign(
+        margin=squares.reindex(means.index, fill_value=0.0) ** 0.5 / by_name.size(),
+        simulated=sums.points / sums.games,
+    )
+
+
+def over_pairings(pairings: pd.DataFrame, players: Sequence[Verdict]) -> pd.DataFrame:
+    """The figures for the standings, by name. The `players` include the baseline."""
+    sides, keys = from_each_side(pairings), {each.name: each.key for each in players}
+    won = (sides.win_rate > 0.5 + ROUNDING).groupby(sides.name)
+    figures = averaged(sides.assign(key=sides.opponent.map(keys)))
+    return figures.assign(pairings_won=won.sum(), pairings=won.size())
+
+
+def standings_table(
+    figures: pd.DataFrame, vs_optimal: pd.DataFrame, entrants: Sequence[Verdict]
+) -> pd.DataFrame:
+    """The standings, best first."""
+    names, vs_optimal = [entrant.name for entrant in entrants], vs_optimal.set_index("a")
+    figures = figures.loc[names]
     table = pd.DataFrame(
         {
             "name": names,
             "file": pd.Series([e.entrant.source.file for e in entrants], names, object),
             "description": [each.entrant.description for each in entrants],
-            "win_rate": means.win_rate,
-            "margin": squares.reindex(names, fill_value=0.0) ** 0.5 / opponents,
-            "simulated": sums.points / sums.games,
+            **{key: figures[key] for key in ("win_rate", "margin", "simulated")},
             "vs_optimal": vs_optimal.win_rate.reindex(names),
-            "first": means["first"],
-            "second": means["second"],
-            "pairings_won": sums.won,
-            "pairings": opponents,
+            **{key: figures[key] for key in ("first", "second", "pairings_won", "pairings")},
             "live": [bool(each.live) for each in entrants],
         },
         index=names,
@@ -83,13 +88,14 @@ def ranked_by(run: Run, measure: str | None) -> Run:
     """The same run, with its standings in that order. None leaves it as it is."""
     if measure in (None, run.rank_by):
         return run
+    check_ranking(str(measure), run.rules)
     table = run.standings.drop(columns="rank")
     table = table.iloc[sorted(range(len(table)), key=lambda n: natural_order(table.name[n]))]
     merit, below, above = table.win_rate, table.margin, table.margin
     if measure == "vs-optimal":
         if table.vs_optimal.isna().all():
             raise TournamentError(f'{flag("rank-by")}: this run has no "Vs optimal".')
-        merit = table.vs_optimal.fillna(-1)  # Those of the earliest runs that were played live.
+        merit = table.vs_optimal.fillna(-1)  # Those that have none come last.
         below = above = table.get("vs_optimal_margin", 0 * merit).fillna(0)
     elif measure == "won":  # Halved, the win rate settles ties and nothing else.
         sides = from_each_side(run.pairings)
@@ -99,7 +105,9 @@ def ranked_by(run: Run, measure: str | None) -> Run:
             table.margin / 2 + table.name.map(close.name[kind].value_counts()).fillna(0)
             for kind in (is_won, ~is_won)
         )
-    kinds = {each.name: each.decisions or each.name for each in run.entrants}
+    digests = {each.name: each.decisions for each in run.entrants}
+    digests = digests_for_two(run) if measure == "vs-optimal" else digests
+    kinds = {name: digest or name for name, digest in digests.items()}
     table = _ranked(table, table.name.map(kinds).tolist(), merit, below, above)
     return replace(run, standings=table, rank_by=str(measure))
 

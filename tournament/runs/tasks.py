@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,12 +13,21 @@ from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
 from tournament.players.launcher import Launcher
-from tournament.runs.live import Failed, LivePairing, Played, Stopping, dependence_of
+from tournament.runs.live import LivePairing, Played, Stopping, dependence_of
+from tournament.runs.seats import Failed
 from tournament.runs.tallies import mistakes_in, tally
 from tournament.runs.totals import SUMS
 from tournament.support.seeds import derive_seed
 
 Players = Mapping[int, Verdict] | Sequence[Verdict]
+
+
+class Task(Protocol):
+    @property
+    def players(self) -> list[int]:
+        """Those that it needs."""
+
+    def run(self, players: Players, launcher: Launcher) -> object: ...
 
 
 @dataclass(frozen=True)
@@ -105,6 +114,3 @@ class LiveTask:
             return played
         mistakes, _ = mistakes_in(played.summaries, goal, dependence_of(pairing.live))
         return played._replace(summaries=[mistakes])
-
-
-Task = TableTask | LiveTask

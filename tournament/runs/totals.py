@@ -27,7 +27,7 @@ SUMS = np.dtype(
 
 @dataclass
 class Totals:
-    sums: Integers  # A SUMS record for each pairing.
+    sums: Integers  # A SUMS record for each pairing, or one of `sums_at` for each sitting.
     faults: dict[int, tuple[int | None, str]] = field(default_factory=dict)  # Player: line, reason.
     warnings: dict[int, dict[str, str]] = field(default_factory=dict)
     mistakes: dict[int, list[Mistake]] = field(default_factory=dict)  # Of live players.
@@ -38,7 +38,7 @@ class Totals:
 
 
 def add(sums: Integers, where: Integers | int, more: Integers) -> None:
-    for name in SUMS.names or ():
+    for name in sums.dtype.names or ():
         np.add.at(sums[name], where, more[name])
 
 

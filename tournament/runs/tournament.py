@@ -10,17 +10,21 @@ from tournament.entrants.entrant import Entrant, Notice, Rejection, Verdict
 from tournament.entrants.examine import BY_NAME, BY_SPEED, optimal_play, required
 from tournament.entrants.find import Found, find, find_one, with_built_ins
 from tournament.entrants.naming import natural_order, told_apart
-from tournament.pig.rules import turn_limit
+from tournament.pig.rules import for_two, turn_limit
 from tournament.players.launcher import Launcher
 from tournament.plugins.sources import spelling
 from tournament.runs.checkpoint import Checkpoint, FolderCheckpoint
+from tournament.runs.for_two import against_optimal
 from tournament.runs.lookalikes import like_built_ins, twins
 from tournament.runs.options import Options
 from tournament.runs.play import BaselineFailed, Outcome, Threads, Workers, play
 from tournament.runs.results import Played, Run
 from tournament.runs.saving import save
 from tournament.runs.schedule import Schedule, launcher_of, patience_of
-from tournament.runs.standings import ranked_by, standings_table
+from tournament.runs.standings import over_pairings, ranked_by, standings_table
+from tournament.runs.table_rates import TableRates
+from tournament.runs.tables import play_tables
+from tournament.runs.totals import Totals
 from tournament.support.errors import TournamentError, UsageError, did_you_mean, flag
 from tournament.support.text import command_line, counted
 from tournament.support.version import __version__
@@ -64,6 +68,8 @@ def run_tournament(
         if rival:
             others = [each for each in found.entrants if each.identity != rival[0].identity]
             found = found._replace(entrants=others or found.entrants)  # Alone, it plays itself.
+        elif 1 < len(found.entrants) < options.rules.players:
+            raise UsageError(_too_few(len(found.entrants), options))
         examined: dict[object, Verdict | Rejection] = {}
         # A lone strategy plays the built-ins, even if it is alone because the others failed.
         for is_alone in (len(found.entrants) == 1 and not rival, True):
@@ -146,29 +152,47 @@ def _played(
         if isinstance(outcome, Rejection) and entrant.identity in entered
     ]
     outcome, warnings, optimal = Outcome(verdicts, [], {}, {}, {}), settled.notices, None
+    rules, rates = options.rules, None
     if len(verdicts) + bool(baseline) > 1:
         try:
-            optimal = optimal_play(options.rules)
+            optimal = optimal_play(for_two(rules))
         except TournamentError as error:
             if options.rank_by == "vs-optimal":
                 raise UsageError(f"{flag('rank-by')} vs-optimal: {error}") from None
             warnings = [Notice("Vs optimal", None, str(error)), *warnings]
-        schedule = Schedule(verdicts, baseline, optimal, options)
-        outcome = play(schedule, workers, checkpoint.resume(schedule, rejected), checkpoint.keep)
+
+        def resume(players: Sequence[Verdict], failed: Sequence[Rejection] = ()) -> Totals | None:
+            return checkpoint.resume(players, [*rejected, *failed])
+
+        if rules.players == 2:
+            schedule = Schedule(verdicts, baseline, optimal, options)
+            outcome = play(schedule, workers, resume(schedule.players), checkpoint.keep)
+        else:
+            lasted, failed, rates = play_tables(
+                verdicts, baseline, workers, options, resume, checkpoint.keep
+            )
+            outcome = outcome._replace(lasted=lasted, failed=failed)
     rejected = sorted([*rejected, *outcome.failed], key=lambda each: natural_order(each.name))
     if not outcome.lasted:
         raise Rejected("No entrant can play.", [*rejected, *warnings])
     if len(outcome.lasted) == 1 and not baseline:
         return None
-    rules, players = options.rules, [*outcome.lasted, *filter(None, [baseline])]
-    pairings, yardstick = pd.DataFrame(outcome.pairings), pd.DataFrame(outcome.yardstick)
+    if len(outcome.lasted) < rules.players and not baseline:
+        raise Rejected(_too_few(len(outcome.lasted), options), rejected)
+    players = [*outcome.lasted, *filter(None, [baseline])]
+    in_pairs = against_optimal(outcome.lasted, optimal, options) if rates else outcome
+    pairings, yardstick = pd.DataFrame(in_pairs.pairings), pd.DataFrame(in_pairs.yardstick)
+    figures = rates.figures() if rates else over_pairings(pairings, players)
+    keys_for_two = {each.name: each.key for each in in_pairs.lasted if rates and each.tables}
     by_name = {each.name: each.entrant for each in players}
     warnings += [notice for each in players for notice in each.notices]
     warnings += twins(outcome.lasted)
     yardsticks = list(filter(None, [optimal, baseline]))
     warnings += like_built_ins(outcome.lasted, yardsticks, launcher, options)
     warnings += [by_name[name].notice(text) for name, text in _endless(pairings, turn_limit(rules))]
-    return Run(
+    if rates:
+        warnings += _at_tables(rates, in_pairs.failed, by_name, turn_limit(rules))
+    run = Run(
         version=__version__,
         command="",
         rules=rules,
@@ -176,18 +200,55 @@ def _played(
         turn_limit=turn_limit(rules),
         baseline=baseline.name if baseline else None,
         entrants=[
-            Played(e.name, e.entrant.source.sha256, e.key if e.tables else None, e.why_live)
+            Played(
+                e.name,
+                e.entrant.source.sha256,
+                e.key if e.tables else None,
+                e.why_live,
+                keys_for_two.get(e.name),
+            )
             for e in players
         ],
-        standings=standings_table(pairings, yardstick, outcome.lasted, players),
+        standings=standings_table(figures, yardstick, outcome.lasted),
         pairings=pairings,
         rejections=rejected,
         notices=warnings,
         missing=found.missing,
-        decisions={each.key: each.tables.decisions for each in players if each.tables},
+        decisions={e.key: e.tables.decisions for e in (*players, *in_pairs.lasted) if e.tables},
         built_in=[each.name for each in players if each.entrant.source.is_built_in],
-        live_mistakes=outcome.mistakes,
+        live_mistakes=in_pairs.mistakes,
     )
+    return replace(run, tables=rates.tables(list(by_name))) if rates else run
+
+
+def _too_few(entrants: int, options: Options) -> str:
+    seats = options.rules.players
+    return (
+        f"A table of {seats} players needs {seats} entrants, and only {entrants} can play. "
+        f"Enter more, lower {flag('players')}, or fill the other seats with {flag('baseline')}."
+    )
+
+
+def _at_tables(
+    rates: TableRates, failed_for_two: list[Rejection], by_name: dict[str, Entrant], limit: int
+) -> list[Notice]:
+    warnings = [
+        by_name[each.name].notice(
+            'has no "Vs optimal", since it cannot play a game for two: '
+            + (f"line {each.line}: " if each.line else "")
+            + each.reason,
+            "for two",
+        )
+        for each in failed_for_two
+    ]
+    return warnings + [
+        by_name[name].notice(
+            f"{stopped:,} of its {games:,} games were stopped at the limit of {limit:,} turns, "
+            "and are shared out. An exact win rate has no such limit.",
+            "shared out",
+        )
+        for name, (stopped, games) in rates.stopped().items()
+    ]
 
 
 def _endless(pairings: pd.DataFrame, limit: int) -> list[tuple[str, str]]:

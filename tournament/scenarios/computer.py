@@ -1,16 +1,18 @@
 """Any strategy as one side of a game at the keyboard."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from random import Random
 
 import numpy as np
 
+from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
 from tournament.engine.player import Positions
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.find import find_one
 from tournament.pig.game import Game
 from tournament.pig.questions import SEATS
+from tournament.pig.rules import Rules
 from tournament.players.launcher import Launcher
 from tournament.players.protocol import Fault
 from tournament.runs.options import Options
@@ -20,13 +22,21 @@ from tournament.support.seeds import derive_seed
 
 
 @contextmanager
-def computer(typed: str, options: Options) -> Iterator[tuple[str, Callable[[Game], bool]]]:
-    """Its name, and a function that says whether it rolls. A game cannot be started again, so
+def computer(
+    typed: str, options: Options, seat: int = 1
+) -> Iterator[tuple[Entrant, Callable[[Game], bool]]]:
+    """The entrant, and a function that says whether it rolls. A game cannot be started again, so
     it plays in its own folder, as in `check`."""
     with launcher_of(options, in_place=True) as launcher:
         entrant = find_one(typed, launcher, flag("vs"))
-        with playing(entrant, launcher, derive_seed(options.seed, "computer")) as rolls:
-            yield entrant.name, rolls
+        seed = derive_seed(options.seed, "computer", *range(1, seat))
+        with playing(entrant, launcher, seed) as rolls:
+            yield entrant, rolls
+
+
+def notes_on(entrants: Iterable[Entrant], rules: Rules) -> list[str]:
+    has_optimal = any(each.source.is_built_in and each.strategy == "optimal" for each in entrants)
+    return [OPTIMAL_AT_A_TABLE] if has_optimal and rules.players > 2 else []
 
 
 @contextmanager
@@ -38,11 +48,13 @@ def playing(
 
     def rolls(game: Game) -> bool:
         nonlocal told
-        turns = len(game.banked)
-        news = [game.banked[turn] * SEATS + (turns - turn) % 2 for turn in range(told, turns)]
+        turns, seats = len(game.banked), game.rules.players
+        news = [game.banked[turn] * SEATS + (turn - turns) % seats for turn in range(told, turns)]
         rows, told = np.array([[0, *game.position, game.rolls, len(news), 0]], np.int32), turns
+        others = np.array([game.opponent_scores] if seats > 2 else [[]], np.int32)
         with _blaming(entrant):
-            return bool(coin() < player.ask(Positions(rows, np.array(news, np.int32)))[0])
+            [chance] = player.ask(Positions(rows, np.array(news, np.int32), b"", others))
+        return bool(coin() < chance)
 
     with _blaming(entrant):
         if isinstance(entrant.offer, Fault):

@@ -1,7 +1,7 @@
 """A game at the keyboard. A computer's strategy runs in a process of its own."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from tournament.pig.dice import Roll
 from tournament.pig.game import Game
 from tournament.pig.variants import LOSE_ALL
 from tournament.runs.options import Options
-from tournament.support.errors import TournamentError
+from tournament.support.errors import TournamentError, UsageError, flag
 from tournament.support.text import listed, printable
 
 if TYPE_CHECKING:
@@ -69,27 +69,40 @@ def _play_turn(
             print("The banked score is lost too")
         game.roll(roll.outcome)
     print("Turn over")
-    print(f"Current score: Player 1 has {game.scores[0]}, Player 2 has {game.scores[1]}")
+    scores = (f"Player {seat} has {score}" for seat, score in enumerate(game.scores, 1))
+    print(f"Current score: {', '.join(scores)}")
     print(f"Player {mover + 1} wins" if game.is_over else "")
 
 
+def _seat_computers(
+    vs: Sequence[str], options: Options, cleanup: ExitStack
+) -> dict[int, Callable[[Game], bool]]:
+    from tournament.scenarios.computer import computer, notes_on
+
+    seats = {n: cleanup.enter_context(computer(typed, options, n)) for n, typed in enumerate(vs, 1)}
+    lines = [
+        f"Player {seat + 1} is the computer, playing {printable(entrant.name)}."
+        for seat, (entrant, _) in seats.items()
+    ]
+    lines[-1] += f" The goal is {options.rules.goal}."
+    print(*lines, *notes_on((each for each, _ in seats.values()), options.rules), "", sep="\n")
+    return {seat: rolls for seat, (_, rolls) in seats.items()}
+
+
 def human_game(
-    options: Options, dice: Iterator[Roll], vs: str | None, *, hints: bool = False
+    options: Options, dice: Iterator[Roll], vs: Sequence[str], *, hints: bool = False
 ) -> None:
-    """Two humans, or a human who moves first against the entrant `vs`."""
-    game, coach, second = Game(options.rules), None, None
+    """Humans only, or a human who moves first against the entrants `vs`."""
+    game, coach = Game(options.rules), None
+    if hints and options.rules.players > 2:
+        raise UsageError(f"{flag('hints')} come from optimal play, which is for two players only.")
     if hints:
         from tournament.scenarios.coach import Coach
 
         coach = Coach(options.rules)
     with ExitStack() as cleanup:
-        if vs is not None:
-            from tournament.scenarios.computer import computer
-
-            name, second = cleanup.enter_context(computer(vs, options))
-            goal = options.rules.goal
-            print(f"Player 2 is the computer, playing {printable(name)}. The goal is {goal}.\n")
+        computers = _seat_computers(vs, options, cleanup) if vs else {}
         while not game.is_over:
-            _play_turn(game, dice, second if game.mover else None, coach)
+            _play_turn(game, dice, computers.get(game.mover), coach)
     if coach:
         print(f"\n{coach.summary()}")

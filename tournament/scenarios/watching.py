@@ -1,6 +1,6 @@
-"""One game between two strategies, roll by roll, with what they print."""
+"""One game between strategies, roll by roll, with what they print."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,12 +13,12 @@ from tournament.pig.variants import LOSE_ALL
 from tournament.players.launcher import again_if_it_writes
 from tournament.runs.options import Options
 from tournament.runs.schedule import launcher_of
-from tournament.scenarios.computer import playing
+from tournament.scenarios.computer import notes_on, playing
 from tournament.support.seeds import derive_seed
 from tournament.support.text import listed, printable
 
 
-def watch(first: str, second: str, results: Path, options: Options) -> None:
+def watch(typed: Sequence[str], results: Path, options: Options) -> None:
     """An entrant that writes a file starts the game again in a private copy. The game repeats
     exactly, so the lines that have been shown already are left out."""
     shown = count = 0
@@ -41,6 +41,8 @@ def watch(first: str, second: str, results: Path, options: Options) -> None:
         nonlocal count
         count = 0
         show(f"{options.rules}: {listed(names)}, seed {options.seed}")
+        for note in notes_on(entrants, options.rules):
+            show(note)
         with ExitStack() as stack:
             players = [
                 stack.enter_context(
@@ -51,7 +53,7 @@ def watch(first: str, second: str, results: Path, options: Options) -> None:
             _play(names, players, options, show)
 
     with launcher_of(options) as launcher:
-        found = [look_up(each, launcher, results, "Each side") for each in (first, second)]
+        found = [look_up(each, launcher, results, "Each side") for each in typed]
         entrants = told_apart(found)
         names = [each.name for each in entrants]
         try:
@@ -70,7 +72,8 @@ def _play(
     while not game.is_over and len(game.banked) < turn_limit(game.rules):
         mover = game.mover
         show("")
-        show(f"{names[mover]} has {game.scores[mover]}, against {game.scores[1 - mover]}.")
+        others = listed([*map(str, game.opponent_scores)])
+        show(f"{names[mover]} has {game.scores[mover]}, against {others}.")
         while game.mover == mover:
             if players[mover](game) if game.has_choice else not game.rolls:
                 game.roll((roll := next(dice)).outcome)
@@ -80,9 +83,9 @@ def _play(
             else:
                 game.hold()
                 show(f"  holds, and has {game.scores[mover]}")
-    high, low = sorted(game.scores, reverse=True)
+    high, *lower = sorted(game.scores, reverse=True)
     show("")
     if game.is_over:
-        show(f"{names[game.scores.index(high)]} wins, {high} to {low}.")
+        show(f"{names[game.scores.index(high)]} wins, {high} to {listed([*map(str, lower)])}.")
     else:
         show(f"The game is stopped after {len(game.banked):,} turns.")

@@ -41,4 +41,4 @@ def pig(
 
             emit(simulation(vs, options), form)
         else:
-            human_game(options, dice, vs if number == "2" else None)
+            human_game(options, dice, [vs] if number == "2" else [])

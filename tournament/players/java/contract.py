@@ -20,7 +20,11 @@ WHOLE = ("I", "J", "S", "Ljava/lang/Integer;", "Ljava/lang/Long;")
 REAL = ("D", "F", "Ljava/lang/Double;")
 TRUTH = ("Z", "Ljava/lang/Boolean;")
 TEXT = "Ljava/lang/String;"
-OBJECTS = {"history": ("[I", "an int[]"), "rng": ("Ljava/util/Random;", "a java.util.Random")}
+OBJECTS = {
+    "opponent_scores": ("[I", "an int[]"),
+    "history": ("[I", "an int[]"),
+    "rng": ("Ljava/util/Random;", "a java.util.Random"),
+}
 
 
 def method_names(entry: Entry | None) -> list[str]:
@@ -213,7 +217,9 @@ def _check(contract: Contract) -> None:
                 raise contract.fault(f"{slot.name!r} must be {wanted[1]}.")
         elif named & {*OBJECTS} or getattr(slot.value, "id", "") == "rules":
             given = ast.unparse(slot.value)
-            raise contract.fault(f"Java can be given numbers, history and rng, but not {given}.")
+            raise contract.fault(
+                f"Java can be given numbers, {listed([*OBJECTS])}, but not {given}."
+            )
         elif slot.type not in (*WHOLE, *REAL, *(() if isinstance(slot.value, ast.Name) else TRUTH)):
             raise contract.fault(f"{slot.name!r} must be an int.")
     if method.descriptor.endswith(")V"):

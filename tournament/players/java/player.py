@@ -161,9 +161,15 @@ class JavaPlayer(RemotePlayer):
     def _rewritten(self) -> Step | None:
         return self._reach.first(Effect.WRITES) and self._reach.first(Effect.READS)
 
-    def _besides(self, rows: Integers) -> bytes:
-        """The number for each slot, row by row."""
-        columns = [self._column(slot, rows) for slot in self._contract.slots]
+    def _besides(self, rows: Integers, others: Integers) -> bytes:
+        """The number for each slot, row by row. Scores follow their count, which is negated."""
+        columns: list[Floats] = []
+        for slot in self._contract.slots:
+            if getattr(slot.value, "id", None) == "opponent_scores":
+                scores = others if others.size else rows[:, [questions.OPPONENT_SCORE]]
+                columns += [np.full(len(rows), -scores.shape[1]), *scores.T]
+            else:
+                columns.append(self._column(slot, rows))
         return np.array(columns, float).T.tobytes()
 
     def _column(self, slot: Slot, rows: Integers) -> Floats:

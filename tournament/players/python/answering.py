@@ -11,7 +11,7 @@ from typing import Any
 
 from tournament.pig import questions as asked
 from tournament.pig.answers import chance_of_rolling
-from tournament.pig.game import Position, Turn
+from tournament.pig.game import Position, Turn, turn_of
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import BrokenContract, Contract, MeaninglessAnswer
 from tournament.players.protocol import (
@@ -48,7 +48,7 @@ class Answerer:
     ) -> None:
         self.contract, self._parameters, self._pulse = contract, parameters, pulse
         self._constants: dict[str, object] = {"goal": rules.goal, "rules": rules}
-        self._rows = memoryview(b"")
+        self._rows, self._opponents = memoryview(b""), rules.players - 1
         self._none_at: Position | None = None
         self._has_answered, self._nones = False, 0
         self._watch: Watch | None = None
@@ -81,19 +81,19 @@ class Answerer:
     def answer(self, questions: bytes) -> bytes:
         numbers, pulse = memoryview(questions).cast("i"), self._pulse
         end = 2 + numbers[0] * asked.COLUMNS
-        self._rows, news, script = (
+        self._rows, news, besides = (
             numbers[2:end],
             numbers[end : end + numbers[1]],
             numbers[end + numbers[1] :],
         )
         pulse[STAGE], pulse[ROW] = DECIDING, 0
-        if script:
-            self._script = Script(script, self._script)
+        if besides and self._opponents == 1:  # With more, it is their scores.
+            self._script = Script(besides, self._script)
             nones, chances = self._nones, array("d", self._play_ahead(self._script, news))
             self._has_answered |= len(chances) > self._nones - nones
             return chances.tobytes()
         self._script, rows, functions = None, self._rows, self._functions
-        columns = [self._column(name, news) for name in self.contract.arguments]
+        columns = [self._column(name, news, besides) for name in self.contract.arguments]
         calls = enumerate(zip(*columns, strict=False) if columns else repeat((), numbers[0]))
         games = rows[asked.GAME :: asked.COLUMNS].tolist() if self.contract.is_class else [0]
         if rows[asked.COIN]:
@@ -113,25 +113,22 @@ class Answerer:
 
     def _play_ahead(self, script: Script, news: memoryview) -> list[float]:
         known = {"history": tuple(map(_turn, news)), **self._constants}
-        places = [STATE.index(name) for name in self.contract.arguments]
-        start = places[0] if places else 0
-        # Given one place, itemgetter would not return a sequence.
-        arguments = (
-            itemgetter(*places) if places[1:] else itemgetter(slice(start, start + len(places)))
-        )
         return script.answers(
             self._rows,
             [known.get(name) for name in STATE],
             lambda game: self._functions[game * self.contract.is_class],
-            arguments,
+            _picking(self.contract.arguments),
             self._meaning,
             self._pulse,
             "history" in self.contract.arguments,
         )
 
-    def _column(self, name: str, news: memoryview) -> Iterable[object]:
+    def _column(self, name: str, news: memoryview, others: memoryview) -> Iterable[object]:
         if name in asked.BY_NAME:
             return self._rows[asked.BY_NAME[name] :: asked.COLUMNS].tolist()
+        if name == "opponent_scores":
+            scores = others or self._rows[asked.OPPONENT_SCORE :: asked.COLUMNS]
+            return zip(*[iter(scores.tolist())] * self._opponents, strict=True)
         if name == "history":
             return self._history(map(_turn, news))
         value = self._constants[name]
@@ -201,6 +198,18 @@ class Answerer:
         return warnings
 
 
+def _picking(names: list[str]) -> Callable[[list[Any]], Any]:
+    """A function from a script's state to the values of these arguments."""
+    if "opponent_scores" in names:
+        places = [(*STATE, "opponent_scores").index(name) for name in names]
+        other = STATE.index("opponent_score")
+        return lambda state: [state[n] if n < len(STATE) else (state[other],) for n in places]
+    places = [STATE.index(name) for name in names]
+    start = places[0] if places else 0
+    # Given one place, itemgetter would not return a sequence.
+    return itemgetter(*places) if places[1:] else itemgetter(slice(start, start + len(places)))
+
+
 def _leaving_no_trace(
     function: Callable[..., object], owner: object, assigned: list[str]
 ) -> Callable[..., object]:
@@ -224,4 +233,4 @@ def _leaving_no_trace(
 @cache
 def _turn(news: int) -> Turn:
     points, player = divmod(news, asked.SEATS)
-    return Turn(player == 0, points)
+    return turn_of(player, points)

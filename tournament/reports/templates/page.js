@@ -5,7 +5,7 @@ const collator = new Intl.Collator(undefined, { numeric: true });
 const table = document.querySelector("#standings table");
 const rows = [...table.tBodies[0].rows];
 const headers = [...table.querySelectorAll("th[data-key]")];
-const pairings = loadPairings(rows.map((row) => row.dataset));
+const pairings = byId("pairings") && loadPairings(rows.map((row) => row.dataset));
 const maps = byId("maps") && holdMaps();
 const shown = {};
 
@@ -99,7 +99,7 @@ async function choose(row) {
   const panel = byId(`entrant-${place}`);
   byId("chosen").replaceChildren(panel.content.cloneNode(true));
   byId("entrant").ariaBusy = "true";
-  await Promise.all([maps?.show(panel.dataset), pairings.then((loaded) => loaded.show(place))]);
+  await Promise.all([maps?.show(panel.dataset), pairings?.then((loaded) => loaded.show(place))]);
   byId("entrant").ariaBusy = "false";
 }
 

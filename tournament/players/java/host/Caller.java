@@ -96,6 +96,7 @@ final class Caller {
                 Class<?> type = slots.get(slot);
                 double number = questions.getDouble();
                 Object value = type == Random.class ? rng
+                        : type == int[].class && number < 0 ? scores(questions, (int) -number)
                         : type == int[].class ? history(game, news, told, (int) number)
                         : as(type, number);
                 if (slot < assigned.size()) assigned.get(slot).set(instance, value);
@@ -119,6 +120,12 @@ final class Caller {
             if (watch != null) watch.newGame(instances.get(gamesMade));
         }
         return instances.get(game);
+    }
+
+    private static int[] scores(ByteBuffer questions, int count) {
+        int[] scores = new int[count];
+        for (int n = 0; n < count; n++) scores[n] = (int) questions.getDouble();
+        return scores;
     }
 
     private int[] history(int game, int[] news, int from, int added) {
