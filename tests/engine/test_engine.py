@@ -1,12 +1,15 @@
 """The fast code against slow and obvious code, on random small games."""
 
 import math
+from dataclasses import replace
+from functools import cache
+from itertools import permutations
 from random import Random
 
 import numpy as np
 import pytest
 import slow
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -15,13 +18,15 @@ from tournament.analysis.explain import explain_tables
 from tournament.engine import turns
 from tournament.engine.compiling import interpreted
 from tournament.engine.exact import exact_rates, room_for_values
+from tournament.engine.exact_three import exact_rates_of_three
 from tournament.engine.margins import margin_of_rate, t_quantile
 from tournament.engine.optimal import best_response, solve
 from tournament.engine.player import TablePlayer
 from tournament.engine.referee import SCORES, play_block
 from tournament.engine.samplers import without_idle_rounds
+from tournament.engine.seatings import all_seatings
 from tournament.engine.shadows import Scorer, Shadow
-from tournament.engine.simulate import simulate
+from tournament.engine.simulate import simulate, simulate_table
 from tournament.engine.tables import Tables
 from tournament.engine.tabulate import tabulate
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE
@@ -324,3 +329,36 @@ def test_the_referees_dice_are_fair(variant):
     assert len(totals) > 3000 and set(totals) <= set(scoring)
     for points, chance in scoring.items():
         assert agrees(totals.count(points), len(totals), chance / sum(scoring.values()))
+
+
+@settings(max_examples=8)
+@given(small_rules(), players(), players(), players())
+def test_three_players_match_the_slow_solver_in_every_seat(rules, a, b, c):
+    roll = Variant("safe", rules.roll.points, rules.roll.lose_turn + rules.roll.lose_all)
+    rules, sides = Rules(goal=2 + rules.goal % 4, variant=roll, players=3), [*map(cache, (a, b, c))]
+    expected = np.zeros((3, 3))
+    for seating in permutations(range(3)):
+        chances = slow.table_chances(rules, [sides[side] for side in seating])
+        expected[seating, range(3)] += np.divide(chances, 2)
+    found = exact_rates_of_three([written(each, rules).turns for each in sides], rules)
+    assert found == approx(expected, abs=1e-9)
+
+
+@settings(max_examples=8)
+@given(small_rules(), st.lists(players(), min_size=3, max_size=4), st.integers(0, 23))
+def test_the_simulator_and_the_referee_match_the_slow_solver_at_a_table(rules, sides, number):
+    seats, sides = len(sides), [*map(cache, sides)]
+    rules = replace(rules, goal=2 + rules.goal % (7 - seats), players=seats)
+    seatings = all_seatings(seats)[[number % math.factorial(seats)]]
+    chances = slow.table_chances(rules, [sides[side] for side in seatings[0]])
+    samplers = [written(each, rules).sampler for each in sides]
+    [wins] = simulate_table(samplers, seatings, rules, 200_000, 1)
+    assert all(map(agrees, wins, [200_000] * seats, chances))
+    mixed = [Asked(each) if n % 2 else samplers[n] for n, each in enumerate(sides)]
+    at_once, in_order = (
+        play_block(mixed, rules, games, 7, lambda *_: None, in_order=not n, seatings=seatings)
+        for n, games in ((1, 4000), (0, 100))
+    )
+    wins = (at_once[:, SCORES + seatings[0]] >= rules.goal).sum(axis=0)
+    assert all(map(agrees, wins, [4000] * seats, chances))
+    assert (in_order[:, SCORES : SCORES + seats] == at_once[:100, SCORES : SCORES + seats]).all()

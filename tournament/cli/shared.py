@@ -153,7 +153,7 @@ def seat(entrants: Sequence[str], options: Options, humans: int = 0) -> tuple[li
     if wanted > seats and _is_typed("players"):
         raise UsageError(f"That makes {wanted} players, but --players is {seats}.")
     rules = replace(options.rules, players=max(wanted, seats))
-    return [*entrants, *entrants[-1:] * (seats - wanted)], replace(options, rules=rules)
+    return [*entrants, *[*entrants[-1:]] * (seats - wanted)], replace(options, rules=rules)
 
 
 def with_options(default_goal: int = DEFAULT_GOAL, *, any_players: bool = False) -> Decorator:

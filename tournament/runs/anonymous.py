@@ -63,8 +63,8 @@ def _standings(run: Run, alias: dict[str, str]) -> pd.DataFrame:
 
 
 def _tables(tables: pd.DataFrame, alias: dict[str, str], ranked: list[str]) -> pd.DataFrame:
-    hidden = tables.assign(names=[[alias[name] for name in names] for names in tables.names])
-    return in_order_of(hidden, ranked)
+    hidden = tables.names.map(lambda names: [alias[name] for name in names])
+    return in_order_of(tables.assign(names=hidden), ranked)
 
 
 def _pairings(pairings: pd.DataFrame, alias: dict[str, str], at: dict[str, int]) -> pd.DataFrame:

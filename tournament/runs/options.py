@@ -57,7 +57,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.games is not None:
             games = whole_number(flag("games"), self.games, 1, MAX_GAMES)
-            object.__setattr__(self, "games", games + games % 2)  # Seats are split evenly.
+            # Seats are split evenly. At a larger table, the draw sees to that.
+            object.__setattr__(self, "games", games + games % 2 * (self.rules.players == 2))
         if self.margin is not None:
             margin, (low, high) = flag("margin"), MARGINS
             if self.games is not None:
