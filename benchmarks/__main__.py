@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks import cluster, commands, coverage, kernels, pages, release, research
+from benchmarks import cluster, commands, coverage, kernels, pages, release, research, tables
 from benchmarks.timing import Yardsticks
 
 PARTS = {
@@ -27,6 +27,7 @@ PARTS = {
         commands.two_cores,
         commands.crowd,
         commands.large_goal,
+        tables.tables,
         pages.pages,
         research.research,
         cluster.overhead,

@@ -22,7 +22,7 @@ def should_roll(turn_total, score, opponent_score, history):
 """
 
 
-def _built_ins(rules, *names):
+def built_ins(rules, *names):
     with launcher_of(Options(rules=rules)) as launcher:
         return [verdict_of(name, launcher).tables for name in names]
 
@@ -30,7 +30,7 @@ def _built_ins(rules, *names):
 def _games_per_second(name, variant="pig"):
     """A function that measures the simulator, with `name` against hold-at-20."""
     rules = Rules(variant=variant)
-    a, b = _built_ins(rules, name, "hold-at-20")
+    a, b = built_ins(rules, name, "hold-at-20")
     games, blocks = games_per_block(rules), range(20)
     a.lead(b, games, 0)
     return lambda: games * len(blocks) / seconds(lambda: [a.lead(b, games, n) for n in blocks])
@@ -49,7 +49,7 @@ def simulation(yardsticks, scratch):
 
 def solving(yardsticks, scratch):
     rules = Rules()
-    a, b = (each.turns for each in _built_ins(rules, "race-aware", "hold-at-20"))
+    a, b = (each.turns for each in built_ins(rules, "race-aware", "hold-at-20"))
 
     def in_c_games(work, times=1):
         work()
@@ -90,6 +90,20 @@ def live(yardsticks, scratch):
         yield at_least(work, ratio, 1, "× Python")
 
 
+def play_open_spiel(game, games):
+    for _ in range(games):
+        state, scores, total = game.new_initial_state(), [0] * game.num_players(), 0
+        while not state.is_terminal():
+            if state.is_chance_node():
+                state.apply_action((face := random.randint(1, 6)) - 1)
+                total = total + face if face > 1 else 0
+            elif total < min(20, 100 - scores[seat := state.current_player()]):
+                state.apply_action(0)
+            else:
+                state.apply_action(1)
+                scores[seat], total = scores[seat] + total, 0
+
+
 def open_spiel(yardsticks, scratch):
     try:
         import pyspiel
@@ -98,21 +112,8 @@ def open_spiel(yardsticks, scratch):
         yield Row("OpenSpiel", "not installed: use the `benchmarks` extra")
         return
 
-    def play(game, games):
-        for _ in range(games):
-            state, scores, total = game.new_initial_state(), [0, 0], 0
-            while not state.is_terminal():
-                if state.is_chance_node():
-                    state.apply_action((face := random.randint(1, 6)) - 1)
-                    total = total + face if face > 1 else 0
-                elif total < min(20, 100 - scores[seat := state.current_player()]):
-                    state.apply_action(0)
-                else:
-                    state.apply_action(1)
-                    scores[seat], total = scores[seat] + total, 0
-
     ours, game = _games_per_second("hold-at-20"), pyspiel.load_game("pig")
-    ratio = median_of(3, lambda: ours() * seconds(play, game, 2000) / 2000)
+    ratio = median_of(3, lambda: ours() * seconds(play_open_spiel, game, 2000) / 2000)
     yield Row(
         "Simulated games per core, beside OpenSpiel's `pig` driven from Python", f"{ratio:,.0f} ×"
     )

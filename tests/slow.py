@@ -88,7 +88,9 @@ def plain_game(rules, players, rng):
     """The seat that wins, roll by roll. A player takes (turn_total, score, opponent_scores)."""
     roll, scores = rules.roll, [0] * len(players)
     outcomes = {"lose turn": roll.lose_turn, "lose all": roll.lose_all, **roll.points}
-    for seat in cycle(range(len(players))):
+    seats = cycle(range(len(players)))
+    while True:
+        seat = next(seats)
         total, others = 0, scores[seat + 1 :] + scores[:seat]
         while not total or players[seat](total, scores[seat], others):
             [outcome] = rng.choices(list(outcomes), outcomes.values())

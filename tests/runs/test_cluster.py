@@ -78,6 +78,8 @@ def test_results_equal_a_local_run_and_workers_outlive_bad_entrants(run, cluster
     remote = run(*command, "--cluster", cluster.address)
     assert remote == run(*command)
     assert names(remote["rejected"]) == {"hangs", "exits", "raises"}
+    at_tables = ["class/helped.py", "class/raises.py", *command[1:], "--players", 3, "--goal", 40]
+    assert run(*at_tables, "--cluster", cluster.address) == run(*at_tables)
     assert [worker.poll() for worker in workers] == [None, None]
 
 

@@ -56,8 +56,8 @@ class Draw:
 
     @property
     def most_rounds(self) -> int:
-        """By then the margin is reached, unless one entrant's tables differ by 8 points or so."""
-        enough = math.ceil(1 / self.margin**2 / 40 / self.seats)
+        """By then the margin is reached, unless one entrant's tables differ by 16 points or so."""
+        enough = math.ceil(1 / self.margin**2 / 10 / self.seats)
         wanted = 0 if self.options.games else min(enough, MAX_SAMPLED // self.ranked)
         return max(MIN_ROUNDS, wanted)
 

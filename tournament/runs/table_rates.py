@@ -91,10 +91,9 @@ class TableRates:
     def rounds_needed(self) -> int:
         """Of a sample, for every margin in the standings to be the one that was asked for."""
         draw = self._draw
-        rounds, excess = (
-            len(draw.tables) // draw.ranked,
-            self._margins_of_sample().max() / draw.margin,
-        )
+        # Luck that lasts a load can keep a margin wide for longer than the others should wait.
+        margins = self._margins_of_sample()[self._dependence != SHARE_LUCK]
+        rounds, excess = len(draw.tables) // draw.ranked, margins.max(initial=0) / draw.margin
         if excess <= 1:
             return rounds
         # The estimate is rough while rounds are few, so they at most double.

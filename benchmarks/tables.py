@@ -1,0 +1,60 @@
+"""Three players or more."""
+
+from benchmarks.entrants import write_class
+from benchmarks.kernels import built_ins, play_open_spiel
+from benchmarks.timing import Row, at_least, at_most, command, median_of, seconds
+from tournament import Rules
+from tournament.engine.exact_three import exact_rates_of_three
+from tournament.engine.seatings import all_seatings
+from tournament.engine.simulate import simulate_table
+from tournament.runs.folders import finished_run
+from tournament.runs.saving import load
+
+FIELD = ("race-aware", "hold-at-20", "hold-at-25", "hold-at-15")
+
+
+def tables(yardsticks, scratch):
+    yield from _simulation(yardsticks)
+    yield _solving(yardsticks)
+    yield from _classroom(scratch)
+
+
+def _simulation(yardsticks):
+    rules, seatings, games = Rules(players=4), all_seatings(4), 50_000
+    samplers = [each.sampler for each in built_ins(rules, *FIELD)]
+
+    def ours():
+        return games * len(seatings) / seconds(simulate_table, samplers, seatings, rules, games, 1)
+
+    ours()
+    ratio = median_of(9, lambda: ours() / yardsticks.c())
+    yield at_least("Simulated four-player games per core", ratio, 2, "× two-player C")
+    work = "The same, beside OpenSpiel's four-player `pig` driven from Python"
+    try:
+        import pyspiel
+    except ImportError:
+        yield Row(work, "not installed: use the `benchmarks` extra")
+        return
+    game = pyspiel.load_game("pig", {"players": 4})
+    ratio = median_of(3, lambda: ours() * seconds(play_open_spiel, game, 1000) / 1000)
+    yield Row(work, f"{ratio:,.0f} ×")
+
+
+def _solving(yardsticks):
+    rules = Rules(players=3)
+    sides = [each.turns for each in built_ins(rules, *FIELD[:3])]
+    exact_rates_of_three(sides, rules)
+    games = median_of(7, lambda: seconds(exact_rates_of_three, sides, rules) * yardsticks.c())
+    return at_most("One exact three-player table, all six seatings", games, 500_000, "C games")
+
+
+def _classroom(scratch):
+    write_class(scratch / "class")
+    two, four = (
+        command("run", "class", "--jobs", 2, "--players", players, folder=scratch).seconds
+        for players in (2, 4)
+    )
+    work = f"The class of 90 at tables of four ({four:.0f} s), beside its two-player run"
+    yield at_most(work, four / two, 2, "×")
+    margins = load(finished_run(scratch / "results", None)).standings.margin
+    yield at_most("Its widest margin in the standings", 100 * margins.max(), 0.5, "points")
