@@ -41,8 +41,9 @@ def _simulation(yardsticks):
 
 
 def _solving(yardsticks):
+    """These three can have nearly any scores, so little of the sweep is skipped."""
     rules = Rules(players=3)
-    sides = [each.turns for each in built_ins(rules, *FIELD[:3])]
+    sides = [each.turns for each in built_ins(rules, "optimal", "optimal-ish", "race-aware")]
     exact_rates_of_three(sides, rules)
     games = median_of(7, lambda: seconds(exact_rates_of_three, sides, rules) * yardsticks.c())
     return at_most("One exact three-player table, all six seatings", games, 500_000, "C games")

@@ -20,7 +20,7 @@ from tournament.engine.player import LivePlayer, Player, Positions
 from tournament.engine.samplers import Sampler
 from tournament.engine.seatings import rotations
 from tournament.pig import questions as asked
-from tournament.pig.rules import MAX_PLAYERS, Rules, turn_limit
+from tournament.pig.rules import Rules, turn_limit
 from tournament.pig.variants import outcomes_of
 
 OPENING = (
@@ -29,9 +29,8 @@ OPENING = (
 SCRIPT_DRAWS = 2**16
 
 # A game in flight, or as it ended. MOVER is a side, and POINTS is what side 0 has banked in all.
-# SCORES and TOLD, the turns that a side has heard of, have a column for each side.
+# From SCORES on, each side has a column for its score, and then one for the turns it has heard of.
 GAME, TURNS, MOVER, TOTAL, ROLLS, DRAWN, POINTS, SCORES = range(8)
-TOLD, FIELDS = SCORES + MAX_PLAYERS, SCORES + 2 * MAX_PLAYERS
 
 Listener = Callable[[int, Integers, Floats], object]  # Takes a side, its rows and its answers.
 
@@ -71,7 +70,8 @@ def play_block(
 
     The games go through the `seatings` in turn. By default, side n moves first in game n.
     """
-    ended, seats = np.zeros((games, FIELDS), np.int64), len(sides)
+    seats = len(sides)
+    ended = np.zeros((games, SCORES + 2 * seats), np.int64)
     players = {side: each for side, each in enumerate(sides) if not isinstance(each, Sampler)}
     seated = rotations(seats) if seatings is None else seatings, *_end_to_end(sides)
     has_script = in_order and seats == 2 and [*players] == [0] and players[0].reads_scripts
@@ -80,7 +80,7 @@ def play_block(
     for start, stop in ((0, min(games, OPENING * seats)), (OPENING * seats, games)):
         if start >= stop or 2 * stopped(ended[:start], rules).sum() > start:
             return ended[:start]
-        flying = np.zeros((lanes := 1 if in_order else stop - start, FIELDS), np.int64)
+        flying = np.zeros((lanes := 1 if in_order else stop - start, ended.shape[1]), np.int64)
         flying[:, GAME] = np.arange(start, start + lanes)
         flying[:, MOVER] = seated[0][flying[:, GAME] % len(seated[0]), 0]
         others = np.zeros((max(lanes, rules.goal), seats - 1 if seats > 2 else 0), np.int32)
@@ -186,7 +186,7 @@ def _replay(plain: Any, rows: Integers, answers: Floats) -> tuple[int, int]:
         _write(block, 0, rows, played, 0)
         _play_on(block, 0, answers[played])
         played += 1
-    block.flying[0, TOLD] = 0  # A script starts from the whole of the game so far.
+    block.flying[0, SCORES + 2] = 0  # A script starts from the whole of the game so far.
     return played, _write(block, 0, rows, played, 0)
 
 
@@ -204,7 +204,7 @@ def _write_draws(plain: Any, draws: Integers) -> None:
 @inlined
 def _write(block: _Block, lane: int, rows: Integers, row: int, told: int) -> int:
     flying, mover, seats = block.flying, block.flying[lane, MOVER], len(block.tables)
-    heard, turns = flying[lane, TOLD + mover], flying[lane, TURNS]
+    heard, turns = flying[lane, SCORES + seats + mover], flying[lane, TURNS]
     coin = _coin(_draw(block.seed, flying[lane, GAME], flying[lane, DRAWN] - 1))
     rows[row, asked.GAME], rows[row, asked.COIN] = flying[lane, GAME], coin * (len(flying) == 1)
     rows[row, asked.TURN_TOTAL], rows[row, asked.ROLLS] = flying[lane, TOTAL], flying[lane, ROLLS]
@@ -215,7 +215,7 @@ def _write(block: _Block, lane: int, rows: Integers, row: int, told: int) -> int
         side = _side_in(block, flying[lane, GAME], turns + 1 + later)
         block.others[row, later] = flying[lane, SCORES + side]
     for turn in range(heard, turns):
-        player = (turn - turns) % seats
+        player = _remainder(turn - turns, seats)
         block.news[told + turn - heard] = block.log[turn, lane] * asked.SEATS + player
     return int(told + turns - heard)
 
@@ -225,7 +225,7 @@ def _play_on(block: _Block, lane: int, chance: float) -> bool:
     """Settle an answer, if `chance` is one, and play to the next question. True if it rolled."""
     flying, seed, rolled = block.flying, block.seed, True
     if chance >= 0:
-        flying[lane, TOLD + flying[lane, MOVER]] = flying[lane, TURNS]
+        flying[lane, SCORES + len(block.tables) + flying[lane, MOVER]] = flying[lane, TURNS]
         rolled = _coin(_draw(seed, flying[lane, GAME], flying[lane, DRAWN] - 1)) <= chance * 2**30
     holding = not rolled
     while flying[lane, GAME] < block.stop:
@@ -258,7 +258,7 @@ def _play_on(block: _Block, lane: int, chance: float) -> bool:
         flying[lane, TOTAL] = flying[lane, ROLLS] = 0
         if own + points >= block.goal or flying[lane, TURNS] == block.limit:
             game = flying[lane, GAME]
-            for field in range(FIELDS):
+            for field in range(flying.shape[1]):
                 block.ended[game, field], flying[lane, field] = flying[lane, field], 0
             flying[lane, GAME] = game + len(flying)
         flying[lane, MOVER] = _side_in(block, flying[lane, GAME], flying[lane, TURNS])
@@ -268,16 +268,22 @@ def _play_on(block: _Block, lane: int, chance: float) -> bool:
 @inlined
 def _side_in(block: _Block, game: int, turn: int) -> int:
     seatings, seats = block.seatings.shape
-    return int(block.seatings[np.uint32(game) % np.uint32(seatings), turn % seats])
+    return int(block.seatings[_remainder(game, seatings), _remainder(turn, seats)])
+
+
+@inlined
+def _remainder(number: int, divisor: int) -> int:
+    """Dividing would be a good part of the work in a game for two."""
+    return number & 1 if divisor == 2 else number % divisor
 
 
 @inlined
 def _highest_other(block: _Block, lane: int) -> int:
-    highest = 0
-    for side in range(len(block.tables)):
-        if side != block.flying[lane, MOVER]:
-            highest = max(highest, block.flying[lane, SCORES + side])
-    return highest
+    mover = block.flying[lane, MOVER]
+    highest = block.flying[lane, SCORES + (mover == 0)]
+    for other in range(1, len(block.tables) - 1):
+        highest = max(highest, block.flying[lane, SCORES + other + (other >= mover)])
+    return int(highest)
 
 
 @inlined

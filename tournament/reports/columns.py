@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from tournament.reports.standings import FAIR_FIGURE, legend
+from tournament.reports.standings import fair_figure, legend
 from tournament.runs.results import Run, rank_marks
 from tournament.runs.standings import Figures
 
@@ -48,7 +48,7 @@ class Standings:
         kept = sorted({*keys} & {*essential}, key=essential.index)[:2]
         self.columns = [Column(key, _HEADINGS[key], key not in kept) for key in keys]
         self.with_margins = {key for key in _MARGINS if any(self.margin(r, key) for r in self.rows)}
-        self.fair_figure = FAIR_FIGURE if table.vs_optimal.notna().any() else ""
+        self.fair_figure = fair_figure(run) if table.vs_optimal.notna().any() else ""
         # Each note with whether it is optional, as its column is.
         self.notes = [
             (note, about in _HEADINGS and about not in kept)

@@ -5,7 +5,7 @@ from typing import Any
 
 from tournament.entrants.naming import natural_order
 from tournament.plugins.sources import Student
-from tournament.reports.standings import FAIR_FIGURE, headline
+from tournament.reports.standings import fair_figure, headline
 from tournament.reports.tables import Block, Items, Output, Table
 from tournament.runs.aliases import aliases
 from tournament.runs.results import Run, vs_optimal_text
@@ -60,7 +60,7 @@ def grades_output(run: Run) -> Output:
     }
     columns = {heading: cells for heading, cells in columns.items() if any(cells)}
     table = Table(list(columns), list(zip(*columns.values(), strict=True)), range(len(columns) - 3))
-    blocks: list[Block] = [headline(run), table, FAIR_FIGURE]
+    blocks: list[Block] = [headline(run), table, fair_figure(run)]
     for status, title in {"rejected": "Rejected:", "ranked": "Check against the roster:"}.items():
         those = [each for each in records if each["reason"] and each["status"] == status]
         reasons = [f"{each['name']}: {each['reason']}" for each in those]

@@ -27,10 +27,6 @@ from tournament.support.text import counted, percent
 MAX_ROWS = 120
 MAX_MATRIX = 30
 MATRIX_COLUMNS = 10
-FAIR_FIGURE = (
-    '"Vs optimal" is the fair figure to grade on: late files do not move it, '
-    "as they do win rates and ranks."
-)
 
 
 def print_run(run: Run, form: str, matrix: bool, folder: Path | None) -> None:
@@ -92,6 +88,11 @@ def contest(run: Run) -> str:
         who = f"{entrants} at {'a sample of ' * is_sample(run)}{counted(len(run.tables), 'table')}"
     games = int(games_in(run).sum())
     return f"{who}, {counted(games, 'game') if games else 'solved'}"
+
+
+def fair_figure(run: Run) -> str:
+    what = "the fair figure to grade on:" if run.rules.players == 2 else "from a game for two, and"
+    return f'"Vs optimal" is {what} late files do not move it, as they do win rates and ranks.'
 
 
 def _copies(run: Run) -> str:
