@@ -54,8 +54,12 @@ def kernel(function: Function) -> Function:
 
 
 def bare_kernel(function: Function) -> Function:
-    """One that makes no arrays, and so need not count references to those that it hands round."""
-    return cast(Function, _Late(function, nogil=True, error_model="numpy", _nrt=False))
+    """One that makes no arrays, and so need not count references to those that it hands round.
+
+    Handing them round is what a call costs, so a kernel that calls it takes its code in.
+    """
+    options = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": True}
+    return cast(Function, _Late(function, **options))
 
 
 def inlined(function: Function) -> Function:

@@ -150,11 +150,14 @@ def save(run: Run, folder: Path) -> None:
 
 def as_json(run: Run) -> Iterator[str]:
     """run.json in pieces, a row to a line, so that half a million pairings take little memory."""
+    rules = rules_to_json(run.rules)
+    if "student" not in run.standings:  # One of the earliest runs, which is shown as it was saved.
+        del rules["rules"]["players"]
     header = {
         "format": FORMAT,
         "version": run.version,
         "command": run.command,
-        **rules_to_json(run.rules),
+        **rules,
         "seed": None if run.is_anonymous else run.seed,
         "turn_limit": run.turn_limit,
         "baseline": run.baseline,
