@@ -8,7 +8,7 @@ from tournament.runs.options import Options
 @click.command("list", short_help="Show the strategies that `run` would enter.")
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
 @shared.format_option
-@shared.with_options()
+@shared.with_options(any_players=True)
 def listing(entrants: tuple[str, ...], form: str, options: Options) -> None:
     """Show the built-in strategies, those of installed plugins and those in ./strategies."""
     from tournament.analysis.listing import listed
