@@ -148,6 +148,28 @@ def test_one_that_needs_three_players_loses_only_vs_optimal(run):
     assert "cannot play a game for two" in warnings_of(found, "third")
 
 
+def test_a_run_is_kept_when_nobody_has_the_figure_to_rank_by(cli):
+    thirds = [write(f"t{n}.py", WARY.replace("[-1]", "[1]").replace("30", f"{n}")) for n in (5, 8, 12)]  # fmt: skip
+    options = "--players", 3, "--goal", 20, "--games", 60, "--rank-by", "vs-optimal"
+    said = cli("run", *thirds, *options).err
+    assert "ranks go by win rate" in said and "cannot play a game for two" in said
+    assert cli("show", "--format", "json").json["rank_by"] == "win-rate"
+
+
+def test_scores_that_are_never_filled_in_get_a_warning(cli):
+    code = "def should_roll(turn_total, *, opponent_scores=()):\n    return turn_total < 9\n"
+    assert "keyword-only" in cli("check", write("kw.py", code), "--players", 3, "--goal", 20).err
+
+
+def test_every_output_says_that_optimal_is_not_perfect_here(cli):
+    field, options, note = ["optimal", *holders(5, 9)], ("--players", 3, "--goal", 20), "the leader"
+    assert note in cli("check", "hold-at-9", "--baseline", "optimal", *options).err
+    assert note not in cli("check", "hold-at-9", *options).err
+    assert note in cli("run", *field, *options, "--exact", "--format", "csv").err
+    assert note in repr(tournament.run(field, players=3, goal=20, exact=True))
+    assert note in cli("watch", "optimal", *options).out
+
+
 def test_twins_share_a_rank_and_do_not_shrink_the_margin():
     twins = [write(f"{name}.py", holds_at(9)) for name in "abc"]
     found = tournament.run([*twins, *holders(4, 6, 14)], players=4, goal=20, seed=1, margin=0.1)
@@ -187,7 +209,8 @@ def test_stopped_games_are_shared_out(run):
 def test_a_sample_is_balanced_and_reaches_its_margin(cli):
     entrants = [*holders(*range(2, 16)), write("twin.py", holds_at(9))]
     options = "--players", 4, "--goal", 20, "--seed", 1
-    assert "15 strategies at a sample of" in cli("run", *entrants, *options).out
+    printed = cli("run", *entrants, *options, "--matrix").prose
+    assert "15 strategies at a sample of" in printed and "too short to judge" in printed
     found = cli("show", "--format", "json").json
     places = Counter((n, name) for t in found["tables"] for n, name in enumerate(t["names"]))
     assert len(places) == 60 and len({*places.values()}) == 1

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.engine.compiling import interpreted
+from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
 from tournament.entrants.entrant import Notice, Rejection, Verdict
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find, find_one
@@ -103,6 +104,8 @@ def check(
         if isinstance(verdict, Verdict) and not isinstance(pairing, Rejection)
     ]
     warnings = [notice for verdict, _ in passed for notice in verdict.notices]
+    if players > 2 and any(each.entrant.is_optimal for each in (*verdicts, yardstick)):
+        warnings.append(Notice("optimal", None, OPTIMAL_AT_A_TABLE))
     rejected = [each for each in pairings if isinstance(each, Rejection)]
     rows = [
         dict(zip(COLUMNS, (*about, pairing["win_rate"], pairing["margin"]), strict=True))

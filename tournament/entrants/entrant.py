@@ -79,6 +79,10 @@ class Entrant:
         fault = self.offer
         return isinstance(fault, Fault) and fault.functions is not None and not fault.line
 
+    @property
+    def is_optimal(self) -> bool:
+        return self.source.is_built_in and self.strategy == "optimal"
+
     def if_complete(self) -> "Entrant":
         """Itself, unless a parameter that it needs has not been set."""
         required = self.offer.required if isinstance(self.offer, Offer) else {}

@@ -109,7 +109,7 @@ class Contract:
             elif has_default:
                 in_order = False
                 self.parameters[each.name] = each.default
-                if each.name in ("turn_total", "score", "opponent_score", *LIVE_ARGUMENTS):
+                if each.name in (*ARGUMENTS[:3], "opponent_scores", *LIVE_ARGUMENTS):
                     self.doubts.append(
                         f"{each.name!r} is keyword-only with a default, so it is a parameter, and "
                         "the game does not fill it in. Remove the default if it should."

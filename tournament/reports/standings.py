@@ -3,7 +3,6 @@
 import math
 from pathlib import Path
 
-from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
 from tournament.reports.tables import Block, Items, Table, as_text, write_utf8
 from tournament.reports.warnings import warn_of
 from tournament.runs.results import (
@@ -12,9 +11,11 @@ from tournament.runs.results import (
     Run,
     for_a_spreadsheet,
     games_in,
+    has_optimal,
     head_to_head,
     is_sample,
     margin_text,
+    optimal_at_a_table,
     rank_marks,
     shown_columns,
     shows_simulated,
@@ -36,6 +37,8 @@ def print_run(run: Run, form: str, matrix: bool, folder: Path | None) -> None:
             log.info("Rejected: %s", rejection)
         for student in run.missing:
             log.info("Missing: %s", student.name)
+        for note in optimal_at_a_table(run):
+            log.info(note)
     if form == "json":
         write_utf8(as_json(run))
     elif form == "csv":
@@ -136,10 +139,8 @@ def legend(run: Run, *, on_page: bool = False) -> list[tuple[str, str]]:
     lines = []
     if seats == 2 and (rows.margin > 0).any() and "live_first" in run.pairings:
         lines.append("A live win rate has the dice's luck taken out, so it is not the share won.")
-    has_optimal = ((rows.vs_optimal - 0.5).abs() < 1e-12).any()
-    if seats > 2 and (has_optimal or "optimal" in run.built_in):
-        lines.append(OPTIMAL_AT_A_TABLE)
-    elif run.rank_by == "win-rate" and has_optimal:
+    lines += optimal_at_a_table(run)
+    if seats == 2 and run.rank_by == "win-rate" and has_optimal(run):
         lines.append(
             "Optimal play beats every other strategy head to head, but it does not exploit "
             "weak play, so it may not rank first."
@@ -167,6 +168,8 @@ def _cell(rate: float) -> str:
 
 def _tables(run: Run) -> list[Block]:
     """Each table's sides, one under another."""
+    if is_sample(run):
+        return [f"{NO_MATRIX} A sample's tables are too short to judge one by one."]
     rows = [
         ["" if side else str(number), name, percent(rate), margin_text(margin)]
         for number, table in enumerate(run.tables[:MAX_MATRIX].to_dict("records"), 1)

@@ -16,7 +16,7 @@ _HEADINGS = {
     "stopped": "stopped loading at input(), sys.exit() or unittest.main(), but play",
     "chosen": "have several strategy files, of which one plays",
     "imports": "are not entered, since they only import another's strategy",
-    "twins": "play identically to others, with whom they share a rank",
+    "twins": "play identically to others, and have the same win rate",
     "copies": "have the same code as others",
     "for two": 'cannot play a game for two, so they have no "Vs optimal"',
     "shared out": "had games stopped at the turn limit, which are shared out",

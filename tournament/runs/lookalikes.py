@@ -27,7 +27,9 @@ def twins(entrants: Sequence[Verdict]) -> list[Notice]:
     notices = []
     for first, *others in groups.values():
         if names := others and listed([each.name for each in others]):
-            message, kind = f"plays identically to {names}, so they share a rank.", "twins"
+            # Those alike at a larger table may differ between two, and be ranked by that.
+            shared = "win rate" if first.tables and first.tables.rules.players > 2 else "rank"
+            message, kind = f"plays identically to {names}, so they share a {shared}.", "twins"
             if first.live:
                 message, kind = f"has the same code as {names}.", "copies"
             notices.append(first.entrant.notice(message, kind, f"like {names}"))

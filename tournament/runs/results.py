@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tournament.engine.mistakes import Mistake
+from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
 from tournament.entrants.entrant import Notice, Rejection
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
@@ -94,7 +95,7 @@ class Run:
 
     def _remarks(self) -> list[str]:
         lines = [f"{self.rules}, seed {self.seed}"]
-        lines += [FOR_TWO] * (self.rules.players > 2)
+        lines += [FOR_TWO] * (self.rules.players > 2) + optimal_at_a_table(self)
         lines += [f"Rejected: {each}" for each in self.rejections]
         lines += [f"Missing: {each.name}" for each in self.missing]
         return list(map(printable, [*lines, *(f"Warning: {each}" for each in self.notices)]))
@@ -107,6 +108,16 @@ def digests_for_two(run: Run) -> dict[str, str | None]:
     """By name: those of the decisions that are compared with optimal play."""
     is_for_two = run.rules.players == 2
     return {e.name: e.decisions if is_for_two else e.decisions_for_two for e in run.entrants}
+
+
+def has_optimal(run: Run) -> bool:
+    """Whether any entrant plays a game for two perfectly."""
+    return bool(((run.standings.vs_optimal - 0.5).abs() < 1e-12).any())
+
+
+def optimal_at_a_table(run: Run) -> list[str]:
+    is_seated = run.rules.players > 2 and (has_optimal(run) or "optimal" in run.built_in)
+    return [OPTIMAL_AT_A_TABLE] * is_seated
 
 
 def is_sample(run: Run) -> bool:

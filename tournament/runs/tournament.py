@@ -81,8 +81,16 @@ def run_tournament(
             if run:
                 by_speed = [e.name for e in run.entrants if e.why_live == BY_SPEED]
                 run = replace(run, command=_command(typed, baseline, by_speed, options))
-                return ranked_by(run, options.rank_by)
+                return _ranked(run, options.rank_by)
     raise Rejected("Only one entrant can play.")
+
+
+def _ranked(run: Run, measure: str) -> Run:
+    """A run that has been played is kept, even if it cannot be ranked as was asked."""
+    if measure == "vs-optimal" and run.standings.vs_optimal.isna().all():
+        notice = Notice("Vs optimal", None, "no entrant has one, so ranks go by win rate.")
+        return replace(run, notices=[*run.notices, notice])
+    return ranked_by(run, measure)
 
 
 def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | None) -> Run:

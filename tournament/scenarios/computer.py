@@ -35,7 +35,7 @@ def computer(
 
 
 def notes_on(entrants: Iterable[Entrant], rules: Rules) -> list[str]:
-    has_optimal = any(each.source.is_built_in and each.strategy == "optimal" for each in entrants)
+    has_optimal = any(each.is_optimal for each in entrants)
     return [OPTIMAL_AT_A_TABLE] if has_optimal and rules.players > 2 else []
 
 
