@@ -57,6 +57,10 @@ LONG_RUN = [
 ]
 
 
+def copy_folder(source, target):
+    return shutil.copytree(source, target, copy_function=shutil.copyfile)  # Wine lacks CopyFile2.
+
+
 def test_a_run_is_saved_whole_and_shown_again(cli, tmp_path):
     write("mine.py", HOLD_AT_20)
     printed = cli("run", "mine.py", "coin-flip", "--matrix")
@@ -90,7 +94,7 @@ def test_a_live_entrants_mistakes_are_saved_and_agree_with_the_exact_ones(cli, r
 
 
 def test_runs_never_share_a_folder_and_the_latest_is_shown(cli, tmp_path):
-    shutil.copytree(DATA / "format-1", "results/reference")
+    copy_folder(DATA / "format-1", "results/reference")
     command = ["run", "hold-at-2", "hold-at-3", "--goal", 5, "--exact"]
     rivals = [start(*command) for _ in range(2)]
     assert [rival.communicate() and rival.returncode for rival in rivals] == [0, 0]
@@ -144,7 +148,7 @@ def test_every_released_format_opens_whole(cli, version):
     ],
 )
 def test_a_damaged_run_gets_one_line(refused, tmp_path, damage, cause):
-    path = shutil.copytree(DATA / "format-1", tmp_path / "results/a") / "run.json"
+    path = copy_folder(DATA / "format-1", tmp_path / "results/a") / "run.json"
     path.write_text(damage(path.read_text()))
     assert cause in refused("show", status=1)
 
@@ -152,7 +156,7 @@ def test_a_damaged_run_gets_one_line(refused, tmp_path, damage, cause):
 def test_missing_things_get_one_line(refused, tmp_path):
     assert "no saved run" in refused("show", status=1)
     assert "no unfinished run" in refused("run", "--resume", status=1)
-    folder = shutil.copytree(DATA / "format-1", tmp_path / "results/first")
+    folder = copy_folder(DATA / "format-1", tmp_path / "results/first")
     assert "Did you mean 'first'?" in refused("report", "frist", "--output", "page.html", status=1)
     assert "is finished" in refused("run", "--resume", "first", status=1)
     (folder / "decisions.npz").write_bytes(b"PK nonsense")
@@ -238,7 +242,7 @@ def test_resume_refuses_what_would_change_the_result(cli, refused, stalled):
         os.rename(file, "aside")
         assert f"{file} has gone" in cli("run", "--resume", status=1).err
         write(file, original)
-    shutil.copytree("class", "moved/class")
+    copy_folder("class", "moved/class")
     shutil.move("results", "moved")
     shutil.rmtree("class")
     os.chdir("moved")
