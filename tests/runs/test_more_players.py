@@ -352,3 +352,12 @@ def test_anonymous_tables_and_private_pages_name_nobody(cli):
     private = Path("pages/wary.html").read_text(encoding="utf-8")
     assert "Its tables" in private and "in a game for two" in private and "auditor" not in private
     assert 'id="head-to-head"' not in Path("class.html").read_text(encoding="utf-8")
+
+
+def test_a_page_shortens_names_that_are_paths(cli, tmp_path, tmp_path_factory, monkeypatch):
+    files = write("class/my_bot.py", holds_at(4)), write("class/my-bot.py", holds_at(6))
+    monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))
+    cli("run", *(tmp_path / each for each in files), "hold-at-9", "--players", 3, "--goal", 20)
+    assert tmp_path.name in cli("show", "--format", "json").json["tables"][0]["names"][1]
+    cli("report", "--output", "class.html")
+    assert tmp_path.name not in Path("class.html").read_text(encoding="utf-8")

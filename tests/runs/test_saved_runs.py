@@ -239,7 +239,7 @@ def test_resume_refuses_what_would_change_the_result(cli, refused, stalled):
     for file, original in (("class/gated.py", GATED), ("class/_limit.py", "LIMIT = 12")):
         write(file, original.replace("12", "13") + "\n\n")
         assert f"{file} has changed" in refused("run", "--resume", status=1)
-        os.rename(file, "aside")
+        os.remove(file)
         assert f"{file} has gone" in cli("run", "--resume", status=1).err
         write(file, original)
     copy_folder("class", "moved/class")

@@ -168,7 +168,8 @@ class Child:
         if self._modules.stopped and position:
             fault.reason = f"{fault.reason.rstrip('.')}. Its {self._modules.stopped}"
         for folder in filter(None, (self._folder.path, self._folder.real)):
-            fault.reason = fault.reason.replace(folder + os.sep, "")
+            for written in (folder + os.sep, repr(folder + os.sep)[1:-1]):  # Backslashes double.
+                fault.reason = fault.reason.replace(written, "")
         return fault
 
 
