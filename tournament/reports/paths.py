@@ -46,7 +46,7 @@ def with_short_paths(run: Run) -> Run:
             description=rows.description.map(short),
         ),
         pairings=run.pairings.assign(a=run.pairings.a.map(names), b=run.pairings.b.map(names)),
-        tables=run.tables.assign(names=[[*map(names.get, seated)] for seated in run.tables.names]),
+        tables=run.tables.assign(names=run.tables.names.map(lambda row: [names[n] for n in row])),
         rejections=[
             each._replace(name=names[each.name], file=file(each.file), reason=short(each.reason))
             for each in run.rejections
