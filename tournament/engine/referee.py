@@ -23,9 +23,8 @@ from tournament.pig import questions as asked
 from tournament.pig.rules import Rules, turn_limit
 from tournament.pig.variants import outcomes_of
 
-OPENING = (
-    4  # From each seat. If most of these first games reach the turn limit, no more are played.
-)
+# Games from each seat. If most of these first games reach the turn limit, no more are played.
+OPENING = 4
 SCRIPT_DRAWS = 2**16
 
 # A game in flight, or as it ended. MOVER is a side, and POINTS is what side 0 has banked in all.
@@ -46,9 +45,7 @@ class _Block(NamedTuple):
     seatings: Integers  # The side at [game, seat], over and over.
     offsets: Integers  # These three are the tables' samplers, end to end.
     entries: Integers
-    tables: (
-        Integers  # For each side: its bits (0 if live), and where its offsets and entries begin.
-    )
+    tables: Integers  # For each side: its bits (0 if live), and where its parts of those begin.
     flying: Integers  # A row, or lane, for each game in flight.
     log: Integers  # What each turn banked, at [turn, lane].
     ended: Integers
