@@ -165,7 +165,9 @@ def entrant_in(sandbox: "subprocess.Popen[bytes]") -> int:
 
 def others_beside(process: int) -> list[int]:
     """The bytes that each process which it has started has in use."""
-    folder, sizes = f"/proc/{process}/root/proc", []
+    # The sandbox's own list of processes, by Linux's link to the files that a process sees.
+    # psutil would read every process of the machine, at each poll.
+    folder, sizes = Path("/proc", str(process), "root", "proc"), []
     with contextlib.suppress(OSError):
         # The first two are bubblewrap's, and the entrant's own.
         for other in sorted(map(int, filter(str.isdigit, os.listdir(folder))))[2:]:
