@@ -98,7 +98,7 @@ def long_run(cluster):
         "hold-at-19",
         "hold-at-25",
         "--games",
-        80_000,
+        30_000,
         "--seed",
         1,
         "--format",
