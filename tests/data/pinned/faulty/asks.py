@@ -1,0 +1,2 @@
+def should_roll(turn_total, my_score):
+    return turn_total < 20

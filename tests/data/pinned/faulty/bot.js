@@ -1,0 +1,1 @@
+function shouldRoll(turnTotal) { return turnTotal < 20; }

@@ -1,0 +1,2 @@
+def shouldroll(turn_total):
+    return turn_total < 20

@@ -1,0 +1,2 @@
+def at(score):
+    return 14 - score // 5

@@ -1,0 +1,25 @@
+"""Compares a run's JSON with what an earlier version gave."""
+
+import json
+
+from support import DATA
+
+PINNED = DATA / "pinned"
+
+
+def expected_run(name):
+    run = json.loads((PINNED / "expected" / f"{name}.json").read_text(encoding="utf-8"))
+    del run["version"]
+    return run
+
+
+def without_new_keys(found, expected):
+    """`found`, less the keys that `expected` lacks, and with rounding errors evened out."""
+    if isinstance(found, dict) and isinstance(expected, dict):
+        shared = [key for key in found if key in expected]
+        return {key: without_new_keys(found[key], expected[key]) for key in shared}
+    if isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
+        return [without_new_keys(*pair) for pair in zip(found, expected, strict=True)]
+    if isinstance(found, float) and isinstance(expected, float) and abs(found - expected) < 1e-12:
+        return expected
+    return found
