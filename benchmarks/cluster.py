@@ -6,8 +6,8 @@ from dataclasses import replace
 from benchmarks.kernels import LIVE
 from benchmarks.timing import Row, at_most, seconds, verdict_of
 from tournament import Rules
+from tournament.options.options import Options
 from tournament.runs.cluster import Cluster
-from tournament.runs.options import Options
 from tournament.runs.play import Threads, play
 from tournament.runs.schedule import Schedule, launcher_of
 

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.timing import Row, verdict_of
 from tournament import Rules
 from tournament.engine.shadows import Shadow
-from tournament.runs.options import Options
+from tournament.options.options import Options
 from tournament.runs.play import against
 from tournament.runs.schedule import launcher_of
 

@@ -8,7 +8,7 @@ from tournament import DiceStatistics, Rules, explain
 from tournament.engine import optimal
 from tournament.engine.exact import exact_rates
 from tournament.engine.simulate import games_per_block
-from tournament.runs.options import Options
+from tournament.options.options import Options
 from tournament.runs.play import against
 from tournament.runs.schedule import launcher_of
 from tournament.scenarios.race_odds import Race

@@ -7,8 +7,8 @@ from tournament import Rules
 from tournament.engine.exact_three import exact_rates_of_three
 from tournament.engine.seatings import all_seatings
 from tournament.engine.simulate import simulate_table
-from tournament.runs.folders import finished_run
-from tournament.runs.saving import load
+from tournament.records.folders import finished_run
+from tournament.records.saving import load
 
 FIELD = ("race-aware", "hold-at-20", "hold-at-25", "hold-at-15")
 

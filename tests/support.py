@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tournament.players.java.toolchain import find_jdk
+from tournament.languages.java.toolchain import find_jdk
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"

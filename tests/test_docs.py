@@ -25,10 +25,15 @@ EXAMPLE = re.compile(
 LAYERS = [
     "support",
     "pig",
+    "messages",
     "engine",
+    "submissions",
     "plugins",
-    "players",
+    "processes",
+    "options",
+    "languages",
     "entrants",
+    "records",
     "runs",
     "analysis",
     "reports",
@@ -139,7 +144,7 @@ def test_imports_go_one_way(path):
     assert packages <= {"tournament", *sys.stdlib_module_names}
 
 
-@pytest.mark.parametrize("module", ["tournament.cli.commands", "tournament.players.python.main"])
+@pytest.mark.parametrize("module", ["tournament.cli.commands", "tournament.languages.python.main"])
 def test_starting_up_loads_nothing_heavy(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from tournament.pig.strategy import Strategy
     from tournament.pig.variants import Variant
     from tournament.plugins.hooks import hookimpl
+    from tournament.records.results import Results
     from tournament.runs.api import run
-    from tournament.runs.results import Results
     from tournament.scenarios.dice_statistics import DiceStatistics, Die
     from tournament.support.errors import TournamentError
     from tournament.support.version import __version__
@@ -48,7 +48,7 @@ __all__ = [
 _IMPORTED_ON_USE = {
     "DiceStatistics": "tournament.scenarios.dice_statistics",
     "Die": "tournament.scenarios.dice_statistics",
-    "Results": "tournament.runs.results",
+    "Results": "tournament.records.results",
     "Rules": "tournament.pig.rules",
     "Strategy": "tournament.pig.strategy",
     "TournamentError": "tournament.support.errors",

@@ -11,7 +11,7 @@ import numpy as np
 from tournament.analysis.opponents import solvable
 from tournament.engine.compiling import Floats, Integers
 from tournament.engine.episodes import Episodes
-from tournament.runs.keywords import EntrantLike, Loading, options_from, with_keywords
+from tournament.options.keywords import EntrantLike, Loading, options_from, with_keywords
 from tournament.support.errors import UsageError, whole_number
 
 try:

@@ -12,7 +12,7 @@ from support import LIVE_HOLD_AT_20, holds_at, write
 
 import tournament
 from tournament import Strategy, TournamentError, check, evaluate, explain, solve, tune
-from tournament.players.launcher import Launcher
+from tournament.languages.launcher import Launcher
 
 RULES = {"goal": 30, "sides": 8}
 FLAGS = ["--goal", 30, "--sides", 8, "--format", "json"]

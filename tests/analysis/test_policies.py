@@ -25,7 +25,7 @@ from tournament import (
 from tournament.engine import tabulate
 from tournament.engine.arrays import decisions_in, turns_in
 from tournament.engine.turns import turn_table
-from tournament.players.launcher import Launcher
+from tournament.languages.launcher import Launcher
 
 GAMES = [
     {"goal": 1},

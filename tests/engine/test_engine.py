@@ -27,8 +27,8 @@ from tournament.engine.samplers import without_idle_rounds
 from tournament.engine.seatings import all_seatings
 from tournament.engine.shadows import Scorer, Shadow
 from tournament.engine.simulate import simulate, simulate_table
-from tournament.engine.tables import Tables
 from tournament.engine.tabulate import tabulate
+from tournament.engine.tabulated import Tables
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE
 from tournament.pig.dice import rolls
 from tournament.pig.game import Game

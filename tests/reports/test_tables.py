@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from support import HOLD_AT_20, by_name, write
 
-from tournament.reports.tables import Table, as_text
+from tournament.reports.output import Table, as_text
 from tournament.support.spreadsheets import to_csv
 
 

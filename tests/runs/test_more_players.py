@@ -17,9 +17,10 @@ from support import DATA, by_name, holds_at, needs_java, needs_sandbox, warnings
 import tournament
 from tournament import Rules, TournamentError
 from tournament.entrants.find import find
+from tournament.options.options import Options
 from tournament.pig.game import Turn, turn_of
-from tournament.runs import checkpoint, draw, tables
-from tournament.runs.options import Options
+from tournament.records import checkpoint
+from tournament.runs import draw, tables
 from tournament.runs.play import Threads
 from tournament.runs.schedule import launcher_of, patience_of
 

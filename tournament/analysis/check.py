@@ -13,8 +13,8 @@ from tournament.entrants.entrant import Notice, Rejection, Verdict
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find, find_one
 from tournament.entrants.naming import told_apart
+from tournament.options.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
 from tournament.pig.rules import DEFAULT_GOAL, Rules
-from tournament.runs.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
 from tournament.runs.play import Threads, against
 from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.errors import flag

@@ -9,9 +9,9 @@ from tournament.engine.arrays import turns_in
 from tournament.engine.exact import exact_rates
 from tournament.entrants.arrays import as_strategy, is_array
 from tournament.entrants.entrant import Rejection
+from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.pig.rules import Rules
 from tournament.runs import play
-from tournament.runs.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.support.errors import TournamentError, UsageError
 from tournament.support.text import counted, percent
 

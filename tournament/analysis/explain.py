@@ -28,15 +28,15 @@ from tournament.engine.optimal import solve
 from tournament.engine.player import TablePlayer
 from tournament.engine.regrets import regrets
 from tournament.engine.shadows import Shadow
-from tournament.engine.tables import Tables
+from tournament.engine.tabulated import Tables
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
+from tournament.languages.launcher import Launcher
+from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
+from tournament.options.options import Options
 from tournament.pig.rules import Rules
-from tournament.players.launcher import Launcher
-from tournament.runs.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.runs.live import Watched
-from tournament.runs.options import Options
 from tournament.runs.schedule import launcher_of, patience_of
 from tournament.runs.tallies import Tally, mistakes_in, tally
 from tournament.runs.totals import live_margins

@@ -10,9 +10,9 @@ from tournament.engine.compiling import Floats, Integers
 from tournament.engine.turns import POINTS, TurnTable
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Verdict
-from tournament.players.launcher import Launcher
+from tournament.languages.launcher import Launcher
+from tournament.options.options import Options
 from tournament.runs.live import LivePairing, Played, Watched
-from tournament.runs.options import Options
 from tournament.runs.schedule import patience_of, stopping_of
 from tournament.runs.seats import Failed
 from tournament.runs.totals import SUMS, add

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tournament.entrants.find import Found, find
-from tournament.runs.options import Options
+from tournament.options.options import Options
 from tournament.runs.schedule import launcher_of
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.find import find, find_one
 from tournament.entrants.parameters import split_parameters, with_parameters
+from tournament.languages.launcher import Launcher
 from tournament.pig.rules import Rules
-from tournament.players.launcher import Launcher
-from tournament.plugins.sources import spelling
-from tournament.runs.folders import files_by_name
+from tournament.records.folders import files_by_name
+from tournament.submissions.sources import spelling
 from tournament.support.console import log
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.text import listed

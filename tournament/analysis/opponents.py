@@ -8,18 +8,18 @@ from functools import cache
 
 from tournament.engine.arrays import decisions_in
 from tournament.engine.compiling import Floats
-from tournament.engine.tables import Tables
 from tournament.engine.tabulate import TooLarge, tabulate
+from tournament.engine.tabulated import Tables
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
 from tournament.entrants.find import find_one
 from tournament.entrants.parameters import split_parameters
+from tournament.languages.launcher import Launcher, again_if_it_writes
+from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
-from tournament.players.launcher import Launcher, again_if_it_writes
-from tournament.players.protocol import Fault, Offer
-from tournament.plugins.folders import LOCAL_FOLDER
-from tournament.runs.options import Options
+from tournament.processes.protocol import Fault, Offer
 from tournament.runs.schedule import launcher_of, patience_of
+from tournament.submissions.search import LOCAL_FOLDER
 from tournament.support.errors import TournamentError, UsageError
 
 MAX_KEPT = 16

@@ -18,9 +18,9 @@ from tournament.engine.player import TablePlayer
 from tournament.engine.regrets import position_values
 from tournament.entrants.arrays import as_strategy, is_array
 from tournament.entrants.entrant import Entrant
+from tournament.options.keywords import EntrantLike, Loading, options_from, with_keywords
+from tournament.options.options import Options
 from tournament.pig.decisions import UNREACHED, Decisions
-from tournament.runs.keywords import EntrantLike, Loading, options_from, with_keywords
-from tournament.runs.options import Options
 from tournament.support.errors import TournamentError, flag
 from tournament.support.text import percent
 

@@ -16,11 +16,11 @@ from tournament.entrants.entrant import Entrant, Rejection, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.find import find_one
 from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
+from tournament.languages.launcher import Launcher
+from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
+from tournament.options.options import Options
 from tournament.pig.rules import Rules
-from tournament.players.launcher import Launcher
-from tournament.players.protocol import Fault
-from tournament.runs.keywords import EntrantLike, Playing, options_from, with_keywords
-from tournament.runs.options import Options
+from tournament.processes.protocol import Fault
 from tournament.runs.play import against
 from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.console import log, progress

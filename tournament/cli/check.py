@@ -1,8 +1,8 @@
 import click
 
 from tournament.cli import shared
-from tournament.reports.tables import emit
-from tournament.runs.options import Options
+from tournament.options.options import Options
+from tournament.reports.output import emit
 
 
 @click.command(short_help="Say whether strategies can play, and how well.")
@@ -19,9 +19,9 @@ def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: O
     The exit status is 1 if any cannot play.
     """
     from tournament.analysis.check import check
+    from tournament.options.keywords import Playing, keywords_of
     from tournament.reports.analyses import check_output
     from tournament.reports.warnings import warn_of
-    from tournament.runs.keywords import Playing, keywords_of
 
     checked = check(
         entrants, baseline=baseline, players=options.rules.players, **keywords_of(options, Playing)

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from tournament.plugins.decoding import decode
 from tournament.support.console import say
+from tournament.support.decoding import decode
 from tournament.support.errors import UsageError, did_you_mean
 
 FILE = "tournament.toml"

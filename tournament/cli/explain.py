@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
-from tournament.reports.tables import emit
-from tournament.runs.options import Options
+from tournament.options.options import Options
+from tournament.reports.output import emit
 
 
 @click.command(short_help="Say what a strategy's mistakes cost.")
@@ -20,8 +20,8 @@ from tournament.runs.options import Options
 def explain(entrant: str, plot: Path | None, form: str, results: Path, options: Options) -> None:
     """Measure ENTRANT against optimal play, and name its costliest mistakes."""
     from tournament.analysis.explain import explain
+    from tournament.options.keywords import Playing, keywords_of
     from tournament.reports.analyses import explain_output
-    from tournament.runs.keywords import Playing, keywords_of
 
     explained = explain(entrant, results=results, **keywords_of(options, Playing))
     emit(explain_output(explained), form)

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
-from tournament.reports.tables import emit
+from tournament.reports.output import emit
 
 
 @click.command(short_help="Print a row for each student, for a gradebook.")
@@ -16,9 +16,9 @@ def grades(run: str | None, rank_by: str | None, form: str, results: Path) -> No
 
     If the run had no students, there is a row for each entrant.
     """
+    from tournament.records.folders import finished_run
+    from tournament.records.saving import load
     from tournament.reports.grades import grades_output
-    from tournament.runs.folders import finished_run
-    from tournament.runs.saving import load
     from tournament.runs.standings import ranked_by
 
     emit(grades_output(ranked_by(load(finished_run(results, run)), rank_by)), form)

@@ -1,8 +1,8 @@
 import click
 
 from tournament.cli import shared
-from tournament.reports.tables import emit
-from tournament.runs.options import Options
+from tournament.options.options import Options
+from tournament.reports.output import emit
 
 
 @click.command("list", short_help="Show the strategies that `run` would enter.")
@@ -12,7 +12,7 @@ from tournament.runs.options import Options
 def listing(entrants: tuple[str, ...], form: str, options: Options) -> None:
     """Show the built-in strategies, those of installed plugins and those in ./strategies."""
     from tournament.analysis.listing import listed
-    from tournament.reports.listing import list_output
+    from tournament.reports.entrant_list import list_output
     from tournament.reports.warnings import warn_of
 
     found = listed(entrants, options)

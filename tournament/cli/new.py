@@ -1,8 +1,8 @@
 import click
 
 from tournament.cli import shared
+from tournament.languages.starter import write_starter
 from tournament.pig.entry import Entry
-from tournament.plugins.starter import write_starter
 from tournament.support.text import command_line
 
 

@@ -1,8 +1,8 @@
 import click
 
 from tournament.cli import shared
+from tournament.options.options import Options
 from tournament.pig.dice import rolls
-from tournament.runs.options import Options
 from tournament.scenarios.game import GOAL, human_game
 
 

@@ -37,11 +37,11 @@ def report(
         raise UsageError("Give --output FILE for the class's page, --each DIR for private ones.")
     if output and each and output.resolve().parent == Path(each).resolve():
         raise UsageError(f"{each} is for the students' own pages. Put --output somewhere else.")
+    from tournament.records.anonymous import anonymised
+    from tournament.records.folders import finished_run
+    from tournament.records.saving import load
     from tournament.reports.handouts import write_pages
     from tournament.reports.page import page
-    from tournament.runs.anonymous import anonymised
-    from tournament.runs.folders import finished_run
-    from tournament.runs.saving import load
     from tournament.runs.standings import ranked_by
 
     ranked = ranked_by(load(finished_run(results, run)), rank_by)

@@ -7,14 +7,14 @@ from click.core import ParameterSource
 
 from tournament.cli import shared
 from tournament.cli.interrupts import Interrupted
-from tournament.plugins.sources import as_shown
-from tournament.runs.options import SOLVABLE_GAMES, Options
+from tournament.options.options import SOLVABLE_GAMES, Options
+from tournament.submissions.sources import as_shown
 from tournament.support.console import say
 from tournament.support.errors import UsageError
 from tournament.support.text import command_line
 
 if TYPE_CHECKING:
-    from tournament.runs.checkpoint import FolderCheckpoint
+    from tournament.records.checkpoint import FolderCheckpoint
 
 
 @click.command(short_help="Play a tournament and print the standings.")
@@ -65,9 +65,9 @@ def run(
     """
     if no_save and resume is not None:
         raise UsageError("--resume finishes a saved run, so it cannot go with --no-save.")
+    from tournament.records.checkpoint import FolderCheckpoint
+    from tournament.records.folders import unfinished_run
     from tournament.reports.standings import print_run
-    from tournament.runs.checkpoint import FolderCheckpoint
-    from tournament.runs.folders import unfinished_run
     from tournament.runs.tournament import run_and_save, run_tournament
 
     if no_save:

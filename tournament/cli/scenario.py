@@ -3,7 +3,7 @@ import click
 from tournament.cli import config, shared
 from tournament.cli.scenarios import plugin
 from tournament.plugins.trusted import TrustedPlugins
-from tournament.reports.tables import Output, Table, emit
+from tournament.reports.output import Output, Table, emit
 from tournament.support.console import say
 from tournament.support.errors import UsageError, did_you_mean
 

@@ -11,12 +11,12 @@ import click
 from click.core import ParameterSource
 
 from tournament.cli import config
+from tournament.options.options import MARGIN, RANKINGS, Options, private_files
 from tournament.pig.entry import Entry
 from tournament.pig.rules import DEFAULT_GOAL, MAX_GOAL, MAX_PLAYERS, MAX_SIDES, Rules
-from tournament.players.limits import MEMORY, PATIENCE, TIMEOUT
 from tournament.plugins.trusted import TrustedPlugins
-from tournament.reports.tables import FORMATS
-from tournament.runs.options import MARGIN, RANKINGS, Options, private_files
+from tournament.processes.limits import MEMORY, PATIENCE, TIMEOUT
+from tournament.reports.output import FORMATS
 from tournament.support.console import log
 from tournament.support.errors import TournamentError, UsageError
 from tournament.support.seeds import seed_or_random

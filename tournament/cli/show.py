@@ -16,10 +16,10 @@ def show(
     run: str | None, rank_by: str | None, anonymous: bool, matrix: bool, form: str, results: Path
 ) -> None:
     """Print a saved run again. RUN is its folder or the folder's name; by default, the latest."""
+    from tournament.records.anonymous import anonymised
+    from tournament.records.folders import finished_run
+    from tournament.records.saving import load
     from tournament.reports.standings import print_run
-    from tournament.runs.anonymous import anonymised
-    from tournament.runs.folders import finished_run
-    from tournament.runs.saving import load
     from tournament.runs.standings import ranked_by
 
     path = finished_run(results, run)

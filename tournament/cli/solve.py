@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
-from tournament.reports.tables import emit
-from tournament.runs.options import Options
+from tournament.options.options import Options
+from tournament.reports.output import emit
 from tournament.support.console import say
 
 
@@ -25,8 +25,8 @@ def solve(
     """
     from tournament.analysis.export import refuse_to_overwrite, write_strategy_file
     from tournament.analysis.solving import solve
+    from tournament.options.keywords import Loading, keywords_of
     from tournament.reports.analyses import solve_output
-    from tournament.runs.keywords import Loading, keywords_of
 
     if output:
         refuse_to_overwrite(output)

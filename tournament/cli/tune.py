@@ -4,8 +4,8 @@ import click
 
 from tournament.analysis.search import BUDGET
 from tournament.cli import shared
-from tournament.reports.tables import emit
-from tournament.runs.options import Options
+from tournament.options.options import Options
+from tournament.reports.output import emit
 
 
 @click.command(short_help="Search a strategy's parameters.")
@@ -35,8 +35,8 @@ def tune(
     """
     from tournament.analysis.ranges import split_ranges
     from tournament.analysis.tune import tune
+    from tournament.options.keywords import Playing, keywords_of
     from tournament.reports.analyses import tune_output
-    from tournament.runs.keywords import Playing, keywords_of
 
     keywords = keywords_of(options, Playing)
     tuning = tune(entrant, split_ranges(ranges), baseline=baseline, budget=budget, **keywords)

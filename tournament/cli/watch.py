@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
-from tournament.runs.options import Options
+from tournament.options.options import Options
 
 
 @click.command(short_help="Show one game, with what the strategies print.")

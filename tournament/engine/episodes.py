@@ -4,7 +4,7 @@ import numpy as np
 
 from tournament.engine.compiling import Floats, Integers, bare_kernel, inlined
 from tournament.engine.samplers import Sampler
-from tournament.engine.tables import Tables
+from tournament.engine.tabulated import Tables
 from tournament.pig.rules import turn_limit
 from tournament.pig.variants import LOSE_ALL, outcomes_of
 

@@ -14,8 +14,8 @@ import numpy as np
 from tournament.engine.compiling import Floats, Integers, inlined, kernel
 from tournament.engine.exact import chances_from_zero
 from tournament.engine.player import TablePlayer
-from tournament.engine.tables import Tables
 from tournament.engine.tabulate import tabulate
+from tournament.engine.tabulated import Tables
 from tournament.engine.turns import (
     GAIN,
     LOWEST,

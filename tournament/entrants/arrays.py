@@ -5,8 +5,8 @@ from tournament.entrants.entrant import Entrant
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import Strategy
-from tournament.players.protocol import Offer
-from tournament.plugins.sources import ArraySource, spelling
+from tournament.processes.protocol import Offer
+from tournament.submissions.sources import ArraySource, spelling
 
 NAME = "policy"
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from tournament.engine.margins import INDEPENDENT
 from tournament.engine.shadows import Shadow
-from tournament.engine.tables import Tables
-from tournament.players.protocol import Fault, Offer, Report
-from tournament.plugins.sources import FileSource, Source, Student
+from tournament.engine.tabulated import Tables
+from tournament.processes.protocol import Fault, Offer, Report
+from tournament.submissions.sources import FileSource, Source, Student
 from tournament.support.text import listed, shortened
 
 MAX_FILES_NAMED = 5

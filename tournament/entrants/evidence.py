@@ -10,11 +10,11 @@ from tournament.engine.player import Positions
 from tournament.engine.tabulate import BATCH, tabulate
 from tournament.entrants.patience import AFFORDABLE_TABLE, REHEARSED_GAMES
 from tournament.entrants.rehearsal import Answers, Enough, rehearse
+from tournament.languages.player import RemotePlayer
 from tournament.pig.decisions import Decisions
 from tournament.pig.questions import BY_NAME
 from tournament.pig.rules import Rules
-from tournament.players.protocol import Fault, Report
-from tournament.players.remote import RemotePlayer
+from tournament.processes.protocol import Fault, Report
 
 RECHECKED_SCORES = 10_000  # Every position is asked again up to a goal of 100; a spread beyond.
 INCONSISTENT = "it gave two different answers at the same position"

@@ -7,19 +7,19 @@ from time import monotonic
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
 from tournament.engine.optimal import solve
 from tournament.engine.shadows import Shadow
-from tournament.engine.tables import Tables
 from tournament.engine.tabulate import TooLarge, tabulate
+from tournament.engine.tabulated import Tables
 from tournament.entrants.entrant import Entrant, Live, Rejection, Verdict, warnings_in
 from tournament.entrants.evidence import INCONSISTENT, Doubt, beyond_doubt, by_evidence
 from tournament.entrants.patience import AFFORDABLE_TABLE, Patience, worded
 from tournament.entrants.rehearsal import rehearse
+from tournament.languages.launcher import Launcher, again_if_it_writes
+from tournament.languages.player import RemotePlayer
 from tournament.pig.arguments import unsolvable, with_one_opponent
 from tournament.pig.rules import Rules
-from tournament.players.launcher import Launcher, again_if_it_writes
-from tournament.players.protocol import Fault, Offer, Report
-from tournament.players.remote import RemotePlayer
-from tournament.players.watchdog import TooSlow
-from tournament.plugins.sources import ArraySource, Source
+from tournament.processes.protocol import Fault, Offer, Report
+from tournament.processes.watchdog import TooSlow
+from tournament.submissions.sources import ArraySource, Source
 from tournament.support.console import log
 from tournament.support.errors import TournamentError, UsageError
 from tournament.support.text import listed

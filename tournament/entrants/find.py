@@ -14,15 +14,22 @@ from tournament.entrants.arrays import array_entrant, is_array
 from tournament.entrants.entrant import Entrant, Notice
 from tournament.entrants.names import Names
 from tournament.entrants.parameters import split_parameters, with_parameters
-from tournament.entrants.roster import Roster
 from tournament.entrants.students import enrolled, one_each, without_importers
 from tournament.entrants.suggest import entry_advice
-from tournament.players.launcher import Launcher
-from tournament.plugins.downloads import may_be_handed_in
-from tournament.plugins.folders import Contents, Search, Skipped
+from tournament.languages.launcher import Launcher
 from tournament.plugins.installed import package_sources
-from tournament.plugins.listing import is_zip
-from tournament.plugins.sources import CODE_ENDING, Source, Student, as_shown, read_file, spelling
+from tournament.submissions.downloads import may_be_handed_in
+from tournament.submissions.roster import Roster
+from tournament.submissions.search import Contents, Search, Skipped
+from tournament.submissions.sources import (
+    CODE_ENDING,
+    Source,
+    Student,
+    as_shown,
+    read_file,
+    spelling,
+)
+from tournament.submissions.unpacking import is_zip
 from tournament.support.console import log
 from tournament.support.errors import UsageError, did_you_mean, flag
 from tournament.support.text import listed

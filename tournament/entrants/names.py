@@ -6,13 +6,13 @@ from functools import cached_property
 from pathlib import Path
 
 from tournament.entrants.entrant import Entrant, Notice
-from tournament.entrants.roster import Roster
+from tournament.languages.launcher import Launcher, again_if_it_writes
 from tournament.pig.entry import definition_of_strategy
-from tournament.players.launcher import Launcher, again_if_it_writes
-from tournament.players.protocol import Fault, Offer
-from tournament.plugins.folders import LOCAL_FOLDER, Contents, Search
 from tournament.plugins.installed import built_in_sources, package_sources
-from tournament.plugins.sources import FileSource, Source, may_offer_by_name, spelling
+from tournament.processes.protocol import Fault, Offer
+from tournament.submissions.roster import Roster
+from tournament.submissions.search import LOCAL_FOLDER, Contents, Search
+from tournament.submissions.sources import FileSource, Source, may_offer_by_name, spelling
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.parallel import for_each
 

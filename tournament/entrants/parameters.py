@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from tournament.entrants.entrant import Entrant
-from tournament.players.protocol import Offer
+from tournament.processes.protocol import Offer
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.text import listed
 

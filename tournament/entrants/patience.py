@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from tournament.pig.rules import Rules
-from tournament.players.limits import PATIENCE
-from tournament.players.protocol import LOADING, MAKING, Fault
-from tournament.players.watchdog import TooSlow
+from tournament.processes.limits import PATIENCE
+from tournament.processes.protocol import LOADING, MAKING, Fault
+from tournament.processes.watchdog import TooSlow
 
 # Seconds per decision that are always fast enough, however many opponents or points there are.
 ORDINARY_PACE = 10e-6

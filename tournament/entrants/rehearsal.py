@@ -11,8 +11,8 @@ from tournament.engine.compiling import Floats, Integers
 from tournament.engine.player import LivePlayer, Positions, TablePlayer
 from tournament.engine.referee import play_block
 from tournament.engine.samplers import Sampler
-from tournament.engine.tables import Tables
 from tournament.engine.tabulate import tabulate
+from tournament.engine.tabulated import Tables
 from tournament.pig.questions import COIN, COLUMNS, GAME, NEWS
 from tournament.pig.rules import Rules
 

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from tournament.entrants.entrant import Entrant, Notice
-from tournament.entrants.roster import Roster
-from tournament.players.protocol import Fault, Offer
-from tournament.plugins.sources import FileSource, Source, Student, is_java
+from tournament.processes.protocol import Fault, Offer
+from tournament.submissions.roster import Roster
+from tournament.submissions.sources import FileSource, Source, Student, is_java
 from tournament.support.errors import flag
 from tournament.support.text import listed
 

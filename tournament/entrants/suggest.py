@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tournament.entrants.entrant import Entrant, Notice
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME, same_as
 from tournament.pig.entry import BLANK
-from tournament.players.protocol import Fault
+from tournament.processes.protocol import Fault
 from tournament.support.text import counted, listed
 
 

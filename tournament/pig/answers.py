@@ -1,9 +1,4 @@
-"""What a strategy's answer means."""
-
-import reprlib
-from numbers import Real
-
-from tournament.pig.strategy import BrokenContract
+"""The words that a strategy or a person may answer with."""
 
 WORDS = {
     **dict.fromkeys(["roll", "r", "continue"], 1.0),
@@ -14,24 +9,3 @@ WORDS = {
 def meaning_of_word(word: str) -> float | None:
     """1 for a word that means roll, 0 for one that means hold, None for any other."""
     return WORDS.get(word.strip().lower())
-
-
-def chance_of_rolling(answer: object) -> float:
-    """The chance, from 0 to 1, that `answer` stands for. None means hold."""
-    if answer is None:
-        return 0.0
-    shape = getattr(answer, "shape", None)  # NumPy's numbers have one, and so has any array.
-    if isinstance(shape, tuple) and hasattr(answer, "item"):
-        if any(length != 1 for length in shape):
-            raise BrokenContract(f"returned an array of shape {tuple(shape)}, not one answer,")
-        answer = answer.item()
-    if isinstance(answer, str):
-        if (chance := meaning_of_word(answer)) is not None:
-            return chance
-    elif isinstance(answer, float | int | Real) and not answer < 0 and answer <= 1:  # Not NaN.
-        return float(answer) + 0.0  # Adding turns -0.0 into 0.0.
-    # The default repr holds an address, which would make two runs differ.
-    shown = reprlib.repr(answer)
-    if " at 0x" in repr(answer):
-        shown = f"a {type(answer).__name__} object"
-    raise BrokenContract(f"returned {shown}")

@@ -1,1 +1,1 @@
-"""The hooks, and finding the files and packages that implement them."""
+"""Pluggy's hooks, and the packages and objects that offer strategies without a file."""

@@ -4,7 +4,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from tournament.plugins.hooks import PROJECT
-from tournament.plugins.sources import FileSource, PackageSource, read_file, sha256_of, spelling
+from tournament.submissions.sources import FileSource, PackageSource, read_file, sha256_of, spelling
 
 
 def _built_in_folder() -> Path:

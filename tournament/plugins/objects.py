@@ -23,7 +23,7 @@ import cloudpickle
 from tournament.engine.perfect import optimal_policy, rules_behind
 from tournament.pig.arguments import FUNCTION_NAME
 from tournament.pig.strategy import Strategy
-from tournament.plugins.sources import ObjectSource, is_users_module, sha256_of, spelling
+from tournament.submissions.sources import ObjectSource, is_users_module, sha256_of, spelling
 from tournament.support.errors import UsageError
 from tournament.support.text import shortened
 

@@ -12,7 +12,7 @@ from tournament.pig.rules import variant_named
 from tournament.pig.variants import BUILT_IN_VARIANTS, Variant
 from tournament.plugins.hooks import hookimpl, implemented_hooks, manager_for
 from tournament.plugins.installed import installed_entry_points
-from tournament.plugins.sources import read_file
+from tournament.submissions.sources import read_file
 from tournament.support.console import log
 from tournament.support.errors import TournamentError, UsageError
 

@@ -8,7 +8,7 @@ from tournament.analysis.solving import Solved
 from tournament.analysis.thresholds import NEVER_HOLDS
 from tournament.analysis.tune import Trial, Tuning
 from tournament.pig.rules import turn_limit
-from tournament.reports.tables import Block, Items, Line, Output, Table, rate_with_margin
+from tournament.reports.output import Block, Items, Line, Output, Table, rate_with_margin
 from tournament.support.text import command_line, counted
 
 

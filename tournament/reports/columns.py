@@ -3,8 +3,8 @@
 import math
 from typing import Any, NamedTuple
 
+from tournament.records.results import Run, rank_marks
 from tournament.reports.standings import fair_figure, legend
-from tournament.runs.results import Run, rank_marks
 from tournament.runs.standings import Figures
 
 Row = dict[Any, Any]

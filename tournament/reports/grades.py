@@ -4,11 +4,11 @@ import math
 from typing import Any
 
 from tournament.entrants.naming import natural_order
-from tournament.plugins.sources import Student
+from tournament.records.aliases import aliases
+from tournament.records.results import Run, vs_optimal_text
+from tournament.reports.output import Block, Items, Output, Table
 from tournament.reports.standings import fair_figure, headline
-from tournament.reports.tables import Block, Items, Output, Table
-from tournament.runs.aliases import aliases
-from tournament.runs.results import Run, vs_optimal_text
+from tournament.submissions.sources import Student
 from tournament.support.console import log
 from tournament.support.text import listed, percent
 

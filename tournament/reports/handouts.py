@@ -9,9 +9,9 @@ from pathlib import Path
 
 from pathvalidate import sanitize_filename
 
-from tournament.plugins.sources import Student
+from tournament.records.results import Run
 from tournament.reports.private import PrivatePages
-from tournament.runs.results import Run
+from tournament.submissions.sources import Student
 from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing

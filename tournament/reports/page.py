@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from tournament.records.results import Run
 from tournament.reports.columns import Standings
 from tournament.reports.panels import plays_of, seats_in, stopped_in, twins_in
 from tournament.reports.paths import with_short_paths
 from tournament.reports.remarks import Remarks
 from tournament.reports.rendering import packed, render
 from tournament.reports.standings import contest
-from tournament.runs.results import Run
 from tournament.runs.standings import from_each_side
 
 MAX_IN_HEAT_MAP = 100

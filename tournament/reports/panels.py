@@ -8,10 +8,10 @@ from tournament.analysis.explain import explain_tables
 from tournament.analysis.habits import Habits
 from tournament.engine.mistakes import Mistake
 from tournament.engine.optimal import solve
-from tournament.engine.tables import Tables
+from tournament.engine.tabulated import Tables
 from tournament.pig.rules import for_two
+from tournament.records.results import Run, digests_for_two, is_sample
 from tournament.reports.maps import HoldMaps
-from tournament.runs.results import Run, digests_for_two, is_sample
 from tournament.support.console import progress
 from tournament.support.errors import TournamentError
 

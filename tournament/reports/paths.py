@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from tournament.runs.results import Run
+from tournament.records.results import Run
 from tournament.support.text import shared_length
 
 # A run may have been saved on any system.

@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 from tournament.entrants.entrant import Rejection
 from tournament.entrants.naming import natural_order
-from tournament.plugins.sources import Student
+from tournament.records.aliases import aliases
+from tournament.records.anonymous import anonymised
+from tournament.records.results import Run
 from tournament.reports.columns import Row, Standings
 from tournament.reports.panels import plays_of, seats_in, stopped_in, twins_in
 from tournament.reports.paths import with_short_paths
 from tournament.reports.remarks import Remarks
 from tournament.reports.rendering import render
 from tournament.reports.standings import contest
-from tournament.runs.aliases import aliases
-from tournament.runs.anonymous import anonymised
-from tournament.runs.results import Run
 from tournament.runs.standings import from_each_side
+from tournament.submissions.sources import Student
 
 LEADERS = 10
 NEIGHBOURS = 2  # On each side of a student who is not among the leaders.

@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from tournament.entrants.entrant import Notice, Rejection
-from tournament.runs.results import Run
+from tournament.records.results import Run
 from tournament.support.text import shared_length
 
 # Those that speak of the entrant alone. Any other may name a classmate.

@@ -11,7 +11,7 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import ArrayLike
 
-from tournament.runs.results import margin_text
+from tournament.records.results import margin_text
 from tournament.support.text import counted, percent, printable
 
 

@@ -3,9 +3,7 @@
 import math
 from pathlib import Path
 
-from tournament.reports.tables import Block, Items, Table, as_text, write_utf8
-from tournament.reports.warnings import warn_of
-from tournament.runs.results import (
+from tournament.records.results import (
     FOR_TWO,
     NO_MATRIX,
     Run,
@@ -20,7 +18,9 @@ from tournament.runs.results import (
     shown_columns,
     shows_simulated,
 )
-from tournament.runs.saving import STANDINGS_FILE, as_json
+from tournament.records.saving import STANDINGS_FILE, as_json
+from tournament.reports.output import Block, Items, Table, as_text, write_utf8
+from tournament.reports.warnings import warn_of
 from tournament.support.console import log
 from tournament.support.spreadsheets import to_csv
 from tournament.support.text import counted, percent

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from typing import Unpack
 
-from tournament.runs.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
-from tournament.runs.options import RANKINGS
-from tournament.runs.results import Results
+from tournament.options.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
+from tournament.options.options import RANKINGS
+from tournament.records.results import Results
 from tournament.runs.tournament import Rejected, run_tournament
 from tournament.support.text import counted
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from tournament.entrants.entrant import Verdict
-from tournament.players.launcher import Launcher
-from tournament.plugins.decoding import decode
-from tournament.plugins.sources import FileSource, Source
+from tournament.languages.launcher import Launcher
+from tournament.submissions.sources import FileSource, Source
+from tournament.support.decoding import decode
 from tournament.support.errors import TournamentError
 
 MAX_BUNDLE_BYTES = 50 * 2**20

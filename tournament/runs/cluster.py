@@ -13,10 +13,10 @@ from typing import Any, Self
 
 from tournament.entrants.entrant import Entrant, Rejection, Verdict
 from tournament.entrants.patience import Patience
-from tournament.players.launcher import Launcher
+from tournament.languages.launcher import Launcher
+from tournament.options.options import Options
 from tournament.runs import cluster_worker
 from tournament.runs.bundles import is_self_contained, pack
-from tournament.runs.options import Options
 from tournament.runs.play import Threads
 from tournament.runs.schedule import TILE
 from tournament.runs.tasks import Task

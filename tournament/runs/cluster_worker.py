@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine
+from tournament.languages.launcher import Launcher
 from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
-from tournament.players.launcher import Launcher
-from tournament.players.limits import Limits
+from tournament.processes.limits import Limits
 from tournament.runs.bundles import Bundle, unpack
 from tournament.support import version
 from tournament.support.errors import TournamentError

@@ -12,8 +12,8 @@ from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
 from tournament.engine.seatings import all_seatings, rotations
 from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
+from tournament.options.options import MARGIN, SOLVABLE_GAMES, Options
 from tournament.runs.live import LUCKY_LOADS, dependence_of
-from tournament.runs.options import MARGIN, SOLVABLE_GAMES, Options
 from tournament.runs.schedule import impersonal_order
 from tournament.support.seeds import derive_seed
 

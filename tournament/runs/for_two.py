@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tournament.engine.tables import Tables
+from tournament.engine.tabulated import Tables
 from tournament.entrants.entrant import Rejection, Verdict
 from tournament.entrants.examine import BY_NAME, BY_SPEED
+from tournament.options.options import Options
 from tournament.pig.rules import for_two
-from tournament.plugins.sources import FileSource, PackageSource
-from tournament.runs.options import Options
 from tournament.runs.play import Outcome, Threads, play
 from tournament.runs.schedule import Schedule, launcher_of, patience_of
+from tournament.submissions.sources import FileSource, PackageSource
 
 _MAY_HAVE_HOOKS = re.compile(r"tournament_strateg|import[\s\\]*\*")
 

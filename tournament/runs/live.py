@@ -20,9 +20,9 @@ from tournament.engine.regrets import regrets_of_answers
 from tournament.engine.shadows import Scorer
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.patience import Patience
+from tournament.languages.launcher import Launcher, again_if_it_writes
 from tournament.pig.questions import COLUMNS, GAME
 from tournament.pig.rules import Rules
-from tournament.players.launcher import Launcher, again_if_it_writes
 from tournament.runs.seats import BLOCK, seated
 from tournament.runs.totals import SUMS, add, live_margins
 from tournament.support.seeds import derive_seed

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from tournament.entrants.entrant import Notice, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.names import Names
+from tournament.languages.launcher import Launcher
+from tournament.options.options import Options
 from tournament.pig.arguments import with_one_opponent
-from tournament.players.launcher import Launcher
-from tournament.players.protocol import Offer
-from tournament.runs.options import Options
+from tournament.processes.protocol import Offer
 from tournament.runs.schedule import patience_of
 from tournament.support.parallel import for_each
 from tournament.support.text import listed

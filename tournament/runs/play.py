@@ -12,9 +12,9 @@ from tournament.engine.mistakes import Mistake
 from tournament.entrants.entrant import Entrant, Rejection, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.patience import Patience
-from tournament.players.launcher import Launcher
-from tournament.players.protocol import Fault
-from tournament.runs.options import Options
+from tournament.languages.launcher import Launcher
+from tournament.options.options import Options
+from tournament.processes.protocol import Fault
 from tournament.runs.schedule import Schedule
 from tournament.runs.seats import Failed
 from tournament.runs.tasks import LiveTask, TableTask, Task

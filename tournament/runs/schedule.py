@@ -9,9 +9,9 @@ from tournament.engine.compiling import Floats, Integers
 from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
-from tournament.players.launcher import Launcher
+from tournament.languages.launcher import Launcher
+from tournament.options.options import MARGIN, Options
 from tournament.runs.live import Stopping
-from tournament.runs.options import MARGIN, Options
 from tournament.runs.tasks import LiveTask, Stretch, TableTask
 from tournament.runs.totals import Totals
 

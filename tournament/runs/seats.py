@@ -7,10 +7,10 @@ from tournament.engine.compiling import Integers
 from tournament.engine.referee import Listener, play_block
 from tournament.entrants.entrant import Verdict, warnings_in
 from tournament.entrants.patience import Patience, worded
+from tournament.languages.launcher import Launcher
+from tournament.languages.player import RemotePlayer
 from tournament.pig.rules import Rules
-from tournament.players.launcher import Launcher
-from tournament.players.protocol import Fault
-from tournament.players.remote import RemotePlayer
+from tournament.processes.protocol import Fault
 from tournament.support.seeds import derive_seed
 
 BLOCK = 1_000  # A pairing's games between fresh loads of an entrant that can remember.

@@ -14,8 +14,8 @@ from tournament.engine.seatings import by_side
 from tournament.engine.simulate import simulate_table
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
-from tournament.players.launcher import Launcher, again_if_it_writes
-from tournament.players.protocol import Fault
+from tournament.languages.launcher import Launcher, again_if_it_writes
+from tournament.processes.protocol import Fault
 from tournament.runs.draw import Draw
 from tournament.runs.live import STRETCH
 from tournament.runs.schedule import TASK_SECONDS, patience_of

@@ -9,8 +9,8 @@ import pandas as pd
 
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.naming import natural_order
-from tournament.runs.options import check_ranking
-from tournament.runs.results import Run, digests_for_two
+from tournament.options.options import check_ranking
+from tournament.records.results import Run, digests_for_two
 from tournament.support.errors import TournamentError, flag
 
 Figures: TypeAlias = "pd.Series[float]"

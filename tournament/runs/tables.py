@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tournament.entrants.entrant import Rejection, Verdict
-from tournament.players.launcher import Launcher
+from tournament.languages.launcher import Launcher
+from tournament.options.options import Options
 from tournament.runs.draw import Draw
-from tournament.runs.options import Options
 from tournament.runs.play import Threads, Workers, answered, note_warnings, rejections_in
 from tournament.runs.sittings import block_seconds, sums_at, tasks_of
 from tournament.runs.table_rates import TableRates

@@ -12,7 +12,7 @@ from tournament.engine.exact import exact_rates, room_for_values
 from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
-from tournament.players.launcher import Launcher
+from tournament.languages.launcher import Launcher
 from tournament.runs.live import LivePairing, Played, Stopping, dependence_of
 from tournament.runs.seats import Failed
 from tournament.runs.tallies import mistakes_in, tally

@@ -10,21 +10,21 @@ from tournament.entrants.entrant import Entrant, Notice, Rejection, Verdict
 from tournament.entrants.examine import BY_NAME, BY_SPEED, optimal_play, required
 from tournament.entrants.find import Found, find, find_one, with_built_ins
 from tournament.entrants.naming import natural_order, told_apart
+from tournament.languages.launcher import Launcher
+from tournament.options.options import Options
 from tournament.pig.rules import for_two, turn_limit
-from tournament.players.launcher import Launcher
-from tournament.plugins.sources import spelling
-from tournament.runs.checkpoint import Checkpoint, FolderCheckpoint
+from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
+from tournament.records.results import Played, Run
+from tournament.records.saving import save
 from tournament.runs.for_two import against_optimal
 from tournament.runs.lookalikes import like_built_ins, twins
-from tournament.runs.options import Options
 from tournament.runs.play import BaselineFailed, Outcome, Threads, Workers, play
-from tournament.runs.results import Played, Run
-from tournament.runs.saving import save
 from tournament.runs.schedule import Schedule, launcher_of, patience_of
 from tournament.runs.standings import over_pairings, ranked_by, standings_table
 from tournament.runs.table_rates import TableRates
 from tournament.runs.tables import play_tables
 from tournament.runs.totals import Totals
+from tournament.submissions.sources import spelling
 from tournament.support.errors import TournamentError, UsageError, did_you_mean, flag
 from tournament.support.text import command_line, counted
 from tournament.support.version import __version__

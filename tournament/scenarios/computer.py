@@ -10,12 +10,12 @@ from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
 from tournament.engine.player import Positions
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.find import find_one
+from tournament.languages.launcher import Launcher
+from tournament.options.options import Options
 from tournament.pig.game import Game
 from tournament.pig.questions import SEATS
 from tournament.pig.rules import Rules
-from tournament.players.launcher import Launcher
-from tournament.players.protocol import Fault
-from tournament.runs.options import Options
+from tournament.processes.protocol import Fault
 from tournament.runs.schedule import launcher_of
 from tournament.support.errors import TournamentError, flag
 from tournament.support.seeds import derive_seed

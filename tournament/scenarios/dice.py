@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-from tournament.reports.tables import Output
+from tournament.reports.output import Output
 from tournament.scenarios.dice_statistics import (
     MAX_DICE,
     MAX_SIDES,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tournament.reports.tables import as_text
+from tournament.reports.output import as_text
 from tournament.scenarios.dice_table import Experiment
 from tournament.support.errors import whole_number
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from math import prod
 from typing import Any
 
-from tournament.reports.tables import Block, Table
+from tournament.reports.output import Block, Table
 from tournament.support.text import counted, listed, percent
 
 MAX_ROWS = 100

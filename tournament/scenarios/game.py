@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+from tournament.options.options import Options
 from tournament.pig.answers import meaning_of_word
 from tournament.pig.dice import Roll
 from tournament.pig.game import Game
 from tournament.pig.variants import LOSE_ALL
-from tournament.runs.options import Options
 from tournament.support.errors import TournamentError, UsageError, flag
 from tournament.support.text import listed, printable
 

@@ -7,9 +7,9 @@ from tournament.engine.margins import margin_of_rate
 from tournament.entrants.entrant import Rejection
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find_one
+from tournament.options.options import Options
 from tournament.pig.rules import turn_limit
-from tournament.reports.tables import Block, Output, Table
-from tournament.runs.options import Options
+from tournament.reports.output import Block, Output, Table
 from tournament.runs.play import against
 from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.errors import TournamentError, flag

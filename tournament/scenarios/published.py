@@ -8,14 +8,14 @@ import numpy as np
 from tournament.engine.exact import exact_rates
 from tournament.engine.optimal import best_response, solve
 from tournament.engine.player import TablePlayer
-from tournament.engine.tables import Tables
 from tournament.engine.tabulate import tabulate
+from tournament.engine.tabulated import Tables
 from tournament.engine.turns import GAIN, LOWEST, POINTS, START
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in
 from tournament.entrants.patience import Patience
+from tournament.options.options import Options
 from tournament.pig.rules import Rules
-from tournament.runs.options import Options
 from tournament.runs.schedule import launcher_of
 from tournament.scenarios.race_odds import Race
 

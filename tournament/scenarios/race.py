@@ -3,7 +3,7 @@
 from decimal import Decimal
 from fractions import Fraction
 
-from tournament.reports.tables import Block, Line, Output, Table
+from tournament.reports.output import Block, Line, Output, Table
 from tournament.scenarios.race_odds import Race
 from tournament.support.console import log, progress
 from tournament.support.errors import UsageError, flag, whole_number

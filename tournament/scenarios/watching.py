@@ -6,12 +6,12 @@ from pathlib import Path
 
 from tournament.analysis.lookup import look_up
 from tournament.entrants.naming import told_apart
+from tournament.languages.launcher import again_if_it_writes
+from tournament.options.options import Options
 from tournament.pig.dice import rolls
 from tournament.pig.game import Game
 from tournament.pig.rules import turn_limit
 from tournament.pig.variants import LOSE_ALL
-from tournament.players.launcher import again_if_it_writes
-from tournament.runs.options import Options
 from tournament.runs.schedule import launcher_of
 from tournament.scenarios.computer import notes_on, playing
 from tournament.support.seeds import derive_seed

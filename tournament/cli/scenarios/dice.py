@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
-from tournament.reports.tables import emit
+from tournament.reports.output import emit
 
 
 @click.command(short_help="How often each total of some dice comes up.")

@@ -3,7 +3,7 @@
 import click
 
 from tournament.cli import shared
-from tournament.reports.tables import Block, Items, Output, Table, emit
+from tournament.reports.output import Block, Items, Output, Table, emit
 
 
 @click.command(short_help="Published results beside ours.")

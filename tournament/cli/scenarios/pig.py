@@ -3,9 +3,9 @@
 import click
 
 from tournament.cli import shared
+from tournament.options.options import Options
 from tournament.pig.dice import rolls
-from tournament.reports.tables import emit
-from tournament.runs.options import Options
+from tournament.reports.output import emit
 from tournament.scenarios.game import GOAL, ask, human_game
 
 

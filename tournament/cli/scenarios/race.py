@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from tournament.cli import shared
-from tournament.reports.tables import emit
+from tournament.reports.output import emit
 from tournament.scenarios.race import GAMES, MAX_REPEATS, MAX_SIDES, run_race
 
 

@@ -1,0 +1,180 @@
+"""The requests that an entrant's process answers. languages/player.py says what each is for."""
+
+import math
+import os
+from collections.abc import Callable
+from random import Random
+from typing import Any, NoReturn
+
+from tournament.languages.python import blame
+from tournament.languages.python.answering import Answerer
+from tournament.languages.python.chance import CLOCK, NUMPY, UNREPEATABLE, Chance
+from tournament.languages.python.contract import BrokenContract, MeaninglessAnswer
+from tournament.languages.python.folder import Folder
+from tournament.languages.python.importing import Modules
+from tournament.languages.python.loading import contract_of, load, strategies_of
+from tournament.languages.python.missing import advice_on_answer
+from tournament.languages.python.origins import origins_of
+from tournament.languages.python.proof import prove
+from tournament.languages.python.watch import Watch
+from tournament.pig.entry import Entry
+from tournament.pig.saved_rules import rules_from_json
+from tournament.pig.strategy import Strategy
+from tournament.processes.protocol import (
+    LOADING,
+    ROW,
+    STAGE,
+    WATCHING,
+    Fault,
+    Offer,
+    Offers,
+    Plain,
+    Proof,
+    Pulse,
+    Report,
+)
+from tournament.submissions import sources
+from tournament.support.seeds import derive_seed
+from tournament.support.text import listed
+
+
+class Child:
+    def __init__(
+        self,
+        pulse: Pulse,
+        stop_before_writing: Callable[[], NoReturn],
+        source: dict[str, Any],
+        rules: dict[str, Any],
+        entry: str | None,
+        in_place: bool,
+        private: str | None,
+    ) -> None:
+        self._pulse, self._rules = pulse, rules_from_json(rules)
+        self._source = getattr(sources, source.pop("kind"))(**source)
+        self._entry = Entry.parse(entry) if entry else None
+        self._folder = Folder(self._source, private, None if in_place else stop_before_writing)
+        self._modules = Modules(self._source, self._folder)
+        self._chance = Chance(self._modules)
+        self._answerer: Answerer | None = None
+        self._watch: Watch | None = None
+        self._hidden = ""  # What its code can reach that cannot be inspected.
+
+    def _strategies(self, named: str | None, seed: int) -> dict[str, Any]:
+        self._pulse[STAGE], self._pulse[ROW] = LOADING, 0
+        self._answerer = self._watch = None
+        self._modules.forget()
+        with self._chance.loading(seed), self._folder.loading():
+            manager = load(self._source, self._modules, self._entry)
+            return strategies_of(manager, named, self._rules)
+
+    def offers(self, named: str | None) -> Offers:
+        offers = Offers({}, {}, [])
+        try:
+            strategies = self._strategies(named, seed=1)
+        except BaseException as error:
+            strategies, offers.broken[named or self._source.name] = {}, self.fault_from(error)
+        for name, strategy in strategies.items():
+            try:
+                offers.sound[name] = self._offer(strategy)
+            except BrokenContract as error:
+                offers.broken[name] = blame.at_definition(error, strategy.should_roll, self._source)
+        offers.helpers = self._folder.helpers()
+        return offers
+
+    def _offer(self, strategy: Strategy) -> Offer:
+        contract = contract_of(strategy, self._modules, self._entry)
+        target = contract.target
+        needs = "{0} needs {1!r} to be created. Give it a default, or enter it as FILE:{1}=VALUE."
+        return Offer(
+            strategy.description,
+            tuple(contract.arguments),
+            {key: _plain(value) for key, value in contract.parameters.items()},
+            {
+                name: blame.at_definition(needs.format(target.__name__, name), target, self._source)
+                for name in contract.required
+            },
+            *origins_of(target, self._modules, getattr(self._source, "text", "")),
+        )
+
+    def load(self, name: str, family: str | None, parameters: dict[str, Plain], seed: int) -> None:
+        if not (strategy := self._strategies(family, seed).get(name)):
+            raise Fault(f"it offered {name!r} once, but not when it was loaded again.")
+        contract = contract_of(strategy, self._modules, self._entry)
+        self._answerer = Answerer(contract, parameters, self._rules, self._pulse)
+
+    def prove(self) -> Proof:
+        assert self._answerer
+        self._pulse[STAGE] = WATCHING
+        proof, self._hidden, clock = prove(self._answerer, self._modules, self._pulse)
+        if clock is not None:
+            self._chance.uses.setdefault(CLOCK, clock)
+        return proof
+
+    def begin(self, seed: int, in_order: bool, watched: bool) -> None:
+        assert self._answerer
+        self._pulse[STAGE] = WATCHING
+        self._chance.begin(seed)
+        self._watch = (
+            Watch(self._answerer.contract, self._modules, self._pulse) if watched else None
+        )
+        self._answerer.begin(Random(derive_seed(seed, "rng")), in_order, self._watch)
+
+    def answer(self, questions: bytes) -> bytes:
+        assert self._answerer
+        return self._answerer.answer(questions)
+
+    def report(self) -> Report:
+        self._pulse[STAGE] = WATCHING
+        answerer, watch, chance, folder = self._answerer, self._watch, self._chance, self._folder
+        if watch:
+            watch.after_a_batch()
+        uses = chance.noticed() | ({"a file that it writes": ""} if folder.reads_back else {})
+        warnings = answerer.warnings() if answerer else {}
+        if self._modules.stopped:
+            warnings["stopped"] = self._modules.stopped
+        if unrepeatable := [use for use in uses if use in UNREPEATABLE]:
+            warnings["unrepeatable"] = (
+                f"reads {listed(unrepeatable)}, so its results will not repeat, "
+                "even with the same seed."
+            )
+        somewhere = watch.place_of("random") if watch else ""  # NumPy's draws cannot be placed.
+        used = [
+            what + (place or somewhere * (what == NUMPY)) for what, place in sorted(uses.items())
+        ]
+        memory = watch and (watch.memory or watch.hidden)
+        draws = uses or (answerer and "rng" in answerer.contract.arguments)
+        nothing = answerer and answerer.only_none()
+        return Report(
+            doubt=f"it uses {listed(used)}" if used else memory or self._hidden,
+            outlives_a_game=bool(watch and watch.outlives_a_game) or folder.reads_back,
+            filled=watch.filled if watch else 0,
+            luck_lasts=chance.luck_in_loading or bool(draws and watch and watch.has_settled),
+            clock_in_loading=chance.clock_in_loading,
+            only_none=self.fault_from(nothing) if nothing else None,
+            warnings=warnings,
+            helpers=folder.helpers(),
+            has_written=folder.has_written,
+            discarded=folder.discarded(),
+        )
+
+    def fault_from(self, error: BaseException) -> Fault:
+        answerer = self._answerer
+        if answerer and isinstance(error, BrokenContract):
+            reason, contract = str(error), answerer.contract
+            if isinstance(error, MeaninglessAnswer):
+                reason += f" {advice_on_answer(getattr(self._source, 'text', ''), contract.name)}"
+            return blame.at_definition(reason, contract.function, self._source)
+        position = answerer.position() if answerer else None
+        fault = blame.fault_from(error, position, self._source, self._modules.own())
+        if self._modules.stopped and position:
+            fault.reason = f"{fault.reason.rstrip('.')}. Its {self._modules.stopped}"
+        for folder in filter(None, (self._folder.path, self._folder.real)):
+            for written in (folder + os.sep, repr(folder + os.sep)[1:-1]):  # Backslashes double.
+                fault.reason = fault.reason.replace(written, "")
+        return fault
+
+
+def _plain(value: Any) -> Plain:
+    """None for what JSON cannot hold."""
+    is_plain = type(value) in (bool, int, str) or (type(value) is float and math.isfinite(value))
+    return value if is_plain else None

@@ -1,0 +1,1 @@
+"""What a user can choose. It is checked once, and then passed down."""
