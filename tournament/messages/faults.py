@@ -1,0 +1,136 @@
+"""Why an entrant cannot play, in any language."""
+
+import math
+from dataclasses import dataclass
+
+from tournament.messages.message import Message
+from tournament.messages.places import Place, when
+from tournament.pig.game import Position
+
+
+@dataclass
+class Fault(Exception):
+    """Raised, or kept as a value, when an entrant cannot play."""
+
+    reason: Message
+    line: int | None = None  # In the entrant's own file.
+    # Set if the file holds no strategy: the functions that it has instead, with their arguments.
+    functions: dict[str, tuple[str, ...]] | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Fault, (self.reason, self.line, self.functions)
+
+
+class InCell(Message):
+    """A fault in a notebook, where a line of the file itself would be of no use."""
+
+    place: Place
+    reason: Message
+
+    def text(self) -> str:
+        return f"{self.place}: {self.reason}"
+
+    def others(self) -> tuple[str, ...]:
+        return self.reason.others()
+
+
+class TimedOut(Message):
+    position: Position | None
+    seconds: float
+
+    def text(self) -> str:
+        task = f"answer at {self.position}" if self.position else "finish loading"
+        return (
+            f"timed out: it did not {task} within {self.seconds:g} s. "
+            "Is there an endless loop? If it is only slow, raise --timeout."
+        )
+
+
+class TooMuchMemory(Message):
+    position: Position | None
+    megabytes: int
+
+    def text(self) -> str:
+        return (
+            f"used more than {self.megabytes:,} MB of memory{when(self.position)}. "
+            "Does a list grow without end? If it truly needs that much, raise --memory."
+        )
+
+
+class TooManyProcesses(Message):
+    position: Position | None
+    limit: int
+
+    def text(self) -> str:
+        return f"started more than {self.limit} processes{when(self.position)}."
+
+
+class TooSlow(Message):
+    """It would use up its patience. The subclasses say where most of the time goes."""
+
+    pace: float  # Seconds for each decision.
+    decisions: float  # That it would have to make in the whole run.
+
+    def text(self) -> str:
+        seconds = self.pace * self.decisions
+        duration = f"{seconds / 60:,.0f} minutes" if seconds > 100 else f"{seconds:.0f} seconds"
+        enough = math.ceil(seconds / 5) * 10
+        return f"too slow: {self.cause(duration)} --patience {enough} would admit it."
+
+    def cause(self, duration: str) -> str:
+        speed = f"{self.pace:.2g} s" if self.pace >= 0.1 else f"{self.pace * 1000:.2g} ms"
+        return f"at {speed} a decision it would take about {duration}."
+
+
+class TooSlowToLoad(TooSlow):
+    def cause(self, duration: str) -> str:
+        return f"loading it afresh for each block of games would take about {duration}."
+
+
+class TooSlowToCreate(TooSlow):
+    def cause(self, duration: str) -> str:
+        return (
+            f"making an instance for each game would take about {duration}. "
+            "Move the slow work out of __init__, to the top of the file."
+        )
+
+
+class Crashed(Message):
+    position: Position | None
+    cause: str
+
+    def text(self) -> str:
+        return f"crashed its process{when(self.position)} ({self.cause})."
+
+
+class EndedItsProcess(Message):
+    position: Position | None
+    status: int | None
+    likely_call: str  # The one with which its language ends a process at once.
+
+    def text(self) -> str:
+        return (
+            f"ended its process{when(self.position)} (exit status {self.status}). "
+            f"Does it call {self.likely_call}?"
+        )
+
+
+class BrokeTheLine(Message):
+    position: Position | None
+
+    def text(self) -> str:
+        return f"broke the line to the referee{when(self.position)}."
+
+
+class AskedForOtherRules(Message):
+    def text(self) -> str:
+        return "asked for optimal play under other rules than the sandbox allows."
+
+
+class CannotBeSolvedFor(Message):
+    """It asked for optimal play, and the solver refused."""
+
+    refusal: str
+
+    def text(self) -> str:
+        return self.refusal
