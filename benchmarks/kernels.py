@@ -24,7 +24,7 @@ def should_roll(turn_total, score, opponent_score, history):
 
 def built_ins(rules, *names):
     with launcher_of(Options(rules=rules)) as launcher:
-        return [verdict_of(name, launcher).tables for name in names]
+        return [verdict_of(name, launcher).tabulated for name in names]
 
 
 def _games_per_second(name, variant="pig"):

@@ -28,7 +28,7 @@ from tournament.engine.seatings import all_seatings
 from tournament.engine.shadows import Scorer, Shadow
 from tournament.engine.simulate import simulate, simulate_table
 from tournament.engine.tabulate import tabulate
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE
 from tournament.pig.dice import rolls
 from tournament.pig.game import Game
@@ -88,7 +88,7 @@ class Asked:
 
 def written(player, rules):
     arguments = ["score", "opponent_score", *["rolls"] * getattr(player, "counts_rolls", False)]
-    return Tables(tabulate(Asked(player), rules, arguments), rules)
+    return Tabulated(tabulate(Asked(player), rules, arguments), rules)
 
 
 def stepped(rules, players, dice, rng):
@@ -145,7 +145,7 @@ def test_what_an_earlier_pairing_left_in_the_room_changes_no_bit(rules, a, b):
 def test_optimal_play_matches_the_slow_solver(rules):
     solution, truth = solve(rules), slow.first_player_chance(rules, None, None)
     assert solution.moving[0, 0] == approx(truth, abs=1e-9)
-    assert exact_rates(solution.tables.turns, solution.tables.turns, rules)[0] == approx(
+    assert exact_rates(solution.tabulated.turns, solution.tabulated.turns, rules)[0] == approx(
         truth, abs=1e-9
     )
 
@@ -155,14 +155,14 @@ def test_best_response_matches_the_slow_solver(rules, opponent):
     table = written(opponent, rules)
     response, truth = best_response(table.decisions, rules), slow.seats(rules, None, opponent)
     assert (response.moving[0, 0], response.waiting[0, 0]) == approx(truth, abs=1e-9)
-    assert exact_rates(response.tables.turns, table.turns, rules) == approx(truth, abs=1e-9)
+    assert exact_rates(response.tabulated.turns, table.turns, rules) == approx(truth, abs=1e-9)
 
 
 @given(small_rules(), players(), players())
 def test_nothing_beats_optimal_or_the_best_response(rules, a, b):
     a, b = written(a, rules), written(b, rules)
-    assert sum(exact_rates(a.turns, solve(rules).tables.turns, rules)) <= 1 + 1e-12
-    best = exact_rates(best_response(b.decisions, rules).tables.turns, b.turns, rules)
+    assert sum(exact_rates(a.turns, solve(rules).tabulated.turns, rules)) <= 1 + 1e-12
+    best = exact_rates(best_response(b.decisions, rules).tabulated.turns, b.turns, rules)
     assert all(np.less_equal(exact_rates(a.turns, b.turns, rules), np.add(best, 1e-12)))
 
 
@@ -225,7 +225,7 @@ def test_interpreting_calls_no_compiled_code_and_gives_the_same_bits(monkeypatch
 @pytest.mark.parametrize("variant", BUILT_IN_VARIANTS, ids=lambda variant: variant.name)
 def test_simulator_agrees_at_full_size(variant):
     rules = Rules(variant=variant)
-    optimal, coin = solve(rules).tables, written(lambda *_: 0.7, rules)
+    optimal, coin = solve(rules).tabulated, written(lambda *_: 0.7, rules)
     wins, _ = simulate(coin.sampler, optimal.sampler, rules, 2_000_000, seed=2)
     assert agrees(wins, 2_000_000, exact_rates(coin.turns, optimal.turns, rules)[0])
 
@@ -305,7 +305,7 @@ def test_optimal_play_is_not_a_threshold():
     policy = optimal_policy(Rules())
     assert [policy(total, 41, 49) for total in range(21, 29)] == [1, 0, 0, 0, 0, 0, 1, 0]
     assert solve(Rules()).moving[0, [4, 5]] == approx([0.5015947430, 0.4942327998], abs=1e-9)
-    assert not solve(Rules(goal=20)).tables.decisions.totals
+    assert not solve(Rules(goal=20)).tabulated.decisions.totals
 
 
 def test_points_per_turn_and_turns_per_game_match_the_referee():

@@ -119,5 +119,7 @@ def check(
 def _is_small(verdicts: Sequence[Verdict], rules: Rules) -> bool:
     """A student's one file, whose first check should not have to wait for the compiler."""
     is_one_sweep = rules.players == 2 and rules.goal <= DEFAULT_GOAL and not rules.roll.lose_all
-    is_short = all(each.tables and len(each.tables.decisions.totals) < 5_000 for each in verdicts)
+    is_short = all(
+        each.tabulated and len(each.tabulated.decisions.totals) < 5_000 for each in verdicts
+    )
     return is_one_sweep and len(verdicts) <= 3 and is_short

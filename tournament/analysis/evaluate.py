@@ -48,9 +48,11 @@ def evaluate(
     rules = options.rules
     with launcher_if_needed(options) as launcher:
         theirs = verdict_of(against, launcher, options, "against")
-        if theirs.tables and is_array(entrant):
+        if theirs.tabulated and is_array(entrant):
             strategy = as_strategy(entrant)
-            rates = exact_rates(turns_in(strategy.should_roll, rules), theirs.tables.turns, rules)
+            rates = exact_rates(
+                turns_in(strategy.should_roll, rules), theirs.tabulated.turns, rules
+            )
             return Evaluation(*rates, 0.0, _title(rules, strategy.name, theirs.name, "exact"))
         ours = verdict_of(entrant, launcher, options, "The entrant to evaluate")
         [row] = play.against(theirs, [ours], launcher(), options)

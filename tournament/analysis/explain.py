@@ -28,7 +28,7 @@ from tournament.engine.optimal import solve
 from tournament.engine.player import TablePlayer
 from tournament.engine.regrets import regrets
 from tournament.engine.shadows import Shadow
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
@@ -133,16 +133,16 @@ def explain(
         if verdict.live:
             found = _estimate(verdict, verdict.live, launcher, options)
             return Explained(verdict.name, options.rules, options.seed, found)
-    assert verdict.tables
-    return Explained(verdict.name, options.rules, None, explain_tables(verdict.tables))
+    assert verdict.tabulated
+    return Explained(verdict.name, options.rules, None, explain_tables(verdict.tabulated))
 
 
-def explain_tables(strategy: Tables) -> Explanation:
+def explain_tables(strategy: Tabulated) -> Explanation:
     rules, optimal = strategy.rules, solve(strategy.rules)
-    turns = visits(strategy.turns, optimal.tables.turns, rules)
+    turns = visits(strategy.turns, optimal.tabulated.turns, rules)
     costs, worst, worst_totals = regrets(optimal, strategy.decisions, turns)
     return Explanation(
-        win_rate=sum(exact_rates(strategy.turns, optimal.tables.turns, rules)) / 2,
+        win_rate=sum(exact_rates(strategy.turns, optimal.tabulated.turns, rules)) / 2,
         margin=0.0,
         habits=habits_from_visits(strategy.turns, turns),
         mistakes=grouped(worst, worst_totals, by_situation(costs)),

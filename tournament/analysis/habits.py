@@ -45,10 +45,10 @@ def counts_in(block: Watched) -> Integers:
 
 
 def habits(verdict: Verdict, opponent: Verdict, launcher: Launcher, options: Options) -> Habits:
-    if not (verdict.tables and opponent.tables):
+    if not (verdict.tabulated and opponent.tabulated):
         return habits_from_counts(watch(verdict, opponent, counts_in, launcher, options)[1])
-    table = verdict.tables.turns
-    return habits_from_visits(table, visits(table, opponent.tables.turns, options.rules))
+    table = verdict.tabulated.turns
+    return habits_from_visits(table, visits(table, opponent.tabulated.turns, options.rules))
 
 
 def watch(

@@ -9,7 +9,7 @@ from functools import cache
 from tournament.engine.arrays import decisions_in
 from tournament.engine.compiling import Floats
 from tournament.engine.tabulate import TooLarge, tabulate
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
 from tournament.entrants.find import find_one
@@ -54,18 +54,18 @@ def verdict_of(
     if verdict.live and not may_be_live:
         raise UsageError(f"{role}: {verdict.name} cannot be solved, because {verdict.why_live}.")
     required(verdict, warn=True)
-    if key and verdict.tables and entrant.source.is_built_in:
+    if key and verdict.tabulated and entrant.source.is_built_in:
         if len(_built_ins) >= MAX_KEPT:
             _built_ins.clear()
         _built_ins[key] = verdict
     return verdict
 
 
-def solvable(typed: object, options: Options, role: str) -> tuple[Entrant, Tables]:
+def solvable(typed: object, options: Options, role: str) -> tuple[Entrant, Tabulated]:
     with launcher_if_needed(options) as launcher:
         verdict = verdict_of(typed, launcher, options, role, may_be_live=False)
-    assert verdict.tables
-    return verdict.entrant, verdict.tables
+    assert verdict.tabulated
+    return verdict.entrant, verdict.tabulated
 
 
 @again_if_it_writes

@@ -4,7 +4,7 @@ import numpy as np
 
 from tournament.engine.compiling import Floats, Integers, bare_kernel, inlined
 from tournament.engine.samplers import Sampler
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.pig.rules import turn_limit
 from tournament.pig.variants import LOSE_ALL, outcomes_of
 
@@ -20,7 +20,7 @@ _Dice = tuple[Integers, Integers]  # A roll's outcomes, and the draws from which
 class Episodes:
     """A game that is over starts again at its next step, whatever the action."""
 
-    def __init__(self, opponent: Tables, count: int) -> None:
+    def __init__(self, opponent: Tabulated, count: int) -> None:
         rules, outcomes = opponent.rules, outcomes_of(opponent.rules.roll)
         cutoffs = (np.cumsum(list(outcomes.values()))[:-1] * 2.0**53).round().astype(np.int64)
         dice = np.array(list(outcomes), np.int64), cutoffs

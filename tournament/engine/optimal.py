@@ -15,7 +15,7 @@ from tournament.engine.compiling import Floats, Integers, inlined, kernel
 from tournament.engine.exact import chances_from_zero
 from tournament.engine.player import TablePlayer
 from tournament.engine.tabulate import tabulate
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.engine.turns import (
     GAIN,
     LOWEST,
@@ -56,8 +56,10 @@ class Solution:
     waiting: Floats
 
     @cached_property
-    def tables(self) -> Tables:
-        return Tables(tabulate(TablePlayer.of(self.policy), self.policy.rules), self.policy.rules)
+    def tabulated(self) -> Tabulated:
+        return Tabulated(
+            tabulate(TablePlayer.of(self.policy), self.policy.rules), self.policy.rules
+        )
 
     @cached_property
     def everywhere(self) -> Decisions:

@@ -12,7 +12,7 @@ from tournament.pig.rules import Rules
 
 
 @dataclass(eq=False)
-class Tables:
+class Tabulated:
     decisions: Decisions
     rules: Rules
 
@@ -24,7 +24,7 @@ class Tables:
     def sampler(self) -> Sampler:
         return sampler(self.turns)
 
-    def lead(self, other: "Tables", games: int, seed: int) -> tuple[int, int]:
+    def lead(self, other: "Tabulated", games: int, seed: int) -> tuple[int, int]:
         """Simulate one block, moving first. Returns its wins, and the games that were stopped."""
         is_long = games >= 10 * self.rules.goal**2  # Enough to repay tables made for the pairing.
         quicker = _samplers_for(self, other) if is_long else None
@@ -32,9 +32,9 @@ class Tables:
         return simulate(first, second, self.rules, games, seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tables, (self.decisions, self.rules)
+        return Tabulated, (self.decisions, self.rules)
 
 
 @lru_cache(maxsize=8)  # A pairing's blocks follow one another, and making these holds the GIL.
-def _samplers_for(first: Tables, second: Tables) -> tuple[Sampler, Sampler] | None:
+def _samplers_for(first: Tabulated, second: Tabulated) -> tuple[Sampler, Sampler] | None:
     return without_idle_rounds(first.turns, second.turns, first.rules)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tournament.engine.margins import INDEPENDENT
 from tournament.engine.shadows import Shadow
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.processes.protocol import Fault, Offer, Report
 from tournament.submissions.sources import FileSource, Source, Student
 from tournament.support.text import listed, shortened
@@ -138,11 +138,11 @@ class Live(NamedTuple):
 
 @dataclass(eq=False)
 class Verdict:
-    """An entrant that can play. It has `tables` if it is solvable, and is `live` if not."""
+    """An entrant that can play. It is `tabulated` if it is solvable, and is `live` if not."""
 
     entrant: Entrant
     key: str  # Stands for how it plays. Seeds come from it, so renaming changes no result.
-    tables: Tables | None = None
+    tabulated: Tabulated | None = None
     live: Live | None = None
     warnings: dict[str, str] = field(default_factory=dict)  # By kind.
     helpers: list[str] = field(default_factory=list)

@@ -8,7 +8,7 @@ from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
 from tournament.engine.optimal import solve
 from tournament.engine.shadows import Shadow
 from tournament.engine.tabulate import TooLarge, tabulate
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.entrants.entrant import Entrant, Live, Rejection, Verdict, warnings_in
 from tournament.entrants.evidence import INCONSISTENT, Doubt, beyond_doubt, by_evidence
 from tournament.entrants.patience import AFFORDABLE_TABLE, Patience, worded
@@ -43,7 +43,9 @@ def examine(
     if isinstance(source := entrant.source, ArraySource):
         if live_because:
             raise UsageError(f"{entrant.name} is an array, which is always solved, never live.")
-        return Verdict(entrant, source.decisions.digest, Tables(source.decisions, patience.rules))
+        return Verdict(
+            entrant, source.decisions.digest, Tabulated(source.decisions, patience.rules)
+        )
     is_forced = bool(live_because)
     if asked_for := [*map(repr, unsolvable(offer.arguments, patience.rules.players))]:
         live_because = f"it asks for {listed(asked_for)}"
@@ -75,7 +77,7 @@ def required(outcome: Verdict | Rejection, *, warn: bool = False) -> Verdict:
 
 def optimal_play(rules: Rules) -> Verdict:
     """The yardstick, straight from the solver."""
-    tables, name = solve(rules).tables, "optimal"
+    tables, name = solve(rules).tabulated, "optimal"
     entrant = Entrant(name, Source(name=name, sha256=""), name, Offer("", (), {}))
     return Verdict(entrant, tables.decisions.digest, tables)
 
@@ -104,7 +106,7 @@ def _as_solvable(entrant: Entrant, offer: Offer, launcher: Launcher, patience: P
                 raise Doubt(BY_SPEED) from None
             raise worded(fault, min(table, games)) from None
         report = _answering(beyond_doubt(player))
-    tables = Tables(decisions, rules)
+    tables = Tabulated(decisions, rules)
     return Verdict(entrant, decisions.digest, tables, None, warnings_in(report), report.helpers)
 
 

@@ -12,7 +12,7 @@ from tournament.engine.player import LivePlayer, Positions, TablePlayer
 from tournament.engine.referee import play_block
 from tournament.engine.samplers import Sampler
 from tournament.engine.tabulate import tabulate
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.pig.questions import COIN, COLUMNS, GAME, NEWS
 from tournament.pig.rules import Rules
 
@@ -68,4 +68,4 @@ def _sparring_partner(rules: Rules) -> Sampler:
     risk = np.arange(goal) * (roll.lose_turn + roll.lose_all) / gain
     chances = np.select([risk < 0.8, risk < 1.5], [0.97, 0.6], 0).astype(np.float32)
     player = TablePlayer(np.zeros((goal, goal), np.uint32), chances[None])
-    return Tables(tabulate(player, rules, ()), rules).sampler
+    return Tabulated(tabulate(player, rules, ()), rules).sampler

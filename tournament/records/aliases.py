@@ -5,7 +5,7 @@ import json
 import re
 from itertools import count
 
-from tournament.records.results import Run
+from tournament.records.results import Results
 
 # Saved runs do not hold their aliases. Any change here would give their students new ones.
 _COLOURS = """Amber Aqua Azure Beige Bronze Cobalt Copper Coral Crimson Cyan Emerald Golden Indigo
@@ -17,7 +17,7 @@ _ANIMALS = """Alpaca Badger Beaver Bison Cheetah Condor Coyote Dingo Dolphin Egr
     Salmon Stork Tapir Tiger Toucan Walrus Wombat Zebra""".split()  # noqa: SIM905
 
 
-def aliases(run: Run) -> dict[str, str]:
+def aliases(run: Results) -> dict[str, str]:
     """By name, for all who played or were rejected. A built-in is nobody, and keeps its name.
 
     Working one out would take the seed and every entrant's file, or else the saved run. So it

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tournament.entrants.entrant import Rejection
 from tournament.records.aliases import aliases
-from tournament.records.results import Played, Run
+from tournament.records.results import Results, SavedEntrant
 from tournament.runs.table_rates import in_order_of
 
 _STANDINGS = """rank name file description win_rate margin simulated vs_optimal first second
@@ -17,18 +17,18 @@ _REASON = "it could not play."
 _DECIMALS = 12  # The last bits of a rate can show which side it was worked out from.
 
 
-def anonymised(run: Run, *, keep_decisions: bool = False) -> Run:
+def anonymised(run: Results, *, keep_decisions: bool = False) -> Results:
     """Decisions go by their digests, which are fingerprints: keep them only to draw them."""
     alias = aliases(run)
     standings = _standings(run, alias)
     baseline = alias[run.baseline] if run.baseline else None
     places = {name: n for n, name in enumerate([*standings.name, *filter(None, [baseline])])}
-    entrants = {name: Played(name, "", None, None) for name in places}
+    entrants = {name: SavedEntrant(name, "", None, None) for name in places}
     for each in run.entrants if keep_decisions else ():
         name = alias[each.name]
-        entrants[name] = Played(name, "", each.decisions, None, each.decisions_for_two)
+        entrants[name] = SavedEntrant(name, "", each.decisions, None, each.decisions_for_two)
     mistakes = {alias[name]: found for name, found in run.live_mistakes.items()}
-    return Run(
+    return Results(
         version=run.version,
         command="",
         rules=run.rules,
@@ -49,7 +49,7 @@ def anonymised(run: Run, *, keep_decisions: bool = False) -> Run:
     )
 
 
-def _standings(run: Run, alias: dict[str, str]) -> pd.DataFrame:
+def _standings(run: Results, alias: dict[str, str]) -> pd.DataFrame:
     rows = run.standings
     nothing = pd.Series([None] * len(rows), rows.index, object)
     hidden = rows.assign(

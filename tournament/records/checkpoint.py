@@ -208,7 +208,7 @@ class FolderCheckpoint(Checkpoint):
             live_by_speed=[e.name for e in players if e.why_live == BY_SPEED],
         )
         # Totals are stored by the players' places, so they apply only to the very same players.
-        described = [(each.name, each.key if each.tables else None) for each in players]
+        described = [(each.name, each.key if each.tabulated else None) for each in players]
         self._players = sha256_of(repr(described).encode())
         path = self.folder / TOTALS_FILE
         if not path.exists():

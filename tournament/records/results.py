@@ -27,7 +27,7 @@ NO_MATRIX = "With more than two players nobody meets head to head."
 TABLE_COLUMNS = ["names", "games", "win_rates", "margins"]
 
 
-class Played(NamedTuple):
+class SavedEntrant(NamedTuple):
     """One entrant that played, the baseline included."""
 
     name: str
@@ -38,7 +38,7 @@ class Played(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Run:
+class Results:
     """The outcome of a tournament. Columns and keys are those of run.json."""
 
     version: str
@@ -47,7 +47,7 @@ class Run:
     seed: int
     turn_limit: int
     baseline: str | None
-    entrants: list[Played]
+    entrants: list[SavedEntrant]
     standings: pd.DataFrame
     pairings: pd.DataFrame
     rejections: list[Rejection]
@@ -101,26 +101,23 @@ class Run:
         return list(map(printable, [*lines, *(f"Warning: {each}" for each in self.notices)]))
 
 
-Results = Run
-
-
-def digests_for_two(run: Run) -> dict[str, str | None]:
+def digests_for_two(run: Results) -> dict[str, str | None]:
     """By name: those of the decisions that are compared with optimal play."""
     is_for_two = run.rules.players == 2
     return {e.name: e.decisions if is_for_two else e.decisions_for_two for e in run.entrants}
 
 
-def has_optimal(run: Run) -> bool:
+def has_optimal(run: Results) -> bool:
     """Whether any entrant plays a game for two perfectly."""
     return bool(((run.standings.vs_optimal - 0.5).abs() < 1e-12).any())
 
 
-def optimal_at_a_table(run: Run) -> list[str]:
+def optimal_at_a_table(run: Results) -> list[str]:
     is_seated = run.rules.players > 2 and (has_optimal(run) or "optimal" in run.built_in)
     return [OPTIMAL_AT_A_TABLE] * is_seated
 
 
-def is_sample(run: Run) -> bool:
+def is_sample(run: Results) -> bool:
     """Whether its tables were drawn at random, rather than each being played once."""
     if run.baseline or run.rules.players == 2:
         return False
@@ -128,12 +125,12 @@ def is_sample(run: Run) -> bool:
     return not possible == len(run.tables) == len({*map(frozenset, run.tables.names)})
 
 
-def games_in(run: Run) -> "pd.Series[int]":
+def games_in(run: Results) -> "pd.Series[int]":
     """In each pairing, or at each table."""
     return (run.pairings if run.rules.players == 2 else run.tables).games
 
 
-def head_to_head(run: Run, top: int | None = None) -> pd.DataFrame:
+def head_to_head(run: Results, top: int | None = None) -> pd.DataFrame:
     """Each row's win rate against each column, in order of rank."""
     if run.rules.players > 2:
         raise TournamentError(f"{NO_MATRIX} `tables` has each table's win rates.")
@@ -161,7 +158,7 @@ def for_a_spreadsheet(standings: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def rank_marks(run: Run) -> list[str]:
+def rank_marks(run: Results) -> list[str]:
     shared = run.standings["rank"].duplicated(keep=False)
     uncertain = run.standings.rank_uncertain
     return ["=" * a + "?" * b for a, b in zip(shared.tolist(), uncertain.tolist(), strict=True)]
@@ -182,7 +179,7 @@ def vs_optimal_text(row: Mapping[Any, Any]) -> str:
     )
 
 
-def shows_simulated(run: Run) -> bool:
+def shows_simulated(run: Results) -> bool:
     """Pooled over pairings of unequal length, it would not be comparable with the win rate."""
     games, rows = games_in(run), run.standings
     # At a larger table that was not solved, it is the win rate itself.
@@ -190,7 +187,7 @@ def shows_simulated(run: Run) -> bool:
     return not run.baseline and games.min() == games.max() > 0 and tells_more
 
 
-def shown_columns(run: Run, top: int | None = None) -> dict[str, list[str]]:
+def shown_columns(run: Results, top: int | None = None) -> dict[str, list[str]]:
     """The standings as people read them, by heading."""
     rows = run.standings[:top].assign(mark=rank_marks(run)[:top]).to_dict("records")
     digits = len(str(rows[-1]["rank"]))

@@ -21,7 +21,7 @@ from tournament.pig.decisions import Decisions
 from tournament.pig.game import Position
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.records.folders import RUN_FILE
-from tournament.records.results import TABLE_COLUMNS, Played, Run, for_a_spreadsheet
+from tournament.records.results import TABLE_COLUMNS, Results, SavedEntrant, for_a_spreadsheet
 from tournament.submissions.sources import Student
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing, write_archive
@@ -135,7 +135,7 @@ _ARRAYS = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes
 _ROWS_AT_ONCE = 10_000
 
 
-def save(run: Run, folder: Path) -> None:
+def save(run: Results, folder: Path) -> None:
     arrays: dict[str, Any] = {
         f"{digest}.{name}": np.asarray(getattr(decisions, name))
         for digest, decisions in run.decisions.items()
@@ -148,7 +148,7 @@ def save(run: Run, folder: Path) -> None:
         file.writelines(piece.encode() for piece in as_json(run))
 
 
-def as_json(run: Run) -> Iterator[str]:
+def as_json(run: Results) -> Iterator[str]:
     """run.json in pieces, a row to a line, so that half a million pairings take little memory."""
     rules = rules_to_json(run.rules)
     if "student" not in run.standings:  # One of the earliest runs, which is shown as it was saved.
@@ -167,7 +167,7 @@ def as_json(run: Run) -> Iterator[str]:
     live_mistakes = [
         _LiveMistakes(name, [*map(_Mistake.of, found)]) for name, found in run.live_mistakes.items()
     ]
-    played = Played._fields[: -1 if run.rules.players == 2 else None]
+    played = SavedEntrant._fields[: -1 if run.rules.players == 2 else None]
     tables = {
         "standings": _rows(run.standings, _Standing),
         "entrants": (json.dumps(dict(zip(played, each, strict=False))) for each in run.entrants),
@@ -203,7 +203,7 @@ def _rows(table: pd.DataFrame, kind: type[msgspec.Struct]) -> Iterator[str]:
             yield msgspec.json.format(msgspec.json.encode(row), indent=0).decode()
 
 
-def load(path: Path) -> Run:
+def load(path: Path) -> Results:
     """Read a run.json. Its decisions are read only if they are asked for."""
     try:
         text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
@@ -227,7 +227,7 @@ def load(path: Path) -> Run:
         raise TournamentError(f"{path} is damaged: {why.splitlines()[0]}.") from None
 
 
-def _run_from(saved: _Saved, decisions_path: Path) -> Run:
+def _run_from(saved: _Saved, decisions_path: Path) -> Results:
     rules = rules_from_json({"rules": saved.rules, "roll": saved.roll})
     ranked, baseline = len(saved.standings), saved.baseline
     pairs = (ranked if baseline else ranked * (ranked - 1) // 2) if rules.players == 2 else 0
@@ -237,7 +237,7 @@ def _run_from(saved: _Saved, decisions_path: Path) -> Run:
     if saved.tables and (sizes != {rules.players} or rules.players == 2):
         raise ValueError("its rules and tables do not match")
     standings, pairings = _table(saved.standings, _Standing), _table(saved.pairings, _Pairing)
-    entrants = _records(Played, saved.entrants)
+    entrants = _records(SavedEntrant, saved.entrants)
     names = {*standings.name, *([baseline] if baseline else [])}
     met = {*pairings.a, *pairings.b, *(name for table in saved.tables for name in table.names)}
     if not names == met == {each.name for each in entrants}:
@@ -248,7 +248,7 @@ def _run_from(saved: _Saved, decisions_path: Path) -> Run:
     if not names >= {*built_in, *mistakes}:
         raise ValueError("it names an entrant that did not play")
     digests = [each for e in entrants for each in (e.decisions, e.decisions_for_two) if each]
-    return Run(
+    return Results(
         version=saved.version,
         command=saved.command,
         rules=rules,

@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from tournament.records.results import Run, rank_marks
+from tournament.records.results import Results, rank_marks
 from tournament.reports.standings import fair_figure, legend
 from tournament.runs.standings import Figures
 
@@ -27,7 +27,7 @@ class Column(NamedTuple):
 
 
 class Standings:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Results) -> None:
         table = run.standings.assign(mark=rank_marks(run))
         defaults: Row = {"student": None}  # The earliest runs lack it, and have NaN in others.
         self.rows: list[Row] = [

@@ -5,7 +5,7 @@ from typing import Any
 
 from tournament.entrants.naming import natural_order
 from tournament.records.aliases import aliases
-from tournament.records.results import Run, vs_optimal_text
+from tournament.records.results import Results, vs_optimal_text
 from tournament.reports.output import Block, Items, Output, Table
 from tournament.reports.standings import fair_figure, headline
 from tournament.submissions.sources import Student
@@ -13,7 +13,7 @@ from tournament.support.console import log
 from tournament.support.text import listed, percent
 
 
-def grades_output(run: Run) -> Output:
+def grades_output(run: Results) -> Output:
     standings: list[Any] = run.standings.to_dict("records")
     alias = aliases(run)
     has_students = bool(run.missing) or any(r.get("student") for r in (*standings, *run.rejected))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pathvalidate import sanitize_filename
 
-from tournament.records.results import Run
+from tournament.records.results import Results
 from tournament.reports.private import PrivatePages
 from tournament.submissions.sources import Student
 from tournament.support.console import log, progress
@@ -23,7 +23,7 @@ _MARK = b'<meta name="generator" content="pig-tournament, a private page">'
 _SYSTEM_FILES = (".", "Thumbs.db", "desktop.ini")
 
 
-def write_pages(run: Run, folder: Path) -> int:
+def write_pages(run: Results, folder: Path) -> int:
     """Returns how many. Earlier pages for the same students are replaced."""
     pages = PrivatePages(run)
     readers = pages.readers

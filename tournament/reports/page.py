@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tournament.records.results import Run
+from tournament.records.results import Results
 from tournament.reports.columns import Standings
 from tournament.reports.panels import plays_of, seats_in, stopped_in, twins_in
 from tournament.reports.paths import with_short_paths
@@ -18,7 +18,7 @@ MIN_ANALYSED = 10
 REACHES = (1, 2, 4, 6, 8, 10, 14, 20, 30, 40, 50)  # Of the heat map's scale, in points from 50%.
 
 
-def page(saved: Run) -> bytes:
+def page(saved: Results) -> bytes:
     run = with_short_paths(saved)
     names = run.standings.name.tolist()
     most = max(MIN_ANALYSED, int(MAX_ANALYSED * min(1, 100 / run.rules.goal) ** 3))
@@ -41,7 +41,7 @@ def page(saved: Run) -> bytes:
     )
 
 
-def _head_to_head(run: Run, names: list[str]) -> dict[str, object]:
+def _head_to_head(run: Results, names: list[str]) -> dict[str, object]:
     sides = from_each_side(run.pairings)
     return {
         "pairings": _pairings(sides, names, [run.baseline] if run.baseline else names),

@@ -8,9 +8,9 @@ from tournament.analysis.explain import explain_tables
 from tournament.analysis.habits import Habits
 from tournament.engine.mistakes import Mistake
 from tournament.engine.optimal import solve
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.pig.rules import for_two
-from tournament.records.results import Run, digests_for_two, is_sample
+from tournament.records.results import Results, digests_for_two, is_sample
 from tournament.reports.maps import HoldMaps
 from tournament.support.console import progress
 from tournament.support.errors import TournamentError
@@ -27,7 +27,7 @@ class Play(NamedTuple):
     is_mixed: bool = False  # Whether the scores and the turn total leave some choice open.
 
 
-def plays_of(run: Run, names: Collection[str]) -> tuple[HoldMaps | None, dict[str, Play]]:
+def plays_of(run: Results, names: Collection[str]) -> tuple[HoldMaps | None, dict[str, Play]]:
     """Only those `names` are analysed, and none if optimal play cannot be worked out."""
     plays: dict[str, Play] = defaultdict(Play)
     try:
@@ -42,7 +42,7 @@ def plays_of(run: Run, names: Collection[str]) -> tuple[HoldMaps | None, dict[st
     with progress("Explaining", len(alike), delay=1) as advance:
         for digest, players in alike.items():
             decisions = run.decisions[digest]
-            found = explain_tables(Tables(decisions, for_two(run.rules)))
+            found = explain_tables(Tabulated(decisions, for_two(run.rules)))
             is_mixed = any(decisions.chances)
             play = Play(found.mistakes, found.habits, maps.of(decisions), is_mixed)
             plays |= dict.fromkeys(players, play)
@@ -63,7 +63,7 @@ class Seats(NamedTuple):
     shown: list[Seat]  # Best first. Of many, the best and the worst; of a sample, none.
 
 
-def seats_in(run: Run) -> dict[str, Seats]:
+def seats_in(run: Results) -> dict[str, Seats]:
     """One sampled table has too few games to be worth a look."""
     seats: defaultdict[str, list[Seat]] = defaultdict(list)
     for names, _, rates, margins in run.tables.to_numpy():
@@ -76,7 +76,7 @@ def seats_in(run: Run) -> dict[str, Seats]:
     return found
 
 
-def twins_in(run: Run) -> dict[str, list[str]]:
+def twins_in(run: Results) -> dict[str, list[str]]:
     """For each ranked entrant, all that play as it does, with itself."""
     kinds = {each.name: each.decisions or (each.name,) for each in run.entrants}
     groups: defaultdict[object, list[str]] = defaultdict(list)
@@ -85,7 +85,7 @@ def twins_in(run: Run) -> dict[str, list[str]]:
     return {name: group for group in groups.values() for name in group}
 
 
-def stopped_in(run: Run) -> dict[str, int]:
+def stopped_in(run: Results) -> dict[str, int]:
     """For each entrant that had any, its games that were stopped at the turn limit."""
     stopped: Counter[str] = Counter()
     for a, b, draws in run.pairings[run.pairings.draws > 0][["a", "b", "draws"]].to_numpy():

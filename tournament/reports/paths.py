@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from tournament.records.results import Run
+from tournament.records.results import Results
 from tournament.support.text import shared_length
 
 # A run may have been saved on any system.
@@ -18,7 +18,7 @@ _PARAMETERS = re.compile(r":\w+=.*")
 _QUOTED_FOLDER = re.compile(r"""(?<=['"(])(?:[A-Za-z]:)?[/\\][^'"()]+[/\\](?=[^'"()/\\]+['")])""")
 
 
-def with_short_paths(run: Run) -> Run:
+def with_short_paths(run: Results) -> Results:
     """Entrants and rejections keep their order. A name is a path if nothing less tells it apart."""
     above = _folders_above(run)
 
@@ -59,7 +59,7 @@ def with_short_paths(run: Run) -> Run:
     )
 
 
-def _folders_above(run: Run) -> re.Pattern[str]:
+def _folders_above(run: Results) -> re.Pattern[str]:
     """Those that lead to what the command named, however their separators are written."""
     typed = filter(None, map(_outside_path, _WORD.findall(run.command)))
     folders = {posixpath.dirname(path) for path in typed}

@@ -6,7 +6,7 @@ from tournament.entrants.entrant import Rejection
 from tournament.entrants.naming import natural_order
 from tournament.records.aliases import aliases
 from tournament.records.anonymous import anonymised
-from tournament.records.results import Run
+from tournament.records.results import Results
 from tournament.reports.columns import Row, Standings
 from tournament.reports.panels import plays_of, seats_in, stopped_in, twins_in
 from tournament.reports.paths import with_short_paths
@@ -32,7 +32,7 @@ class Reader(NamedTuple):
 class PrivatePages:
     """All that can fail is done on creation, so that a damaged run leaves no pages behind."""
 
-    def __init__(self, saved: Run) -> None:
+    def __init__(self, saved: Results) -> None:
         run, alias = with_short_paths(saved), aliases(saved)
         self._alias = dict(zip(run.names, map(alias.get, saved.names), strict=True))
         self.readers = _readers_of(run)
@@ -78,7 +78,7 @@ class PrivatePages:
         return [(n, row) for n, row in enumerate(self._standings.rows) if n < LEADERS or n in near]
 
 
-def _readers_of(run: Run) -> list[Reader]:
+def _readers_of(run: Results) -> list[Reader]:
     """Everyone but the built-ins, unless nobody else took part."""
     readers = [
         Reader(Student(**row["student"] or {"name": row["name"]}), row["name"], row)

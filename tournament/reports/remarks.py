@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from tournament.entrants.entrant import Notice, Rejection
-from tournament.records.results import Run
+from tournament.records.results import Results
 from tournament.support.text import shared_length
 
 # Those that speak of the entrant alone. Any other may name a classmate.
@@ -34,7 +34,7 @@ class _Owner(NamedTuple):
 
 
 class Remarks:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Results) -> None:
         rows: list[Any] = [*run.standings.to_dict("records"), *run.rejected]
         self._files = {row["name"]: row["file"] for row in rows if row["file"]}
         # A warning may be from before namesakes were told apart.

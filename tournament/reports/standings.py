@@ -6,7 +6,7 @@ from pathlib import Path
 from tournament.records.results import (
     FOR_TWO,
     NO_MATRIX,
-    Run,
+    Results,
     for_a_spreadsheet,
     games_in,
     has_optimal,
@@ -30,7 +30,7 @@ MAX_MATRIX = 30
 MATRIX_COLUMNS = 10
 
 
-def print_run(run: Run, form: str, matrix: bool, folder: Path | None) -> None:
+def print_run(run: Results, form: str, matrix: bool, folder: Path | None) -> None:
     warn_of(run.notices)
     if form in ("json", "csv"):
         for rejection in run.rejections:
@@ -55,7 +55,7 @@ def print_run(run: Run, form: str, matrix: bool, folder: Path | None) -> None:
         print(as_text(_blocks(run, matrix, folder, markdown), markdown=markdown))
 
 
-def _blocks(run: Run, matrix: bool, folder: Path | None, markdown: bool) -> list[Block]:
+def _blocks(run: Results, matrix: bool, folder: Path | None, markdown: bool) -> list[Block]:
     columns = shown_columns(run, None if markdown else MAX_ROWS)
     rows, entrants = list(zip(*columns.values(), strict=True)), len(run.standings)
     blocks: list[Block] = [headline(run), Table(list(columns), rows, left=(0, 1), flexible=1)]
@@ -78,11 +78,11 @@ def _blocks(run: Run, matrix: bool, folder: Path | None, markdown: bool) -> list
     return blocks
 
 
-def headline(run: Run) -> str:
+def headline(run: Results) -> str:
     return f"{run.rules}: {contest(run)}" + ("" if run.is_anonymous else f", seed {run.seed}")
 
 
-def contest(run: Run) -> str:
+def contest(run: Results) -> str:
     entrants = counted(len(run.standings), "strategy", "strategies")
     who = f"{entrants} against {run.baseline}" if run.baseline else f"round robin of {entrants}"
     if run.rules.players > 2 and run.baseline:
@@ -93,16 +93,16 @@ def contest(run: Run) -> str:
     return f"{who}, {counted(games, 'game') if games else 'solved'}"
 
 
-def fair_figure(run: Run) -> str:
+def fair_figure(run: Results) -> str:
     what = "the fair figure to grade on:" if run.rules.players == 2 else "from a game for two, and"
     return f'"Vs optimal" is {what} late files do not move it, as they do win rates and ranks.'
 
 
-def _copies(run: Run) -> str:
+def _copies(run: Results) -> str:
     return f"{run.rules.players - 1} copies of {run.baseline}"
 
 
-def legend(run: Run, *, on_page: bool = False) -> list[tuple[str, str]]:
+def legend(run: Results, *, on_page: bool = False) -> list[tuple[str, str]]:
     """What the standings mean. Each note follows the column that it is about, if there is one."""
     rows, marks = run.standings, "".join(rank_marks(run))
     whom = f"against {run.baseline}" if run.baseline else "averaged over all opponents"
@@ -166,7 +166,7 @@ def _cell(rate: float) -> str:
     return "-" if math.isnan(rate) else f"{100 * rate:.1f}"
 
 
-def _tables(run: Run) -> list[Block]:
+def _tables(run: Results) -> list[Block]:
     """Each table's sides, one under another."""
     if is_sample(run):
         return [f"{NO_MATRIX} A sample's tables are too short to judge one by one."]
@@ -186,13 +186,13 @@ def _tables(run: Run) -> list[Block]:
     return blocks
 
 
-def _markdown_matrix(run: Run) -> list[Block]:
+def _markdown_matrix(run: Results) -> list[Block]:
     matrix = run.matrix
     rows = [[name, *map(_cell, rates)] for name, *rates in matrix.itertuples()]
     return [_MATRIX_TITLE, Table(["Strategy", *matrix.columns], rows)]
 
 
-def _matrix(run: Run) -> list[Block]:
+def _matrix(run: Results) -> list[Block]:
     """Columns go by the rows' numbers, a screenful at a time."""
     matrix = head_to_head(run, MAX_MATRIX)
     labels = ["baseline"] if run.baseline else [str(n + 1) for n in range(len(matrix))]

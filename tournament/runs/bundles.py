@@ -38,7 +38,7 @@ def is_self_contained(source: Source) -> bool:
 def pack(verdict: Verdict, launcher: Launcher) -> Bundle:
     """The files that it was seen to use, and any others that its code names and may use later."""
     source = verdict.entrant.source
-    if verdict.tables or not isinstance(source, FileSource):
+    if verdict.tabulated or not isinstance(source, FileSource):
         return {}
     visible = launcher.visible(source)
     folder, own = Path(source.runs_in or Path(source.path).parent), Path(source.path)

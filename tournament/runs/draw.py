@@ -36,7 +36,7 @@ class Draw:
         self.margin = (options.margin or MARGIN) / 100
         self.players = [*sorted(entrants, key=impersonal_order), *filter(None, [baseline])]
         # For each player, the first that is known to play as it does; and the first with its key.
-        self.twin = _firsts([e.key if e.tables else n for n, e in enumerate(self.players)])
+        self.twin = _firsts([e.key if e.tabulated else n for n, e in enumerate(self.players)])
         self._lookalike = _firsts([each.key for each in self.players])
         self.is_sample = not baseline and math.comb(self.ranked, self.seats) > MAX_COMPLETE
         self.seatings = (rotations if baseline or self.is_sample else all_seatings)(self.seats)
@@ -76,7 +76,7 @@ class Draw:
         self.tables, rules = np.array(tables), self.options.rules
         self.sittings, self.sitting_of = _distinct(self.twin[self.tables])
         self.dice_of = _distinct(self._lookalike[self.tables])[1]  # Equal where the seeds are.
-        is_solvable = np.array([bool(each.tables) for each in self.players])[self.sittings]
+        is_solvable = np.array([bool(each.tabulated) for each in self.players])[self.sittings]
         could_be = is_solvable.all(axis=1) & can_solve(rules)
         budget = MAX_SOLVED * min(1, 100 / rules.goal) ** 3
         self.is_solved = could_be & (could_be.cumsum() <= budget)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.entrants.entrant import Rejection, Verdict
 from tournament.entrants.examine import BY_NAME, BY_SPEED
 from tournament.options.options import Options
@@ -22,9 +22,9 @@ def against_optimal(
     """Those that `lasted` are as they play between two. The others only lose their figure."""
     options = replace(options, rules=for_two(options.rules))
     alike = [
-        replace(each, tables=Tables(each.tables.decisions, options.rules))
+        replace(each, tabulated=Tabulated(each.tabulated.decisions, options.rules))
         for each in entrants
-        if each.tables and not _can_count_players(each)
+        if each.tabulated and not _can_count_players(each)
     ]
     known = {each.name for each in alike}
     others = [

@@ -103,7 +103,7 @@ class LivePairing:
         summarise: Summarise | None = None,
     ) -> Played:
         """Play `blocks`, or as few of them as bring the `earlier` sums within the margin."""
-        rules, live, tables = self.patience.rules, self.live, self.sides[1].tables
+        rules, live, tables = self.patience.rules, self.live, self.sides[1].tabulated
         scorer = Scorer([each.shadow for each in live], tables.turns if tables else None, rules)
         (size, most), margin = self.stopping.blocks(live), self.stopping.margin
         sums = np.concatenate([np.zeros(1, SUMS), [earlier]])  # This stretch, and all so far.

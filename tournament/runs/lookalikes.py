@@ -28,7 +28,7 @@ def twins(entrants: Sequence[Verdict]) -> list[Notice]:
     for first, *others in groups.values():
         if names := others and listed([each.name for each in others]):
             # Those alike at a larger table may differ between two, and be ranked by that.
-            shared = "win rate" if first.tables and first.tables.rules.players > 2 else "rank"
+            shared = "win rate" if first.tabulated and first.tabulated.rules.players > 2 else "rank"
             message, kind = f"plays identically to {names}, so they share a {shared}.", "twins"
             if first.live:
                 message, kind = f"has the same code as {names}.", "copies"
@@ -43,7 +43,7 @@ def like_built_ins(
     options: Options,
 ) -> list[Notice]:
     """For built-ins that are not among the `entrants`. `others` are examined already."""
-    files = [each for each in entrants if each.tables and not each.entrant.source.is_built_in]
+    files = [each for each in entrants if each.tabulated and not each.entrant.source.is_built_in]
     if not files:
         return []
     entered = {each.key for each in entrants if each.entrant.source.is_built_in}

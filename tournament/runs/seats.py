@@ -40,7 +40,7 @@ class Seated:
                 player.load(self._sides[side].entrant.to_load, own_seed)
             player.begin(derive_seed(seed, side), in_order=in_order)
         sides = [
-            each.tables.sampler if each.tables else self._players[side]
+            each.tabulated.sampler if each.tabulated else self._players[side]
             for side, each in enumerate(self._sides)
         ]
         ended = play_block(

@@ -99,7 +99,7 @@ class SittingsTask:
 
     def _from_tables(self, piece: Piece, sides: list[Verdict]) -> Integers:
         rules, seatings = self.patience.rules, self.seatings
-        tables = [each.tables for each in sides if each.tables]
+        tables = [each.tabulated for each in sides if each.tabulated]
         [(first, games, seed)] = self._blocks(piece, sides)
         wins = np.zeros_like(seatings)
         if games:

@@ -10,7 +10,7 @@ import pandas as pd
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.naming import natural_order
 from tournament.options.options import check_ranking
-from tournament.records.results import Run, digests_for_two
+from tournament.records.results import Results, digests_for_two
 from tournament.support.errors import TournamentError, flag
 
 Figures: TypeAlias = "pd.Series[float]"
@@ -80,11 +80,11 @@ def standings_table(
             [s and s._asdict() for e in entrants for s in [e.entrant.student]], names, object
         ),
     )
-    kinds = [each.key if each.tables else each.name for each in entrants]
+    kinds = [each.key if each.tabulated else each.name for each in entrants]
     return _ranked(table, kinds, table.win_rate, table.margin, table.margin)
 
 
-def ranked_by(run: Run, measure: str | None) -> Run:
+def ranked_by(run: Results, measure: str | None) -> Results:
     """The same run, with its standings in that order. None leaves it as it is."""
     if measure in (None, run.rank_by):
         return run

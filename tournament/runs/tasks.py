@@ -47,7 +47,7 @@ class TableTask:
         size, room = games_per_block(rules), room_for_values(rules)
         for one, other, block, wanted in self.blocks.tolist():
             launcher.check_open()
-            a, b = players[one].tables, players[other].tables
+            a, b = players[one].tabulated, players[other].tabulated
             assert a and b
             exact = (0.0, 0.0) if block else exact_rates(a.turns, b.turns, rules, room)
             games, wins, draws = min(size, wanted - block * size), (0, 0), (0, 0)

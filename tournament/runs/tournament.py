@@ -14,7 +14,7 @@ from tournament.languages.launcher import Launcher
 from tournament.options.options import Options
 from tournament.pig.rules import for_two, turn_limit
 from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
-from tournament.records.results import Played, Run
+from tournament.records.results import Results, SavedEntrant
 from tournament.records.saving import save
 from tournament.runs.for_two import against_optimal
 from tournament.runs.lookalikes import like_built_ins, twins
@@ -46,7 +46,7 @@ def run_tournament(
     baseline: object | None,
     options: Options,
     checkpoint: Checkpoint | None = None,
-) -> Run:
+) -> Results:
     """With a checkpoint, progress is kept, and earlier progress is used."""
     checkpoint = checkpoint or Checkpoint()
     with launcher_of(options) as launcher, ExitStack() as stack:
@@ -85,7 +85,7 @@ def run_tournament(
     raise Rejected("Only one entrant can play.")
 
 
-def _ranked(run: Run, measure: str) -> Run:
+def _ranked(run: Results, measure: str) -> Results:
     """A run that has been played is kept, even if it cannot be ranked as was asked."""
     if measure == "vs-optimal" and run.standings.vs_optimal.isna().all():
         notice = Notice("Vs optimal", None, "no entrant has one, so ranks go by win rate.")
@@ -93,7 +93,7 @@ def _ranked(run: Run, measure: str) -> Run:
     return ranked_by(run, measure)
 
 
-def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | None) -> Run:
+def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | None) -> Results:
     """Play, or finish, the run that `checkpoint` describes. Where it runs may change each time."""
     typed, baseline, options = checkpoint.request()
     with checkpoint, chdir(checkpoint.working_folder):
@@ -148,7 +148,7 @@ def _played(
     workers: Workers,
     options: Options,
     checkpoint: Checkpoint,
-) -> Run | None:
+) -> Results | None:
     """None if only one entrant is left, and has nobody to play."""
     verdicts = [each for each in outcomes if isinstance(each, Verdict)]
     verdicts.sort(key=lambda each: natural_order(each.name))
@@ -191,7 +191,7 @@ def _played(
     in_pairs = against_optimal(outcome.lasted, optimal, options) if rates else outcome
     pairings, yardstick = pd.DataFrame(in_pairs.pairings), pd.DataFrame(in_pairs.yardstick)
     figures = rates.figures() if rates else over_pairings(pairings, players)
-    keys_for_two = {each.name: each.key for each in in_pairs.lasted if rates and each.tables}
+    keys_for_two = {each.name: each.key for each in in_pairs.lasted if rates and each.tabulated}
     by_name = {each.name: each.entrant for each in players}
     warnings += [notice for each in players for notice in each.notices]
     warnings += twins(outcome.lasted)
@@ -200,7 +200,7 @@ def _played(
     warnings += [by_name[name].notice(text) for name, text in _endless(pairings, turn_limit(rules))]
     if rates:
         warnings += _at_tables(rates, in_pairs.failed, by_name, turn_limit(rules))
-    run = Run(
+    run = Results(
         version=__version__,
         command="",
         rules=rules,
@@ -208,10 +208,10 @@ def _played(
         turn_limit=turn_limit(rules),
         baseline=baseline.name if baseline else None,
         entrants=[
-            Played(
+            SavedEntrant(
                 e.name,
                 e.entrant.source.sha256,
-                e.key if e.tables else None,
+                e.key if e.tabulated else None,
                 e.why_live,
                 keys_for_two.get(e.name),
             )
@@ -222,7 +222,9 @@ def _played(
         rejections=rejected,
         notices=warnings,
         missing=found.missing,
-        decisions={e.key: e.tables.decisions for e in (*players, *in_pairs.lasted) if e.tables},
+        decisions={
+            e.key: e.tabulated.decisions for e in (*players, *in_pairs.lasted) if e.tabulated
+        },
         built_in=[each.name for each in players if each.entrant.source.is_built_in],
         live_mistakes=in_pairs.mistakes,
     )

@@ -54,7 +54,7 @@ def simulation(typed: str, options: Options) -> Output:
         "First",
         "Second",
         "Both",
-        "Exact" if entrant.tables else "Margin",
+        "Exact" if entrant.tabulated else "Margin",
         "Points",
         "Turns",
     ]

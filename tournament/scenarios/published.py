@@ -9,7 +9,7 @@ from tournament.engine.exact import exact_rates
 from tournament.engine.optimal import best_response, solve
 from tournament.engine.player import TablePlayer
 from tournament.engine.tabulate import tabulate
-from tournament.engine.tabulated import Tables
+from tournament.engine.tabulated import Tabulated
 from tournament.engine.turns import GAIN, LOWEST, POINTS, START
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in
@@ -77,11 +77,11 @@ class Figure(NamedTuple):
         return "matches" if self.matches else "MISMATCH" if self.should_match else "differs"
 
 
-def _four_scoring_turns(rules: Rules) -> Tables:
+def _four_scoring_turns(rules: Rules) -> Tabulated:
     """It aims to win in four equal steps. Its score tells how many it has taken."""
     goal, scores = rules.goal, np.arange(rules.goal)[:, None]
     rolls = (goal - scores) // (4 - 4 * scores // goal) > scores.T
-    return Tables(tabulate(TablePlayer(scores.repeat(goal, axis=1), rolls), rules), rules)
+    return Tabulated(tabulate(TablePlayer(scores.repeat(goal, axis=1), rolls), rules), rules)
 
 
 def figures() -> list[Figure]:
@@ -89,15 +89,15 @@ def figures() -> list[Figure]:
     with launcher_of(Options(rules=rules)) as launcher:
         patience = Patience(rules, wants_exact=True)
         verdicts = [required(examine(built_in(n, launcher), launcher, patience)) for n in names]
-    twenty, twenty_five, race_aware = (each.tables for each in verdicts if each.tables)
+    twenty, twenty_five, race_aware = (each.tabulated for each in verdicts if each.tabulated)
     optimal, response = solve(rules), best_response(twenty.decisions, rules)
-    first, second = exact_rates(optimal.tables.turns, twenty.turns, rules)
+    first, second = exact_rates(optimal.tabulated.turns, twenty.turns, rules)
 
     def first_player(goal: int, variant: str = "pig") -> float:
         return float(solve(Rules(goal=goal, variant=variant)).moving[0, 0])
 
-    def gap(strategy: Tables) -> float:
-        return sum(exact_rates(optimal.tables.turns, strategy.turns, rules)) - 1
+    def gap(strategy: Tabulated) -> float:
+        return sum(exact_rates(optimal.tabulated.turns, strategy.turns, rules)) - 1
 
     return [
         Figure("Optimal play, first player", "0.5306", 1, first_player(100)),
@@ -132,7 +132,7 @@ def figures() -> list[Figure]:
     ]
 
 
-def _one_turn(twenty: Tables) -> list[Figure]:
+def _one_turn(twenty: Tabulated) -> list[Figure]:
     table, plan = twenty.turns, twenty.decisions.number_at(0, 0)
     offset = int(table.spans[plan, START]) - int(table.spans[plan, LOWEST])
     return [
