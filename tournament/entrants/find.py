@@ -16,6 +16,7 @@ from tournament.entrants.names import Names
 from tournament.entrants.parameters import split_parameters, with_parameters
 from tournament.entrants.students import enrolled, one_each, without_importers
 from tournament.entrants.suggest import entry_advice
+from tournament.entrants.unknown import UnknownName
 from tournament.languages.launcher import Launcher
 from tournament.plugins.installed import package_sources
 from tournament.submissions.downloads import may_be_handed_in
@@ -176,7 +177,7 @@ class _Paths:
         elif re.search(r"[/\\]|\.zip$", name) or CODE_ENDING.search(name):
             nearby = path.parent.iterdir() if os.path.isdir(path.parent) else []
             hint = did_you_mean(str(path), map(str, nearby))
-            raise UsageError(f"There is no file or folder {name!r}.{hint}")
+            raise UnknownName(f"There is no file or folder {name!r}.{hint}", hint)
 
     def _at(self, path: Path) -> Contents | None:
         shown = as_shown(path)

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tournament.entrants.entrant import Entrant, Notice
+from tournament.entrants.unknown import UnknownName
 from tournament.languages.launcher import Launcher, again_if_it_writes
 from tournament.pig.entry import definition_of_strategy
 from tournament.plugins.installed import built_in_sources, package_sources
@@ -13,7 +14,7 @@ from tournament.processes.protocol import Fault, Offer
 from tournament.submissions.roster import Roster
 from tournament.submissions.search import LOCAL_FOLDER, Contents, Search
 from tournament.submissions.sources import FileSource, Source, may_offer_by_name, spelling
-from tournament.support.errors import UsageError, did_you_mean
+from tournament.support.errors import did_you_mean
 from tournament.support.parallel import for_each
 
 
@@ -112,8 +113,10 @@ class Names:
             if found:
                 return found
             known += [each.name for each in offered] + [s.name for s in tier if s not in hooked]
-        hint = did_you_mean(name, known) or " `tournament list` shows the names."
-        raise UsageError(f"There is no strategy, file or folder named {wanted!r}.{hint}")
+        suggestion = did_you_mean(name, known)
+        hint = suggestion or " `tournament list` shows the names."
+        message = f"There is no strategy, file or folder named {wanted!r}.{hint}"
+        raise UnknownName(message, suggestion)
 
     def built_ins_besides(self, own: Sequence[Entrant]) -> tuple[list[Entrant], list[Notice]]:
         """The built-ins that `own` do not replace, and a note for each replacement that differs."""

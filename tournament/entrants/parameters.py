@@ -1,4 +1,4 @@
-"""Reads `ENTRANT:limit=23,other=4`, and writes it back."""
+"""Reads the parameters in `ENTRANT:limit=23,other=4`, sets them, and writes them back."""
 
 import ast
 import os
@@ -7,30 +7,34 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from tournament.entrants.entrant import Entrant
+from tournament.entrants.unknown import UnknownName
 from tournament.processes.protocol import Offer
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.text import listed
 
+_WITH_PARAMETERS = re.compile(r"(?P<entrant>.+?):\s*(?P<settings>\w+\s*=.*)")
+_WHOLE_NUMBER = re.compile(r"-?\d{1,30}")  # Python would refuse one with a leading zero.
+
 
 def split_parameters(typed: str) -> tuple[str, dict[str, object]]:
-    """The entrant, and the parameters set on it."""
-    match = re.fullmatch(r"(.+?):\s*(\w+\s*=.*)", typed)
+    """Separates an entrant from the parameters that are set on it. A file's name stays whole."""
+    match = _WITH_PARAMETERS.fullmatch(typed)
     if not match or os.path.lexists(typed):
         return typed, {}
     parameters: dict[str, object] = {}
-    for setting in match[2].split(","):
-        name, equals, value = (part.strip() for part in setting.partition("="))
-        if not (name.isidentifier() and equals and value) or name in parameters:
+    for setting in match["settings"].split(","):
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if not name.isidentifier() or not value or name in parameters:
             raise UsageError(f"{typed}: parameters look like limit=23,other=4, each given once.")
         parameters[name] = parse_value(value)
-    return match[1], parameters
+    return match["entrant"], parameters
 
 
 def parse_value(text: str) -> object:
-    """A number, True, False or None if it reads as one; otherwise the text itself."""
+    """Returns a number, True, False or None if the text reads as one, and otherwise the text."""
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if re.fullmatch(r"-?\d{1,30}", text):
+    if _WHOLE_NUMBER.fullmatch(text):
         return int(text)
     try:
         value = ast.literal_eval(text)
@@ -40,28 +44,41 @@ def parse_value(text: str) -> object:
 
 
 def join_parameters(entrant: str, parameters: Mapping[str, object]) -> str:
-    written = ",".join(f"{name}={_written(value)}" for name, value in parameters.items())
-    return f"{entrant}:{written}" if written else entrant
+    """Writes an entrant and its parameters as `split_parameters` reads them."""
+    settings = ",".join(f"{name}={_written(value)}" for name, value in parameters.items())
+    return f"{entrant}:{settings}" if settings else entrant
 
 
 def _written(value: object) -> str:
-    return value if isinstance(value, str) and parse_value(value) == value else repr(value)
+    """Text needs quotes only if it would otherwise be read as something else."""
+    if isinstance(value, str) and parse_value(value) == value:
+        return value
+    return repr(value)
 
 
 def with_parameters(entrant: Entrant, parameters: Mapping[str, object]) -> Entrant:
-    """The entrant with these parameters set, refusing any that it does not have."""
+    """Returns the entrant with these parameters set, and refuses any that it does not have."""
     if not parameters or not isinstance(entrant.offer, Offer):
         return entrant
-    known = entrant.offer.parameters
+    defaults = entrant.offer.parameters
     if entrant.student:  # One student's different class is no reason to refuse them all.
-        parameters = {name: value for name, value in parameters.items() if name in known}
+        parameters = {name: value for name, value in parameters.items() if name in defaults}
     for name, value in parameters.items():
-        if name not in known:
-            has = f" It has {listed(list(known))}." if known else " It has none."
-            hint = did_you_mean(name, known) or has
-            raise UsageError(f"{entrant.strategy} has no parameter {name!r}.{hint}")
-        if isinstance(known[name], int | float) and isinstance(value, str):
-            wanted = "True or False" if isinstance(known[name], bool) else "a number"
-            raise UsageError(f"{entrant.strategy}: {name} must be {wanted}, not {value!r}.")
+        _check_name(entrant.strategy, name, list(defaults))
+        _check_value(entrant.strategy, name, value, defaults[name])
     merged = {**entrant.parameters, **parameters}
     return replace(entrant, name=join_parameters(entrant.strategy, merged), parameters=merged)
+
+
+def _check_name(strategy: str, name: str, names: list[str]) -> None:
+    if name in names:
+        return
+    suggestion = did_you_mean(name, names)
+    hint = suggestion or f" It has {listed(names or ['none'])}."
+    raise UnknownName(f"{strategy} has no parameter {name!r}.{hint}", suggestion)
+
+
+def _check_value(strategy: str, name: str, value: object, default: object) -> None:
+    if isinstance(default, int | float) and isinstance(value, str):
+        wanted = "True or False" if isinstance(default, bool) else "a number"
+        raise UsageError(f"{strategy}: {name} must be {wanted}, not {value!r}.")

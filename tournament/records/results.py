@@ -72,7 +72,7 @@ class Results:
         if "student" not in self.standings:  # One of the earliest runs.
             return [each.row() for each in self.rejections]
         return [
-            each.row() | {"student": each.student and each.student._asdict(), "code": each.code}
+            each.row() | {"student": each.student and each.student.row(), "code": each.code}
             for each in self.rejections
         ]
 

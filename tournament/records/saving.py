@@ -172,7 +172,7 @@ def as_json(run: Results) -> Iterator[str]:
         "standings": _rows(run.standings, _Standing),
         "entrants": (json.dumps(dict(zip(played, each, strict=False))) for each in run.entrants),
         "rejected": map(json.dumps, run.rejected),
-        "missing": (json.dumps(each._asdict()) for each in run.missing),
+        "missing": (json.dumps(each.row()) for each in run.missing),
         "warnings": map(json.dumps, run.warnings),
         "live_mistakes": map(json.dumps, msgspec.to_builtins(live_mistakes)),
         "pairings": _rows(run.pairings, _Pairing),

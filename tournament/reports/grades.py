@@ -40,7 +40,7 @@ def grades_output(run: Results) -> Output:
     for row in run.rejected:
         line = f"line {row['line']}: " if row["line"] else ""
         everyone.append((row, "rejected", line + row["reason"]))
-    everyone += [({"student": each._asdict()}, "missing", None) for each in run.missing]
+    everyone += [({"student": each.row()}, "missing", None) for each in run.missing]
     pairs = [
         (record(*each), each[0]) for each in everyone if each[0].get("student") or not has_students
     ]

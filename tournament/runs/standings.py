@@ -77,7 +77,7 @@ def standings_table(
         rank_uncertain=False,
         vs_optimal_margin=vs_optimal.margin.reindex(names),
         student=pd.Series(
-            [s and s._asdict() for e in entrants for s in [e.entrant.student]], names, object
+            [s and s.row() for e in entrants for s in [e.entrant.student]], names, object
         ),
     )
     kinds = [each.key if each.tabulated else each.name for each in entrants]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tournament.submissions.not_code import peek
-from tournament.submissions.sources import MAX_FILE_BYTES, Student
+from tournament.submissions.sources import MAX_FILE_BYTES, Student, new_student
 from tournament.submissions.unpacking import File
 from tournament.support.decoding import decode
 from tournament.support.errors import TournamentError
@@ -85,7 +85,7 @@ def _handed(file: File, parts: dict[str, str], system: str) -> Handed:
     if system == "Canvas" and name in ("", "anon", "LATE_anon"):
         name = f"anon-{number}"
     is_late = bool(parts.get("late")) or parts["name"] == "LATE_anon"
-    student = Student(unicodedata.normalize("NFC", name), number, is_late)
+    student = new_student(unicodedata.normalize("NFC", name), number, late=is_late)
     unmarked = _REPEAT.sub(r"\1\2", parts["file"]) if system == "Canvas" else parts["file"]
     return Handed(student, file, parts["file"], parts.get("order", "").zfill(20), unmarked)
 
@@ -126,7 +126,7 @@ def _from_gradescope(matches: list[tuple[File, dict[str, str]]], names: File) ->
         folders[parts["name"]].append((file, parts["file"]))
     submitters = _submitters(names)
     for folder in sorted({*folders, *submitters}):
-        for student in submitters.get(folder) or [Student(folder, None, False)]:
+        for student in submitters.get(folder) or [new_student(folder)]:
             for file, name in folders.get(folder, [(names, "")]):
                 yield Handed(student, file, name, folder.rpartition("_")[2].zfill(20), name)
 
@@ -153,7 +153,7 @@ def _submitters(names: File) -> dict[str, list[Student]]:
         students = defaultdict(list)
         for folder, name, sid, email in people:
             spare = str(email or folder) if namesakes[name] > 1 else None  # Or two would be one.
-            students[folder].append(Student(name, spare if sid in _NOTHING else sid))
+            students[folder].append(new_student(name, spare if sid in _NOTHING else sid))
         return students
     except (KeyError, TypeError, AttributeError):
         why = "each submission should list its :submitters:, each with a :name:"

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tournament.submissions.sources import Student
+from tournament.submissions.sources import Student, new_student
 from tournament.support.console import log
 from tournament.support.decoding import decode
 from tournament.support.errors import UsageError, flag
@@ -75,9 +75,9 @@ class Roster:
                 numbered = None if is_a_section else self._by_id.get(_id(name))
                 if known := numbered or self._by_name.get(_letters(name)):
                     if len(known) > 1:
-                        return Student(name, name if numbered else None)
+                        return new_student(name, name if numbered else None)
                     [row] = known
-                    return Student(row.name, row.id)
+                    return new_student(row.name, row.id)
         return None
 
     def match(self, submitters: Iterable[Student]) -> Matched:
@@ -119,7 +119,7 @@ class Roster:
         )
         kind = max(kinds, key=kinds.__getitem__, default="")
         missing = [
-            Student(row.name, dict(row.keys).get(kind, row.id))
+            new_student(row.name, dict(row.keys).get(kind, row.id))
             for row in self.students
             if not claims[row]
         ]

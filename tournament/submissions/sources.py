@@ -15,13 +15,27 @@ from tournament.submissions.notebooks import Cells, script_of
 from tournament.support.decoding import decode
 
 MAX_FILE_BYTES = 20 * 2**20
+KEY_LENGTH = 16
 CODE_ENDING = re.compile(r"(\.py|\.java)+(\.txt)?$|\.ipynb$", re.IGNORECASE)
 
 
 class Student(NamedTuple):
-    name: str
+    """Somebody who handed in work, or who is on the roster. Make one with `new_student`."""
+
+    name: str  # For showing only. Two students may share it, and a roster may change it.
     id: str | None = None
     late: bool = False
+    key: str = ""  # Tells students apart. It is the same in every run of the same files.
+
+    def row(self) -> dict[str, str | bool | None]:
+        """Returns what the results show of a student, which does not include the key."""
+        return {"name": self.name, "id": self.id, "late": self.late}
+
+
+def new_student(name: str, id: str | None = None, *, late: bool = False) -> Student:
+    """Makes a student, whose key comes from the name and the id under which they were found."""
+    key = sha256_of(ascii((name, id)).encode())[:KEY_LENGTH]
+    return Student(name, id, late, key)
 
 
 @dataclass(frozen=True, kw_only=True)
