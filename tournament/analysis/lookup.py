@@ -1,6 +1,5 @@
 """Finds an entrant by its name in the latest run's standings, if it has no other."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from tournament.entrants.find import find, find_one
 from tournament.entrants.parameters import split_parameters, with_parameters
 from tournament.languages.launcher import Launcher
 from tournament.pig.rules import Rules
-from tournament.records.folders import files_by_name
+from tournament.records.latest import LatestRun, latest_run
 from tournament.submissions.sources import spelling
 from tournament.support.console import log
 from tournament.support.errors import UsageError, did_you_mean
@@ -19,7 +18,10 @@ from tournament.support.text import listed
 def look_up(typed: object, launcher: Launcher, results: Path | None, role: str) -> Entrant:
     if not isinstance(typed, str) or not results:
         return find_one(typed, launcher, role)
-    files, command = files_by_name(results)
+    latest = latest_run(results)
+    if not latest:
+        return find_one(typed, launcher, role)
+    files = latest.files
     name, parameters = split_parameters(typed)
     wanted: list[tuple[str, dict[str, object]]] = [
         (each, {}) for each in files if _key(each) == _key(typed)
@@ -31,25 +33,26 @@ def look_up(typed: object, launcher: Launcher, results: Path | None, role: str) 
     except UsageError as error:
         if len(wanted) == 1:
             name, parameters = wanted[0]
-            _warn_of_other_rules(command, launcher)
+            _warn_of_other_rules(latest, launcher)
             return with_parameters(_entered_as(name, *files[name], launcher, role), parameters)
         if not (hint := did_you_mean(name, files)) or "Did you mean" in str(error):
             raise
         raise UsageError(f"{error}{hint}") from None
     for name, _ in wanted:
-        if files[name][0] != entrant.source.file:
-            log.warning("this is not the %s of the latest run, which is %s.", name, files[name][0])
+        if files[name].file != entrant.source.file:
+            file = files[name].file
+            log.warning("this is not the %s of the latest run, which is %s.", name, file)
     return entrant
 
 
-def _warn_of_other_rules(command: str, launcher: Launcher) -> None:
-    rules, usual = launcher.rules, Rules()
-    now = {"goal": rules.goal, "variant": rules.variant, "sides": rules.sides}
-    then = dict(re.findall(r" --(goal|variant|sides) (\S+)", command))
-    lost = [
-        f"--{k} {v}" for k, v in then.items() if now[k] == getattr(usual, k) and v != str(now[k])
-    ]
-    lost += ["--entry"] if " --entry " in command and not launcher.entry else []
+def _warn_of_other_rules(latest: LatestRun, launcher: Launcher) -> None:
+    lost = []
+    for rule in ("variant", "goal", "sides"):
+        then, now = getattr(latest.rules, rule), getattr(launcher.rules, rule)
+        if now == getattr(Rules(), rule) and then not in (now, None):
+            lost.append(f"--{rule} {then}")
+    if latest.loaded_with.entry and not launcher.entry:
+        lost.append("--entry")
     if lost:
         log.warning("the latest run had %s, and this command has not.", listed(lost))
 

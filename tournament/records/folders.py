@@ -2,84 +2,78 @@
 
 import os
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from itertools import count
 from pathlib import Path
-
-import msgspec
 
 from tournament.entrants.naming import natural_order
 from tournament.support.errors import TournamentError, did_you_mean
 
 RUN_FILE = "run.json"  # Written last: a folder without it is unfinished.
 PLAN_FILE = "unfinished.json"
+DECISIONS_FILE = "decisions.npz"
+STANDINGS_FILE = "standings.csv"
+
+_DATED = re.compile(r"\d{4}-\d\d-\d\d-")
 
 
 def new_run_folder(results: Path) -> Path:
-    """An empty folder that no other run has, named for the time in UTC."""
-    stamp = datetime.now(UTC).strftime("%Y-%m-%d-%H%M%S")
+    """Make an empty folder that no other run has, named for the time in UTC."""
     try:
         results.mkdir(parents=True, exist_ok=True)
-        for copy in count(1):
-            folder = results / (stamp if copy == 1 else f"{stamp}-{copy}")
-            try:
-                folder.mkdir()
-            except FileExistsError:
-                continue
-            break
+        return _claim_folder(results, datetime.now(UTC).strftime("%Y-%m-%d-%H%M%S"))
     except OSError as error:
         why = "it is a file" if os.path.isfile(results) else error.strerror
         raise TournamentError(
             f"Cannot save runs in {results}: {why}. Use --results DIR or --no-save."
         ) from None
-    return folder
+
+
+def _claim_folder(results: Path, name: str) -> Path:
+    """Make the first of NAME, NAME-2, NAME-3... that is free."""
+    folder = results / name
+    copies = 1
+    while True:
+        try:
+            folder.mkdir()  # Looking first would let two runs take the same one.
+        except FileExistsError:
+            copies += 1
+            folder = results / f"{name}-{copies}"
+        else:
+            return folder
 
 
 def finished_run(results: Path, wanted: str | None) -> Path:
-    """The run.json of the run that is named, or of the latest."""
+    """Return the run.json of the run that is wanted, or else of the latest."""
     if wanted and os.path.isfile(wanted):
         return Path(wanted)
-    folder = _named(results, wanted) if wanted else _latest(results, RUN_FILE)
-    if folder and (folder / RUN_FILE).exists():
+    if wanted:
+        folder: Path | None = _named(results, wanted)
+    else:
+        folder = _latest_finished(results) or _latest_unfinished(results)
+    if folder and _is_finished(folder):
         return folder / RUN_FILE
-    folder = folder or _latest(results, PLAN_FILE)
-    if folder and (folder / PLAN_FILE).exists():
+    if folder and _has_plan(folder):
         raise TournamentError(f"The run in {folder} is unfinished. Use `tournament run --resume`.")
     raise TournamentError(f"There is no saved run in {folder or results}. Use `tournament run`.")
 
 
-class _Row(msgspec.Struct):
-    name: str
-    file: str | None = None
-    sha256: str = ""
-
-
-class _Entered(msgspec.Struct):
-    command: str
-    standings: list[_Row]
-    rejected: list[_Row]
-    entrants: list[_Row]
-
-
-def files_by_name(results: Path) -> tuple[dict[str, tuple[str, str]], str]:
-    """Each entrant's file in the latest run, and its hash if it played; and the run's command."""
-    try:
-        run = msgspec.json.decode(finished_run(results, None).read_bytes(), type=_Entered)
-    except (TournamentError, OSError, ValueError):
-        return {}, ""
-    hashes = {each.name: each.sha256 for each in run.entrants}
-    return {
-        e.name: (e.file, hashes.get(e.name, "")) for e in run.standings + run.rejected if e.file
-    }, run.command
-
-
 def unfinished_run(results: Path, wanted: str | None) -> Path:
-    folder = _named(results, wanted) if wanted else _latest(results, PLAN_FILE)
-    if folder and (folder / RUN_FILE).exists():
+    """Return the folder of the unfinished run that is wanted, or else of the latest."""
+    folder = _named(results, wanted) if wanted else _latest_unfinished(results)
+    if folder and _is_finished(folder):
         raise TournamentError(f"The run in {folder} is finished. `tournament show` prints it.")
-    if not folder or not (folder / PLAN_FILE).exists():
-        raise TournamentError(f"There is no unfinished run to resume in {folder or results}.")
-    return folder
+    if folder and _has_plan(folder):
+        return folder
+    raise TournamentError(f"There is no unfinished run to resume in {folder or results}.")
+
+
+def _is_finished(folder: Path) -> bool:
+    return (folder / RUN_FILE).exists()
+
+
+def _has_plan(folder: Path) -> bool:
+    return (folder / PLAN_FILE).exists()
 
 
 def _named(results: Path, wanted: str) -> Path:
@@ -90,17 +84,19 @@ def _named(results: Path, wanted: str) -> Path:
     raise TournamentError(f"There is no run {wanted!r}.{hint}")
 
 
-def _latest(results: Path, file: str) -> Path | None:
-    """A folder that was given a name of its own, like the reference run, counts as oldest."""
-    return max(
-        (
-            path.parent
-            for path in results.glob(f"*/{file}")
-            if file == RUN_FILE or not path.with_name(RUN_FILE).exists()
-        ),
-        key=lambda folder: (
-            bool(re.match(r"\d{4}-\d\d-\d\d-", folder.name)),
-            natural_order(folder.name),
-        ),
-        default=None,
-    )
+def _latest_finished(results: Path) -> Path | None:
+    return _latest(path.parent for path in results.glob(f"*/{RUN_FILE}"))
+
+
+def _latest_unfinished(results: Path) -> Path | None:
+    planned = [path.parent for path in results.glob(f"*/{PLAN_FILE}")]
+    return _latest(folder for folder in planned if not _is_finished(folder))
+
+
+def _latest(folders: Iterable[Path]) -> Path | None:
+    """Pick the latest. One with a name of its own, like the reference run, counts as oldest."""
+    ordered = sorted(folders, key=lambda folder: natural_order(folder.name))
+    dated = [folder for folder in ordered if _DATED.match(folder.name)]
+    if dated:
+        return dated[-1]
+    return ordered[-1] if ordered else None

@@ -15,6 +15,7 @@ from tournament.entrants.entrant import Notice, Rejection
 from tournament.options.options import RANKINGS
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
+from tournament.records.rows import LoadedWith
 from tournament.submissions.sources import Student
 from tournament.support.errors import TournamentError
 from tournament.support.text import percent, printable
@@ -61,6 +62,7 @@ class Results:
     is_anonymous: bool = False  # If so, its seed is withheld.
     # With more than two players, these take the place of the pairings.
     tables: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=TABLE_COLUMNS))
+    loaded_with: LoadedWith = field(default_factory=LoadedWith)
 
     @property
     def names(self) -> list[str]:

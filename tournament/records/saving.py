@@ -20,16 +20,16 @@ from tournament.entrants.entrant import Notice, Rejection
 from tournament.pig.decisions import Decisions
 from tournament.pig.game import Position
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
-from tournament.records.folders import RUN_FILE
+from tournament.records import older_runs
+from tournament.records.folders import DECISIONS_FILE, RUN_FILE, STANDINGS_FILE
 from tournament.records.results import TABLE_COLUMNS, Results, SavedEntrant, for_a_spreadsheet
+from tournament.records.rows import LoadedWith
 from tournament.submissions.sources import Student
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing, write_archive
 from tournament.support.spreadsheets import to_csv
 
 FORMAT = 1
-DECISIONS_FILE = "decisions.npz"
-STANDINGS_FILE = "standings.csv"
 
 Rate = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Later = float | None | msgspec.UnsetType  # The earliest runs of format 1 do not have these keys.
@@ -129,6 +129,7 @@ class _Saved(msgspec.Struct):
     built_in: list[str] | None = None
     live_mistakes: list[_LiveMistakes] = []
     tables: list[_Table] = []
+    loaded_with: LoadedWith | None = None
 
 
 _ARRAYS = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes": "H"}
@@ -163,6 +164,7 @@ def as_json(run: Results) -> Iterator[str]:
         "baseline": run.baseline,
         "rank_by": run.rank_by,
         "built_in": list(run.built_in),
+        "loaded_with": msgspec.to_builtins(run.loaded_with),
     }
     live_mistakes = [
         _LiveMistakes(name, [*map(_Mistake.of, found)]) for name, found in run.live_mistakes.items()
@@ -267,6 +269,7 @@ def _run_from(saved: _Saved, decisions_path: Path) -> Results:
         live_mistakes=mistakes,
         is_anonymous=saved.seed is None,
         tables=pd.DataFrame(map(msgspec.structs.astuple, saved.tables), columns=TABLE_COLUMNS),
+        loaded_with=saved.loaded_with or older_runs.loaded_with(saved.command),
     )
 
 

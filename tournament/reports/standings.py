@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+from tournament.records.folders import STANDINGS_FILE
 from tournament.records.results import (
     FOR_TWO,
     NO_MATRIX,
@@ -18,7 +19,7 @@ from tournament.records.results import (
     shown_columns,
     shows_simulated,
 )
-from tournament.records.saving import STANDINGS_FILE, as_json
+from tournament.records.saving import as_json
 from tournament.reports.output import Block, Items, Table, as_text, write_utf8
 from tournament.reports.warnings import warn_of
 from tournament.support.console import log

@@ -15,6 +15,7 @@ from tournament.options.options import Options
 from tournament.pig.rules import for_two, turn_limit
 from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
 from tournament.records.results import Results, SavedEntrant
+from tournament.records.rows import LoadedWith
 from tournament.records.saving import save
 from tournament.runs.for_two import against_optimal
 from tournament.runs.lookalikes import like_built_ins, twins
@@ -227,6 +228,11 @@ def _played(
         },
         built_in=[each.name for each in players if each.entrant.source.is_built_in],
         live_mistakes=in_pairs.mistakes,
+        loaded_with=LoadedWith(
+            entry=str(options.entry) if options.entry else None,
+            sandbox=options.sandbox,
+            classpath=options.classpath,
+        ),
     )
     return replace(run, tables=rates.tables(list(by_name))) if rates else run
 

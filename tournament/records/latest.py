@@ -1,0 +1,61 @@
+"""Who entered the latest run, for commands that take an entrant by its name in the standings.
+
+This reads a small part of run.json, so it needs no pandas, and is quick however large the run.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from tournament.pig.rules import Rules
+from tournament.pig.saved_rules import rules_from_json
+from tournament.records import older_runs
+from tournament.records.folders import finished_run
+from tournament.records.rows import LoadedWith
+from tournament.support.errors import TournamentError
+
+
+class EnteredFile(NamedTuple):
+    file: str
+    sha256: str  # Empty if the entrant was rejected.
+
+
+@dataclass(frozen=True)
+class LatestRun:
+    files: dict[str, EnteredFile]  # By the entrant's name.
+    rules: Rules
+    loaded_with: LoadedWith
+
+
+class _Named(msgspec.Struct):
+    name: str
+    file: str | None = None
+    sha256: str = ""
+
+
+class _Excerpt(msgspec.Struct):
+    command: str
+    rules: dict[str, Any]
+    roll: dict[str, Any]
+    standings: list[_Named]
+    rejected: list[_Named]
+    entrants: list[_Named]
+    loaded_with: LoadedWith | None = None
+
+
+def latest_run(results: Path) -> LatestRun | None:
+    """Return who entered the latest run in `results`, or None if no run there can be read."""
+    try:
+        saved = msgspec.json.decode(finished_run(results, None).read_bytes(), type=_Excerpt)
+        rules = rules_from_json({"rules": saved.rules, "roll": saved.roll})
+    except (TournamentError, OSError, ValueError, KeyError, TypeError, AttributeError):
+        return None
+    hashes = {entrant.name: entrant.sha256 for entrant in saved.entrants}
+    files = {
+        row.name: EnteredFile(row.file, hashes.get(row.name, ""))
+        for row in saved.standings + saved.rejected
+        if row.file
+    }
+    return LatestRun(files, rules, saved.loaded_with or older_runs.loaded_with(saved.command))
