@@ -6,92 +6,128 @@ from tournament.analysis.check import Checked, verdict_text
 from tournament.analysis.explain import Explained
 from tournament.analysis.solving import Solved
 from tournament.analysis.thresholds import NEVER_HOLDS
-from tournament.analysis.tune import Trial, Tuning
+from tournament.analysis.tune import Tuning
 from tournament.pig.rules import turn_limit
 from tournament.reports.output import Block, Items, Line, Output, Table, rate_with_margin
 from tournament.support.text import command_line, counted
 
+SCORES_SHOWN = 10  # Along each side of a solution's summary.
+
 
 def check_output(checked: Checked) -> Output:
-    passed = checked.rows
-    rows = [
-        [row["name"], verdict_text(row), rate_with_margin(row["win_rate"], row["margin"])]
-        for row in passed
-    ]
-    blocks: list[Block] = []
-    if rows:
-        blocks.append(
-            Table(["Strategy", "Verdict", f"Win rate vs {checked.baseline}"], rows, (0, 1), 0)
-        )
-    if live := [f"{r['name']} is not solvable: {r['why_live']}." for r in passed if r["why_live"]]:
-        blocks.append(Items(live))
-    if checked.rejections:
-        blocks += ["Rejected:", Items([*map(str, checked.rejections)], wrap=False)]
     data = {
         "baseline": checked.baseline,
-        "passed": passed,
+        "passed": checked.rows,
         "rejected": checked.rejected,
         "warnings": checked.warnings,
     }
-    return Output(blocks, [*passed, *checked.rejected], data)
+    return Output(_check_blocks(checked), [*checked.rows, *checked.rejected], data)
 
 
-def solve_output(found: Solved) -> Output:
-    against, thresholds, rules = found.against, found.thresholds, found.solution.policy.rules
-    scores = range(0, rules.goal, math.ceil(rules.goal / 10))
-    columns = sorted({min(found.opponent_scores, key=lambda s: abs(s - score)) for score in scores})
-    rows = [
-        [str(score), *("-" if t == NEVER_HOLDS else f"{t:.0f}" for t in thresholds[score, columns])]
-        for score in scores
-    ]
-    opponent = against or "optimal play"
-    blocks: list[Block] = [found.title, Table(["Seat", "Chance to win"], found.seats)]
-    if (thresholds[:, found.opponent_scores] == NEVER_HOLDS).all():
-        blocks.append(f"Against {opponent}, it never holds short of the goal.")
-    else:
-        blocks += [
-            "The turn total at which it first holds, by its own score (rows) and the opponent's "
-            '(columns). "-" means that it rolls for the goal.',
-            Table(["Score", *map(str, columns)], rows, left=()),
-            "This is a summary: at some scores it rolls again at a higher turn total. "
-            "--output FILE writes every decision as a strategy file.",
+def _check_blocks(checked: Checked) -> list[Block]:
+    blocks: list[Block] = []
+    if checked.rows:
+        headers = ["Strategy", "Verdict", f"Win rate vs {checked.baseline}"]
+        rows = [
+            [row["name"], verdict_text(row), rate_with_margin(row["win_rate"], row["margin"])]
+            for row in checked.rows
         ]
-    data = {key: getattr(found, key) for key in ("first", "second", "win_rate", "against")}
+        blocks.append(Table(headers, rows, left=(0, 1), flexible=0))
+    live = [row for row in checked.rows if row["why_live"]]
+    if live:
+        blocks.append(Items([f"{row['name']} is not solvable: {row['why_live']}." for row in live]))
+    if checked.rejections:
+        reasons = [str(rejection) for rejection in checked.rejections]
+        blocks += ["Rejected:", Items(reasons, wrap=False)]
+    return blocks
+
+
+def solve_output(solved: Solved) -> Output:
+    blocks = [
+        solved.title,
+        Table(["Seat", "Chance to win"], solved.seats),
+        *_where_it_holds(solved),
+    ]
+    data = {
+        "first": solved.first,
+        "second": solved.second,
+        "win_rate": solved.win_rate,
+        "against": solved.against,
+    }
     return Output(blocks, [data], data)
 
 
+def _where_it_holds(solved: Solved) -> list[Block]:
+    if (solved.thresholds[:, solved.opponent_scores] == NEVER_HOLDS).all():
+        return [f"Against {solved.against or 'optimal play'}, it never holds short of the goal."]
+    return [
+        "The turn total at which it first holds, by its own score (rows) and the opponent's "
+        '(columns). "-" means that it rolls for the goal.',
+        _thresholds_at_round_scores(solved),
+        "This is a summary: at some scores it rolls again at a higher turn total. "
+        "--output FILE writes every decision as a strategy file.",
+    ]
+
+
+def _thresholds_at_round_scores(solved: Solved) -> Table:
+    goal = solved.solution.policy.rules.goal
+    scores = range(0, goal, math.ceil(goal / SCORES_SHOWN))
+    opponent_scores = sorted({_nearest(solved.opponent_scores, score) for score in scores})
+    rows = []
+    for score in scores:
+        thresholds = solved.thresholds[score, opponent_scores]
+        cells = ["-" if total == NEVER_HOLDS else f"{total:.0f}" for total in thresholds]
+        rows.append([str(score), *cells])
+    return Table(["Score", *map(str, opponent_scores)], rows, left=())
+
+
+def _nearest(scores: list[int], wanted: int) -> int:
+    return min(scores, key=lambda score: abs(score - wanted))
+
+
 def explain_output(explained: Explained) -> Output:
-    name, found, records = explained.name, explained.found, explained.rows
+    explanation = explained.found
+    habits = explanation.habits._asdict()
+    data = {
+        "name": explained.name,
+        "vs_optimal": explanation.win_rate,
+        "margin": explanation.margin,
+        "gap": 1 - 2 * explanation.win_rate,
+        **habits,
+        "games": explanation.games,
+        "seed": explained.seed,
+        "mistakes": explained.rows,
+    }
+    overall = {
+        "name": explained.name,
+        "vs_optimal": explanation.win_rate,
+        "vs_optimal_margin": explanation.margin,
+        **habits,
+    }
+    records = [overall | mistake for mistake in explained.rows] or [overall]
+    return Output(_explain_blocks(explained), records, data)
+
+
+def _explain_blocks(explained: Explained) -> list[Block]:
+    explanation = explained.found
     figures = [
-        ["Win rate", rate_with_margin(found.win_rate, found.margin)],
-        ["Points per turn", f"{found.habits.points_per_turn:.2f}"],
-        ["Its turns per game", f"{found.habits.turns_per_game:,.2f}"],
+        ["Win rate", rate_with_margin(explanation.win_rate, explanation.margin)],
+        ["Points per turn", f"{explanation.habits.points_per_turn:.2f}"],
+        ["Its turns per game", f"{explanation.habits.turns_per_game:,.2f}"],
     ]
     blocks: list[Block] = [explained.title, Table(["Over both seats", ""], figures, left=(0, 1))]
-    if found.draws:
-        limit = turn_limit(explained.rules)
-        blocks.append(f"{counted(found.draws, 'game')} stopped at {limit:,} turns, and count half.")
-    if found.mistakes:
-        total = 100 * sum(mistake.cost for mistake in found.mistakes)
-        blocks += [
-            f"Perfect play would win 50%. Its mistakes cost {total:.2f} points:",
-            Items(explained.sentences),
-        ]
+    if explanation.draws:
+        games = counted(explanation.draws, "game")
+        blocks.append(f"{games} stopped at {turn_limit(explained.rules):,} turns, and count half.")
+    if explanation.mistakes:
+        total = 100 * sum(mistake.cost for mistake in explanation.mistakes)
+        blocks.append(f"Perfect play would win 50%. Its mistakes cost {total:.2f} points:")
+        blocks.append(Items(explained.sentences))
+    elif explanation.games:
+        blocks.append("It made no mistakes.")
     else:
-        blocks.append("It made no mistakes." if found.games else "It makes no mistakes.")
-    data = {
-        "name": name,
-        "vs_optimal": found.win_rate,
-        "margin": found.margin,
-        "gap": 1 - 2 * found.win_rate,
-        **found.habits._asdict(),
-        "games": found.games,
-        "seed": explained.seed,
-        "mistakes": records,
-    }
-    overall = {"name": name, "vs_optimal": found.win_rate, "vs_optimal_margin": found.margin}
-    rows = [{**overall, **found.habits._asdict(), **record} for record in records or [{}]]
-    return Output(blocks, rows, data)
+        blocks.append("It makes no mistakes.")
+    return blocks
 
 
 def tune_output(tuning: Tuning) -> Output:
@@ -104,7 +140,13 @@ def tune_output(tuning: Tuning) -> Output:
         Line(command_line(str(best.entrant))),
     ]
     data = {
-        "best": {**Trial(*best[:3], error=None)._asdict(), "entrant": best.entrant},
+        "best": {
+            "parameters": best.parameters,
+            "win_rate": best.win_rate,
+            "margin": best.margin,
+            "error": None,
+            "entrant": best.entrant,
+        },
         "baseline": tuning.baseline,
         "seed": tuning.seed,
         "trials": [trial._asdict() for trial in tuning.tried],

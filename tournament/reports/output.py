@@ -1,4 +1,8 @@
-"""Prints a result in any of the four formats. Users' text is made harmless here."""
+"""Prints a result in any of the four formats. Users' text is made harmless here.
+
+A command describes what people should see as a list of blocks, and this module writes the blocks
+as plain text or as Markdown.
+"""
 
 import json
 import re
@@ -7,20 +11,29 @@ import sys
 import textwrap
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from tournament.reports.grids import fitted, grid
 from tournament.support.spreadsheets import to_csv
-from tournament.support.text import percent, printable, shortened
+from tournament.support.text import percent, printable
 
 FORMATS = ("table", "markdown", "csv", "json")
 WIDTH = 80
-MIN_FLEXIBLE_WIDTH = 12
 
-_MARKDOWN_MARKS = re.compile(r"[\\|`*\[\]<>&~$]|(?<![^\W_])_|_(?![^\W_])")
+_MARKDOWN_MARK = re.compile(
+    r"""
+      [\\|`*\[\]<>&~$]
+    | (?<![^\W_]) _  # An underscore is harmless within a word, but not at its start
+    | _ (?![^\W_])   # or its end.
+    """,
+    re.VERBOSE,
+)
+_HTML_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of text under their headers."""
+
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     left: Collection[int] = (0,)  # The columns that hold words rather than numbers.
@@ -38,6 +51,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Items:
+    """A list. Items that are not wrapped can be searched for, and have no bullets in plain text."""
+
     items: Sequence[str]
     wrap: bool = True
 
@@ -51,110 +66,102 @@ class Output:
 
     blocks: Sequence[Block]
     records: Sequence[Mapping[str, object]]
-    data: Any
+    data: Mapping[str, object]
 
 
 def emit(output: Output, form: str) -> None:
+    """Print a result in one of the FORMATS."""
     if form == "json":
-        # JSON has no such numbers as Infinity and NaN, so they become strings.
-        print(json.dumps(json.loads(json.dumps(output.data), parse_constant=str), indent=2))
+        print(_as_json(output.data))
     elif form == "csv":
-        import pandas as pd
-
-        write_utf8([to_csv(pd.DataFrame(output.records, dtype=object))])
+        write_utf8([_as_csv(output.records)])
     else:
         print(as_text(output.blocks, markdown=form == "markdown"))
 
 
 def write_utf8(pieces: Iterable[str]) -> None:
-    """Data is UTF-8, whatever the terminal's encoding may be."""
+    """Print data in UTF-8, whatever the terminal's encoding may be."""
     sys.stdout.flush()
     sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
     sys.stdout.buffer.flush()
 
 
 def rate_with_margin(rate: float, margin: float) -> str:
-    return f"{percent(rate)} ± {100 * margin:.2f}" if margin else f"{percent(rate)} (exact)"
+    if margin:
+        return f"{percent(rate)} ± {100 * margin:.2f}"
+    return f"{percent(rate)} (exact)"
 
 
 def as_text(blocks: Sequence[Block], *, markdown: bool = False) -> str:
-    return "\n\n".join(map(_markdown if markdown else _plain, blocks))
+    write = _as_markdown if markdown else _as_plain_text
+    return "\n\n".join(write(block) for block in blocks)
 
 
-def _plain(block: Block) -> str:
+def _as_json(data: Mapping[str, object]) -> str:
+    # JSON has no such numbers as Infinity and NaN, so they are read back as strings.
+    valid = json.loads(json.dumps(data), parse_constant=str)
+    return json.dumps(valid, indent=2)
+
+
+def _as_csv(records: Sequence[Mapping[str, object]]) -> str:
+    import pandas as pd
+
+    return to_csv(pd.DataFrame(records, dtype=object))
+
+
+def _as_plain_text(block: Block) -> str:
     match block:
         case Table():
-            return _grid(block.headers, _fitted(block), block.left, "simple")
+            return _plain_table(block)
         case Line(text, more):
-            return "\n".join(map(printable, [text, *more]))
-        case Items(items, wrap):
-            return "\n".join(
-                _wrapped(item, "- ") if wrap else f"  {printable(item)}" for item in items
-            )
-    return _wrapped(block)
-
-
-def _markdown(block: Block) -> str:
-    match block:
-        case Table(headers, rows, left):
-            return _grid(
-                [*map(_escaped, headers)], [[*map(_escaped, row)] for row in rows], left, "pipe"
-            )
-        case Line(text, more):
-            return "\n".join(f"    {printable(line)}" for line in [text, *more])
+            return "\n".join(printable(line) for line in [text, *more])
+        case Items(items, wrap=True):
+            return "\n".join(_wrapped(item, bullet="- ") for item in items)
         case Items(items):
-            return "\n".join(f"- {_escaped(item)}" for item in items)
-    return _escaped(block)
+            return "\n".join(f"  {printable(item)}" for item in items)
+        case str():
+            return _wrapped(block)
 
 
-def _escaped(text: str) -> str:
-    entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-    return _MARKDOWN_MARKS.sub(lambda mark: entities.get(mark[0], f"\\{mark[0]}"), printable(text))
+def _plain_table(table: Table) -> str:
+    headers = [printable(header) for header in table.headers]
+    rows = [[printable(cell) for cell in row] for row in table.rows]
+    is_terminal = sys.stdout.isatty()
+    # In a file or a pipe, nothing is cut short.
+    if rows and table.flexible is not None and (is_terminal or table.wraps):
+        width = shutil.get_terminal_size().columns if is_terminal else WIDTH
+        rows = fitted(headers, rows, table.flexible, width, wraps=table.wraps)
+    return grid(headers, rows, table.left, style="simple")
 
 
 def _wrapped(text: str, bullet: str = "") -> str:
-    indent = " " * len(bullet)
     return textwrap.fill(
         printable(text),
         WIDTH,
         initial_indent=bullet,
-        subsequent_indent=indent,
+        subsequent_indent=" " * len(bullet),
         break_on_hyphens=False,
     )
 
 
-def _grid(
-    headers: Sequence[str], rows: Sequence[Sequence[str]], left: Collection[int], style: str
-) -> str:
-    from tabulate import tabulate
+def _as_markdown(block: Block) -> str:
+    match block:
+        case Table():
+            headers = [_escaped(header) for header in block.headers]
+            rows = [[_escaped(cell) for cell in row] for row in block.rows]
+            return grid(headers, rows, block.left, style="pipe")
+        case Line(text, more):
+            return "\n".join(f"    {printable(line)}" for line in [text, *more])
+        case Items(items):
+            return "\n".join(f"- {_escaped(item)}" for item in items)
+        case str():
+            return _escaped(block)
 
-    sides = (
-        ["left" if column in left else "right" for column in range(len(headers))] if rows else None
-    )
-    text = tabulate(rows, [*map(printable, headers)], style, disable_numparse=True, colalign=sides)
-    return "\n".join(line.rstrip() for line in text.splitlines())
 
+def _escaped(text: str) -> str:
+    """Return text that Markdown shows as it is."""
 
-def _fitted(table: Table) -> list[list[str]]:
-    from wcwidth import wcswidth
+    def escape(mark: re.Match[str]) -> str:
+        return _HTML_ENTITIES.get(mark[0], f"\\{mark[0]}")
 
-    rows, column = [[*map(printable, row)] for row in table.rows], table.flexible
-    if column is None or not rows or not (table.wraps or sys.stdout.isatty()):
-        return rows
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
-    # Tabulate makes a column two wider than its header, and leaves two between columns.
-    widths = [
-        max(wcswidth(h) + 2, *(wcswidth(row[n]) for row in rows))
-        for n, h in enumerate(table.headers)
-    ]
-    room = max(MIN_FLEXIBLE_WIDTH, width - sum(widths) - 2 * (len(widths) - 1) + widths[column])
-    texts = [row[column] for row in rows]
-    # In characters, of which some take two columns and some none.
-    rooms = [room if wcswidth(text) <= len(text) else room // 2 for text in texts]
-    rooms = [len(t) + 1 if wcswidth(t) <= room else n for t, n in zip(texts, rooms, strict=True)]
-    short = list(map(shortened, texts, rooms))
-    if table.wraps or len(set(short)) < len(set(texts)):  # Never let two names look the same.
-        short = list(map(textwrap.fill, texts, rooms))
-    for row, text in zip(rows, short, strict=True):
-        row[column] = text
-    return rows
+    return _MARKDOWN_MARK.sub(escape, printable(text))
