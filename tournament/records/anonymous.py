@@ -9,7 +9,7 @@ import pandas as pd
 from tournament.entrants.entrant import Rejection
 from tournament.records.aliases import aliases
 from tournament.records.results import Results, SavedEntrant
-from tournament.runs.table_rates import in_order_of
+from tournament.records.table_rows import in_order_of
 
 _STANDINGS = """rank name file description win_rate margin simulated vs_optimal first second
     pairings_won pairings live rank_uncertain vs_optimal_margin student""".split()  # noqa: SIM905

@@ -13,6 +13,7 @@ from tournament.engine.margins import (
     margin_of_mean,
     margin_of_rate,
 )
+from tournament.records.table_rows import in_order_of, table_rows
 from tournament.runs.draw import Draw
 from tournament.runs.standings import averaged
 
@@ -52,7 +53,7 @@ class TableRates:
     def tables(self, names: Sequence[str] = ()) -> pd.DataFrame:
         """The rows of run.json: in the order of these names, or else as they were drawn."""
         draw, rates, margins = self._draw, self._rates.mean(axis=2), self._margins
-        rows = listed_tables(self._names[draw.tables], self._sums["games"], rates, margins)
+        rows = table_rows(self._names[draw.tables], self._sums["games"], rates, margins)
         return rows if draw.is_sample or not names else in_order_of(rows, names)
 
     def stopped(self) -> dict[str, tuple[int, int]]:
@@ -115,21 +116,3 @@ class TableRates:
         return np.asarray(
             np.bincount(self._draw.tables.ravel(), at_tables.repeat(self._draw.seats))
         )
-
-
-def listed_tables(names: Integers, games: Integers, rates: Floats, margins: Floats) -> pd.DataFrame:
-    columns = {"names": names, "games": games, "win_rates": rates, "margins": margins}
-    return pd.DataFrame({key: column.tolist() for key, column in columns.items()})
-
-
-def in_order_of(tables: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    """The same tables, with their sides and then themselves in the order of these names."""
-    seated = np.array(tables.names.tolist(), object)
-    places = pd.Index(names).get_indexer(pd.Index(seated.ravel())).reshape(seated.shape)
-    sides = np.argsort(places, axis=1, kind="stable")
-    places, seated, rates, margins = (
-        np.take_along_axis(np.array(each), sides, axis=1)
-        for each in (places, seated, tables.win_rates.tolist(), tables.margins.tolist())
-    )
-    rows = np.lexsort(places.T[::-1])
-    return listed_tables(seated[rows], tables.games.to_numpy()[rows], rates[rows], margins[rows])
