@@ -8,8 +8,8 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from tournament.languages.java.classpath import Classpath
 from tournament.languages.java.compiling import Compiler
-from tournament.languages.java.helpers import Classpath
 from tournament.languages.java.player import JavaPlayer
 from tournament.languages.player import RemotePlayer
 from tournament.pig.entry import Entry, definition_of_strategy

@@ -1,229 +1,221 @@
-"""Which of a program's classes are strategies, and how each is to be called."""
+"""How a strategy is to be called: which method, with what values, on an instance made how."""
 
 import ast
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from tournament.languages.java import classfile as jvm
-from tournament.languages.java.classfile import Member
-from tournament.languages.java.program import Program
-from tournament.languages.java.units import Unit
-from tournament.pig.arguments import ARGUMENTS, camel_case, not_provided, snake_case
+from tournament.languages.java import messages, values
+from tournament.languages.java.bytecode.classes import Classes, simple_name
+from tournament.languages.java.bytecode.members import Member, Method
+from tournament.messages.message import Message
+from tournament.pig.arguments import ARGUMENTS, camel_case, snake_case
 from tournament.pig.entry import Entry
-from tournament.processes.protocol import Fault, Offer, Offers, Plain
-from tournament.support.errors import flag
-from tournament.support.text import counted, listed
+from tournament.processes.protocol import Fault
 
 METHOD_NAME = "shouldRoll"
-WHOLE = ("I", "J", "S", "Ljava/lang/Integer;", "Ljava/lang/Long;")
-REAL = ("D", "F", "Ljava/lang/Double;")
-TRUTH = ("Z", "Ljava/lang/Boolean;")
-TEXT = "Ljava/lang/String;"
-OBJECTS = {
-    "opponent_scores": ("[I", "an int[]"),
-    "history": ("[I", "an int[]"),
-    "rng": ("Ljava/util/Random;", "a java.util.Random"),
-}
 
-
-def method_names(entry: Entry | None) -> list[str]:
-    return [entry.function, METHOD_NAME] if entry else [METHOD_NAME]
-
-
-def is_named(name: str, wanted: Sequence[str]) -> bool:
-    """Either as Java spells names, or as Python does."""
-    return snake_case(name) in map(snake_case, wanted)
+# The game's arguments that are not numbers, and the type that each has in Java.
+_OBJECTS = {"opponent_scores": values.INT_ARRAY, "history": values.INT_ARRAY, "rng": values.RANDOM}
+_TYPE_IN_WORDS = {values.INT_ARRAY: "an int[]", values.RANDOM: "a java.util.Random"}
+_PARAMETER_TYPES = {*values.NUMBERS, *values.BOOLEANS, values.STRING}
 
 
 @dataclass
 class Slot:
-    """A field or an argument, and what the game puts in it."""
+    """A field or an argument, and what the game puts in it before each call."""
 
     name: str
     type: str
-    value: ast.expr
+    value: ast.expr  # A Python expression over the game's arguments, which is usually just one.
+
+    @property
+    def argument(self) -> str | None:
+        """The game's argument, if that is all that the value is."""
+        return self.value.id if isinstance(self.value, ast.Name) else None
+
+    @property
+    def names_read(self) -> set[str]:
+        return {node.id for node in ast.walk(self.value) if isinstance(node, ast.Name)}
 
 
 @dataclass
 class Contract:
-    program: Program
-    name: str  # The class's.
-    method: Member
+    classes: Classes
+    class_name: str
+    method: Method
     fields: list[Member] = field(default_factory=list)  # Those that are set before each call.
-    slots: list[Slot] = field(default_factory=list)  # The fields, and then the arguments.
-    doubts: list[str] = field(default_factory=list)
+    slots: list[Slot] = field(default_factory=list)  # One for each field, then for each argument.
+    guesses: list[Message] = field(default_factory=list)  # Warnings of what had to be assumed.
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        named = {getattr(node, "id", "") for slot in self.slots for node in ast.walk(slot.value)}
-        return tuple(name for name in ARGUMENTS if name in named)
+        """What it asks the game for."""
+        names_read = {name for slot in self.slots for name in slot.names_read}
+        return tuple(name for name in ARGUMENTS if name in names_read)
 
     @property
-    def constructors(self) -> list[Member]:
-        """Those whose arguments a user could set, the shortest first."""
-        methods = self.program.classes[self.name].methods.values()
-        found = [
-            each
-            for each in methods
-            if each.name == "<init>" and not self.method.access & jvm.STATIC
-            if "$" not in "".join(each.names)  # An enum's.
-            if {*each.types} <= {*WHOLE, *REAL, *TRUTH, TEXT} and len(each.names) == len(each.types)
-        ]
-        return sorted(found, key=lambda each: len(each.names))
+    def constructors(self) -> list[Method]:
+        """The constructors whose arguments a user could set, the shortest first."""
+        if self.method.is_static:
+            return []
+        methods = self.classes[self.class_name].methods.values()
+        usable = [method for method in methods if _is_usable_constructor(method)]
+        return sorted(usable, key=lambda constructor: len(constructor.argument_names))
 
-    def constructor(self, parameters: Mapping[str, object]) -> Member | None:
-        """None if the method is static."""
-        fitting = [each for each in self.constructors if {*each.names} == {*parameters}]
-        if not fitting and self.constructors:
-            raise self.fault(
-                f"no constructor takes just {listed(list(parameters) or ['nothing'])}."
-            )
-        return fitting[0] if fitting else None
+    def constructor_for(self, parameters: Collection[str]) -> Method | None:
+        """Returns the constructor that takes just these, or None if the method is static."""
+        if self.method.is_static:
+            return None
+        for constructor in self.constructors:
+            if set(constructor.argument_names) == set(parameters):
+                return constructor
+        raise self.fault(messages.NoConstructorTakes(tuple(parameters)))
 
-    def fault(self, reason: str, at: Member | None = None) -> Fault:
-        at = at or self.method
-        return Fault(
-            reason, at.line if self.program.classes[at.owner].file == self.program.file else None
-        )
+    def line_of(self, method: Method) -> int | None:
+        """Returns the line of a method, unless it is inherited from another file."""
+        if self.classes[method.owner].file == self.classes.own_file:
+            return method.line
+        return None
 
-
-def strategies_in(program: Program, name: str, entry: Entry | None) -> dict[str, str]:
-    """Each one's class, by the name that it enters as."""
-    own = [each for each in program.classes.values() if each.file == program.file]
-    bases = {each.parent for each in own}
-    for wanted in method_names(entry):
-        found = [
-            each.name
-            for each in own
-            if (methods := _methods_named(program, each.name, wanted))
-            if not each.access & jvm.ABSTRACT or methods[0] in _static(each.methods)
-            if not (each.name in bases and re.search(r"(^|[/$])(_|Base)", each.name))
-            if not re.search(r"\$\d", each.name)  # It has no name.
-        ]
-        if found := [each for each in found if "$" not in each] or found:
-            short = [re.split(r"[/$]", each)[-1] for each in found]
-            names = [name] if len(found) == 1 else [f"{name}.{each}" for each in short]
-            return dict(zip(names, found, strict=True))
-    return {}
+    def fault(self, reason: Message, at: Method | None = None) -> Fault:
+        """Returns a fault at the line of the strategy's method, or of another."""
+        return Fault(str(reason), self.line_of(at or self.method))
 
 
-def describe(
-    program: Program, units: Sequence[Unit], name: str, entry: Entry | None, offers: Offers
-) -> None:
-    """Adds to `offers`."""
-    for strategy, owner in strategies_in(program, name, entry).items():
+def method_names(entry: Entry | None) -> list[str]:
+    """Returns the names that a strategy's method may have, the preferred one first."""
+    return [entry.function, METHOD_NAME] if entry else [METHOD_NAME]
+
+
+def is_named(name: str, wanted: Collection[str]) -> bool:
+    """Whether the name is one of those wanted, as either Java or Python would spell it."""
+    return snake_case(name) in map(snake_case, wanted)
+
+
+def methods_named(classes: Classes, class_name: str, name: str) -> list[Method]:
+    """Returns the methods of that name which a class has, and which have a body to call."""
+    return [
+        method
+        for method in classes.methods(class_name).values()
+        if is_named(method.name, [name])
+        and not (method.is_abstract or method.is_synthetic)
+        and (method.owner == class_name or not method.is_private)
+    ]
+
+
+def contract_of(classes: Classes, class_name: str, entry: Entry | None) -> Contract:
+    """Chooses the method to call in a class. Raises Fault unless just one will do."""
+    # --entry applies only to methods of its own name. Other classes keep the usual contract.
+    if entry and not methods_named(classes, class_name, entry.function):
+        entry = None
+    contracts = []
+    faults = []
+    for method in methods_named(classes, class_name, entry.function if entry else METHOD_NAME):
         try:
-            contract = contract_of(program, owner, entry)
-        except Fault as fault:
-            offers.broken[strategy] = fault
-            continue
-        short, constructors = re.split(r"[/$]", owner)[-1], contract.constructors
-        parameters: dict[str, Plain] = {key: None for each in constructors for key in each.names}
-        needs = "{0} needs {1!r} to be created. Add a constructor without it, or enter it as FILE:{1}=VALUE."  # noqa: E501
-        inherited = {each.file for each in program.ancestry(owner)}
-        offers.sound[strategy] = Offer(
-            units[0].summary(contract.method.name, short),
-            contract.arguments,
-            parameters,
-            {
-                key: contract.fault(needs.format(short, key), each)
-                for each in constructors[:1]
-                for key in each.names
-            },
-            bases=[unit.path for unit in units[1:] if unit.file in inherited],
-        )
-
-
-def contract_of(program: Program, name: str, entry: Entry | None) -> Contract:
-    """`--entry` applies only to methods of its name; others keep the usual contract."""
-    methods = _methods_named(program, name, entry.function) if entry else []
-    entry = entry if methods else None
-    contracts, faults = [], []
-    for method in methods or _methods_named(program, name, METHOD_NAME):
-        contract = Contract(program, name, method)
-        try:
-            _follow(contract, entry) if entry else _read(contract)
-            _check(contract)
-            contracts.append(contract)
+            contracts.append(_contract_for(classes, class_name, method, entry))
         except Fault as fault:
             faults.append(fault)
     if not contracts:
         raise faults[0]
-    likeliest = [e for e in contracts if not (e.doubts or e.method.access & jvm.PRIVATE)]
-    if len(contracts := likeliest or contracts) > 1:
-        several = counted(len(contracts), "method")
-        raise contracts[1].fault(f"it has {several} named {contracts[0].method.name}. Keep one.")
-    return contracts[0]
+    return _likeliest(contracts)
 
 
-def _methods_named(program: Program, owner: str, name: str) -> list[Member]:
-    return [
-        each
-        for each in program.methods(owner).values()
-        if is_named(each.name, [name]) and not each.access & (jvm.ABSTRACT | jvm.SYNTHETIC)
-        if each.owner == owner or not each.access & jvm.PRIVATE
-    ]
+def _likeliest(contracts: list[Contract]) -> Contract:
+    """An overload that is private, or whose arguments had to be guessed, gives way to others."""
+    clear = [found for found in contracts if not (found.guesses or found.method.is_private)]
+    first, *rivals = clear or contracts
+    if rivals:
+        raise rivals[0].fault(messages.SeveralMethods(first.method.name, 1 + len(rivals)))
+    return first
 
 
-def _static(methods: Mapping[tuple[str, str], Member]) -> list[Member]:
-    return [each for each in methods.values() if each.access & jvm.STATIC]
+def _contract_for(
+    classes: Classes, class_name: str, method: Method, entry: Entry | None
+) -> Contract:
+    contract = Contract(classes, class_name, method)
+    if entry:
+        _add_fields_of_entry(contract, entry)
+        _add_arguments_of_entry(contract, entry)
+    else:
+        _add_arguments_by_name(contract)
+    for slot in contract.slots:
+        if mismatch := _mismatch_in(slot):
+            raise contract.fault(mismatch)
+    if method.is_void:
+        raise contract.fault(messages.IsVoid(method.name))
+    if not method.is_static and not contract.constructors:
+        raise contract.fault(messages.NoUsableConstructor(simple_name(class_name)))
+    return contract
 
 
-def _read(contract: Contract) -> None:
+def _add_arguments_by_name(contract: Contract) -> None:
     method = contract.method
-    if len(method.names) != len(method.types):
-        reason = f"{method.name} was compiled without its arguments' names. Use {flag('entry')}."
-        raise contract.fault(reason)
-    for name, kind in zip(method.names, method.types, strict=True):
-        ours = snake_case(name)
-        if method.names == [name] and ours not in ARGUMENTS and "turn_total".startswith(ours):
-            ours = "turn_total"
-            contract.doubts.append(f"{name!r} is taken to be short for 'turnTotal'. Spell it out.")
-        if ours not in ARGUMENTS:
-            advice = not_provided(name).removeprefix(f"asks for {name!r}").replace("rules, ", "")
-            raise contract.fault(f"{method.name} asks for {name!r}{camel_case(advice)}")
-        contract.slots.append(Slot(name, kind, ast.Name(ours)))
+    if not method.has_argument_names:
+        raise contract.fault(messages.NoArgumentNames(method.name))
+    is_alone = len(method.argument_names) == 1
+    for name, java_type in zip(method.argument_names, method.argument_types, strict=True):
+        argument = snake_case(name)
+        if argument not in ARGUMENTS:
+            if not (is_alone and "turn_total".startswith(argument)):
+                raise contract.fault(messages.NotProvided(method.name, name))
+            argument = "turn_total"
+            contract.guesses.append(messages.TakenForTurnTotal(name))
+        contract.slots.append(Slot(name, java_type, ast.Name(argument)))
 
 
-def _follow(contract: Contract, entry: Entry) -> None:
-    method, call = contract.method, entry.call
-    cannot = f"{method.name} cannot be called as {entry}"
+def _add_fields_of_entry(contract: Contract, entry: Entry) -> None:
+    method = contract.method
     for name, value in entry.assignments.items():
-        found = [contract.program.field(contract.name, n) for n in (name, camel_case(name))]
-        if not (target := found[0] or found[1]) or target.access & jvm.FINAL:
-            raise contract.fault(f"{cannot}: its class has no field {name!r} that can be set.")
-        if method.access & jvm.STATIC and not target.access & jvm.STATIC:
-            raise contract.fault(f"{cannot}: it is static, and {name!r} is not.")
+        target = contract.classes.field(contract.class_name, name)
+        if not target:
+            target = contract.classes.field(contract.class_name, camel_case(name))
+        if not target or target.is_final:
+            raise contract.fault(messages.NoFieldToSet(method.name, str(entry), name))
+        if method.is_static and not target.is_static:
+            raise contract.fault(messages.FieldIsNotStatic(method.name, str(entry), name))
         contract.fields.append(target)
         contract.slots.append(Slot(name, target.descriptor, value))
-    names = method.names or [f"argument {n + 1}" for n in range(len(method.types))]
-    keywords = {snake_case(each.arg or ""): each.value for each in call.keywords}
-    if len(call.args) + len(keywords) != len(names):
-        raise contract.fault(f"{cannot}: it takes {counted(len(names), 'argument')}.")
-    for number, (name, kind) in enumerate(zip(names, method.types, strict=True)):
-        given = call.args[number] if number < len(call.args) else keywords.get(snake_case(name))
-        if not given:
-            raise contract.fault(f"{cannot}: nothing is given for {name!r}.")
-        contract.slots.append(Slot(name, kind, given))
 
 
-def _check(contract: Contract) -> None:
+def _add_arguments_of_entry(contract: Contract, entry: Entry) -> None:
     method = contract.method
-    for slot in contract.slots:
-        named = {node.id for node in ast.walk(slot.value) if isinstance(node, ast.Name)}
-        if wanted := OBJECTS.get(getattr(slot.value, "id", "")):
-            if slot.type != wanted[0]:
-                raise contract.fault(f"{slot.name!r} must be {wanted[1]}.")
-        elif named & {*OBJECTS} or getattr(slot.value, "id", "") == "rules":
-            given = ast.unparse(slot.value)
-            raise contract.fault(
-                f"Java can be given numbers, {listed([*OBJECTS])}, but not {given}."
-            )
-        elif slot.type not in (*WHOLE, *REAL, *(() if isinstance(slot.value, ast.Name) else TRUTH)):
-            raise contract.fault(f"{slot.name!r} must be an int.")
-    if method.descriptor.endswith(")V"):
-        raise contract.fault(f"{method.name} is void. Return true to roll or false to hold.")
-    if not method.access & jvm.STATIC and not contract.constructors:
-        short = re.split(r"[/$]", contract.name)[-1]
-        raise contract.fault(f"{short} needs a constructor that takes no arguments.")
+    count = len(method.argument_types)
+    names = method.argument_names or [f"argument {number}" for number in range(1, count + 1)]
+    by_position = entry.call.args
+    by_name = {snake_case(keyword.arg or ""): keyword.value for keyword in entry.call.keywords}
+    if len(by_position) + len(by_name) != len(names):
+        raise contract.fault(messages.WrongArgumentCount(method.name, str(entry), len(names)))
+    for position, (name, java_type) in enumerate(zip(names, method.argument_types, strict=True)):
+        if position < len(by_position):
+            value = by_position[position]
+        elif snake_case(name) in by_name:
+            value = by_name[snake_case(name)]
+        else:
+            raise contract.fault(messages.NothingGivenFor(method.name, str(entry), name))
+        contract.slots.append(Slot(name, java_type, value))
+
+
+def _mismatch_in(slot: Slot) -> Message | None:
+    """Returns why the slot's type cannot take its value, if it cannot."""
+    if slot.argument in _OBJECTS:
+        wanted = _OBJECTS[slot.argument]
+        if slot.type == wanted:
+            return None
+        return messages.WrongType(slot.name, _TYPE_IN_WORDS[wanted])
+    if slot.argument == "rules" or slot.names_read & _OBJECTS.keys():
+        return messages.OnlyForPython(ast.unparse(slot.value), tuple(_OBJECTS))
+    could_be_a_condition = slot.argument is None
+    if slot.type in values.NUMBERS or (could_be_a_condition and slot.type in values.BOOLEANS):
+        return None
+    return messages.WrongType(slot.name, "an int")
+
+
+def _is_usable_constructor(method: Method) -> bool:
+    # The compiler gives an enum's constructor arguments such as $enum$name.
+    has_hidden_arguments = any("$" in name for name in method.argument_names)
+    return (
+        method.is_constructor
+        and method.has_argument_names
+        and not has_hidden_arguments
+        and _PARAMETER_TYPES.issuperset(method.argument_types)
+    )

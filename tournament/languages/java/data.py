@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tournament.languages.java.program import Program
+from tournament.languages.java.bytecode.classes import Classes
 from tournament.submissions.sources import CODE_ENDING, FileSource
 
 MAX_FILES = 10_000
@@ -20,14 +20,14 @@ class Data(NamedTuple):
     files: list[str]
 
 
-def data_of(source: FileSource, program: Program) -> Data:
+def data_of(source: FileSource, program: Classes) -> Data:
     """A terminal would run it in its own folder or its package's top, and an IDE above `src`.
     It runs in the first of those in which it would find something."""
     own, root = Path(source.path).parent, Path(source.root)
     around = [each for each in (own, *own.parents) if each.is_relative_to(root)]
-    folders = [own, *around[program.file.count("/") :][:1]]
+    folders = [own, *around[program.own_file.count("/") :][:1]]
     folders += [each.parent for each in around[:-1] if each.name.lower() == "src"]
-    strings = {text for file in program.classes.values() for text in file.strings()}
+    strings = {text for file in program for text in file.strings()}
     found = {
         folder: {path for text in strings for path in _named(text, folder, root)}
         for folder in [*folders, *(folders[-1] / name for name in _RESOURCES)]
@@ -46,9 +46,9 @@ def _named(text: str, folder: Path, root: Path) -> Iterator[Path]:
             yield from (p for p in within if p.is_file() and not CODE_ENDING.search(p.name))
 
 
-def lacking(source: FileSource, program: Program) -> list[str]:
+def lacking(source: FileSource, program: Classes) -> list[str]:
     """What its own code seems to name as a file, though there is none."""
-    own = [file for file in program.classes.values() if file.file == program.file]
+    own = program.in_own_file()
     strings = [text for file in own for text in file.strings()]
     names = [text for text in strings if re.fullmatch(r"[\w.:/\\-]*\w\.[a-z]{3,4}", text)]
     there = {os.path.basename(path) for path in source.helpers}

@@ -1,128 +1,156 @@
-"""Which other .java files an entrant needs: its own, its course's, or those beside it."""
+"""Which other .java files an entrant needs: its student's, its course's, or those beside it."""
 
 import os
 import re
-import zipfile
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from tournament.languages.java.library import JAVA_LANG, JAVA_UTIL
-from tournament.languages.java.units import Unit, unit_at
+from tournament.languages.java.bytecode.library import JAVA_LANG, JAVA_UTIL
+from tournament.languages.java.classpath import Classpath
+from tournament.languages.java.javafile import JavaFile
+from tournament.languages.java.messages import TooManyFiles
 from tournament.processes.protocol import Fault
 from tournament.submissions.sources import FileSource, is_java
-from tournament.support.errors import UsageError, flag
 
 MAX_FILES = 300
 
 
 class Shelf:
-    """Some files, by the types that they declare."""
+    """Some files in which to look for a type. A shared shelf may hold several students' files."""
 
-    def __init__(self, units: Iterable[Unit], *, is_shared: bool = False) -> None:
-        self._declaring: defaultdict[str, list[Unit]] = defaultdict(list)
+    def __init__(self, files: Iterable[JavaFile], *, is_shared: bool = False) -> None:
         self._is_shared = is_shared
-        for unit in units:
-            for name in unit.types:
-                self._declaring[name].append(unit)
+        self._declaring: dict[str, list[JavaFile]] = {}
+        for file in files:
+            for name in file.types:
+                self._declaring.setdefault(name, []).append(file)
 
-    def find(self, name: str, asker: Unit) -> list[Unit]:
-        """The likeliest first. A classmate's Math.java hides nothing of Java's."""
-        found = [
-            unit
-            for unit in self._declaring.get(name, ())
-            if unit.package == asker.package or ".".join([*unit.package, ""]) in asker.code
-            if unit.package or not asker.package
-        ]
-        named = [unit for unit in found if Path(unit.path).stem == name]
-        is_javas = name in JAVA_LANG or (name in JAVA_UTIL and "java.util." in asker.code)
-        if self._is_shared and (is_javas or (not named and len(found) > 1)):
-            return []
-        nearest = [u for u in named or found if Path(u.path).parent == Path(asker.path).parent]
-        return nearest or named or found
-
-
-class Classpath:
-    """A course's own code, as folders of sources or classes, and jars."""
-
-    def __init__(self, typed: str | None) -> None:
-        self.places: list[str] = []  # Those that have classes.
-        self.compiled: dict[str, Path | zipfile.Path] = {}
-        sources: list[Unit] = []
-        for place in map(os.path.abspath, filter(None, (typed or "").split(os.pathsep))):
-            classes: dict[str, Path | zipfile.Path]
-            if os.path.isdir(place):
-                sources += _sources_in(Path(place))
-                found = Path(place).rglob("*.class")
-                classes = {path.relative_to(place).as_posix()[:-6]: path for path in found}
-            elif zipfile.is_zipfile(place):
-                jar = zipfile.Path(place)
-                classes = {n[:-6]: jar / n for n in jar.root.namelist() if n.endswith(".class")}
-            else:
-                raise UsageError(f"{flag('classpath')}: {place} is neither a folder nor a jar.")
-            self.places += [place] if classes else []
-            self.compiled = classes | self.compiled
-        self.shelf = Shelf(sources)
-        self.names = {name.rpartition("/")[2] for name in self.compiled}
+    def find(self, name: str, user: JavaFile) -> JavaFile | None:
+        """Returns the file that is likeliest to declare what `user` means by that name."""
+        if self._is_shared and _could_be_javas_own(name, user):
+            return None  # A classmate's Math.java must hide nothing.
+        candidates = [file for file in self._declaring.get(name, []) if _can_see(user, file)]
+        named_after_it = [file for file in candidates if file.path.stem == name]
+        if named_after_it:
+            candidates = named_after_it
+        elif self._is_shared and len(candidates) > 1:
+            return None  # There is no telling which is whose.
+        beside_user = [file for file in candidates if file.path.parent == user.path.parent]
+        return next(iter(beside_user or candidates), None)
 
 
-def _sources_in(place: Path) -> Iterator[Unit]:
-    """Only where their packages put them, since the class's own folders may lie within too."""
-    for unit in map(unit_at, sorted(place.rglob("*.java"))):
-        folder, tops = Path(unit.path).parent, [place.resolve() / t for t in ("", "src")]
-        if any(folder in (top, top.joinpath(*unit.package)) for top in tops):
-            yield unit
+def _could_be_javas_own(name: str, user: JavaFile) -> bool:
+    return name in JAVA_LANG or (name in JAVA_UTIL and "java.util." in user.code)
+
+
+def _can_see(user: JavaFile, file: JavaFile) -> bool:
+    """Whether the file is in the user's own package, or in one that the user names."""
+    if file.package == user.package:
+        return True
+    return bool(file.package) and ".".join(file.package) + "." in user.code
+
+
+class _Folder(NamedTuple):
+    helpers: Shelf
+    strategies: dict[str, JavaFile]  # By the name of the file, without its ending.
+
+
+class _Search(NamedTuple):
+    """The shelves on which one file's types are looked for, in order."""
+
+    up_to_classpath: list[Shelf]
+    shared: list[Shelf]
 
 
 class Helpers:
+    """Finds the helpers of any number of entrants, and reads each file only once."""
+
     def __init__(self, classpath: Classpath, strategy: re.Pattern[str], is_confined: bool) -> None:
-        self._classpath, self._strategy, self._is_confined = classpath, strategy, is_confined
-        self._unit_at, self._in_folder = cache(unit_at), cache(self._sorted_out)
+        """`strategy` finds the definition of a strategy in a file's code."""
+        self._classpath = classpath
+        self._course = Shelf(classpath.sources)
+        self._strategy = strategy
+        self._is_confined = is_confined
+        self._read = cache(JavaFile.read)
+        self._folder = cache(self._sort_folder)
 
-    def needed_by(self, source: FileSource) -> list[Unit]:
-        """Itself, and then the files that declare the types which it names, and so on."""
-        units = [Unit(source.path, source.text)]
-        own = Shelf(self._units(Path(source.submission).rglob("*") if source.submission else ()))
-        declared = set(units[0].types)
-        for unit in units:  # Which grows.
-            before, after = self._beside(unit, source)
-            for name in sorted(unit.types_used):
-                shelves = [own, *before, self._classpath.shelf]
-                shelves += [] if name in self._classpath.names else after
-                found = next(filter(None, (each.find(name, unit) for each in shelves)), None)
-                if found and name not in declared:
-                    units.append(found[0])
-                    declared.update(found[0].types)
-            if len(units) > MAX_FILES:
-                raise Fault(f"it needs more than {MAX_FILES} Java files.")
-        return units
+    def needed_by(self, source: FileSource) -> list[JavaFile]:
+        """Returns its own file, then those that declare the types which it names, and so on."""
+        own_file = JavaFile(source.path, source.text)
+        submission = Shelf(self._files_of_submission(source))
+        needed = [own_file]
+        declared = set(own_file.types)
+        pending = deque(needed)
+        while pending:
+            user = pending.popleft()
+            search = self._search_for(user, source, submission)
+            for name in sorted(user.types_used):
+                if name not in declared and (helper := self._find(name, user, search)):
+                    needed.append(helper)
+                    pending.append(helper)
+                    declared.update(helper.types)
+            if len(needed) > MAX_FILES:
+                raise Fault(str(TooManyFiles(MAX_FILES)))
+        return needed
 
-    def _beside(self, unit: Unit, source: FileSource) -> tuple[list[Shelf], list[Shelf]]:
-        """To try before the classpath, and after it. A folder with no other strategy is its own."""
-        before, after = list[Shelf](), list[Shelf]()
-        for folder in (each.resolve() for each in unit.folders if os.path.isdir(each)):
-            if folder.is_relative_to(source.root) or not (source.submission or self._is_confined):
-                helpers, strategies = self._in_folder(folder)
-                is_its_own = all(each.path == source.path for each in strategies.values())
-                (before if is_its_own else after).append(helpers)
-                # Another strategy is taken only to be built on or consulted, by its file's name.
-                wanted = re.findall(r"\b(?:new|extends)\s+([\w$]+)|\b(\w++)\.\w++\(", unit.code)
-                named = [strategies[n] for n in map("".join, wanted) if n in strategies]
-                after += [] if self._is_confined else [Shelf({*named}, is_shared=True)]
-        return before, after
+    def _find(self, name: str, user: JavaFile, search: _Search) -> JavaFile | None:
+        shelves = search.up_to_classpath
+        if name not in self._classpath.compiled_names:  # Otherwise javac will find it there.
+            shelves = shelves + search.shared
+        for shelf in shelves:
+            if helper := shelf.find(name, user):
+                return helper
+        return None
 
-    def _sorted_out(self, folder: Path) -> tuple[Shelf, dict[str, Unit]]:
-        """Its helpers, and its strategies by their files' names."""
-        helpers, strategies = [], {}
-        for unit in self._units(folder.iterdir()):
-            name = Path(unit.path).stem
-            if unit.is_abstract or name.startswith("_") or not self._strategy.search(unit.code):
-                helpers.append(unit)
+    def _search_for(self, user: JavaFile, source: FileSource, submission: Shelf) -> _Search:
+        """A folder with no other strategy is the entrant's own, and comes before the course's."""
+        own, shared = [], []
+        for folder in self._folders_open_to(user, source):
+            if all(file.path == Path(source.path) for file in folder.strategies.values()):
+                own.append(folder.helpers)
             else:
-                strategies[name] = unit
-        return Shelf(helpers, is_shared=True), strategies
+                shared.append(folder.helpers)
+            if not self._is_confined:
+                shared.append(_strategies_used_by(user, folder))
+        return _Search([submission, *own, self._course], shared)
 
-    def _units(self, paths: Iterable[Path]) -> list[Unit]:
-        found = sorted(p for p in paths if is_java(p.name) and not p.name.startswith("."))
-        return [self._unit_at(p) for p in found if not (self._is_confined and p.is_symlink())]
+    def _folders_open_to(self, user: JavaFile, source: FileSource) -> list[_Folder]:
+        paths = [path.resolve() for path in user.folders if os.path.isdir(path)]
+        if source.submission or self._is_confined:
+            paths = [path for path in paths if path.is_relative_to(source.root)]
+        return [self._folder(path) for path in paths]
+
+    def _sort_folder(self, path: Path) -> _Folder:
+        helpers = []
+        strategies = {}
+        for file in self._java_files(path.iterdir()):
+            if self._is_a_strategy(file):
+                strategies[file.path.stem] = file
+            else:
+                helpers.append(file)
+        return _Folder(Shelf(helpers, is_shared=True), strategies)
+
+    def _is_a_strategy(self, file: JavaFile) -> bool:
+        if file.is_abstract or file.path.name.startswith("_"):
+            return False
+        return bool(self._strategy.search(file.code))
+
+    def _files_of_submission(self, source: FileSource) -> list[JavaFile]:
+        if not source.submission:
+            return []
+        return self._java_files(Path(source.submission).rglob("*"))
+
+    def _java_files(self, paths: Iterable[Path]) -> list[JavaFile]:
+        wanted = [path for path in paths if is_java(path.name) and not path.name.startswith(".")]
+        if self._is_confined:  # A link could lead to a classmate's file.
+            wanted = [path for path in wanted if not path.is_symlink()]
+        return [self._read(path) for path in sorted(wanted)]
+
+
+def _strategies_used_by(user: JavaFile, folder: _Folder) -> Shelf:
+    """Another strategy is taken only to be built on or consulted, and by the name of its file."""
+    names = sorted(user.types_built_on_or_called & folder.strategies.keys())
+    return Shelf([folder.strategies[name] for name in names], is_shared=True)

@@ -3,7 +3,6 @@
 import ast
 import struct
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,14 +10,20 @@ import numpy as np
 
 from tournament.engine.compiling import Floats, Integers
 from tournament.languages.java import contract as contracts
+from tournament.languages.java import messages
 from tournament.languages.java.blame import Site, Thrown, fault_from
-from tournament.languages.java.classfile import Member, Step
+from tournament.languages.java.bytecode import changes
+from tournament.languages.java.bytecode.classes import classes_of
+from tournament.languages.java.bytecode.library import Effect
+from tournament.languages.java.bytecode.members import Method, Step
+from tournament.languages.java.bytecode.reach import reach_of
+from tournament.languages.java.bytecode.shuffling import shuffled_collection
 from tournament.languages.java.contract import Contract, Slot
 from tournament.languages.java.data import lacking
-from tournament.languages.java.library import Effect
-from tournament.languages.java.program import program_of
-from tournament.languages.java.reach import Reach
+from tournament.languages.java.strategies import strategies_in
+from tournament.languages.java.values import STRING, fits
 from tournament.languages.player import Opening, RemotePlayer
+from tournament.messages.places import where
 from tournament.pig import questions
 from tournament.pig.answers import WORDS
 from tournament.pig.entry import evaluator
@@ -30,7 +35,6 @@ from tournament.support.text import listed
 Reply = TypeVar("Reply")
 
 BULKY_WORDS = 10_000
-_LARGEST = {"S": 2**15, "J": 2**53, "Ljava/lang/Long;": 2**53}
 
 
 class _Seen(msgspec.Struct):
@@ -52,10 +56,10 @@ class JavaPlayer(RemotePlayer):
         assert isinstance(source, FileSource)
         self.reads_scripts, self._show = False, opening.show
         self._source, self._rules, self._entry = source, opening.rules, opening.entry
-        self._program = program = program_of(source.classes)
-        self._path, self._site = program.file, Site(program.file, "", None)
+        self._program = program = classes_of(source.classes)
+        self._path, self._site = program.own_file, Site(program.own_file, "", None)
         words = [[*WORDS], *map(int, WORDS.values())]
-        classes = [[name.replace("/", ".") for name in program.classes], *program.patched]
+        classes = [[name.replace("/", ".") for name in program.patched], *program.patched.values()]
         files = [each for each in source.helpers if not is_java(each)]
         self._ask_host(type(None), "open", bool(opening.show), files, *words, *classes)
         self.process.adopt()
@@ -64,21 +68,21 @@ class JavaPlayer(RemotePlayer):
 
     def load(self, strategy: Mapping[str, Any], seed: int) -> None:
         program, parameters = self._program, strategy["parameters"]
-        name = contracts.strategies_in(program, self._source.name, self._entry)[strategy["name"]]
+        name = strategies_in(program, self._source.name, self._entry)[strategy["name"]]
         self._contract = contract = contracts.contract_of(program, name, self._entry)
         method = contract.method
-        self._site = Site(program.file, method.name, contract.fault("").line)
+        self._site = Site(program.own_file, method.name, contract.line_of(method))
         try:
-            constructor = contract.constructor(parameters)
+            constructor = contract.constructor_for(parameters)
             given = _written(contract, constructor, parameters) if constructor else []
         except Fault as fault:
             raise self._failing(fault) from None
-        self._reach = _reach_of(program, name, constructor, method)
+        self._reach = reach_of(program, name, constructor, method)
         self._ask_host(
             type(None),
             "load",
             seed,
-            [each.replace("/", ".") for each in self._reach.classes],
+            [each.replace("/", ".") for each in self._reach.initialised],
             *(method.owner.replace("/", "."), method.name, method.descriptor),
             constructor.descriptor if constructor else "()V",
             given,
@@ -88,10 +92,14 @@ class JavaPlayer(RemotePlayer):
 
     def prove(self) -> Proof:
         reach = self._reach
-        may_remember = reach.may_remember or bool(self._hidden() or self._rewritten())
-        varies = reach.first(Effect.CLOCK, Effect.SYSTEM, Effect.WRITES)
-        is_forgetful = not (may_remember or varies or reach.shuffled)
-        is_pure = is_forgetful and not (reach.may_change_instance or reach.first(Effect.DRAWS))
+        may_remember = changes.may_outlive_a_game(reach) or bool(
+            self._hidden() or self._rewritten()
+        )
+        varies = any(map(reach.first_call, (Effect.CLOCK, Effect.SYSTEM_RANDOMNESS, Effect.WRITES)))
+        is_forgetful = not (may_remember or varies or shuffled_collection(reach))
+        is_pure = is_forgetful and not (
+            changes.may_outlive_a_decision(reach) or reach.first_call(Effect.DRAWS)
+        )
         is_bulky = is_forgetful and self._ask_host(int, "weigh") > BULKY_WORDS
         return Proof(is_pure, is_forgetful, may_remember, is_bulky)
 
@@ -99,22 +107,25 @@ class JavaPlayer(RemotePlayer):
         self._ask_host(type(None), "begin", seed % 2**64, in_order, watched)
 
     def report(self) -> Report:
-        seen, reach, place = self._ask_host(_Seen, "report"), self._reach, self._program.place
+        seen, reach, place = self._ask_host(_Seen, "report"), self._reach, self._program.place_of
         unrepeatable = {
             what: step
             for what, step in {
-                "the clock": reach.first(Effect.CLOCK),
-                "the system's randomness": reach.first(Effect.SYSTEM),
-                "the order of a set or map that Java shuffles": reach.shuffled,
+                "the clock": reach.first_call(Effect.CLOCK),
+                "the system's randomness": reach.first_call(Effect.SYSTEM_RANDOMNESS),
+                "the order of a set or map that Java shuffles": shuffled_collection(reach),
                 "a file that it writes": self._rewritten(),
             }.items()
             if step
         }
-        uses = {**unrepeatable, **({"chance": draw} if (draw := reach.first(Effect.DRAWS)) else {})}
-        warnings = {doubt: doubt for doubt in self._contract.doubts}
+        uses = {
+            **unrepeatable,
+            **({"chance": draw} if (draw := reach.first_call(Effect.DRAWS)) else {}),
+        }
+        warnings = {str(guess): str(guess) for guess in self._contract.guesses}
         if (
-            reach.first(Effect.READS)
-            and not reach.first(Effect.WRITES)
+            reach.first_call(Effect.READS)
+            and not reach.first_call(Effect.WRITES)
             and (lacks := lacking(self._source, self._program))
         ):
             warnings["lacks"] = f"names {listed(lacks[:5])}, which it will not find."
@@ -123,7 +134,7 @@ class JavaPlayer(RemotePlayer):
                 f"reads {listed(list(unrepeatable))}, so its results will not repeat, "
                 "even with the same seed."
             )
-        used = [what + place(step) for what, step in uses.items()]
+        used = [what + where(place(step)) for what, step in uses.items()]
         draws = uses or "rng" in self._contract.arguments
         return Report(
             doubt=f"it uses {listed(used)}" if used else self._doubt(seen),
@@ -131,8 +142,8 @@ class JavaPlayer(RemotePlayer):
             filled=seen.filled,
             luck_lasts=seen.luck_in_loading
             or bool(draws and seen.has_settled)
-            or bool(reach.first(Effect.SYSTEM, within=[reach.loading])),
-            clock_in_loading=bool(reach.first(Effect.CLOCK, within=[reach.loading])),
+            or bool(reach.first_call(Effect.SYSTEM_RANDOMNESS, within=[reach.loading])),
+            clock_in_loading=bool(reach.first_call(Effect.CLOCK, within=[reach.loading])),
             only_none=None,
             warnings=warnings,
             helpers=list(self._source.helpers),
@@ -143,23 +154,26 @@ class JavaPlayer(RemotePlayer):
     def _doubt(self, seen: _Seen) -> str:
         if seen.memory:
             between = "games" if seen.is_between_games else "decisions"
-            where = f"in {seen.memory!r}{self._reach.place_of(seen.memory)}"
-            return f"it remembers something between {between}, {where}"
+            at = f"in {seen.memory!r}{where(changes.place_of_change(self._reach, seen.memory))}"
+            return f"it remembers something between {between}, {at}"
         if step := self._hidden():
-            call = f"{step.owner.rpartition('/')[2]}.{step.name}".removesuffix(".<init>")
-            return f"it uses {call}{self._program.place(step)}, which cannot be inspected"
+            call = f"{step.target.owner.rpartition('/')[2]}.{step.target.name}".removesuffix(
+                ".<init>"
+            )
+            return str(messages.CallCannotBeInspected(call, self._program.place_of(step)))
         if seen.hidden:
-            return f"{seen.hidden!r}{self._reach.place_of(seen.hidden)} cannot be inspected"
+            place = changes.place_of_change(self._reach, seen.hidden)
+            return f"{seen.hidden!r}{where(place)} cannot be inspected"
         return ""
 
     def _hidden(self) -> Step | None:
         """A reader may be one that it keeps, and is part of the way through."""
         reach = self._reach
-        reading = reach.first(Effect.READS, within=[reach.making, reach.deciding])
-        return reach.first(Effect.UNKNOWN) or reading
+        reading = reach.first_call(Effect.READS, within=[reach.making, reach.deciding])
+        return reach.first_call(Effect.UNKNOWN) or reading
 
     def _rewritten(self) -> Step | None:
-        return self._reach.first(Effect.WRITES) and self._reach.first(Effect.READS)
+        return self._reach.first_call(Effect.WRITES) and self._reach.first_call(Effect.READS)
 
     def _besides(self, rows: Integers, others: Integers) -> bytes:
         """The number for each slot, row by row. Scores follow their count, which is negated."""
@@ -176,13 +190,19 @@ class JavaPlayer(RemotePlayer):
         columns = {**questions.BY_NAME, "history": questions.NEWS, "rng": questions.NEWS}
         if (name := getattr(slot.value, "id", None)) in columns:
             return np.asarray(rows[:, columns[name]], float)
-        given = f"{ast.unparse(slot.value)} cannot be given to {slot.name!r}"
+        given = ast.unparse(slot.value)
         try:
             values = _evaluated(slot.value, rows, self._rules)
         except Exception as error:  # The expression is the user's own.
-            raise self._failing(self._contract.fault(f"{given}: {error}.")) from None
-        if misfits := [each for each in {*values} if not _fits(each, slot.type)]:
-            raise self._failing(self._contract.fault(f"{given}: it can be {misfits[0]!r}."))
+            raise self._failing(
+                self._contract.fault(messages.ExpressionFails(given, slot.name, str(error)))
+            ) from None
+        if misfits := [each for each in {*values} if not fits(each, slot.type)]:
+            raise self._failing(
+                self._contract.fault(
+                    messages.ExpressionDoesNotFit(given, slot.name, repr(misfits[0]))
+                )
+            )
         return np.array(values, float)
 
     def _fault_in(self, told: object) -> Fault:
@@ -193,13 +213,10 @@ class JavaPlayer(RemotePlayer):
         return self._reply(kind, b"".join(map(_field, fields)), is_load=is_load)
 
 
-_reach_of = lru_cache(maxsize=128)(Reach)
-
-
 def may_change_files(source: Source) -> bool:
     """Nothing can stop a JVM at its first write, so one that might has a copy from the start."""
     classes = source.classes if isinstance(source, FileSource) else ()
-    return bool(classes) and program_of(classes).calls(Effect.WRITES, Effect.UNKNOWN)
+    return bool(classes) and classes_of(classes).has_call(Effect.WRITES, Effect.UNKNOWN)
 
 
 def _evaluated(value: ast.expr, rows: Integers, rules: Rules) -> list[object]:
@@ -211,22 +228,12 @@ def _evaluated(value: ast.expr, rows: Integers, rules: Rules) -> list[object]:
     return values
 
 
-def _fits(value: object, kind: str) -> bool:
-    if kind == contracts.TEXT or not isinstance(value, int | float):
-        return kind == contracts.TEXT
-    if isinstance(value, bool) or kind in contracts.TRUTH:
-        return isinstance(value, bool) and kind in contracts.TRUTH
-    if kind in contracts.REAL:
-        return abs(value) < 1e300
-    return abs(value) < _LARGEST.get(kind, 2**31) and value == int(value)
-
-
-def _written(contract: Contract, constructor: Member, given: Mapping[str, Any]) -> list[str]:
+def _written(contract: Contract, constructor: Method, given: Mapping[str, Any]) -> list[str]:
     written = []
-    for name, kind in zip(constructor.names, constructor.types, strict=True):
-        if not _fits(value := given[name], kind):
-            raise contract.fault(f"its constructor's {name!r} cannot be {value!r}.", constructor)
-        written.append(str(value if kind == contracts.TEXT else float(value)))
+    for name, kind in zip(constructor.argument_names, constructor.argument_types, strict=True):
+        if not fits(value := given[name], kind):
+            raise contract.fault(messages.ParameterDoesNotFit(name, repr(value)), constructor)
+        written.append(str(value if kind == STRING else float(value)))
     return written
 
 

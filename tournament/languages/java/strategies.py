@@ -1,0 +1,83 @@
+"""Which of an entrant's classes are strategies, and what each of them offers."""
+
+import re
+from collections.abc import Sequence
+
+from tournament.languages.java import messages
+from tournament.languages.java.bytecode.classes import Classes, simple_name
+from tournament.languages.java.bytecode.classfile import ClassFile
+from tournament.languages.java.contract import Contract, contract_of, method_names, methods_named
+from tournament.languages.java.javafile import JavaFile
+from tournament.pig.entry import Entry
+from tournament.processes.protocol import Fault, Offer, Offers
+
+
+def strategies_in(classes: Classes, file_name: str, entry: Entry | None) -> dict[str, str]:
+    """Returns the class of each strategy, by the name that it enters as."""
+    class_names = _strategy_classes(classes, entry)
+    if len(class_names) == 1:
+        return {file_name: class_names[0]}
+    return {f"{file_name}.{simple_name(name)}": name for name in class_names}
+
+
+def offers_of(
+    classes: Classes, files: Sequence[JavaFile], file_name: str, entry: Entry | None
+) -> Offers:
+    """Describes each strategy. `files` are the entrant's own file, and then its helpers."""
+    offers = Offers({}, {}, [])
+    for name, class_name in strategies_in(classes, file_name, entry).items():
+        try:
+            offers.sound[name] = _offer(contract_of(classes, class_name, entry), files)
+        except Fault as fault:
+            offers.broken[name] = fault
+    return offers
+
+
+def _strategy_classes(classes: Classes, entry: Entry | None) -> list[str]:
+    for method_name in method_names(entry):
+        names = [own.name for own in classes.in_own_file() if _can_enter(classes, own, method_name)]
+        top_level = [name for name in names if "$" not in name]
+        if names:
+            return top_level or names
+    return []
+
+
+def _can_enter(classes: Classes, compiled: ClassFile, method_name: str) -> bool:
+    methods = methods_named(classes, compiled.name, method_name)
+    is_anonymous = re.search(r"\$\d", compiled.name)  # The compiler numbers these, as in Bot$1.
+    if not methods or is_anonymous or _is_only_a_base(classes, compiled):
+        return False
+    if compiled.is_abstract:  # It can have no instance, so the method must need none.
+        return methods[0].is_static and methods[0].owner == compiled.name
+    return True
+
+
+def _is_only_a_base(classes: Classes, compiled: ClassFile) -> bool:
+    """Whether it is named like _Shared or BaseBot, and another class in the file extends it."""
+    is_extended = any(other.parent == compiled.name for other in classes.in_own_file())
+    return is_extended and bool(re.search(r"(^|[/$])(_|Base)", compiled.name))
+
+
+def _offer(contract: Contract, files: Sequence[JavaFile]) -> Offer:
+    own_file, *helpers = files
+    inherited = {base.file for base in contract.classes.own_supertypes(contract.class_name)}
+    parameters = [name for made in contract.constructors for name in made.argument_names]
+    return Offer(
+        description=own_file.summary(contract.method.name, simple_name(contract.class_name)),
+        arguments=contract.arguments,
+        parameters=dict.fromkeys(parameters),  # Java has no defaults.
+        required=_required_parameters(contract),
+        bases=[str(helper.path) for helper in helpers if helper.proper_name in inherited],
+    )
+
+
+def _required_parameters(contract: Contract) -> dict[str, Fault]:
+    """Returns the fault for leaving out each argument of the shortest constructor."""
+    if not contract.constructors:
+        return {}
+    shortest = contract.constructors[0]
+    class_name = simple_name(contract.class_name)
+    return {
+        name: contract.fault(messages.NeedsParameter(class_name, name), at=shortest)
+        for name in shortest.argument_names
+    }
