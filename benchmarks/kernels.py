@@ -32,8 +32,10 @@ def _games_per_second(name, variant="pig"):
     rules = Rules(variant=variant)
     a, b = built_ins(rules, name, "hold-at-20")
     games, blocks = games_per_block(rules), range(20)
-    a.lead(b, games, 0)
-    return lambda: games * len(blocks) / seconds(lambda: [a.lead(b, games, n) for n in blocks])
+    a.play_first(b, games, 0)
+    return lambda: (
+        games * len(blocks) / seconds(lambda: [a.play_first(b, games, n) for n in blocks])
+    )
 
 
 def simulation(yardsticks, scratch):

@@ -6,7 +6,7 @@ from benchmarks.timing import Row, at_least, at_most, command, median_of, second
 from tournament import Rules
 from tournament.engine.exact_three import exact_rates_of_three
 from tournament.engine.seatings import all_seatings
-from tournament.engine.simulate import simulate_table
+from tournament.engine.simulate import simulate_seatings
 from tournament.records.folders import finished_run
 from tournament.records.saving import load
 
@@ -24,7 +24,9 @@ def _simulation(yardsticks):
     samplers = [each.sampler for each in built_ins(rules, *FIELD)]
 
     def ours():
-        return games * len(seatings) / seconds(simulate_table, samplers, seatings, rules, games, 1)
+        return (
+            games * len(seatings) / seconds(simulate_seatings, samplers, seatings, rules, games, 1)
+        )
 
     ours()
     ratio = median_of(9, lambda: ours() / yardsticks.c())

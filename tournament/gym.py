@@ -9,8 +9,8 @@ from typing import Any, Unpack
 import numpy as np
 
 from tournament.analysis.opponents import solvable
-from tournament.engine.compiling import Floats, Integers
 from tournament.engine.episodes import Episodes
+from tournament.engine.ndarrays import Booleans, Floats, Integers
 from tournament.options.keywords import EntrantLike, Loading, options_from, with_keywords
 from tournament.support.errors import UsageError, whole_number
 
@@ -87,7 +87,7 @@ class PigVectorEnv(VectorEnv[Integers, Any, Any]):
         self._is_playing = True
         return self._episodes.reset(self.np_random), {}
 
-    def step(self, actions: Any) -> tuple[Integers, Floats, Integers, Integers, _Info]:
+    def step(self, actions: Any) -> tuple[Integers, Floats, Booleans, Booleans, _Info]:
         if not self._is_playing:
             raise gymnasium.error.ResetNeeded("No game is being played. Call reset() first.")
         return *self._episodes.step(_rolls(actions, self.num_envs), self.np_random), {}
@@ -104,7 +104,7 @@ def _set_up(
     return Episodes(tables, count), gymnasium.spaces.Box(0, highest, (3,), np.int64)
 
 
-def _rolls(actions: object, count: int) -> Integers:
+def _rolls(actions: object, count: int) -> Booleans:
     given = np.asarray(actions).ravel()
     if len(given) != count:
         raise UsageError(f"There must be one action for each game: {count}, not {len(given)}.")

@@ -1,13 +1,12 @@
 """Only the command line speaks of flags, and only it prints remarks."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
 from tournament import Rules, TournamentError
 from tournament.pig.entry import Entry
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.support.errors import flag, naming_flags
+from tournament.support.parallel import for_each
 from tournament.support.seeds import seed_or_random
 
 
@@ -27,8 +26,8 @@ def test_an_option_is_named_as_its_user_wrote_it(refused, name, value, call):
 
 
 def test_worker_threads_name_flags_too():
-    with naming_flags(), ThreadPoolExecutor() as pool:
-        assert pool.submit(flag, "goal").result() == "--goal"
+    with naming_flags():
+        assert for_each(flag, ["goal", "seed"], jobs=2) == ["--goal", "--seed"]
 
 
 def test_the_library_logs_what_the_command_line_says(cli, install, caplog, capfd):

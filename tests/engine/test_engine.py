@@ -17,16 +17,16 @@ from tournament import Rules, Variant, optimal_policy
 from tournament.analysis.explain import explain_tables
 from tournament.engine import turns
 from tournament.engine.compiling import interpreted
-from tournament.engine.exact import exact_rates, room_for_values
+from tournament.engine.exact import exact_rates, values_buffer
 from tournament.engine.exact_three import exact_rates_of_three
 from tournament.engine.margins import margin_of_rate, t_quantile
 from tournament.engine.optimal import best_response, solve
-from tournament.engine.player import TablePlayer
-from tournament.engine.referee import SCORES, play_block
+from tournament.engine.player import LookupPlayer
+from tournament.engine.referee import play_block
 from tournament.engine.samplers import without_idle_rounds
 from tournament.engine.seatings import all_seatings
 from tournament.engine.shadows import Scorer, Shadow
-from tournament.engine.simulate import simulate, simulate_table
+from tournament.engine.simulate import simulate, simulate_seatings
 from tournament.engine.tabulate import tabulate
 from tournament.engine.tabulated import Tabulated
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE
@@ -106,7 +106,7 @@ def any_shadow(rules, seed):
     rng = np.random.default_rng(seed)
     chances = rng.choice([0, 0.3, 1, 1], (3, rules.goal)).astype(np.float32)
     return Shadow(
-        TablePlayer(rng.integers(3, size=(rules.goal,) * 2, dtype=np.uint32), chances), rules
+        LookupPlayer(rng.integers(3, size=(rules.goal,) * 2, dtype=np.uint32), chances), rules
     )
 
 
@@ -137,7 +137,7 @@ def test_exact_rates_match_the_slow_solver(rules, a, b):
 
 @given(small_rules(), players(), players())
 def test_what_an_earlier_pairing_left_in_the_room_changes_no_bit(rules, a, b):
-    a, b, room = written(a, rules).turns, written(b, rules).turns, room_for_values(rules) + 0.3
+    a, b, room = written(a, rules).turns, written(b, rules).turns, values_buffer(rules) + 0.3
     assert exact_rates(a, b, rules, room) == exact_rates(a, b, rules)
 
 
@@ -179,7 +179,7 @@ def test_simulator_referee_and_solver_agree(rules, a, b):
     first, second = written(a, rules), written(b, rules)
     chance = exact_rates(first.turns, second.turns, rules)[0]
     turn_by_turn = simulate(first.sampler, second.sampler, rules, 200_001, seed=1)
-    for wins, stopped in (turn_by_turn, first.lead(second, 200_001, seed=1)):
+    for wins, stopped in (turn_by_turn, first.play_first(second, 200_001, seed=1)):
         assert stopped == 0 and agrees(wins, 200_001, chance)
     dice, rng = rolls(rules.roll, seed=1), Random(0)
     assert agrees(sum(stepped(rules, [a, b], dice, rng).mover for _ in range(300)), 300, chance)
@@ -191,7 +191,7 @@ def test_live_games_and_their_scores_agree_with_the_slow_solver(rules, a, b, bot
     sides, table = ([a, b], None) if both_live else ([a], written(b, rules))
     ended, scores, _ = refereed(rules, sides, table, 1200)
     for seat, chance in enumerate(slow.seats(rules, a, b)):
-        assert agrees((ended[seat::2, SCORES] >= rules.goal).sum(), 600, chance)
+        assert agrees((ended.winners[seat::2] == 0).sum(), 600, chance)
         error = 4.5 * scores[seat::2].std() / math.sqrt(600) + 2 / 600
         assert scores[seat::2].mean() == approx(chance, abs=error)
 
@@ -200,14 +200,16 @@ def test_live_games_and_their_scores_agree_with_the_slow_solver(rules, a, b, bot
 def test_looking_ahead_asks_just_what_interleaving_does(rules, a, b, both_live):
     sides, table = ([a, b], None) if both_live else ([a], written(b, rules))
     together, in_order = (refereed(rules, sides, table, 40, each) for each in (False, True))
-    assert np.array_equal(together[0], in_order[0]) and np.array_equal(together[1], in_order[1])
+    assert np.array_equal(together[0].scores, in_order[0].scores) and np.array_equal(
+        together[1], in_order[1]
+    )
     assert [sorted(asked, key=lambda row: row[GAME]) for asked in together[2]] == in_order[2]
 
 
 def test_stopped_games_count_half_in_the_scores_too():
     rules = Rules(goal=10, variant="piglet")
     ended, scores, _ = refereed(rules, [hold_at(10)], written(hold_at(10), rules), 300)
-    assert 0 < (ended[:, SCORES : SCORES + 2].max(axis=1) < 10).sum() < 300
+    assert 0 < ended.stopped.sum() < 300
     assert scores.mean() == approx(0.5, abs=4.5 * scores.std() / math.sqrt(300))
 
 
@@ -276,7 +278,7 @@ def test_t_quantiles_match_the_printed_table():
 def test_games_stop_at_the_turn_limit():
     rules = Rules(goal=11, variant="piglet")
     reckless = written(hold_at(11), rules)
-    _, stopped = reckless.lead(reckless, 100_000, seed=1)
+    _, stopped = reckless.play_first(reckless, 100_000, seed=1)
     assert agrees(stopped, 100_000, (1 - 2**-11) ** turn_limit(rules))
 
 
@@ -352,13 +354,13 @@ def test_the_simulator_and_the_referee_match_the_slow_solver_at_a_table(rules, s
     seatings = all_seatings(seats)[[number % math.factorial(seats)]]
     chances = slow.table_chances(rules, [sides[side] for side in seatings[0]])
     samplers = [written(each, rules).sampler for each in sides]
-    [wins] = simulate_table(samplers, seatings, rules, 200_000, 1)
+    [wins] = simulate_seatings(samplers, seatings, rules, 200_000, 1)
     assert all(map(agrees, wins, [200_000] * seats, chances))
     mixed = [Asked(each) if n % 2 else samplers[n] for n, each in enumerate(sides)]
     at_once, in_order = (
         play_block(mixed, rules, games, 7, lambda *_: None, in_order=not n, seatings=seatings)
         for n, games in ((1, 4000), (0, 100))
     )
-    wins = (at_once[:, SCORES + seatings[0]] >= rules.goal).sum(axis=0)
+    wins = (at_once.winners[:, None] == seatings[0]).sum(axis=0)
     assert all(map(agrees, wins, [4000] * seats, chances))
-    assert (in_order[:, SCORES : SCORES + seats] == at_once[:100, SCORES : SCORES + seats]).all()
+    assert (in_order.scores == at_once.scores[:100]).all()

@@ -21,11 +21,11 @@ from tournament.analysis.habits import (
 )
 from tournament.analysis.lookup import look_up
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
-from tournament.engine.compiling import Floats, Integers
 from tournament.engine.exact import exact_rates
 from tournament.engine.mistakes import Mistake, by_situation, grouped
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.optimal import solve
-from tournament.engine.player import TablePlayer
+from tournament.engine.player import LookupPlayer
 from tournament.engine.regrets import regrets
 from tournament.engine.shadows import Shadow
 from tournament.engine.tabulated import Tabulated
@@ -153,7 +153,7 @@ def explain_tables(strategy: Tabulated) -> Explanation:
 def _estimate(verdict: Verdict, live: Live, launcher: Launcher, options: Options) -> Explanation:
     """With optimal play as its shadow, what a strategy gains on that is what its mistakes cost."""
     rules, goal = options.rules, options.rules.goal
-    perfect = Shadow(TablePlayer.of(solve(rules).policy), rules)
+    perfect = Shadow(LookupPlayer.of(solve(rules).policy), rules)
     watched = replace(verdict, live=live._replace(shadow=perfect))
 
     def summarise(block: Watched) -> tuple[Integers, Tally]:

@@ -5,8 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from tournament.engine import referee
-from tournament.engine.compiling import Floats, Integers
+from tournament.engine.ndarrays import Floats, Integers, Records
 from tournament.engine.turns import POINTS, TurnTable
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Verdict
@@ -40,8 +39,8 @@ def habits_from_counts(counts: list[Integers]) -> Habits:
 def counts_in(block: Watched) -> Integers:
     """Side 0's points, turns and games."""
     ended = block.ended
-    turns = (ended[:, referee.TURNS] + 1 - ended[:, referee.GAME] % 2) // 2
-    return np.array([ended[:, referee.POINTS].sum(), turns.sum(), len(ended)])
+    turns = (ended.turns + 1 - ended.first_movers) // 2
+    return np.array([ended.points[:, 0].sum(), turns.sum(), len(ended)])
 
 
 def habits(verdict: Verdict, opponent: Verdict, launcher: Launcher, options: Options) -> Habits:
@@ -59,7 +58,7 @@ def watch(
     options: Options,
     *,
     is_judged: bool = False,
-) -> tuple[Integers, list[Summary]]:
+) -> tuple[Records, list[Summary]]:
     """Play one live pairing. Returns its sums, and a summary of each block."""
     stopping, sums, summaries = stopping_of(options), np.zeros(1, SUMS), []
     sides, patience = (verdict, opponent), patience_of(options)

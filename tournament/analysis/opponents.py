@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 from tournament.engine.arrays import decisions_in
-from tournament.engine.compiling import Floats
+from tournament.engine.ndarrays import Floats
 from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.engine.tabulated import Tabulated
 from tournament.entrants.entrant import Entrant, Verdict

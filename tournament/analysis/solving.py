@@ -13,8 +13,8 @@ from tournament.analysis.opponents import everywhere, solvable
 from tournament.analysis.showing import Shown, Summary
 from tournament.analysis.thresholds import hold_thresholds
 from tournament.engine import optimal
-from tournament.engine.compiling import Floats
-from tournament.engine.player import TablePlayer
+from tournament.engine.ndarrays import Floats
+from tournament.engine.player import LookupPlayer
 from tournament.engine.regrets import position_values
 from tournament.entrants.arrays import as_strategy, is_array
 from tournament.entrants.entrant import Entrant
@@ -58,8 +58,8 @@ class Solved(Shown):
     def policy(self) -> NDArray[np.bool_]:
         """True where it rolls, at [score, opponent_score, turn_total]."""
         self._check_room("policy", bytes_each=1)
-        player, goal = TablePlayer.of(self._whole[0].policy), len(self.solution.moving)
-        rolls: NDArray[np.bool_] = player.chances.astype(bool)[player.rows]
+        player, goal = LookupPlayer.of(self._whole[0].policy), len(self.solution.moving)
+        rolls: NDArray[np.bool_] = player.chances.astype(bool)[player.row_at]
         rolls &= np.add.outer(range(goal), range(goal))[:, None] < goal
         return rolls
 

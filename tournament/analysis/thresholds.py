@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tournament.engine.compiling import Floats
+from tournament.engine.ndarrays import Floats
 from tournament.pig.decisions import UNREACHED, Decisions
 
 NEVER_HOLDS = np.inf

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers, bare_kernel, inlined
+from tournament.engine.compiling import bare_kernel, inlined
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.player import Positions
 from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.engine.turns import (
@@ -16,9 +17,9 @@ from tournament.engine.turns import (
     STRIDE,
     WIN,
     WIPE,
-    RollTable,
+    RollChances,
     TurnTable,
-    roll_table,
+    roll_chances,
 )
 from tournament.pig.decisions import Decisions
 from tournament.pig.game import Position
@@ -30,7 +31,7 @@ u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
 
 
 class _ArrayPlayer(NamedTuple):
-    chances: Integers
+    chances: Floats
 
     def ask(self, positions: Positions) -> Floats:
         rows = positions.rows
@@ -61,11 +62,11 @@ def turns_in(policy: object, rules: Rules) -> TurnTable:
         np.empty(goal * sum(goal - score + STRIDE for score in scores)),  # Mostly never touched.
     )
     work = np.zeros((goal, goal)), np.zeros((goal, goal)), np.zeros((4, goal))
-    _fill(table, given, np.array(scores), roll_table(rules), *work)
+    _fill(table, given, np.array(scores), roll_chances(rules), *work)
     return table._replace(banks=table.banks[: table.spans[-1, STOP]])
 
 
-def _checked(policy: object, goal: int) -> Integers:
+def _checked(policy: object, goal: int) -> Floats:
     """In one of the three forms for which the kernel is compiled."""
     try:
         given = np.asarray(policy)
@@ -100,7 +101,7 @@ def _checked(policy: object, goal: int) -> Integers:
     return given
 
 
-def _are_surely_chances(given: Integers) -> bool:
+def _are_surely_chances(given: Floats) -> bool:
     """In one pass: read as unsigned integers, NaNs and negative numbers all lie above 1."""
     if not given.dtype.isnative or given.itemsize > 8:
         return False
@@ -111,9 +112,9 @@ def _are_surely_chances(given: Integers) -> bool:
 @bare_kernel
 def _fill(
     table: TurnTable,
-    policy: Integers,
+    policy: Floats,
     scores: Integers,
-    roll: RollTable,
+    roll: RollChances,
     rolling: Floats,
     holding: Floats,
     ends: Floats,
@@ -144,7 +145,7 @@ def _fill(
 
 @inlined
 def _follow(
-    chances: Integers, room: int, roll: RollTable, rolling: Floats, holding: Floats, ends: Floats
+    chances: Floats, room: int, roll: RollChances, rolling: Floats, holding: Floats, ends: Floats
 ) -> None:
     """One score's turns, against all the opponent's at once, in loops that can use vectors.
 
@@ -184,7 +185,7 @@ def _follow(
 
 
 @inlined
-def _source(roll: RollTable, face: int, total: int, rolling: Floats) -> tuple[float, Floats]:
+def _source(roll: RollChances, face: int, total: int, rolling: Floats) -> tuple[float, Floats]:
     """The chance of this face, and the row from which it leads to `total`, if there is one."""
     leads = face < len(roll.points) and roll.points[face] <= total
     return roll.chances[face] if leads else 0.0, rolling[total - roll.points[face] if leads else 0]

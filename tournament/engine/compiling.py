@@ -1,95 +1,105 @@
-"""`njit`, applied late: starting numba takes longer than the whole of a student's `check`.
+"""Decorators that turn a function into a *kernel*: machine code, compiled by numba.
 
-Numba's cache misses edits to other files, so a kernel and its helpers always share one file.
-No kernel uses fast-math: results must be the same, bit for bit, on every processor.
+They apply numba's `njit` only when the kernel is first called, because starting numba takes longer
+than the whole of a student's `check`. Two rules hold for every kernel:
+
+- A kernel and its helpers share one file, since numba's cache misses edits to other files.
+- None uses fast-math, since results must be the same, bit for bit, on every processor.
 """
 
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tournament.support.console import log
-
-Floats = NDArray[np.float64]
-Integers = NDArray[Any]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_importing = threading.RLock()
-_interpreting = threading.Event()
-
-
-class _Late:
-    """Stands for `njit(function)`, to callers and to the kernels that call it."""
-
-    def __init__(self, function: Callable[..., Any], **options: object) -> None:
-        self._function, self._options = function, options
-
-    @cached_property
-    def _compiled(self) -> Any:
-        with _importing:
-            from numba import njit
-
-            _announce_compiling()
-            try:
-                return njit(cache="inline" not in self._options, **self._options)(self._function)
-            except RuntimeError:  # No folder is writable, so each run compiles anew.
-                return njit(**self._options)(self._function)
-
-    def __call__(self, *arguments: Any) -> Any:
-        return (self._function if _interpreting.is_set() else self._compiled)(*arguments)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._compiled, name)
+_starting_numba = threading.RLock()
+_is_interpreting = ContextVar("is_interpreting", default=False)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and keep the machine code for later runs."""
-    return cast(Function, _Late(function, nogil=True, error_model="numpy"))
+    return cast(Function, _LazyKernel(function, cache=True, nogil=True, error_model="numpy"))
 
 
 def bare_kernel(function: Function) -> Function:
-    """One that makes no arrays, and so need not count references to those that it hands round.
+    """Compile a kernel that makes no arrays, and so need not count references to them.
 
-    Handing them round is what a call costs, so a kernel that calls it takes its code in.
+    Handing arrays over is most of what a call costs, so a kernel that calls this one takes in its
+    machine code.
     """
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": True}
-    return cast(Function, _Late(function, **options))
+    lazy = _LazyKernel(
+        function, cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True
+    )
+    return cast(Function, lazy)
 
 
 def inlined(function: Function) -> Function:
-    """A kernel's helper, which costs nothing to call."""
-    return cast(Function, _Late(function, inline="always"))
+    """Copy a helper's code into each kernel that calls it, so that the call costs nothing."""
+    return cast(Function, _LazyKernel(function, inline="always"))
 
 
 @contextmanager
 def interpreted() -> Iterator[None]:
-    """Run kernels as plain Python, for work so small that starting numba would take longer."""
-    _interpreting.set()
+    """Run kernels as plain Python, for work so small that starting numba would take longer.
+
+    This holds for the calling thread, and for work that it hands to `support.parallel`.
+    """
+    token = _is_interpreting.set(True)
     try:
         yield
     finally:
-        _interpreting.clear()
+        _is_interpreting.reset(token)
+
+
+class _LazyKernel:
+    """Stands for `njit(function)`, both to Python and to the kernels that call it."""
+
+    def __init__(self, function: Callable[..., Any], **options: bool | str) -> None:
+        self._function = function
+        self._options = options
+
+    def __call__(self, *arguments: Any) -> Any:
+        if _is_interpreting.get():
+            return self._function(*arguments)
+        return self._compiled(*arguments)
+
+    def __getattr__(self, name: str) -> Any:
+        # Numba reads these attributes when it compiles a kernel that calls this one.
+        return getattr(self._compiled, name)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        with _starting_numba:
+            from numba import njit
+
+            _announce_compiling()
+            try:
+                return njit(**self._options)(self._function)
+            except RuntimeError:  # No folder is writable, so each run compiles anew.
+                return njit(**self._options | {"cache": False})(self._function)
 
 
 @cache
 def _announce_compiling() -> None:
+    """Arrange to explain the wait, the first time that a kernel is not found in numba's cache."""
     from numba.core import event
 
-    class Notice(event.Listener):  # type: ignore[misc]
-        given = False
+    class Announcer(event.Listener):  # type: ignore[misc]
+        has_announced = False
 
-        def on_start(self, started: Any) -> None:
-            if not self.given and started.data["dispatcher"].__module__.startswith(__package__):
-                self.given = True
+        def on_start(self, started: event.Event) -> None:
+            is_ours = started.data["dispatcher"].__module__.startswith(__package__)
+            if is_ours and not self.has_announced:
+                self.has_announced = True
                 log.info("Compiling the engine for this machine. Later runs skip this step.")
 
-        def on_end(self, ended: Any) -> None:
+        def on_end(self, ended: event.Event) -> None:
             pass
 
-    event.register("numba:compile", Notice())
+    event.register("numba:compile", Announcer())

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers, bare_kernel, inlined
+from tournament.engine.compiling import bare_kernel, inlined
+from tournament.engine.ndarrays import Booleans, Floats, Integers
 from tournament.engine.samplers import Sampler
 from tournament.engine.tabulated import Tabulated
 from tournament.pig.rules import turn_limit
@@ -32,8 +33,8 @@ class Episodes:
         return self.step(np.zeros(len(self._games), np.bool_), generator)[0]
 
     def step(
-        self, rolls: Integers, generator: np.random.Generator
-    ) -> tuple[Integers, Floats, Integers, Integers]:
+        self, rolls: Booleans, generator: np.random.Generator
+    ) -> tuple[Integers, Floats, Booleans, Booleans]:
         """The positions, the rewards, which games were won or lost, and which were stopped."""
         # Drawn afresh, so that a copy of a game can be given other dice.
         count, self._state[0] = len(self._games), generator.bit_generator.random_raw()
@@ -78,11 +79,11 @@ def _step(
     limit: int,
     state: Integers,
     games: Integers,
-    rolls: Integers,
+    rolls: Booleans,
     seen: Integers,
     rewards: Floats,
-    ended: Integers,
-    stopped: Integers,
+    ended: Booleans,
+    stopped: Booleans,
 ) -> None:
     for n in range(len(games)):
         score, other, total = games[n, SCORE], games[n, OPPONENT_SCORE], games[n, TURN_TOTAL]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers, inlined, kernel
+from tournament.engine.compiling import inlined, kernel
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, STRIDE, WIN, WIPE, TurnTable
 from tournament.pig.rules import Rules
 from tournament.support.errors import TournamentError
@@ -13,7 +14,7 @@ MAX_SWEEPS = 20_000
 u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
 
 
-def room_for_values(rules: Rules) -> Floats:
+def values_buffer(rules: Rules) -> Floats:
     return np.zeros((2, rules.goal, rules.goal + STRIDE))
 
 
@@ -27,7 +28,7 @@ def exact_rates(
 
 def turn_values(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:
     """A's chance to win as a turn begins, at [mover, mover's score, other's]. Mover 0 is A."""
-    goal, values = rules.goal, room_for_values(rules)
+    goal, values = rules.goal, values_buffer(rules)
     after_wipe = chances_from_zero(a, b, rules, goal) if rules.roll.lose_all else values[:, 0]
     _sweep(a, b, 1.0, 0.0, after_wipe.copy(), values)
     return values
@@ -41,7 +42,7 @@ def chances_from_zero(
     These are the positions that losing everything leads to, so all others follow from them.
     Only the lowest `scores` scores are worked out to full precision.
     """
-    values = room_for_values(rules) if room is None else room
+    values = values_buffer(rules) if room is None else room
     nothing = np.zeros((2, rules.goal))
 
     def sweep(a_wins: float, b_wins: float, after_wipe: Floats) -> Floats:

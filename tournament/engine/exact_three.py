@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, inlined, kernel
+from tournament.engine.compiling import inlined, kernel
+from tournament.engine.ndarrays import Floats
 from tournament.engine.seatings import all_seatings, by_side
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, STRIDE, WIN, TurnTable
 from tournament.pig.rules import Rules

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tournament.engine.compiling import Floats
+from tournament.engine.ndarrays import Floats
 
 Z = 1.959963984540054
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.regrets import EARLY, LATE
 from tournament.pig.game import Position
 

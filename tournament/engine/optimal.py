@@ -11,9 +11,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers, inlined, kernel
+from tournament.engine.compiling import inlined, kernel
 from tournament.engine.exact import chances_from_zero
-from tournament.engine.player import TablePlayer
+from tournament.engine.ndarrays import Booleans, Floats
+from tournament.engine.player import LookupPlayer
 from tournament.engine.tabulate import tabulate
 from tournament.engine.tabulated import Tabulated
 from tournament.engine.turns import (
@@ -23,9 +24,9 @@ from tournament.engine.turns import (
     STOP,
     WIN,
     WIPE,
-    RollTable,
+    RollChances,
     TurnTable,
-    roll_table,
+    roll_chances,
     turn_table,
 )
 from tournament.engine.visits import visits
@@ -58,13 +59,13 @@ class Solution:
     @cached_property
     def tabulated(self) -> Tabulated:
         return Tabulated(
-            tabulate(TablePlayer.of(self.policy), self.policy.rules), self.policy.rules
+            tabulate(LookupPlayer.of(self.policy), self.policy.rules), self.policy.rules
         )
 
     @cached_property
     def everywhere(self) -> Decisions:
         """Its decisions at every pair of scores, even those that it never has."""
-        return tabulate(TablePlayer.of(self.policy), self.policy.rules, everywhere=True)
+        return tabulate(LookupPlayer.of(self.policy), self.policy.rules, everywhere=True)
 
 
 _solving = threading.Lock()
@@ -113,7 +114,7 @@ def _solve(rules: Rules, opponent: TurnTable | None) -> Solution:
 
 
 def _sweep(rules: Rules, opponent: TurnTable | None, from_zero: Floats) -> Solution:
-    goal, roll = rules.goal, roll_table(rules)
+    goal, roll = rules.goal, roll_chances(rules)
     roll = roll._replace(points=np.minimum(roll.points, goal))
     # [mover, WINS or LOSES, mover's score, other's]. In equilibrium both movers share one table.
     chances = np.full((2 if opponent else 1, 2, goal, goal), 0.5)
@@ -123,7 +124,7 @@ def _sweep(rules: Rules, opponent: TurnTable | None, from_zero: Floats) -> Solut
     index = np.zeros((goal, goal), np.uint32)
     patterns: dict[bytes, int] = {}
 
-    def numbered(rows: Integers) -> list[int]:
+    def numbered(rows: Booleans) -> list[int]:
         packed = np.packbits(rows, axis=1, bitorder="little")
         return [patterns.setdefault(row.tobytes(), len(patterns)) for row in packed]
 
@@ -143,14 +144,14 @@ def _sweep(rules: Rules, opponent: TurnTable | None, from_zero: Floats) -> Solut
 
 @kernel
 def _best_turn(
-    roll: RollTable,
+    roll: RollChances,
     held: Floats,
     won: float,
     wiped: float,
     lost: float,
     sign: float,
     work: Floats,
-    holds: Integers,
+    holds: Booleans,
 ) -> tuple[float, float]:
     """Choose the holds that maximise sign * value, given the value after each way a turn can end.
 
@@ -190,12 +191,12 @@ def _fixed_turn(
 def _solve_score(
     score: int,
     lowest: int,
-    roll: RollTable,
+    roll: RollChances,
     fixed: TurnTable,
     after_wipe: Floats,
     chances: Floats,
     work: Floats,
-    holds: Integers,
+    holds: Booleans,
 ) -> None:
     """Solve player 0's `score` against each of player 1's, from the top down to `lowest`.
 
@@ -221,7 +222,7 @@ def _solve_score(
                     plan = fixed.index[own, rival]
                     turn = _fixed_turn(fixed, plan, held, won, wiped, own > 0)
                 else:
-                    risks = RollTable(roll.points, roll.chances, roll.lose_all if own else 0.0)
+                    risks = RollChances(roll.points, roll.chances, roll.lose_all if own else 0.0)
                     turn = _best_turn(
                         risks, held, won, wiped, lost, sign, work, holds[mover, other]
                     )

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # A strategy that consults optimal play should not wait for N
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from tournament.engine.player import TablePlayer
+    from tournament.engine.player import LookupPlayer
 
 OPTIMAL_AT_A_TABLE = (
     "Optimal play is perfect for two players only. With more, it plays against the leader."
@@ -93,15 +93,15 @@ def _at_each(policy: Policy, positions: "Sequence[ArrayLike]") -> "NDArray[np.bo
         raise _no_position(goal, tuple(each[~exists][0].item() for each in given))
     totals, scores, others = (each.astype(np.int64) for each in given)
     player = _as_table(policy)
-    rolls = player.chances[player.rows[scores, others], np.minimum(totals, goal - 1)]
+    rolls = player.chances[player.row_at[scores, others], np.minimum(totals, goal - 1)]
     return np.asarray((rolls > 0) & (totals < goal - scores))
 
 
 @lru_cache(maxsize=4)
-def _as_table(policy: Policy) -> "TablePlayer":
-    from tournament.engine.player import TablePlayer
+def _as_table(policy: Policy) -> "LookupPlayer":
+    from tournament.engine.player import LookupPlayer
 
-    return TablePlayer.of(policy)
+    return LookupPlayer.of(policy)
 
 
 def _no_position(goal: int, position: tuple[object, ...]) -> ValueError:

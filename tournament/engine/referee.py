@@ -11,11 +11,13 @@ In every case, a game's dice depend only on the seed and the game's number.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers, bare_kernel, inlined
+from tournament.engine.compiling import bare_kernel, inlined
+from tournament.engine.ndarrays import Booleans, Floats, Integers
 from tournament.engine.player import LivePlayer, Player, Positions
 from tournament.engine.samplers import Sampler
 from tournament.engine.seatings import rotations
@@ -53,6 +55,24 @@ class _Block(NamedTuple):
     others: Integers  # The opponents' scores for each row. It has no columns between two players.
 
 
+NOBODY = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Games:
+    """How the games of a block ended. Each array has a row for each game, in order."""
+
+    winners: Integers  # A side, or NOBODY.
+    stopped: Booleans  # Whether it reached the turn limit before anybody banked the goal.
+    first_movers: Integers  # A side.
+    turns: Integers  # Of all sides together.
+    scores: Integers  # At [game, side].
+    points: Integers  # All that was banked at [game, side], even if it was lost later.
+
+    def __len__(self) -> int:
+        return len(self.winners)
+
+
 def play_block(
     sides: Sequence[LivePlayer | Sampler],
     rules: Rules,
@@ -62,7 +82,7 @@ def play_block(
     *,
     in_order: bool,
     seatings: Integers | None = None,
-) -> Integers:
+) -> Games:
     """Play live sides and tables, in any mix. Returns each game as it ended.
 
     The games go through the `seatings` in turn. By default, side n moves first in game n.
@@ -75,8 +95,8 @@ def play_block(
     outcomes, limit = outcomes_of(rules.roll), turn_limit(rules)
     rolls = np.array([list(outcomes), np.cumsum(list(outcomes.values())) * 2**32]).astype(np.int64)
     for start, stop in ((0, min(games, OPENING * seats)), (OPENING * seats, games)):
-        if start >= stop or 2 * stopped(ended[:start], rules).sum() > start:
-            return ended[:start]
+        if start >= stop or 2 * _games(ended[:start], seated[0], rules).stopped.sum() > start:
+            return _games(ended[:start], seated[0], rules)
         flying = np.zeros((lanes := 1 if in_order else stop - start, ended.shape[1]), np.int64)
         flying[:, GAME] = np.arange(start, start + lanes)
         flying[:, MOVER] = seated[0][flying[:, GAME] % len(seated[0]), 0]
@@ -88,21 +108,25 @@ def play_block(
             _play_by_script(players[0], _Block(*block), listener)
             continue
         rows, side = np.zeros((len(others), asked.COLUMNS), np.int32), seats - 1
-        answers = np.zeros(0)
+        answers: Floats = np.zeros(0)
         while (found := _step(block, rows, side, answers))[1]:
             side, count, told = found
             answers = players[side].ask(Positions(rows[:count], news[:told], b"", others))
             listener(side, rows[: len(answers)], answers)
-    return ended
+    return _games(ended, seated[0], rules)
 
 
-def stopped(ended: Integers, rules: Rules) -> Integers:
-    """Which games reached the turn limit."""
-    return np.asarray(ended[:, SCORES : SCORES + rules.players].max(axis=1) < rules.goal)
+def _games(ended: Integers, seatings: Integers, rules: Rules) -> Games:
+    scores = ended[:, SCORES : SCORES + rules.players]
+    stopped = scores.max(axis=1) < rules.goal
+    winners = np.where(stopped, NOBODY, scores.argmax(axis=1))
+    first_movers = seatings[np.arange(len(ended)) % len(seatings), 0]
+    return Games(winners, stopped, first_movers, ended[:, TURNS], scores, ended[:, [POINTS]])
 
 
 def _end_to_end(sides: Sequence[LivePlayer | Sampler]) -> tuple[Integers, Integers, Integers]:
-    offsets, entries = [np.zeros(0, np.uint32)], [np.zeros(0, u64)]
+    offsets: list[Integers] = [np.zeros(0, np.uint32)]
+    entries: list[Integers] = [np.zeros(0, u64)]
     tables = np.zeros((len(sides), 3), np.int64)
     for side, each in enumerate(sides):
         if isinstance(each, Sampler):
@@ -116,7 +140,8 @@ def _end_to_end(sides: Sequence[LivePlayer | Sampler]) -> tuple[Integers, Intege
 
 def _play_by_script(player: Player, block: _Block, listener: Listener) -> None:
     """languages/python/script.py reads the script, and says how it is laid out."""
-    game, games, width, answers = block.flying[0], 1, block.goal + 32, np.zeros(0)
+    game, games, width = block.flying[0], 1, block.goal + 32
+    answers: Floats = np.zeros(0)
     table, bits = block.entries.tobytes() + block.offsets.tobytes(), block.tables[1, 0]
     while True:
         rows, was_at = np.zeros((len(answers) + 1, asked.COLUMNS), np.int32), game[GAME]
@@ -166,7 +191,7 @@ def _step(plain: Any, rows: Integers, side: int, answers: Floats) -> tuple[int, 
             rows[count, column] = rows[0, column]
         for column in range(block.others.shape[1]):
             block.others[count, column] = block.others[0, column]
-        rows[count, asked.TURN_TOTAL], rows[count, asked.NEWS] = total, 0
+        rows[count, asked.TURN_TOTAL], rows[count, asked.NEW_TURNS] = total, 0
         rows[count, asked.COIN] = _coin(draw)
         rows[count, asked.ROLLS] += count
         count += 1
@@ -207,7 +232,7 @@ def _write(block: _Block, lane: int, rows: Integers, row: int, told: int) -> int
     rows[row, asked.TURN_TOTAL], rows[row, asked.ROLLS] = flying[lane, TOTAL], flying[lane, ROLLS]
     rows[row, asked.SCORE] = flying[lane, SCORES + mover]
     rows[row, asked.OPPONENT_SCORE] = _highest_other(block, lane)
-    rows[row, asked.NEWS] = turns - heard
+    rows[row, asked.NEW_TURNS] = turns - heard
     for later in range(block.others.shape[1]):
         side = _side_in(block, flying[lane, GAME], turns + 1 + later)
         block.others[row, later] = flying[lane, SCORES + side]

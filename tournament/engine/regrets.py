@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers, kernel
+from tournament.engine.compiling import kernel
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.optimal import Solution
-from tournament.engine.turns import RollTable, plan_arrays, roll_table
+from tournament.engine.turns import RollChances, plan_arrays, roll_chances
 from tournament.pig.decisions import Decisions
 from tournament.pig.questions import OPPONENT_SCORE, SCORE, TURN_TOTAL
 
@@ -20,7 +21,7 @@ def choice_values(solution: Solution, score: int, opponent_score: int) -> tuple[
     waiting = np.ascontiguousarray(solution.waiting[:, opponent_score])
     rolling = np.zeros(len(waiting) - score + 1)
     _value_rolling(
-        roll_table(solution.policy.rules), waiting, score, rolling, np.ones(len(rolling))
+        roll_chances(solution.policy.rules), waiting, score, rolling, np.ones(len(rolling))
     )
     return rolling, np.append(waiting[score:], 1.0)
 
@@ -29,7 +30,7 @@ def position_values(solution: Solution) -> Floats:
     """The mover's chance to win at [score, opponent_score, turn_total]."""
     goal = len(solution.moving)
     values, waiting = np.ones((goal, goal, goal)), np.ascontiguousarray(solution.waiting.T)
-    _fill_values(roll_table(solution.policy.rules), waiting, values)
+    _fill_values(roll_chances(solution.policy.rules), waiting, values)
     values[:, :, 0] = solution.moving  # There, holding is not allowed.
     return values
 
@@ -44,7 +45,7 @@ def regrets(
     costs, worst = np.zeros((2, 2, *visits.shape))
     worst_totals = np.zeros(costs.shape, np.int64)
     index = np.asarray(decisions.index).reshape(visits.shape)
-    roll, plans = roll_table(solution.policy.rules), plan_arrays(decisions)[:3]
+    roll, plans = roll_chances(solution.policy.rules), plan_arrays(decisions)[:3]
     for opponent_score in range(len(visits)):
         column = np.s_[..., opponent_score]
         waiting = np.ascontiguousarray(solution.waiting[column])
@@ -58,12 +59,12 @@ def regrets_of_answers(solution: Solution, rows: Integers, answers: Floats) -> F
     where it should have held. An answer is the chance of rolling."""
     order = np.lexsort((rows[:, SCORE], rows[:, OPPONENT_SCORE]))
     edges = np.zeros(len(rows))
-    _find_edges(roll_table(solution.policy.rules), solution.waiting, rows, order, edges)
+    _find_edges(roll_chances(solution.policy.rules), solution.waiting, rows, order, edges)
     return np.where(abs(edges) > NEGLIGIBLE, edges * np.where(edges > 0, 1 - answers, answers), 0)
 
 
 @kernel
-def _fill_values(roll: RollTable, waiting: Floats, values: Floats) -> None:
+def _fill_values(roll: RollChances, waiting: Floats, values: Floats) -> None:
     goal = len(values)
     rolling, best = np.zeros(goal + 1), np.zeros(goal + 1)
     for score in range(goal):
@@ -75,7 +76,7 @@ def _fill_values(roll: RollTable, waiting: Floats, values: Floats) -> None:
 
 @kernel
 def _find_edges(
-    roll: RollTable, waiting: Floats, rows: Integers, order: Integers, edges: Floats
+    roll: RollChances, waiting: Floats, rows: Integers, order: Integers, edges: Floats
 ) -> None:
     """How much better rolling is than holding. The `order` keeps equal scores together."""
     goal = len(waiting)
@@ -94,7 +95,7 @@ def _find_edges(
 
 @kernel
 def _value_rolling(
-    roll: RollTable, waiting: Floats, score: int, rolling: Floats, best: Floats
+    roll: RollChances, waiting: Floats, score: int, rolling: Floats, best: Floats
 ) -> None:
     room = len(waiting) - score
     losing = (1 - roll.chances.sum() - roll.lose_all) * waiting[score] + roll.lose_all * waiting[0]
@@ -110,7 +111,7 @@ def _value_rolling(
 
 @kernel
 def _add_regrets(
-    roll: RollTable,
+    roll: RollChances,
     waiting: Floats,
     visits: Floats,
     plans: Integers,

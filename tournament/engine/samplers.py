@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers, inlined, kernel
+from tournament.engine.compiling import inlined, kernel
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE, TurnTable
 from tournament.pig.rules import MAX_GOAL, Rules, turn_limit
 

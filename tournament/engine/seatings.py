@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from tournament.engine.compiling import Integers
+from tournament.engine.ndarrays import Integers
 
 
 @cache

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tournament.engine.compiling import Integers, inlined, kernel
+from tournament.engine.compiling import inlined, kernel
+from tournament.engine.ndarrays import Integers
 from tournament.engine.samplers import Sampler
 from tournament.pig.rules import MAX_PLAYERS, Rules, turn_limit
 
@@ -32,7 +33,7 @@ def simulate(
     return _play(first, second, rules.goal, turn_limit(rules) // 2, games, state)
 
 
-def simulate_table(
+def simulate_seatings(
     sides: Sequence[Sampler], seatings: Integers, rules: Rules, games: int, seed: int
 ) -> Integers:
     """Play `games` in each seating. Returns the wins at [seating, seat]; the rest were stopped."""

@@ -7,8 +7,8 @@ from math import fsum  # Unlike sum, it rounds alike in every version of Python.
 
 import numpy as np
 
-from tournament.engine.compiling import Integers
-from tournament.engine.player import Player, Positions, TablePlayer
+from tournament.engine.ndarrays import Integers, Records
+from tournament.engine.player import LookupPlayer, Player, Positions
 from tournament.pig.decisions import Decisions, Plan, write_down
 from tournament.pig.questions import COLUMNS, OPPONENT_SCORE, ROLLS, SCORE, TURN_TOTAL
 from tournament.pig.rules import Rules, possible_totals
@@ -52,9 +52,9 @@ def tabulate(
     at_once = 2**22 // goal
     while len(wave := unplanned()):
         kinds = wave
-        if isinstance(player, TablePlayer):  # One row at one score is one plan.
+        if isinstance(player, LookupPlayer):  # One row at one score is one plan.
             at_score, at_opponent = np.divmod(wave, len(occurs))
-            kinds = at_score * len(player.chances) + player.rows[at_score, at_opponent]
+            kinds = at_score * len(player.chances) + player.row_at[at_score, at_opponent]
         _, firsts, kind_of = np.unique(kinds, return_index=True, return_inverse=True)
         for start in range(0, len(firsts), at_once):
             cells, before = wave[firsts[start : start + at_once]], walk.questions
@@ -84,7 +84,7 @@ class _Walk:
         self.lowest_opponent = np.full(rules.goal, rules.goal)
 
     def check_size(self, questions_to_come: float = 0, holds_in_hand: int = 0) -> None:
-        if not isinstance(self._player, TablePlayer) and (
+        if not isinstance(self._player, LookupPlayer) and (
             self.questions + questions_to_come > MAX_QUESTIONS
             or self._holds > MAX_HOLDS
             or max(len(self.plans) * self._widest, holds_in_hand) > MAX_PADDED_HOLDS
@@ -122,7 +122,7 @@ class _Walk:
 
     def _follow(
         self, scores: Integers, opponent_scores: Integers
-    ) -> tuple[Integers, Integers, Integers]:
+    ) -> tuple[Integers, Records, Integers]:
         """Each answer short of certainly rolling, with its turn; and each turn's `finish`."""
         goal, points, rooms = self._rules.goal, self._points, self._rules.goal - scores
         asked, finishes = np.zeros((goal, len(scores)), bool), np.zeros_like(rooms)

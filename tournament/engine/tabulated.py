@@ -24,7 +24,7 @@ class Tabulated:
     def sampler(self) -> Sampler:
         return sampler(self.turns)
 
-    def lead(self, other: "Tabulated", games: int, seed: int) -> tuple[int, int]:
+    def play_first(self, other: "Tabulated", games: int, seed: int) -> tuple[int, int]:
         """Simulate one block, moving first. Returns its wins, and the games that were stopped."""
         is_long = games >= 10 * self.rules.goal**2  # Enough to repay tables made for the pairing.
         quicker = _samplers_for(self, other) if is_long else None

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers, kernel
+from tournament.engine.compiling import kernel
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
 
@@ -24,7 +25,7 @@ class TurnTable(NamedTuple):
     banks: Floats
 
 
-class RollTable(NamedTuple):
+class RollChances(NamedTuple):
     """One roll, as kernels take it."""
 
     points: Integers
@@ -32,9 +33,9 @@ class RollTable(NamedTuple):
     lose_all: float
 
 
-def roll_table(rules: Rules) -> RollTable:
+def roll_chances(rules: Rules) -> RollChances:
     points = rules.roll.points
-    return RollTable(
+    return RollChances(
         np.array(list(points), np.int64), np.array(list(points.values())), rules.roll.lose_all
     )
 
@@ -61,7 +62,7 @@ def turn_table(decisions: Decisions, rules: Rules) -> TurnTable:
     spans[:, START] = spans[:, STOP] - widths
     index = np.asarray(decisions.index).reshape(rules.goal, rules.goal)
     table = TurnTable(index, spans, np.zeros((len(finishes), 4)), np.zeros(widths.sum()))
-    _fill(table, starts, totals, chances, finishes, roll_table(rules), np.zeros(rules.goal))
+    _fill(table, starts, totals, chances, finishes, roll_chances(rules), np.zeros(rules.goal))
     return table
 
 
@@ -72,7 +73,7 @@ def _fill(
     totals: Integers,
     chances: Floats,
     finishes: Integers,
-    roll: RollTable,
+    roll: RollChances,
     reach: Floats,
 ) -> None:
     """Follow each plan forwards; `reach` is the chance of arriving at each turn total."""

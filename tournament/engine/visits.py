@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, kernel
+from tournament.engine.compiling import kernel
 from tournament.engine.exact import MAX_SWEEPS
+from tournament.engine.ndarrays import Floats
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, STRIDE, WIN, WIPE, TurnTable
 from tournament.pig.rules import Rules
 from tournament.support.errors import TournamentError

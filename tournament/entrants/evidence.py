@@ -5,7 +5,7 @@ from time import monotonic
 
 import numpy as np
 
-from tournament.engine.compiling import Floats
+from tournament.engine.ndarrays import Floats
 from tournament.engine.player import Positions
 from tournament.engine.tabulate import BATCH, tabulate
 from tournament.entrants.patience import AFFORDABLE_TABLE, REHEARSED_GAMES

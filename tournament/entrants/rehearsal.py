@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers
-from tournament.engine.player import LivePlayer, Positions, TablePlayer
+from tournament.engine.ndarrays import Floats, Integers
+from tournament.engine.player import LivePlayer, LookupPlayer, Positions
 from tournament.engine.referee import play_block
 from tournament.engine.samplers import Sampler
 from tournament.engine.tabulate import tabulate
 from tournament.engine.tabulated import Tabulated
-from tournament.pig.questions import COIN, COLUMNS, GAME, NEWS
+from tournament.pig.questions import COIN, COLUMNS, GAME, NEW_TURNS
 from tournament.pig.rules import Rules
 
 MAX_DECISIONS = 200_000
@@ -40,7 +40,7 @@ class Answers(NamedTuple):
     def positions(self, part: slice) -> Positions:
         """Some of the positions again, as if they were all in one game."""
         rows = self.rows[part].copy()
-        rows[:, [GAME, NEWS, COIN]] = 0
+        rows[:, [GAME, NEW_TURNS, COIN]] = 0
         return Positions(rows)
 
 
@@ -67,5 +67,5 @@ def _sparring_partner(rules: Rules) -> Sampler:
     gain = sum(min(points, goal) * chance for points, chance in roll.points.items())
     risk = np.arange(goal) * (roll.lose_turn + roll.lose_all) / gain
     chances = np.select([risk < 0.8, risk < 1.5], [0.97, 0.6], 0).astype(np.float32)
-    player = TablePlayer(np.zeros((goal, goal), np.uint32), chances[None])
+    player = LookupPlayer(np.zeros((goal, goal), np.uint32), chances[None])
     return Tabulated(tabulate(player, rules, ()), rules).sampler

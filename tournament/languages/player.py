@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.perfect import solve_here
 from tournament.engine.player import Positions
 from tournament.pig.entry import Entry

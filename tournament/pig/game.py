@@ -1,9 +1,9 @@
-"""One game, a step at a time, for people to play."""
+"""One game, stepped a roll at a time, for people to play or to watch."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, end_of_game
 from tournament.pig.variants import LOSE_ALL
 
 
@@ -17,14 +17,17 @@ class Turn(_Turn):
 
     @property
     def player(self) -> int:
-        """0 is me, and n is `opponent_scores[n - 1]`. No field, so that a turn stays a pair."""
-        return int(vars(self).get("player", not self.mine))
+        """Whose turn it was: 0 is me, and n is `opponent_scores[n - 1]`."""
+        # This is not a field, so that `for mine, points in history` works at any table.
+        usual = 0 if self.mine else 1
+        return int(vars(self).get("player", usual))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"can't set attribute {name!r} of a finished turn")
 
 
 def turn_of(player: int, points: int) -> Turn:
+    """Make the finished turn of `player`, who is numbered as in `Turn.player`."""
     turn = Turn(player == 0, points)
     if player > 1:
         vars(turn)["player"] = player
@@ -32,6 +35,8 @@ def turn_of(player: int, points: int) -> Turn:
 
 
 class Position(NamedTuple):
+    """What a solvable strategy decides on. `opponent_score` is the highest of the others'."""
+
     turn_total: int
     score: int
     opponent_score: int
@@ -42,22 +47,27 @@ class Position(NamedTuple):
 
 @dataclass
 class Game:
+    """The state of a game. Its caller throws the dice, and calls `roll` or `hold`."""
+
     rules: Rules
-    scores: list[int] = field(init=False)
-    banked: list[int] = field(default_factory=list)  # By each finished turn.
+    scores: list[int] = field(init=False)  # By seat. Seat 0 moves first.
+    banked: list[int] = field(default_factory=list)  # The points of each finished turn.
     turn_total: int = 0
     rolls: int = 0
 
     def __post_init__(self) -> None:
         self.scores = [0] * self.rules.players
+        self._end = end_of_game(self.rules)
+        self._length: int | None = None  # In turns. It is known once somebody banks the goal.
 
     @property
     def mover(self) -> int:
+        """The seat whose turn it is."""
         return len(self.banked) % self.rules.players
 
     @property
     def opponent_scores(self) -> list[int]:
-        """The next to move comes first."""
+        """The other players' scores, starting with the next to move."""
         return self.scores[self.mover + 1 :] + self.scores[: self.mover]
 
     @property
@@ -66,22 +76,44 @@ class Game:
 
     @property
     def has_choice(self) -> bool:
-        """A strategy's first roll is automatic, and so is holding once that wins."""
-        return 0 < self.turn_total < self.rules.goal - self.scores[self.mover]
+        """Whether a strategy is asked. Its first roll is automatic, and so is a winning hold."""
+        score_if_held = self.scores[self.mover] + self.turn_total
+        return self.turn_total > 0 and score_if_held < self._end.automatic_hold
 
     @property
     def is_over(self) -> bool:
-        return max(self.scores) >= self.rules.goal
+        """Whether the game has been played to its end."""
+        return len(self.banked) == self._length
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether it has reached the turn limit instead. People may play on past that."""
+        return not self.is_over and len(self.banked) >= self._end.turn_limit
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that has won, or None if none has."""
+        return self._end.winner(self.scores) if self.is_over else None
 
     def roll(self, outcome: int) -> None:
-        self.rolls += 1
-        self.turn_total = self.turn_total + outcome if outcome > 0 else 0
+        """Apply a roll, whose outcome is some points, LOSE_TURN or LOSE_ALL."""
+        if outcome > 0:
+            self.rolls += 1
+            self.turn_total += outcome
+            return
         if outcome == LOSE_ALL:
             self.scores[self.mover] = 0
-        if outcome <= 0:
-            self.hold()
+        self._end_turn(points=0)
 
     def hold(self) -> None:
-        self.scores[self.mover] += self.turn_total
-        self.banked.append(self.turn_total)
-        self.turn_total = self.rolls = 0
+        """Bank the turn total."""
+        self._end_turn(points=self.turn_total)
+
+    def _end_turn(self, points: int) -> None:
+        seat = self.mover
+        self.scores[seat] += points
+        self.banked.append(points)
+        self.turn_total = 0
+        self.rolls = 0
+        if self._length is None and self.scores[seat] >= self._end.goal:
+            self._length = len(self.banked) + self._end.closing_turns[seat]

@@ -84,7 +84,7 @@ def mistakes_chart(name: str, explanation: "Explanation") -> Figure:
     top = np.percentile(costs[costs > 0], TOP_PERCENTILE) if costs.any() else 1
     for axes, cost, habit in zip(panels, costs, ("Holds too early", "Rolls too long"), strict=True):
         image = axes.imshow(
-            cost, "magma_r", vmin=0, vmax=top, origin="lower", interpolation="nearest"
+            cost, "magma_r", vmin=0, vmax=float(top), origin="lower", interpolation="nearest"
         )
         axes.set_title(f"{habit}: {cost.sum():.2f} points")
         _label_scores(axes)

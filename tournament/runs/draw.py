@@ -6,9 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from tournament.engine.compiling import Integers
 from tournament.engine.exact_three import can_solve
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
+from tournament.engine.ndarrays import Integers
 from tournament.engine.seatings import all_seatings, rotations
 from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
@@ -50,7 +50,8 @@ class Draw:
     def sample(self, rounds: int) -> None:
         """Each round has a table for each entrant. Earlier rounds stay as they were."""
         self.tables = self.sittings = np.concatenate([self._round(n) for n in range(rounds)])
-        self.sitting_of = self.dice_of = np.arange(len(self.tables))
+        self.sitting_of: Integers = np.arange(len(self.tables))
+        self.dice_of: Integers = self.sitting_of
         self.is_solved = np.zeros(len(self.tables), bool)
         self._plan([self._sized(sides, self.options.games or LOAD) for sides in self._sides()])
 
@@ -83,7 +84,7 @@ class Draw:
         margin = self.margin * math.sqrt(self._independent_tables())
         self._plan(
             [
-                self._sized(sides, self._games_at(sides, is_solved, margin))
+                self._sized(sides, self._games_at(sides, bool(is_solved), margin))
                 for sides, is_solved in zip(self._sides(), self.is_solved, strict=True)
             ]
         )

@@ -12,17 +12,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
+from tournament.engine.ndarrays import Floats, Integers, Records
 from tournament.engine.optimal import Solution, solve
-from tournament.engine.referee import OPENING, SCORES, stopped
+from tournament.engine.referee import OPENING, Games
 from tournament.engine.regrets import regrets_of_answers
 from tournament.engine.shadows import Scorer
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.patience import Patience
 from tournament.languages.launcher import Launcher, again_if_it_writes
 from tournament.pig.questions import COLUMNS, GAME
-from tournament.pig.rules import Rules
 from tournament.runs.seats import BLOCK, seated
 from tournament.runs.totals import SUMS, add, live_margins
 from tournament.support.seeds import derive_seed
@@ -37,7 +36,7 @@ ROWS_AT_ONCE = 2**16
 class Watched(NamedTuple):
     """One block, for whoever wants more than its score."""
 
-    ended: Integers
+    ended: Games
     rows: Integers  # Where side 0 made a mistake, if the pairing is judged.
     regrets: Floats  # As regrets_of_answers gives them.
 
@@ -76,7 +75,7 @@ def dependence_of(live: Sequence[Live]) -> int:
 
 
 class Played(NamedTuple):
-    sums: Integers  # One SUMS record.
+    sums: Records  # One SUMS record.
     warnings: list[dict[str, str]]  # For each live side.
     summaries: list[Any]
 
@@ -99,7 +98,7 @@ class LivePairing:
         self,
         launcher: Launcher,
         blocks: range,
-        earlier: Integers,
+        earlier: Records,
         summarise: Summarise | None = None,
     ) -> Played:
         """Play `blocks`, or as few of them as bring the `earlier` sums within the margin."""
@@ -118,7 +117,7 @@ class LivePairing:
                 ledger = _Ledger(scorer, games, judge)
                 seed = derive_seed(self.seed, *(each.key for each in self.sides), block)
                 ended = table.play(games, seed, ledger.hear)
-                found = _sums_of(ended, scorer.scores(ended, ledger.settle()), scorer, rules)
+                found = _sums_of(ended, scorer.scores(ended, ledger.settle()), scorer)
                 if summarise:
                     mistakes = map(np.concatenate, zip(*ledger.mistakes, strict=True))
                     summaries.append(summarise(Watched(ended, *mistakes)))
@@ -132,11 +131,11 @@ class LivePairing:
         return Played(sums[0], list(table.warnings.values()), summaries)
 
 
-def _sums_of(ended: Integers, scores: Floats, scorer: Scorer, rules: Rules) -> Integers:
+def _sums_of(ended: Games, scores: Floats, scorer: Scorer) -> Records:
     sums, seats = np.zeros((), SUMS), (scores[::2], scores[1::2])
     sums["blocks"], sums["games"], sums["counted"] = 1, len(ended) // 2, not scorer.is_solved
-    sums["wins"] = (ended[:, SCORES] >= rules.goal).reshape(-1, 2).sum(axis=0)
-    sums["draws"] = stopped(ended, rules).reshape(-1, 2).sum(axis=0)
+    sums["wins"] = (ended.winners == 0).reshape(-1, 2).sum(axis=0)
+    sums["draws"] = ended.stopped.reshape(-1, 2).sum(axis=0)
     # Unlike NumPy's sums, these round alike on every processor.
     means = (seats[0] + seats[1]) / 2
     sums["scores"] = [math.fsum(seat.tolist()) for seat in seats]

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from tournament.engine.compiling import Integers
 from tournament.engine.mistakes import Mistake
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.entrants.entrant import Entrant, Rejection, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.patience import Patience
@@ -68,8 +68,8 @@ class Threads(NamedTuple):
 class Outcome(NamedTuple):
     lasted: list[Verdict]
     failed: list[Rejection]
-    pairings: dict[str, Integers]  # The columns of run.json, for those who lasted.
-    yardstick: dict[str, Integers]  # The same, for each against the yardstick.
+    pairings: dict[str, Integers | Floats]  # The columns of run.json, for those who lasted.
+    yardstick: dict[str, Integers | Floats]  # The same, for each against the yardstick.
     mistakes: dict[str, list[Mistake]]  # Those that live entrants made against it.
 
 
@@ -186,7 +186,9 @@ def _outcome(schedule: Schedule, totals: Totals) -> Outcome:
     )
 
 
-def _columns(schedule: Schedule, totals: Totals, pairings: Integers) -> dict[str, Integers]:
+def _columns(
+    schedule: Schedule, totals: Totals, pairings: Integers
+) -> dict[str, Integers | Floats]:
     """From a's side."""
     sums, live = totals.sums[pairings], schedule.is_live[pairings]
     per_seat, swapped = sums["games"], schedule.swapped[pairings, None]

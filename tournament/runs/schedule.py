@@ -5,7 +5,7 @@ from itertools import count, groupby, islice
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers
+from tournament.engine.ndarrays import Floats, Integers, Records
 from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
@@ -98,7 +98,7 @@ class Schedule:
             rows = np.column_stack([self.sides[some], blocks, self._games[some]])
             yield TableTask(some, rows, self.options.seed)
 
-    def _stretches(self, pairings: Integers, sums: Integers, totals: Totals) -> Iterator[Stretch]:
+    def _stretches(self, pairings: Integers, sums: Records, totals: Totals) -> Iterator[Stretch]:
         numbers, usual = count(), stopping_of(self.options)
         # "Vs optimal" is a by-product, so more games than the usual margin needs are not for it.
         measuring = usual._replace(margin=usual.margin or MARGIN / 100)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from tournament.engine.compiling import Integers
-from tournament.engine.referee import Listener, play_block
+from tournament.engine.ndarrays import Integers
+from tournament.engine.referee import Games, Listener, play_block
 from tournament.entrants.entrant import Verdict, warnings_in
 from tournament.entrants.patience import Patience, worded
 from tournament.languages.launcher import Launcher
@@ -30,7 +30,7 @@ class Seated:
 
     def play(
         self, games: int, seed: int, listener: Listener, seatings: Integers | None = None
-    ) -> Integers:
+    ) -> Games:
         """One block. Returns each game as it ended."""
         in_order = any(each.in_order for each in self._live.values())
         for side, player in self._players.items():

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tournament.engine import referee
-from tournament.engine.compiling import Floats, Integers
 from tournament.engine.exact_three import exact_rates_of_three
+from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
 from tournament.engine.seatings import by_side
-from tournament.engine.simulate import simulate_table
+from tournament.engine.simulate import simulate_seatings
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
 from tournament.languages.launcher import Launcher, again_if_it_writes
@@ -55,7 +54,7 @@ class Piece(NamedTuple):
 
 
 class Found(NamedTuple):
-    sums: Integers  # A record for each piece.
+    sums: Records  # A record for each piece.
     warnings: dict[int, dict[str, str]]  # By player.
     failed: tuple[int, Fault] | None = None  # If so, nothing else counts.
 
@@ -97,14 +96,14 @@ class SittingsTask:
             first = block * piece.size
             yield first, min(piece.size, piece.games - first), derive_seed(self.seed, *table, block)
 
-    def _from_tables(self, piece: Piece, sides: list[Verdict]) -> Integers:
+    def _from_tables(self, piece: Piece, sides: list[Verdict]) -> Records:
         rules, seatings = self.patience.rules, self.seatings
         tables = [each.tabulated for each in sides if each.tabulated]
         [(first, games, seed)] = self._blocks(piece, sides)
         wins = np.zeros_like(seatings)
         if games:
             samplers = [each.sampler for each in tables]
-            wins = simulate_table(samplers, seatings, rules, games // len(seatings), seed)
+            wins = simulate_seatings(samplers, seatings, rules, games // len(seatings), seed)
         sums = _sums_of(seatings, wins, games // len(seatings) - wins.sum(axis=1))
         if piece.is_solved and not first:
             sums["exact"] = exact_rates_of_three([each.turns for each in tables], rules)
@@ -113,22 +112,20 @@ class SittingsTask:
     @again_if_it_writes
     def _live(
         self, piece: Piece, sides: list[Verdict], launcher: Launcher
-    ) -> tuple[Integers, dict[int, dict[str, str]]]:
-        rules, sums = self.patience.rules, np.zeros(1, sums_at(len(sides)))
+    ) -> tuple[Records, dict[int, dict[str, str]]]:
+        sums = np.zeros(1, sums_at(len(sides)))
         decisions = [self.decisions] * len(sides)
         with seated(sides, launcher, self.patience, decisions, piece.size) as table:
             for first, games, seed in self._blocks(piece, sides):
                 seatings = np.roll(self.seatings, -first, axis=0)
                 ended = table.play(games, seed, lambda *heard: None, seatings)
                 seatings = seatings[np.arange(len(ended)) % len(seatings)]
-                scores = np.take_along_axis(ended[:, referee.SCORES :], seatings, axis=1)
-                add(
-                    sums, 0, _sums_of(seatings, scores >= rules.goal, referee.stopped(ended, rules))
-                )
+                wins = (seatings == ended.winners[:, None]).astype(np.int64)
+                add(sums, 0, _sums_of(seatings, wins, ended.stopped.astype(np.int64)))
         return sums[0], table.warnings
 
 
-def _sums_of(seatings: Integers, wins: Integers, stopped: Integers) -> Integers:
+def _sums_of(seatings: Integers, wins: Integers, stopped: Integers) -> Records:
     """Of one block, from its wins at [seating, seat] and its stopped games in each seating."""
     seats = seatings.shape[1]
     sums, games = np.zeros((), sums_at(seats)), wins.sum() + stopped.sum()
@@ -166,7 +163,7 @@ def _pieces(draw: Draw, done: Integers) -> Iterator[Piece]:
             yield Piece(sitting, players, range(start, min(start + step, last)), *plan)
 
 
-def _is_live(draw: Draw) -> Integers:
+def _is_live(draw: Draw) -> Booleans:
     return np.asarray(np.array([bool(each.live) for each in draw.players])[draw.sittings].any(1))
 
 

@@ -6,20 +6,20 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from tournament.engine.compiling import Floats, Integers
 from tournament.engine.margins import (
     SHARE_LUCK,
     margin_of_live_play,
     margin_of_mean,
     margin_of_rate,
 )
+from tournament.engine.ndarrays import Floats, Integers, Records
 from tournament.records.table_rows import in_order_of, table_rows
 from tournament.runs.draw import Draw
 from tournament.runs.standings import averaged
 
 
 class TableRates:
-    def __init__(self, draw: Draw, sums: Integers) -> None:
+    def __init__(self, draw: Draw, sums: Records) -> None:
         self._draw, seats = draw, draw.seats
         self._names = np.array([each.name for each in draw.players], object)
         self._dependence = np.array([e.live.dependence if e.live else 0 for e in draw.players])

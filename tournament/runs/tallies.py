@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers
 from tournament.engine.margins import margin_of_live_play
 from tournament.engine.mistakes import Mistake, grouped, situations
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.regrets import EARLY, LATE
 from tournament.pig.questions import GAME, OPPONENT_SCORE, SCORE, TURN_TOTAL
 from tournament.runs.live import Watched

@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tournament.engine.compiling import Integers
-from tournament.engine.exact import exact_rates, room_for_values
+from tournament.engine.exact import exact_rates, values_buffer
+from tournament.engine.ndarrays import Integers, Records
 from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
@@ -42,9 +42,9 @@ class TableTask:
     def players(self) -> list[int]:
         return list(np.unique(self.blocks[:, :2]).tolist())
 
-    def run(self, players: Players, launcher: Launcher) -> Integers:
+    def run(self, players: Players, launcher: Launcher) -> Records:
         rules, found = launcher.rules, []
-        size, room = games_per_block(rules), room_for_values(rules)
+        size, room = games_per_block(rules), values_buffer(rules)
         for one, other, block, wanted in self.blocks.tolist():
             launcher.check_open()
             a, b = players[one].tabulated, players[other].tabulated
@@ -53,8 +53,8 @@ class TableTask:
             games, wins, draws = min(size, wanted - block * size), (0, 0), (0, 0)
             if games:
                 keys = players[one].key, players[other].key
-                first = a.lead(b, games, derive_seed(self.seed, *keys, block, 0))
-                second = b.lead(a, games, derive_seed(self.seed, *keys, block, 1))
+                first = a.play_first(b, games, derive_seed(self.seed, *keys, block, 0))
+                second = b.play_first(a, games, derive_seed(self.seed, *keys, block, 1))
                 wins, draws = (first[0], games - sum(second)), (first[1], second[1])
             found.append((1, games, wins, draws, exact, 0, 0, 0, (block + 1) * size >= wanted))
         return np.array(found, SUMS)
@@ -69,7 +69,7 @@ class Stretch(NamedTuple):
     opponents: tuple[int, int]
     stopping: Stopping
     blocks: range
-    earlier: Integers  # The pairing's sums before this round.
+    earlier: Records  # The pairing's sums before this round.
     is_judged: bool  # If so, its one summary is the list of side 0's mistakes.
 
 

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers
 from tournament.engine.margins import margin_of_live_play, margin_of_rate
 from tournament.engine.mistakes import Mistake
+from tournament.engine.ndarrays import Floats, Integers, Records
 
 # All are for the pairing's side 0. Where there are two, it moves first and then second.
 SUMS = np.dtype(
@@ -27,7 +27,7 @@ SUMS = np.dtype(
 
 @dataclass
 class Totals:
-    sums: Integers  # A SUMS record for each pairing, or one of `sums_at` for each sitting.
+    sums: Records  # A SUMS record for each pairing, or one of `sums_at` for each sitting.
     faults: dict[int, tuple[int | None, str]] = field(default_factory=dict)  # Player: line, reason.
     warnings: dict[int, dict[str, str]] = field(default_factory=dict)
     mistakes: dict[int, list[Mistake]] = field(default_factory=dict)  # Of live players.
@@ -37,12 +37,12 @@ class Totals:
         return cls(np.zeros(pairings, SUMS))
 
 
-def add(sums: Integers, where: Integers | int, more: Integers) -> None:
+def add(sums: Records, where: Integers | int, more: Records) -> None:
     for name in sums.dtype.names or ():
         np.add.at(sums[name], where, more[name])
 
 
-def live_margins(sums: Integers, dependence: Integers | int) -> Floats:
+def live_margins(sums: Records, dependence: Integers | int) -> Floats:
     total, pairs = sums["scores"].mean(axis=-1), sums["games"]
     margins = margin_of_live_play(
         total, sums["squares"], sums["load_squares"], pairs, sums["blocks"], dependence

@@ -71,7 +71,7 @@ def _play_turn(
     print("Turn over")
     scores = (f"Player {seat} has {score}" for seat, score in enumerate(game.scores, 1))
     print(f"Current score: {', '.join(scores)}")
-    print(f"Player {mover + 1} wins" if game.is_over else "")
+    print("" if game.winner is None else f"Player {game.winner + 1} wins")
 
 
 def _seat_computers(

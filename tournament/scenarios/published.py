@@ -7,7 +7,7 @@ import numpy as np
 
 from tournament.engine.exact import exact_rates
 from tournament.engine.optimal import best_response, solve
-from tournament.engine.player import TablePlayer
+from tournament.engine.player import LookupPlayer
 from tournament.engine.tabulate import tabulate
 from tournament.engine.tabulated import Tabulated
 from tournament.engine.turns import GAIN, LOWEST, POINTS, START
@@ -81,7 +81,8 @@ def _four_scoring_turns(rules: Rules) -> Tabulated:
     """It aims to win in four equal steps. Its score tells how many it has taken."""
     goal, scores = rules.goal, np.arange(rules.goal)[:, None]
     rolls = (goal - scores) // (4 - 4 * scores // goal) > scores.T
-    return Tabulated(tabulate(TablePlayer(scores.repeat(goal, axis=1), rolls), rules), rules)
+    player = LookupPlayer(scores.repeat(goal, axis=1), rolls.astype(np.float32))
+    return Tabulated(tabulate(player, rules), rules)
 
 
 def figures() -> list[Figure]:

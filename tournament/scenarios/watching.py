@@ -10,7 +10,6 @@ from tournament.languages.launcher import again_if_it_writes
 from tournament.options.options import Options
 from tournament.pig.dice import rolls
 from tournament.pig.game import Game
-from tournament.pig.rules import turn_limit
 from tournament.pig.variants import LOSE_ALL
 from tournament.runs.schedule import launcher_of
 from tournament.scenarios.computer import notes_on, playing
@@ -69,7 +68,7 @@ def _play(
     show: Callable[[str], None],
 ) -> None:
     game, dice = Game(options.rules), rolls(options.rules.roll, options.seed)
-    while not game.is_over and len(game.banked) < turn_limit(game.rules):
+    while not (game.is_over or game.is_stopped):
         mover = game.mover
         show("")
         others = listed([*map(str, game.opponent_scores)])
@@ -85,7 +84,7 @@ def _play(
                 show(f"  holds, and has {game.scores[mover]}")
     high, *lower = sorted(game.scores, reverse=True)
     show("")
-    if game.is_over:
-        show(f"{names[game.scores.index(high)]} wins, {high} to {listed([*map(str, lower)])}.")
+    if game.winner is not None:
+        show(f"{names[game.winner]} wins, {high} to {listed([*map(str, lower)])}.")
     else:
         show(f"The game is stopped after {len(game.banked):,} turns.")

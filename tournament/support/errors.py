@@ -1,12 +1,13 @@
-"""Errors whose message is all that a user needs to see."""
+"""Errors whose message is all that a user needs to see, and help with wording them."""
 
 import operator
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from typing import Any
 
-_on_command_line = False  # Not a context variable, which worker threads would not see.
+_on_command_line = ContextVar("on_command_line", default=False)
 
 
 class TournamentError(Exception):
@@ -18,29 +19,35 @@ class UsageError(TournamentError, ValueError):
 
 
 def flag(name: str) -> str:
-    """An option as its user writes it: `--goal` on the command line, and `goal` in Python."""
-    return f"--{name}" if _on_command_line else name.replace("-", "_")
+    """Write an option as its user does: `--goal` on the command line, and `goal` in Python."""
+    if _on_command_line.get():
+        return f"--{name}"
+    return name.replace("-", "_")
 
 
 @contextmanager
 def naming_flags() -> Iterator[None]:
-    global _on_command_line
-    before, _on_command_line = _on_command_line, True
+    """Have `flag` write options as the command line does.
+
+    This holds for the calling thread, and for work that it hands to `support.parallel`.
+    """
+    token = _on_command_line.set(True)
     try:
         yield
     finally:
-        _on_command_line = before
+        _on_command_line.reset(token)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A sentence to append that suggests the nearest known word, or "" if none is near."""
+    """Return a sentence to append that suggests the nearest known word, or "" if none is near."""
     nearest = get_close_matches(word, sorted(known), n=1, cutoff=0.5)
     return f" Did you mean {nearest[0]!r}?" if nearest else ""
 
 
 def whole_number(what: str, value: Any, lowest: int, highest: int) -> int:
-    """`value` as a plain int, refusing anything but a whole number within the bounds."""
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not lowest <= value <= highest:
+    """Return `value` as a plain int, refusing anything but a whole number within the bounds."""
+    is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
+    if not (is_whole and lowest <= value <= highest):
         raise UsageError(
             f"{what} must be a whole number from {lowest:,} to {highest:,}, not {value!r}."
         )

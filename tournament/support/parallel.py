@@ -1,11 +1,12 @@
-"""Work on joblib's threads. They are enough: kernels release the GIL, and entrants are processes.
+"""Runs work on joblib's threads.
 
-One hung or dead joblib process would abort the whole call, so none is used.
+Threads are enough, since kernels release the GIL and entrants have processes of their own. Joblib's
+processes are never used: one that hung or died would abort the whole call.
 """
 
-import warnings
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from contextvars import copy_context
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -14,31 +15,40 @@ from tournament.support.console import progress
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_EVERY_CORE = -1  # As joblib writes it.
+
+
+class _NoLongerWanted(Exception):
+    """Tells joblib to drop the rest of the work."""
+
 
 def stream(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None
 ) -> Generator[Result, None, None]:
-    """The results, in order."""
+    """Yield `function(item)` for each item, in order. Each call sees the caller's context."""
     items = iter(items)
-    first = list(islice(items, 2))
-    if len(first) < 2:  # Not worth importing joblib for.
-        yield from map(function, first)
+    first_two = list(islice(items, 2))
+    if len(first_two) < 2:  # Not worth importing joblib for.
+        yield from map(function, first_two)
         return
     from joblib import Parallel, delayed
 
-    parallel = Parallel(jobs or -1, backend="threading", return_as="generator")
-    results = parallel(delayed(function)(item) for item in chain(first, items))
+    context = copy_context()
+    calls = (delayed(context.copy().run)(function, item) for item in chain(first_two, items))
+    results = Parallel(jobs or _EVERY_CORE, backend="threading", return_as="generator")(calls)
     try:
-        yield from chain(results)  # The chain keeps joblib's generator open until below.
+        # Closing joblib's generator, as `yield from` would, makes it warn that work was wasted.
+        for result in results:  # noqa: UP028
+            yield result
     finally:
-        with warnings.catch_warnings(action="ignore"):  # That stopping early wasted work.
-            results.close()
+        with suppress(_NoLongerWanted):
+            results.throw(_NoLongerWanted())
 
 
 def for_each(
     function: Callable[[Item], Result], items: Sequence[Item], jobs: int | None, label: str = ""
 ) -> list[Result]:
-    """With a `label`, progress is shown."""
+    """Return `function(item)` for each item, in order. With a `label`, show the progress."""
     done = []
     with (
         progress(label, len(items), quiet=not label or len(items) < 2) as advance,

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from tournament.engine.compiling import Floats, Integers
+from tournament.engine.ndarrays import Floats, Integers
 from tournament.languages.java import contract as contracts
 from tournament.languages.java import messages
 from tournament.languages.java.blame import Site, Thrown, fault_from
@@ -187,7 +187,7 @@ class JavaPlayer(RemotePlayer):
         return np.array(columns, float).T.tobytes()
 
     def _column(self, slot: Slot, rows: Integers) -> Floats:
-        columns = {**questions.BY_NAME, "history": questions.NEWS, "rng": questions.NEWS}
+        columns = {**questions.BY_NAME, "history": questions.NEW_TURNS, "rng": questions.NEW_TURNS}
         if (name := getattr(slot.value, "id", None)) in columns:
             return np.asarray(rows[:, columns[name]], float)
         given = ast.unparse(slot.value)

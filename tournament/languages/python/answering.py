@@ -136,7 +136,9 @@ class Answerer:
 
     def _history(self, turns: Iterator[Turn]) -> Iterator[tuple[Turn, ...]]:
         """Lazily, since the rows after a hold never happen."""
-        games, counts = (self._rows[n :: asked.COLUMNS].tolist() for n in (asked.GAME, asked.NEWS))
+        games, counts = (
+            self._rows[n :: asked.COLUMNS].tolist() for n in (asked.GAME, asked.NEW_TURNS)
+        )
         histories = self._histories
         for game, count in zip(games, counts, strict=True):
             if count:
