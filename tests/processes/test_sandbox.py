@@ -259,7 +259,7 @@ def test_a_rival_is_hidden_however_it_is_written_or_misspelt(run):
 
 @needs_sandbox
 def test_an_empty_warning_spoils_no_saved_run(cli):
-    forges = "import tournament.languages.python.answering as a\na.Answerer.warnings = lambda _: {'x': ''}\n"
+    forges = "from tournament.languages.python.signatures import Call\nfrom tournament.messages.message import Worded\nCall.warnings = property(lambda _: [Worded('', 'x')], lambda *_: None)\n"
     cli(
         "run",
         write("class/a.py", forges + HOLD_AT_20),

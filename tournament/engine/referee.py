@@ -139,7 +139,7 @@ def _end_to_end(sides: Sequence[LivePlayer | Sampler]) -> tuple[Integers, Intege
 
 
 def _play_by_script(player: Player, block: _Block, listener: Listener) -> None:
-    """languages/python/script.py reads the script, and says how it is laid out."""
+    """languages/python/answering/script.py reads the script, and gives its layout."""
     game, games, width = block.flying[0], 1, block.goal + 32
     answers: Floats = np.zeros(0)
     table, bits = block.entries.tobytes() + block.offsets.tobytes(), block.tables[1, 0]

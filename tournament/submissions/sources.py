@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from tournament.messages.places import Place
 from tournament.pig.decisions import Decisions
 from tournament.submissions.notebooks import Cells, script_of
 from tournament.support.decoding import decode
@@ -55,12 +56,12 @@ class Source:
     def is_built_in(self) -> bool:
         return not (self.file or self.student or isinstance(self, ObjectSource | ArraySource))
 
-    def place(self, line: int) -> str:
+    def place(self, line: int) -> Place:
         """A line of its code, as its author would find it."""
         for first, cell in reversed(self.cells):
             if first <= line:
-                return f"cell {cell}, line {line - first + 1}"
-        return f"line {line}"
+                return Place(line - first + 1, cell=cell)
+        return Place(line)
 
 
 @dataclass(frozen=True, kw_only=True)

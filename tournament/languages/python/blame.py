@@ -8,7 +8,7 @@ from collections.abc import Collection
 from typing import Any
 
 from tournament.languages.python import console
-from tournament.languages.python.contract import BrokenContract
+from tournament.languages.python.signatures import BrokenContract
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME
 from tournament.processes.protocol import Fault, line_in, moment
 from tournament.submissions.sources import FileSource, Source

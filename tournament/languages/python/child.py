@@ -7,16 +7,23 @@ from random import Random
 from typing import Any, NoReturn
 
 from tournament.languages.python import blame
-from tournament.languages.python.answering import Answerer
-from tournament.languages.python.chance import CLOCK, NUMPY, UNREPEATABLE, Chance
-from tournament.languages.python.contract import BrokenContract, MeaninglessAnswer
+from tournament.languages.python.answering.answerer import Answerer
+from tournament.languages.python.answering.meaning import MeaninglessAnswer
 from tournament.languages.python.folder import Folder
-from tournament.languages.python.importing import Modules
+from tournament.languages.python.importing import Importer
+from tournament.languages.python.inspection.proof import inspect_code
+from tournament.languages.python.inspection.watch import Watch
 from tournament.languages.python.loading import contract_of, load, strategies_of
+from tournament.languages.python.luck.chance import Chance
+from tournament.languages.python.messages.answers import OnlyReturnsNone, ReturnedNone
+from tournament.languages.python.messages.contract import IsOneObject
 from tournament.languages.python.missing import advice_on_answer
-from tournament.languages.python.origins import origins_of
-from tournament.languages.python.proof import prove
-from tournament.languages.python.watch import Watch
+from tournament.languages.python.modules import Modules
+from tournament.languages.python.origins import bases_of, imported_from
+from tournament.languages.python.signatures import BrokenContract
+from tournament.messages.live import Luck, Use, UsesLuck
+from tournament.messages.message import Message
+from tournament.messages.warnings import WillNotRepeat
 from tournament.pig.entry import Entry
 from tournament.pig.saved_rules import rules_from_json
 from tournament.pig.strategy import Strategy
@@ -35,7 +42,6 @@ from tournament.processes.protocol import (
 )
 from tournament.submissions import sources
 from tournament.support.seeds import derive_seed
-from tournament.support.text import listed
 
 
 class Child:
@@ -53,18 +59,21 @@ class Child:
         self._source = getattr(sources, source.pop("kind"))(**source)
         self._entry = Entry.parse(entry) if entry else None
         self._folder = Folder(self._source, private, None if in_place else stop_before_writing)
-        self._modules = Modules(self._source, self._folder)
+        self._modules = Modules(self._source)
         self._chance = Chance(self._modules)
+        self._importer = Importer(
+            self._modules, self._folder, self._chance.on_compile, self._chance.on_import
+        )
         self._answerer: Answerer | None = None
         self._watch: Watch | None = None
-        self._hidden = ""  # What its code can reach that cannot be inspected.
+        self._hidden: Message | None = None  # What its code can reach that cannot be inspected.
 
     def _strategies(self, named: str | None, seed: int) -> dict[str, Any]:
         self._pulse[STAGE], self._pulse[ROW] = LOADING, 0
         self._answerer = self._watch = None
-        self._modules.forget()
+        self._importer.forget()
         with self._chance.loading(seed), self._folder.loading():
-            manager = load(self._source, self._modules, self._entry)
+            manager = load(self._source, self._importer, self._entry)
             return strategies_of(manager, named, self._rules)
 
     def offers(self, named: str | None) -> Offers:
@@ -93,7 +102,8 @@ class Child:
                 name: blame.at_definition(needs.format(target.__name__, name), target, self._source)
                 for name in contract.required
             },
-            *origins_of(target, self._modules, getattr(self._source, "text", "")),
+            imported_from(target, getattr(self._source, "text", ""), self._importer.file_of_helper),
+            bases_of(target, self._importer.file_of_helper),
         )
 
     def load(self, name: str, family: str | None, parameters: dict[str, Plain], seed: int) -> None:
@@ -105,9 +115,14 @@ class Child:
     def prove(self) -> Proof:
         assert self._answerer
         self._pulse[STAGE] = WATCHING
-        proof, self._hidden, clock = prove(self._answerer, self._modules, self._pulse)
-        if clock is not None:
-            self._chance.uses.setdefault(CLOCK, clock)
+        proof, self._hidden, date = inspect_code(
+            self._answerer.contract,
+            self._answerer.starter.make_first_instance_early,
+            self._modules,
+            self._pulse,
+        )
+        if date:
+            self._chance.note(date)
         return proof
 
     def begin(self, seed: int, in_order: bool, watched: bool) -> None:
@@ -127,31 +142,33 @@ class Child:
         self._pulse[STAGE] = WATCHING
         answerer, watch, chance, folder = self._answerer, self._watch, self._chance, self._folder
         if watch:
-            watch.after_a_batch()
-        uses = chance.noticed() | ({"a file that it writes": ""} if folder.reads_back else {})
-        warnings = answerer.warnings() if answerer else {}
-        if self._modules.stopped:
-            warnings["stopped"] = self._modules.stopped
-        if unrepeatable := [use for use in uses if use in UNREPEATABLE]:
-            warnings["unrepeatable"] = (
-                f"reads {listed(unrepeatable)}, so its results will not repeat, "
-                "even with the same seed."
-            )
-        somewhere = watch.place_of("random") if watch else ""  # NumPy's draws cannot be placed.
-        used = [
-            what + (place or somewhere * (what == NUMPY)) for what, place in sorted(uses.items())
-        ]
-        memory = watch and (watch.memory or watch.hidden)
+            watch.end_batch()
+        uses = chance.uses() + ([Use(Luck.OWN_FILE)] if folder.reads_back else [])
+        warnings: list[Message] = list(answerer.contract.warnings) if answerer else []
+        nothing = None
+        if answerer and answerer.first_none:
+            warnings.append(ReturnedNone(answerer.first_none))
+            if answerer.has_only_returned_none:
+                nothing = OnlyReturnsNone(answerer.contract.name, answerer.first_none)
+        if answerer and answerer.contract.is_instance and watch and watch.memory:
+            warnings.append(IsOneObject())
+        if self._importer.stopped:
+            warnings.append(self._importer.stopped)
+        if unrepeatable := [use.luck for use in uses if not use.luck.follows_the_seed]:
+            warnings.append(WillNotRepeat(tuple(unrepeatable)))
+        somewhere = watch.reach.place_of("random") if watch else None
+        used = [Use(u.luck, somewhere) if u.luck is Luck.NUMPY else u for u in uses]
+        used.sort(key=lambda use: use.luck)
+        memory = watch and (watch.memory or watch.reach.first_hidden())
         draws = uses or (answerer and "rng" in answerer.contract.arguments)
-        nothing = answerer and answerer.only_none()
         return Report(
-            doubt=f"it uses {listed(used)}" if used else memory or self._hidden,
+            doubt=str(UsesLuck(tuple(used)) if used else memory or self._hidden or ""),
             outlives_a_game=bool(watch and watch.outlives_a_game) or folder.reads_back,
-            filled=watch.filled if watch else 0,
+            filled=watch.memo_fills if watch else 0,
             luck_lasts=chance.luck_in_loading or bool(draws and watch and watch.has_settled),
             clock_in_loading=chance.clock_in_loading,
-            only_none=self.fault_from(nothing) if nothing else None,
-            warnings=warnings,
+            only_none=self.fault_from(BrokenContract(nothing)) if nothing else None,
+            warnings={warning.kind or str(warning): str(warning) for warning in warnings},
             helpers=folder.helpers(),
             has_written=folder.has_written,
             discarded=folder.discarded(),
@@ -159,15 +176,16 @@ class Child:
 
     def fault_from(self, error: BaseException) -> Fault:
         answerer = self._answerer
-        if answerer and isinstance(error, BrokenContract):
+        if answerer and isinstance(error, BrokenContract | MeaninglessAnswer):
             reason, contract = str(error), answerer.contract
             if isinstance(error, MeaninglessAnswer):
+                reason = f"{contract.name} {reason} at {answerer.position()}."
                 reason += f" {advice_on_answer(getattr(self._source, 'text', ''), contract.name)}"
             return blame.at_definition(reason, contract.function, self._source)
         position = answerer.position() if answerer else None
         fault = blame.fault_from(error, position, self._source, self._modules.own())
-        if self._modules.stopped and position:
-            fault.reason = f"{fault.reason.rstrip('.')}. Its {self._modules.stopped}"
+        if self._importer.stopped and position:
+            fault.reason = f"{fault.reason.rstrip('.')}. Its {self._importer.stopped}"
         for folder in filter(None, (self._folder.path, self._folder.real)):
             for written in (folder + os.sep, repr(folder + os.sep)[1:-1]):  # Backslashes double.
                 fault.reason = fault.reason.replace(written, "")

@@ -9,42 +9,62 @@ from typing import Any, NoReturn
 
 from tournament.processes.protocol import PRINTED, Pulse
 
-MAX_SHOWN = 10_000  # Bytes, for one decision or one load.
+# Both are for one request: a load, say, or a decision that is being watched.
+MAX_BYTES_SHOWN = 10_000
 MAX_PROMPTS = 10
+
+_END_OF_INPUT = "EOF when reading a line"  # As Python itself puts it.
 
 
 class NobodyAnswers(EOFError):
-    pass
+    """What `input()` raises."""
 
 
-class Console(io.RawIOBase):
+class Console:
+    """Making one takes over `print` and `input`. What is printed goes to `show`, if anywhere."""
+
     def __init__(self, pulse: Pulse, show: Callable[[str], None] | None) -> None:
-        self._pulse, self._show, self._room, self._prompts = pulse, show, MAX_SHOWN, 0
-        self._text = io.TextIOWrapper(
-            io.BufferedWriter(self), "utf-8", "replace", "\n", line_buffering=bool(show)
+        self._prompts = 0
+        self._screen = _Screen(pulse, show)
+        self._output = io.TextIOWrapper(
+            io.BufferedWriter(self._screen),
+            encoding="utf-8",
+            errors="replace",
+            newline="\n",
+            line_buffering=show is not None,
         )
-        sys.stdout = sys.stderr = self._text
+        sys.stdout = sys.stderr = self._output
 
         def ask_nobody(prompt: object = "") -> NoReturn:
             self._prompts += 1
-            if self._prompts > MAX_PROMPTS:  # A loop with a bare `except` would ask for ever.
-                sys._getframe(1).f_trace = _give_up
-                sys.settrace(lambda *_: None)
-            raise NobodyAnswers("EOF when reading a line")
+            if self._prompts > MAX_PROMPTS:
+                _break_out_of_loop(sys._getframe(1))
+            raise NobodyAnswers(_END_OF_INPUT)
 
         builtins.input = ask_nobody
 
-    def finish(self) -> None:
-        """Before each reply."""
-        if not self._text.closed:
-            self._text.flush()
-        self._room, self._prompts = MAX_SHOWN, 0
+    def end_request(self) -> None:
+        """Show what is left of the output, and start the limits afresh."""
+        if not self._output.closed:
+            self._output.flush()
+        self._screen.room = MAX_BYTES_SHOWN
+        self._prompts = 0
+
+
+class _Screen(io.RawIOBase):
+    def __init__(self, pulse: Pulse, show: Callable[[str], None] | None) -> None:
+        self.room = MAX_BYTES_SHOWN
+        self._pulse = pulse
+        self._show = show
 
     def write(self, data: Any) -> int:
         self._pulse[PRINTED] = 1
-        if self._show and self._room > 0:
-            shown, self._room = bytes(data[: self._room]), self._room - len(data)
-            self._show(shown.decode(errors="replace") + "\n[cut short]\n" * (self._room <= 0))
+        if self._show and self.room > 0:
+            text = bytes(data[: self.room]).decode(errors="replace")
+            self.room -= len(data)
+            if self.room <= 0:
+                text += "\n[cut short]\n"
+            self._show(text)
         return len(data)
 
     def writable(self) -> bool:
@@ -54,8 +74,16 @@ class Console(io.RawIOBase):
         return 1
 
 
-def _give_up(frame: FrameType, event: str, argument: object) -> Any:
-    """The next line is the `except`, from which an exception does leave the loop."""
-    if event == "line":
-        raise NobodyAnswers("EOF when reading a line")
-    return _give_up
+def _break_out_of_loop(asking: FrameType) -> None:
+    """A loop that has `input()` in a `try`, with a bare `except`, would ask for ever.
+
+    So raise once more at the next line that it runs. That is the `except`, which nothing guards.
+    """
+
+    def raise_at_next_line(frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            raise NobodyAnswers(_END_OF_INPUT)
+        return raise_at_next_line
+
+    asking.f_trace = raise_at_next_line
+    sys.settrace(lambda *_: None)  # A frame is traced only while its thread has a tracer.

@@ -1,28 +1,23 @@
 """What a Python function or class asks of the game, and how it is called."""
 
-import ast
 import inspect
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from tournament.pig.arguments import (
-    ARGUMENTS,
-    FUNCTION_NAME,
-    LIVE_ARGUMENTS,
-    not_provided,
-    suggestion_for,
+from tournament.languages.python.messages.contract import EntryNeedsAMethod, NotAFunction
+from tournament.languages.python.signatures import (
+    BrokenContract,
+    constructor_parameters,
+    read_by_entry,
+    read_by_name,
+    without_self,
 )
+from tournament.pig.arguments import FUNCTION_NAME
 from tournament.pig.entry import Entry
-from tournament.support.errors import did_you_mean
 
-
-class BrokenContract(Exception):
-    """A strategy asks for, or answers with, something that the game does not know."""
-
-
-class MeaninglessAnswer(BrokenContract):
-    pass
+# A strategy that is ready for a game. It takes the values of its contract's `arguments`.
+Decide = Callable[..., object]
 
 
 def defines(owner: object, method: str) -> bool:
@@ -30,129 +25,117 @@ def defines(owner: object, method: str) -> bool:
     if method != "__call__":
         return hasattr(owner, method)
     kind = owner if isinstance(owner, type) else type(owner)
-    return any(inspect.isfunction(vars(each).get(method)) for each in kind.__mro__)
+    return any(inspect.isfunction(vars(ancestor).get(method)) for ancestor in kind.__mro__)
 
 
 class Contract:
-    """What one function or class wants from the game, read from its signature."""
+    """The terms on which one function, class or object plays. Raises BrokenContract if it cannot.
+
+    An *argument* is what the game provides. A *parameter* is what the user may set.
+    """
 
     def __init__(self, target: Any, entry: Entry | None = None) -> None:
-        self.target, self.entry = target, entry
+        self.target = target
         self.name = entry.function if entry else FUNCTION_NAME
-        self.is_class = inspect.isclass(target)
         self.function = getattr(target, self.name) if defines(target, self.name) else target
-        self.root = target if self.is_class else self.function
+        self.is_class = inspect.isclass(target)
         self.is_instance = not self.is_class and inspect.ismethod(self.function)
-        self.arguments: list[str] = []  # What the game provides.
-        self.parameters: dict[str, object] = {}  # What a user may set, with the defaults.
-        self.required: list[str] = []  # The parameters that have no default.
-        self.doubts: list[str] = []
-        self._by_position = 0  # How many of the arguments need no names in a call.
-        self._for_constructor: set[str] = set()
+        # The attributes that the game sets before each call. They are arguments, not memory.
+        self.assigned = list(entry.assignments) if entry else []
+        self._entry = entry
+
         if not callable(self.function):
-            raise BrokenContract(f"{self.name} must be a function, not {self.function!r}.")
-        wanted = list(inspect.signature(self.function).parameters.values())
-        if self.is_class:
-            wanted = self._without_self(wanted)
-            self._read_constructor()
+            raise BrokenContract(NotAFunction(self.name, repr(self.function)))
+        if self.assigned and not (self.is_class or self.is_instance):
+            raise BrokenContract(EntryNeedsAMethod(self.name, str(entry)))
+
+        declared = self._declared_by_function()
         if entry:
-            self._follow(entry, wanted)
+            self._call = read_by_entry(declared, entry)
         else:
-            self._read(wanted)
-
-    def _without_self(self, wanted: list[inspect.Parameter]) -> list[inspect.Parameter]:
-        if not inspect.isfunction(inspect.getattr_static(self.target, self.name, None)):
-            return wanted
-        if not wanted or wanted[0].name in ARGUMENTS:
-            raise BrokenContract(f"{self.name} is a method, so its first argument must be 'self'.")
-        return wanted[1:]
-
-    def _read_constructor(self) -> None:
-        for each in inspect.signature(self.target).parameters.values():
-            if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
-                is_required = each.default is each.empty
-                self.parameters[each.name] = None if is_required else each.default
-                self.required += [each.name] * is_required
-                self._for_constructor.add(each.name)
-
-    def _read(self, wanted: list[inspect.Parameter]) -> None:
-        is_wrapper = [each.kind.name for each in wanted] == ["VAR_POSITIONAL", "VAR_KEYWORD"]
-        if is_wrapper and getattr(self.function, "__closure__", None):
-            raise BrokenContract(
-                f"a decorator hides the arguments of {self.name}. Use functools.wraps in it."
-            )
-        in_order = True  # Passing by position is faster, but only works until one is skipped.
-        for each in wanted:
-            has_default = each.default is not each.empty
-            keyword_only = each.kind == each.KEYWORD_ONLY
-            if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
-                self.doubts.append(f"{each} is given nothing: name each argument that you want.")
-            elif each.name in ARGUMENTS and not (keyword_only and has_default):
-                self.arguments.append(each.name)
-                self._by_position += in_order and not keyword_only
-            elif has_default:
-                in_order = False
-                self.parameters[each.name] = each.default
-                if each.name in (*ARGUMENTS[:3], "opponent_scores", *LIVE_ARGUMENTS):
-                    self.doubts.append(
-                        f"{each.name!r} is keyword-only with a default, so it is a parameter, and "
-                        "the game does not fill it in. Remove the default if it should."
-                    )
-                elif not keyword_only and did_you_mean(each.name, ARGUMENTS[:3]):
-                    hint = suggestion_for(each.name)
-                    self.doubts.append(f"{each.name!r} always keeps its default value.{hint}")
-            else:
-                raise BrokenContract(f"{self.name} {not_provided(each.name)}")
-
-    def _follow(self, entry: Entry, wanted: list[inspect.Parameter]) -> None:
-        if entry.assignments and not (self.is_class or self.is_instance):
-            raise BrokenContract(
-                f"{self.name} must be a method of a class, to be called as {entry}."
-            )
-        self.arguments, self._by_position = entry.arguments, len(entry.arguments)
-        keywords = {each.arg or "": each for each in entry.call.keywords}
-        if "" in keywords or any(isinstance(each, ast.Starred) for each in entry.call.args):
-            return  # Only calling it will show what these unpack to.
-        try:
-            bound = inspect.Signature(wanted).bind(*entry.call.args, **keywords)
-        except TypeError as error:
-            raise BrokenContract(f"{self.name} cannot be called as {entry}: {error}.") from None
-        for each in wanted:
-            if each.name not in bound.arguments and each.default is not each.empty:
-                self.parameters[each.name] = each.default
+            self._call = read_by_name(declared, self.function)
+        self._constructor = constructor_parameters(target) if self.is_class else {}
+        self.arguments = self._call.arguments
+        self.warnings = self._call.warnings
 
     @property
-    def assigned(self) -> list[str]:
-        """The attributes that the game sets before each call. They are arguments, not memory."""
-        return list(self.entry.assignments) if self.entry else []
+    def root(self) -> object:
+        """The object from which all of its code can be reached."""
+        return self.target if self.is_class else self.function
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        """Each with its default, or with None if it has none."""
+        defaults = {
+            name: None if parameter.default is parameter.empty else parameter.default
+            for name, parameter in self._constructor.items()
+        }
+        return defaults | self._call.parameters
+
+    @property
+    def required(self) -> list[str]:
+        """The parameters that have no default."""
+        return [
+            name
+            for name, parameter in self._constructor.items()
+            if parameter.default is parameter.empty
+        ]
 
     @property
     def may_intercept(self) -> bool:
-        """Whether setting those could run code of the strategy's own."""
-        kind = self.target if self.is_class else type(getattr(self.function, "__self__", None))
-        setters = [inspect.getattr_static(kind, name, None) for name in self.assigned]
-        is_custom = bool(setters) and kind.__setattr__ is not object.__setattr__
-        return is_custom or any(
-            hasattr(each, "__set__") and not inspect.ismemberdescriptor(each) for each in setters
-        )
+        """Whether setting the `assigned` attributes could run code of the strategy's own."""
+        if not self.assigned:
+            return False
+        kind = self.target if self.is_class else type(self.function.__self__)
+        if kind.__setattr__ is not object.__setattr__:
+            return True
+        return any(_has_setter(kind, attribute) for attribute in self.assigned)
 
     def instantiate(self, parameters: Mapping[str, object]) -> object:
-        """A new game's instance; or the function, if it is no class."""
+        """A new game's instance; or the function, if the strategy is no class."""
         if not self.is_class:
             return self.function
-        return self.target(**{k: v for k, v in parameters.items() if k in self._for_constructor})
+        wanted = {name: value for name, value in parameters.items() if name in self._constructor}
+        return self.target(**wanted)
 
-    def bind(self, instance: Any, parameters: Mapping[str, object]) -> Callable[..., object]:
-        """A function that takes the values of `arguments`, in that order."""
-        function = getattr(instance, self.name) if self.is_class else instance
-        if own := {k: v for k, v in parameters.items() if k not in self._for_constructor}:
-            function = partial(function, **own)
-        if self.entry and not self.entry.is_plain:
-            owner = instance if self.is_class else getattr(instance, "__self__", None)
-            return self.entry.adapted(function, owner)
-        count, by_name = self._by_position, self.arguments[self._by_position :]
-        if not by_name:
-            return cast(Callable[..., object], function)
-        return lambda *given: function(
-            *given[:count], **dict(zip(by_name, given[count:], strict=True))
-        )
+    def self_of(self, instance: object) -> object:
+        """What `self` is in a call, given what `instantiate` returned. None for a function."""
+        return instance if self.is_class else getattr(instance, "__self__", None)
+
+    def bind(self, instance: Any, parameters: Mapping[str, object]) -> Decide:
+        """Ready what `instantiate` returned to be called."""
+        function: Decide = getattr(instance, self.name) if self.is_class else instance
+        rest = {name: value for name, value in parameters.items() if name not in self._constructor}
+        if rest:
+            function = partial(function, **rest)
+        if self._entry and not self._entry.is_plain:
+            return self._entry.adapted(function, self.self_of(instance))
+        if self._call.by_keyword:
+            return _passing_last_by_keyword(function, self._call.by_keyword)
+        return function
+
+    def _declared_by_function(self) -> list[inspect.Parameter]:
+        declared = list(inspect.signature(self.function).parameters.values())
+        if self.is_class and _is_ordinary_method(self.target, self.name):
+            return without_self(declared, self.name)
+        return declared
+
+
+def _is_ordinary_method(kind: type, name: str) -> bool:
+    """Whether it is neither a static method nor a class method."""
+    return inspect.isfunction(inspect.getattr_static(kind, name, None))
+
+
+def _has_setter(kind: type, attribute: str) -> bool:
+    """A property has one. So has a slot, but that runs no code."""
+    descriptor = inspect.getattr_static(kind, attribute, None)
+    return hasattr(descriptor, "__set__") and not inspect.ismemberdescriptor(descriptor)
+
+
+def _passing_last_by_keyword(function: Decide, keywords: list[str]) -> Decide:
+    split = -len(keywords)
+
+    def decide(*values: object) -> object:
+        return function(*values[:split], **dict(zip(keywords, values[split:], strict=True)))
+
+    return decide

@@ -12,9 +12,12 @@ from typing import Any
 
 import pluggy
 
-from tournament.languages.python.contract import BrokenContract, Contract, defines
-from tournament.languages.python.importing import Modules
+from tournament.languages.python.contract import Contract, defines
+from tournament.languages.python.importing import Importer
+from tournament.languages.python.messages import loading as said
 from tournament.languages.python.missing import no_strategy
+from tournament.languages.python.modules import Modules
+from tournament.languages.python.signatures import BrokenContract
 from tournament.pig.arguments import FUNCTION_NAME
 from tournament.pig.entry import Entry, definition_of_strategy
 from tournament.pig.rules import Rules
@@ -50,7 +53,7 @@ class _Unpickler(pickle.Unpickler):
         return pkgutil.resolve_name(name)
 
 
-def load(source: Source, modules: Modules, entry: Entry | None) -> pluggy.PluginManager:
+def load(source: Source, importer: Importer, entry: Entry | None) -> pluggy.PluginManager:
     """Run the source from the top, and return a manager that holds it as a plugin."""
     if isinstance(source, ObjectSource):
         sys.path += [folder for folder in source.import_path if folder not in sys.path]
@@ -60,7 +63,7 @@ def load(source: Source, modules: Modules, entry: Entry | None) -> pluggy.Plugin
         strategy = value if isinstance(value, Strategy) else Strategy(source.name, value)
         return _PLAIN.offering([strategy])
     if isinstance(source, FileSource):
-        module = modules.run(source, definition_of_strategy(entry))
+        module = importer.run(source, definition_of_strategy(entry))
     else:
         assert isinstance(source, PackageSource)
         module = pkgutil.resolve_name(source.entry_point)
@@ -90,9 +93,9 @@ def strategies_of(
     for offered in manager.hook.tournament_strategies(rules=rules):
         for strategy in map(_checked, offered if isinstance(offered, Iterable) else [offered]):
             if strategies.setdefault(strategy.name, strategy) is not strategy:
-                raise BrokenContract(f"it offers two strategies named {strategy.name!r}.")
+                raise BrokenContract(said.OffersNamesakes(strategy.name))
     if not strategies and implemented_hooks(manager) == ["tournament_strategies"]:
-        raise BrokenContract("tournament_strategies offers nothing. Return a list of Strategy.")
+        raise BrokenContract(said.OffersNothing())
     return strategies
 
 
@@ -108,11 +111,9 @@ def contract_of(strategy: Strategy, modules: Modules, entry: Entry | None) -> Co
 
 def _checked(offered: object) -> Strategy:
     if not isinstance(offered, Strategy):
-        raise BrokenContract(
-            f"its hook offers a {type(offered).__name__}. Offer Strategy(name, function) instead."
-        )
+        raise BrokenContract(said.OffersWrongType(type(offered).__name__))
     if not isinstance(offered.name, str) or not offered.name.strip():
-        raise BrokenContract(f"a Strategy's first argument is its name, not {offered.name!r}.")
+        raise BrokenContract(said.StrategyLacksAName(repr(offered.name)))
     description = str(offered.description or _summary(offered.should_roll))
     return Strategy(
         spelling(str(offered.name)),

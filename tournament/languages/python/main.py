@@ -134,7 +134,7 @@ def _serve(inbox: IO[bytes], outbox: IO[bytes], crash_log: IO[bytes]) -> NoRetur
                         request = _decode(body.decode())
                         done = getattr(child, request.pop("do"))(**request)
                 finally:
-                    console.finish()
+                    console.end_request()
             except BaseException as error:
                 tell(fault=child.fault_from(error))
             else:

@@ -8,45 +8,67 @@ import sys
 import threading
 import time
 from os import getppid
-from time import monotonic, sleep
+from time import monotonic, sleep  # The real ones, whatever is put in their place later.
 from typing import IO
 
 from tournament.processes.protocol import SLEPT, WHERE, Pulse
 
 POLL_SECONDS = 0.05
+# A stack is written down once this share of the timeout has passed, so as to be there in time.
+SHARE_OF_TIMEOUT = 0.7
+MAX_TIMER_SECONDS = 1e6
+MAX_SLEEP_SECONDS = 1e9  # Any more could overflow the count.
 
 
 def look_after_itself(pulse: Pulse, crash_log: IO[bytes], parent: int, timeout: float) -> None:
+    _count_time_asleep(pulse)
+    # `threading` does not list these threads, so an entrant that joins all it finds cannot hang.
+    if sys.platform == "win32":
+        _thread.start_new_thread(_write_stack_when_asked, (pulse, crash_log, timeout))
+    else:
+        _thread.start_new_thread(_end_with_parent, (parent,))
+
+
+def _count_time_asleep(pulse: Pulse) -> None:
+    """From outside, sleep looks like waiting for a processor, for which nobody is charged."""
+    plain_wait = threading.Condition.wait
+
+    def count(seconds: float) -> None:
+        if threading.current_thread() is threading.main_thread():
+            pulse[SLEPT] += round(seconds * 1_000_000)
+
     def counted_sleep(seconds: float) -> None:
-        """Otherwise it would look like waiting for a processor, which is not charged."""
-        if threading.current_thread() is threading.main_thread() and 0 < seconds < 1e9:
-            pulse[SLEPT] += round(seconds * 1e6)
+        if 0 < seconds < MAX_SLEEP_SECONDS:
+            count(seconds)
         sleep(seconds)
 
     def counted_wait(condition: threading.Condition, timeout: float | None = None) -> bool:
         """Events and queues wait here. Nothing is known of its length until it is over."""
-        started, was_told = monotonic(), plain_wait(condition, timeout)
-        if threading.current_thread() is threading.main_thread() and not was_told:
-            pulse[SLEPT] += round((monotonic() - started) * 1e6)
-        return was_told
-
-    def say_where_when_asked() -> None:
-        while True:
-            # This fires only if one long call into C keeps this thread from running.
-            faulthandler.dump_traceback_later(min(0.7 * timeout, 1e6), file=crash_log)
-            sleep(POLL_SECONDS)
-            if pulse[WHERE]:
-                faulthandler.dump_traceback(crash_log)
-                pulse[WHERE] = 0
-
-    def end_with_the_parent() -> None:
-        if sys.platform != "win32":
-            while getppid() == parent:
-                sleep(POLL_SECONDS)
-            os.killpg(0, signal.SIGKILL)
+        started = monotonic()
+        was_woken = plain_wait(condition, timeout)
+        if not was_woken:
+            count(monotonic() - started)
+        return was_woken
 
     time.sleep = counted_sleep  # type: ignore[assignment]
-    plain_wait = threading.Condition.wait
     threading.Condition.wait = counted_wait  # type: ignore[method-assign, assignment]
-    task = say_where_when_asked if sys.platform == "win32" else end_with_the_parent
-    _thread.start_new_thread(task, ())  # Unlisted, since an entrant may join all that it finds.
+
+
+def _write_stack_when_asked(pulse: Pulse, crash_log: IO[bytes], timeout: float) -> None:
+    """Windows has no signal with which to ask."""
+    delay = min(SHARE_OF_TIMEOUT * timeout, MAX_TIMER_SECONDS)
+    while True:
+        # This fires only if one long call into C keeps this thread from setting it again.
+        faulthandler.dump_traceback_later(delay, file=crash_log)
+        sleep(POLL_SECONDS)
+        if pulse[WHERE]:
+            faulthandler.dump_traceback(crash_log)
+            pulse[WHERE] = 0
+
+
+def _end_with_parent(parent: int) -> None:
+    if sys.platform == "win32":  # There, a job object sees to it.
+        return
+    while getppid() == parent:
+        sleep(POLL_SECONDS)
+    os.killpg(0, signal.SIGKILL)

@@ -1,0 +1,1 @@
+"""Asks a loaded strategy the referee's questions. `answerer.py` is the way in."""

@@ -1,0 +1,170 @@
+"""Calls a loaded strategy for each position of a batch, and gives its chances of rolling."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice, repeat
+from random import Random
+from typing import cast
+
+from tournament.languages.python.answering.batch import Batch
+from tournament.languages.python.answering.games import Games, GameStarter
+from tournament.languages.python.answering.meaning import MeaninglessAnswer, chance_of_rolling
+from tournament.languages.python.answering.script import ScriptPlayer
+from tournament.languages.python.contract import Contract, Decide
+from tournament.languages.python.inspection.watch import Watch
+from tournament.pig import questions
+from tournament.pig.game import Position, Turn
+from tournament.pig.rules import Rules
+from tournament.processes.protocol import (
+    DECIDING,
+    MAKING,
+    OPPONENT_SCORE,
+    ROW,
+    SCORE,
+    STAGE,
+    TURN_TOTAL,
+    Pulse,
+)
+
+# A row's number, and the values of the strategy's arguments there.
+_Call = tuple[int, tuple[object, ...]]
+
+
+class Answerer:
+    """Serves one load of a strategy. Each block of games starts with `begin`."""
+
+    def __init__(
+        self, contract: Contract, parameters: Mapping[str, object], rules: Rules, pulse: Pulse
+    ) -> None:
+        self.contract = contract
+        self.starter = GameStarter(contract, parameters, pulse)
+        self.first_none: Position | None = None  # Where it first returned None in this block.
+        self._opponents = rules.players - 1
+        self._constants: dict[str, object] = {"goal": rules.goal, "rules": rules}
+        self._pulse = pulse
+        self._script_player = ScriptPlayer(contract.arguments, self._chance_from, pulse)
+        self._batch: Batch | None = None
+        self._answers = 0
+        self._nones = 0
+
+    def begin(self, rng: Random, in_order: bool, watch: Watch | None) -> None:
+        """If `in_order`, each game ends before the next one starts."""
+        self.first_none = None
+        self._constants["rng"] = rng
+        self._games = Games(partial(self.starter.start, watch), one_at_a_time=in_order)
+        self._histories: defaultdict[int, tuple[Turn, ...]] = defaultdict(tuple)
+
+    def answer(self, request: bytes) -> bytes:
+        batch = Batch(request, self._opponents)
+        self._batch = batch
+        self._pulse[STAGE] = DECIDING
+        self._pulse[ROW] = 0
+        if batch.script:
+            chances = self._script_player.play(batch, self._constants, self._decide_in)
+        elif batch.is_one_turn:
+            chances = self._answer_until_it_holds(batch)
+        else:
+            chances = self._answer_every_row(batch)
+        self._answers += len(chances)
+        return array("d", chances).tobytes()
+
+    def position(self) -> Position | None:
+        """What it is deciding, or was when it failed."""
+        pulse = self._pulse
+        if self._batch is None or pulse[STAGE] == MAKING:
+            return None
+        if self._batch.script:
+            return Position(pulse[TURN_TOTAL], pulse[SCORE], pulse[OPPONENT_SCORE])
+        return self._batch.position(pulse[ROW])
+
+    @property
+    def has_only_returned_none(self) -> bool:
+        return self._nones == self._answers
+
+    def _decide_in(self, game: int) -> Decide:
+        """A function is the same in every game."""
+        return self._games[game if self.contract.is_class else 0]
+
+    def _answer_until_it_holds(self, batch: Batch) -> list[float]:
+        decide = self._decide_in(batch.rows[questions.GAME])
+        coins = batch.column(questions.COIN)
+        chances = []
+        for row, arguments in self._calls(batch):
+            self._pulse[ROW] = row
+            chance = self._chance_from(decide(*arguments))
+            chances.append(chance)
+            if not questions.rolls_on(chance, coins[row]):
+                break
+        return chances
+
+    def _answer_every_row(self, batch: Batch) -> list[float]:
+        # Tabulating spends its time in these loops. Each keeps its row's number straight in
+        # `pulse[ROW]`, so that a hang or a crash can be placed, and can still be a comprehension.
+        pulse = self._pulse
+        calls = self._calls(batch)
+        if self.contract.is_class:
+            games = self._games
+            in_games = zip(calls, batch.column(questions.GAME), strict=True)
+            answers = [games[game](*arguments) for (pulse[ROW], arguments), game in in_games]
+        else:
+            decide = self._decide_in(0)
+            answers = [decide(*arguments) for pulse[ROW], arguments in calls]
+        return self._chances_from(answers)
+
+    def _calls(self, batch: Batch) -> Iterator[_Call]:
+        columns = [self._values_of(argument, batch) for argument in self.contract.arguments]
+        return enumerate(zip(*columns, strict=False) if columns else repeat((), batch.size))
+
+    def _values_of(self, argument: str, batch: Batch) -> Iterable[object]:
+        """The value of one of the strategy's arguments, in each row."""
+        if argument in questions.BY_NAME:
+            return batch.column(questions.BY_NAME[argument])
+        if argument == "opponent_scores":
+            return batch.opponent_scores()
+        if argument == "history":
+            return self._history_in_each_row(batch)
+        return repeat(self._constants[argument], batch.size)
+
+    def _history_in_each_row(self, batch: Batch) -> Iterator[tuple[Turn, ...]]:
+        """This must be lazy, since the rows after a hold never happen."""
+        histories = self._histories
+        turns = batch.finished_turns()
+        games = batch.column(questions.GAME)
+        for game, count in zip(games, batch.column(questions.NEW_TURNS), strict=True):
+            if count:
+                histories[game] += tuple(islice(turns, count))
+            yield histories[game]
+
+    def _chances_from(self, answers: list[object]) -> list[float]:
+        """Most answers repeat, so each distinct one is read once."""
+        try:
+            meanings = {answer: chance_of_rolling(answer) for answer in set(answers)}
+        except (TypeError, MeaninglessAnswer):  # One cannot go in a set, or its row must be found.
+            return self._chances_one_by_one(answers)
+        if None in meanings:
+            self._pulse[ROW] = answers.index(None)
+            self._note_nones(answers.count(None))
+        if all(type(answer) is bool for answer in meanings):
+            return cast(list[float], answers)  # True is 1 and False is 0 already.
+        return list(map(meanings.__getitem__, answers))
+
+    def _chances_one_by_one(self, answers: list[object]) -> list[float]:
+        chances = []
+        for row, answer in enumerate(answers):
+            self._pulse[ROW] = row
+            chances.append(self._chance_from(answer))
+        return chances
+
+    def _chance_from(self, answer: object) -> float:
+        if answer is True or answer is False:
+            return float(answer)
+        if answer is None:
+            self._note_nones(1)
+        return chance_of_rolling(answer)
+
+    def _note_nones(self, count: int) -> None:
+        self._nones += count
+        if self.first_none is None:
+            self.first_none = self.position()

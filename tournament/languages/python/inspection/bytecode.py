@@ -1,0 +1,167 @@
+"""Reads from a function's bytecode which names it uses, and in which ways it may write."""
+
+import dis
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
+from types import CodeType
+from typing import NamedTuple
+
+# The operators that change a list, a set or a dict, where they would only replace a number.
+_IN_PLACE_OPERATORS = ("+=", "*=", "-=", "|=", "&=", "^=")
+
+
+class Line(NamedTuple):
+    path: str
+    number: int | None
+
+
+NOWHERE = Line("", None)
+
+
+@dataclass
+class Effects:
+    """What one function may do, together with the functions that are defined within it."""
+
+    globals: set[str] = field(default_factory=set)
+    imports: set[str] = field(default_factory=set)
+    # Every name that it mentions, but for its local variables. Text counts, because of getattr.
+    names: dict[str, Line] = field(default_factory=dict)
+    dotted: set[tuple[str, str]] = field(default_factory=set)  # `os.path` is ("os", "path").
+    used_whole: set[str] = field(default_factory=set)  # The names that appear with no dot after.
+    stores: dict[str, Line] = field(default_factory=dict)  # What it sets, but for local variables.
+
+    writes_outside: bool = False  # To a global, its closure, or an attribute of anything but self.
+    writes_self: bool = False  # self.x = y
+    writes_items: bool = False  # x[i] = y
+    works_in_place: bool = False  # x += y, which changes x if that is a list.
+
+
+def effects_of(code: CodeType, *, is_method: bool) -> Effects:
+    # Python takes the same code in two files to be equal, so the cache needs the path as well.
+    return _cached_effects_of(code, code.co_filename, is_method)
+
+
+@cache
+def _cached_effects_of(code: CodeType, path: str, is_method: bool) -> Effects:
+    effects = Effects()
+    self_name = code.co_varnames[0] if is_method and code.co_argcount else None
+    _Reader(code, self_name, effects).read()
+    if any(name in effects.stores for name in code.co_freevars):
+        effects.writes_outside = True
+    return effects
+
+
+class _Reader:
+    """Adds what one code object does to `effects`. `self_name` is what a method calls `self`."""
+
+    def __init__(self, code: CodeType, self_name: str | None, effects: Effects) -> None:
+        self._code = code
+        self._self_name = self_name
+        self._effects = effects
+        self._steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+
+    def read(self) -> None:
+        for index in range(len(self._steps)):
+            self._read_step(index)
+        for constant in self._code.co_consts:
+            if isinstance(constant, CodeType):
+                sees_self = self._self_name in constant.co_freevars
+                _Reader(constant, self._self_name if sees_self else None, self._effects).read()
+
+    def _read_step(self, index: int) -> None:
+        step = self._steps[index]
+        if "FAST" not in step.opname:  # Those work on local variables.
+            for name in _names_in(step):
+                self._effects.names.setdefault(name, self._line_of(step))
+
+        if step.opname.startswith("LOAD_"):
+            self._read_load(step, following=self._steps[index + 1])
+        elif step.opname == "IMPORT_NAME":
+            self._effects.imports.add(step.argval)
+            self._effects.used_whole.add(step.argval.partition(".")[0])
+        elif step.opname == "BINARY_OP":
+            if _may_change_its_left_side(step, previous=self._steps[index - 1]):
+                self._effects.works_in_place = True
+        elif step.opname.startswith(("STORE_FAST", "DELETE_FAST")):
+            self._read_local_store(step)
+        elif step.opname.startswith(("STORE_", "DELETE_")):
+            self._read_store(index)
+
+    def _read_load(self, step: dis.Instruction, following: dis.Instruction) -> None:
+        name = step.argval
+        if not isinstance(name, str):
+            return
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            self._effects.globals.add(name)
+        if following.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            self._effects.dotted.add((name, following.argval))
+        else:
+            self._effects.used_whole.add(name)
+
+    def _read_local_store(self, step: dis.Instruction) -> None:
+        """Once `self` has been replaced, `self.x = y` could write to anything."""
+        stored = _names_in(step)
+        if step.opname == "STORE_FAST_LOAD_FAST":
+            stored = stored[:1]
+        if self._self_name in stored:
+            self._effects.writes_outside = True
+
+    def _read_store(self, index: int) -> None:
+        step = self._steps[index]
+        if isinstance(step.argval, str):
+            self._effects.stores.setdefault(step.argval, self._line_of(step))
+
+        if step.opname.endswith(("_SUBSCR", "_SLICE")):
+            self._effects.writes_items = True
+        elif step.opname.endswith("_ATTR") and self._is_store_on_self(index):
+            self._effects.writes_self = True
+        elif step.opname.endswith("_DEREF") and step.argval != self._self_name:
+            pass  # It may be a local that an inner function shares. `co_freevars` tells, later.
+        else:
+            self._effects.writes_outside = True
+
+    def _is_store_on_self(self, index: int) -> bool:
+        """`self.x = y` loads self just before the store. `self.x += y` copied it to read x."""
+        is_augmented = self._steps[index - 1].opname == "SWAP"
+        if not is_augmented:
+            return self._comes_after_self(index)
+        attribute = self._steps[index].argval
+        copies = [
+            position
+            for position, (step, following) in enumerate(pairwise(self._steps))
+            if step.opname == "COPY" and following.argval == attribute
+        ]
+        return bool(copies) and all(self._comes_after_self(position) for position in copies)
+
+    def _comes_after_self(self, index: int) -> bool:
+        """Whether `self` is certain to be on top of the stack when this step starts."""
+        if self._steps[index].is_jump_target:
+            return False
+        previous = self._steps[index - 1]
+        loads_a_variable = "LOAD_FAST" in previous.opname or previous.opname == "LOAD_DEREF"
+        return loads_a_variable and _names_in(previous)[-1] == self._self_name
+
+    def _line_of(self, step: dis.Instruction) -> Line:
+        return Line(self._code.co_filename, step.positions.lineno if step.positions else None)
+
+
+def _names_in(step: dis.Instruction) -> list[str]:
+    """A step may hold several names: a tuple of constants, or two variables from Python 3.13."""
+    values = step.argval if isinstance(step.argval, tuple) else [step.argval]
+    return [value for value in values if isinstance(value, str)]
+
+
+def _may_change_its_left_side(operation: dis.Instruction, previous: dis.Instruction) -> bool:
+    """`x += 1` cannot change a list, since it would fail on one. `x *= 2` and `x += y` can."""
+    if operation.argrepr not in _IN_PLACE_OPERATORS:
+        return False
+    if operation.argrepr == "*=" or operation.is_jump_target:
+        return True
+    return not _gives_a_number(previous)
+
+
+def _gives_a_number(step: dis.Instruction) -> bool:
+    if step.opname in ("LOAD_CONST", "LOAD_SMALL_INT"):
+        return type(step.argval) in (int, float)
+    return step.argrepr in ("/", "//")

@@ -1,0 +1,56 @@
+"""What has been found within a strategy's reach. `visiting.py` fills it in."""
+
+from dataclasses import dataclass, field
+
+from tournament.languages.python.inspection.bytecode import NOWHERE, Effects, Line
+from tournament.languages.python.inspection.caches import Caches
+from tournament.languages.python.inspection.holders import Holder
+from tournament.messages.live import CannotBeInspected
+
+
+@dataclass
+class Findings:
+    # Its own functions, and all that they mention. See `Effects`.
+    code: list[Effects] = field(default_factory=list)
+    names: dict[str, Line] = field(default_factory=dict)
+    dotted: set[tuple[str, str]] = field(default_factory=set)
+    used_whole: set[str] = field(default_factory=set)
+
+    caches: Caches = field(default_factory=Caches)
+    libraries: list[Holder] = field(default_factory=list)  # The namespaces of their modules.
+    not_imported: set[str] = field(default_factory=set)  # It imports these only once it is called.
+    generators: list[str] = field(default_factory=list)  # Its own, of random numbers, by name.
+    # The names of things that cannot be inspected, each with the message that says why.
+    hidden: dict[str, type[CannotBeInspected]] = field(default_factory=dict)
+
+    has_containers: bool = False
+    has_instances: bool = False  # Of its own classes.
+    has_classes: bool = False  # Of its own, used by name, besides the strategy itself.
+    has_chance: bool = False
+    has_dates: bool = False
+    is_provable: bool = True  # False once there is something that only watching can vouch for.
+    size: int = 0  # In bytes.
+
+    def add_code(self, effects: Effects) -> None:
+        self.code.append(effects)
+        self.names = effects.names | self.names  # Each keeps the line where it was first seen.
+        self.dotted |= effects.dotted
+        self.used_whole |= effects.used_whole
+
+    def add_true_name(self, true_name: str, alias: str) -> None:
+        """After `put = items.append`, code that mentions `put` as good as mentions `append`."""
+        self.names.setdefault(true_name, self.names.get(alias, NOWHERE))
+
+    def mentions_any(self, names: frozenset[str]) -> bool:
+        return any(name in self.names for name in names)
+
+    def line_of(self, name: str) -> Line:
+        """The last line that sets it, since `__init__` comes first; or else one that names it."""
+        stores = [effects.stores[name] for effects in self.code if name in effects.stores]
+        if stores:
+            return max(stores, key=lambda line: line.number or 0)
+        return self.names.get(name, NOWHERE)
+
+    @property
+    def may_set_attributes_of_libraries(self) -> bool:
+        return "setattr" in self.names or any(effects.writes_outside for effects in self.code)

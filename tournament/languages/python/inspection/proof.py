@@ -1,0 +1,115 @@
+"""Shows from a strategy's code, where that is possible, that it keeps and draws nothing."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tournament.languages.python.contract import Contract
+from tournament.languages.python.inspection.findings import Findings
+from tournament.languages.python.inspection.holders import Named
+from tournament.languages.python.inspection.libraries import MUTATORS, UNPROVABLE, Trust, trust_in
+from tournament.languages.python.inspection.reach import Reach
+from tournament.languages.python.inspection.trail import is_special
+from tournament.languages.python.luck.dates import DATE_NAMES, NOW_NAMES
+from tournament.languages.python.messages.live import SettingRunsCode
+from tournament.languages.python.modules import Modules
+from tournament.messages.live import Luck, Use
+from tournament.messages.message import Message
+from tournament.processes.protocol import Proof, Pulse
+
+BULKY_BYTES = 50_000
+
+# Any other special name, such as `__dict__` or `__setitem__`, is a way round the proof.
+_HARMLESS_SPECIAL_NAMES = ("__init__", "__name__", "__class__", "__main__")
+
+
+class Inspection(NamedTuple):
+    """All that reading a strategy's code has shown."""
+
+    proof: Proof
+    hidden: Message | None  # The first thing that it can reach which cannot be inspected.
+    date: Use | None  # Where it asks for the date, if it does.
+
+
+def inspect_code(
+    contract: Contract, make_instance: Callable[[], object], modules: Modules, pulse: Pulse
+) -> Inspection:
+    """`make_instance` is called only if that is proved to change nothing else."""
+    reach = Reach(contract.name, modules, pulse)
+    reach.add([Named(contract.name, contract.root)])
+    findings = reach.findings
+
+    may_remember = _may_write(findings)
+    is_forgetful = _changes_nothing_shared(findings)
+    is_pure = is_forgetful and not findings.has_chance and not contract.may_intercept
+    hidden: Message | None = reach.first_hidden()
+    if hidden is None and contract.may_intercept:
+        hidden = SettingRunsCode(contract.assigned[0])
+    asks_the_date = _name_that_asks_the_date(findings)
+
+    is_bulky = False
+    if contract.is_class and is_forgetful:
+        instance = make_instance()
+        if not _deciding_changes_nothing(instance, contract.name, modules, pulse):
+            is_pure = False
+        is_bulky = _bytes_added_by(instance, reach) > BULKY_BYTES
+
+    date = Use(Luck.CLOCK, reach.place_of(asks_the_date)) if asks_the_date else None
+    return Inspection(Proof(is_pure, is_forgetful, may_remember, is_bulky), hidden, date)
+
+
+def _may_write(findings: Findings) -> bool:
+    """Whether it has both a way to write, and something lasting that it could write to."""
+    if findings.hidden or any(effects.writes_outside for effects in findings.code):
+        return True
+    if any(trust_in(module) is Trust.UNKNOWN for module in findings.not_imported):
+        return True
+    if findings.has_instances and _writes_self(findings):
+        return True
+    if findings.has_containers and _changes_items(findings):
+        return True
+    if findings.caches:  # One may come to hold an instance, a container or a lucky draw.
+        return _writes_self(findings) or _changes_items(findings) or findings.has_chance
+    return False
+
+
+def _changes_nothing_shared(findings: Findings) -> bool:
+    """Whether that is certain. It is stricter than `not _may_write`, which allows for doubt."""
+    if not findings.is_provable or _may_write(findings):
+        return False
+    if findings.has_containers and any(effects.works_in_place for effects in findings.code):
+        return False
+    if findings.has_classes and _writes_self(findings):  # A class can be passed as `self`.
+        return False
+    if findings.mentions_any(UNPROVABLE):
+        return False
+    return all(name in _HARMLESS_SPECIAL_NAMES for name in findings.names if is_special(name))
+
+
+def _writes_self(findings: Findings) -> bool:
+    return any(effects.writes_self for effects in findings.code)
+
+
+def _changes_items(findings: Findings) -> bool:
+    return findings.mentions_any(MUTATORS) or any(effects.writes_items for effects in findings.code)
+
+
+def _deciding_changes_nothing(
+    instance: object, method: str, modules: Modules, pulse: Pulse
+) -> bool:
+    """Seen from the method alone, the instance is one more thing that its calls share."""
+    reach = Reach(method, modules, pulse)
+    reach.add([Named(method, getattr(instance, method))])
+    return _changes_nothing_shared(reach.findings)
+
+
+def _bytes_added_by(instance: object, reach: Reach) -> int:
+    before = reach.findings.size
+    reach.add([Named("self", instance)])
+    return reach.findings.size - before
+
+
+def _name_that_asks_the_date(findings: Findings) -> str | None:
+    """A `now` or a `today` counts only in code that has something to do with dates."""
+    if findings.has_dates or findings.mentions_any(DATE_NAMES):
+        return min(findings.names.keys() & NOW_NAMES, default=None)
+    return None

@@ -1,0 +1,316 @@
+"""For each kind of value: what it says about a strategy, and which other values it leads to."""
+
+import functools
+import gc
+import io
+import os
+import pickle
+import sys
+from array import array
+from collections import deque
+from contextlib import suppress
+from types import (
+    CellType,
+    FunctionType,
+    MappingProxyType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
+from typing import Any
+
+from tournament.languages.python.inspection import libraries
+from tournament.languages.python.inspection.bytecode import Effects, Line, effects_of
+from tournament.languages.python.inspection.caches import CACHED_FUNCTION
+from tournament.languages.python.inspection.findings import Findings
+from tournament.languages.python.inspection.holders import Holder, Named
+from tournament.languages.python.inspection.libraries import Trust
+from tournament.languages.python.inspection.trail import Trail, is_special
+from tournament.languages.python.messages.live import IsIterator, IsUnknown
+from tournament.languages.python.modules import Modules
+from tournament.messages.live import CannotBeInspected
+
+_NOT_FOR_DECIDING = ("__repr__", "__str__", "__init_subclass__", "__annotate_func__")
+_CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
+
+
+class Visitor:
+    """Each method takes a value, and the name by which the strategy's code gets to it."""
+
+    def __init__(self, findings: Findings, trail: Trail, modules: Modules) -> None:
+        self._findings = findings
+        self._trail = trail
+        self._modules = modules
+
+    def visit(self, name: str, value: Any, is_method: bool) -> None:
+        kind = type(value)  # Unlike isinstance, this cannot be fooled by a `__class__` of its own.
+        if kind is FunctionType:
+            self._visit_function(name, value, is_method)
+        elif kind is MethodType:
+            self._visit_bound_method(name, value)
+        elif kind is CellType:
+            self._visit_cell(name, value)
+        elif kind is staticmethod or kind is classmethod:
+            self._trail.follow_all(name, [value.__func__])
+        elif kind is property:
+            for accessor in (value.fget, value.fset, value.fdel):
+                self._trail.follow(name, accessor, is_method=is_method)
+        elif kind is functools.cached_property:
+            self._findings.is_provable = False  # It writes to the instance.
+            self._trail.follow(name, value.func, is_method=is_method)
+        elif kind is functools.partial:
+            self._trail.follow_all(name, [value.func, *value.args, *value.keywords.values()])
+        elif kind is CACHED_FUNCTION:
+            self._visit_cached_function(name, value, is_method)
+        elif issubclass(kind, ModuleType):
+            self._visit_module(name, value)
+        elif issubclass(kind, type):
+            self._visit_class(name, value)
+        else:
+            self._visit_object(name, value)
+
+    # Functions
+
+    def _visit_function(self, name: str, function: FunctionType, is_method: bool) -> None:
+        if self._modules.is_library(function.__globals__):
+            self._visit_library_function(name, function)
+            return
+        code = function.__code__
+        effects = effects_of(code, is_method=is_method)
+        self._findings.add_code(effects)
+        self._trail.hold_attributes(name, vars(function))
+        if self._trail.is_first_time_with(function.__globals__):
+            self._trail.hold(Holder(name, function.__globals__, is_namespace=True))
+
+        used = [
+            *_globals_used_by(function, effects),
+            *self._modules_imported_by(effects),
+            *_closure_of(function),
+            *_defaults_of(function),
+        ]
+        definition = Line(code.co_filename, code.co_firstlineno)
+        for variable, value in used:
+            self._findings.names.setdefault(variable, definition)
+            self._trail.follow(variable, value)
+
+    def _modules_imported_by(self, effects: Effects) -> list[Named]:
+        """Those of the `import` statements inside a function, which may not have run yet."""
+        imported = []
+        for module in sorted(effects.imports):
+            if module not in sys.modules:
+                self._findings.not_imported.add(module)
+                self._findings.is_provable = False
+            package = module.partition(".")[0]
+            imported.append(Named(package, sys.modules.get(module)))
+            imported.append(Named(package, sys.modules.get(package)))
+        return imported
+
+    def _visit_bound_method(self, name: str, method: MethodType) -> None:
+        is_on_an_instance = not isinstance(method.__self__, type)
+        self._trail.follow(name, method.__self__)
+        self._trail.follow(name, method.__func__, is_method=is_on_an_instance)
+
+    def _visit_cell(self, name: str, cell: CellType) -> None:
+        self._trail.hold(Holder(name, cell))
+        with suppress(ValueError):  # The closure's variable has no value yet.
+            self._trail.follow_all(name, [cell.cell_contents])
+
+    def _visit_cached_function(self, name: str, cached: Any, is_method: bool) -> None:
+        function = cached.__wrapped__
+        if not self._modules.is_library(getattr(function, "__globals__", {})):
+            self._findings.caches.add(cached)
+            self._findings.is_provable = False  # What a call makes may be kept, and then changed.
+        self._trail.follow(name, function, is_method=is_method)
+
+    # Modules, classes and their instances
+
+    def _visit_module(self, name: str, module: ModuleType) -> None:
+        namespace = vars(module)
+        if self._modules.is_library(namespace):
+            self._visit_library_module(name, module)
+        else:
+            self._trail.hold_attributes(name, namespace)
+            self._trail.follow_all(name, [namespace.get("__getattr__")])
+
+    def _visit_class(self, name: str, kind: type, never_called: tuple[str, ...] = ()) -> None:
+        self._trail.follow_all("metaclass", [type(kind)])
+        for ancestor in kind.__mro__:
+            if self._modules.is_library_class(ancestor):
+                self._note_use_of_library(name, ancestor.__module__, ancestor.__name__)
+                continue
+            if self._trail.is_first_time_with(ancestor):
+                self._trail.hold_attributes(ancestor.__name__, vars(ancestor), are_methods=True)
+            # Python calls the special methods itself, so the code need not mention them.
+            for method_name, method in _special_methods_of(ancestor):
+                if method_name not in never_called:
+                    self._trail.follow(method_name, method, is_method=True)
+
+    def _visit_object(self, name: str, value: object) -> None:
+        """An instance of the entrant's own subclass of `list` is both of the first two things."""
+        kind = type(value)
+        is_own = kind is SimpleNamespace or not self._modules.is_library_class(kind)
+        if is_own:
+            self._visit_own_instance(name, value)
+
+        if isinstance(value, tuple | frozenset):
+            self._trail.follow_all(name, value)
+        elif isinstance(value, list | set | dict | deque | bytearray | array):
+            self._visit_container(name, value)
+        elif not is_own:
+            self._visit_library_object(name, value)
+
+    def _visit_own_instance(self, name: str, instance: object) -> None:
+        is_named_tuple = isinstance(instance, tuple) and not hasattr(instance, "__dict__")
+        if not is_named_tuple:
+            self._findings.has_instances = True
+        self._trail.hold_attributes(name, getattr(instance, "__dict__", {}))
+        for slot in _slots_of(type(instance)):
+            read = functools.partial(getattr, instance, slot, None)
+            self._trail.follow_all(slot, [read()])
+            self._trail.hold(Holder(slot, instance, read))
+        self._visit_class(name, type(instance), never_called=_CONSTRUCTORS)
+
+    def _visit_container(self, name: str, container: Any) -> None:
+        self._findings.has_containers = True
+        if type(container) not in (list, set, dict):
+            self._findings.is_provable = False  # Merely reading a defaultdict can change it.
+        self._trail.hold(Holder(name, container))
+        if not isinstance(container, bytearray | array):  # Those hold only numbers.
+            self._trail.follow_all(name, container)
+        if isinstance(container, dict):
+            self._trail.follow_all(name, container.values())
+        self._trail.follow_all(name, [getattr(container, "default_factory", None)])
+
+    # Libraries, whose code is not read. `libraries.py` says what to expect of them.
+
+    def _visit_library_module(self, name: str, module: ModuleType) -> None:
+        namespace = vars(module)
+        self._trail.wait_for_members(name, namespace)
+        self._findings.libraries.append(Holder(name, namespace, is_namespace=True))
+        is_listed = libraries.trust_in(module.__name__) is not Trust.UNKNOWN
+        if not is_listed:
+            self._findings.is_provable = False
+        # An unlisted module is judged by the members that are used, unless it makes them on demand.
+        has_unseen_members = "__getattr__" in namespace and module.__name__ != "tournament"
+        if is_listed or has_unseen_members:
+            self._note_use_of_library(name, module.__name__, "")
+
+    def _visit_library_function(self, name: str, function: FunctionType) -> None:
+        module = function.__globals__["__name__"]
+        self._note_use_of_library(name, module, function.__name__)
+        if function.__closure__ and not module.startswith("tournament."):
+            # It may be a decorator's wrapper round one of the entrant's own functions.
+            self._findings.is_provable = False
+            self._trail.follow_all(name, [getattr(function, "__wrapped__", None)])
+
+    def _visit_library_object(self, name: str, value: Any) -> None:
+        findings = self._findings
+        if libraries.is_routine(value):
+            self._visit_compiled_function(name, value)
+        elif libraries.is_shared_generator(value):
+            findings.has_chance = True
+        elif libraries.is_generator(value):
+            if name not in findings.generators:
+                findings.generators.append(name)
+            findings.has_chance = True
+            findings.is_provable = False
+        elif value is os.environ:
+            self._trail.follow_all(name, [vars(value)["_data"]])
+        elif isinstance(value, io.IOBase) and (value.closed or not value.readable()):
+            findings.is_provable = False
+        elif type(value) is MappingProxyType:
+            self._trail.follow_all(name, gc.get_referents(value))  # The dict that it is a view of.
+        elif hasattr(type(value), "__next__"):
+            findings.hidden[name] = IsIterator
+        elif libraries.is_constant(value):
+            self._visit_constant(name, value)
+        else:
+            self._visit_opaque_object(name, value)
+
+    def _visit_compiled_function(self, name: str, function: Any) -> None:
+        owner = getattr(function, "__self__", None)
+        if owner is None or isinstance(owner, ModuleType):
+            member = getattr(function, "__name__", "")
+            self._note_use_of_library(name, libraries.module_of(function), member)
+        else:  # It is a bound method, such as `items.append`.
+            self._findings.add_true_name(function.__name__, alias=name)
+            self._trail.follow_all(name, [owner])
+
+    def _visit_constant(self, name: str, value: object) -> None:
+        if libraries.leads_to_files(value):
+            self._findings.is_provable = False
+        if type(value).__module__ == "logging":  # A logger takes any attribute that it is given.
+            self._trail.hold_attributes(name, vars(value))
+
+    def _visit_opaque_object(self, name: str, value: Any) -> None:
+        """Watch an array by its bytes, and anything else from a listed library by its pickle."""
+        kind = type(value)
+        if self._note_use_of_library(name, kind.__module__, kind.__name__) is Trust.UNKNOWN:
+            return
+        self._findings.is_provable = False
+        if kind.__name__ == "ndarray":
+            read = value.tobytes
+            if value.dtype.hasobject:
+                self._trail.follow_all(name, value.ravel())
+        else:
+            read = functools.partial(pickle.dumps, value)
+        try:
+            read()
+        except Exception:
+            self._findings.hidden[name] = CannotBeInspected
+        else:
+            self._trail.hold(Holder(name, value, read))
+
+    def _note_use_of_library(self, name: str, module: str, member: str) -> Trust:
+        findings = self._findings
+        findings.add_true_name(member.strip("_"), alias=name)
+        if module in ("datetime", "_datetime") or member == "datetime64":
+            findings.has_dates = True
+        trust = libraries.trust_in(module, member)
+        if trust is Trust.CHANCE:
+            findings.has_chance = True
+        elif trust is Trust.WATCHED:
+            findings.is_provable = False
+        elif trust is Trust.UNKNOWN:
+            findings.is_provable = False
+            findings.hidden[name] = IsUnknown
+        return trust
+
+
+def _globals_used_by(function: Any, effects: Effects) -> list[Named]:
+    return [
+        Named(name, function.__globals__.get(name, function.__builtins__.get(name)))
+        for name in sorted(effects.globals)
+    ]
+
+
+def _closure_of(function: FunctionType) -> list[Named]:
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return [Named(name, cell) for name, cell in cells]
+
+
+def _defaults_of(function: FunctionType) -> list[Named]:
+    code = function.__code__
+    values = function.__defaults__ or ()
+    names = code.co_varnames[code.co_argcount - len(values) :]
+    defaults = dict(zip(names, values, strict=False)) | (function.__kwdefaults__ or {})
+    return [Named(name, value) for name, value in defaults.items()]
+
+
+def _special_methods_of(kind: type) -> list[Named]:
+    return [
+        Named(name, attribute)
+        for name, attribute in vars(kind).items()
+        if is_special(name) and name not in _NOT_FOR_DECIDING
+        if isinstance(attribute, FunctionType | staticmethod | classmethod)
+    ]
+
+
+def _slots_of(kind: type) -> list[str]:
+    return [
+        attribute.__name__
+        for ancestor in kind.__mro__
+        for attribute in vars(ancestor).values()
+        if type(attribute) is MemberDescriptorType and not is_special(attribute.__name__)
+    ]

@@ -1,0 +1,99 @@
+"""What may be wrong with the way in which a Python strategy asks for its arguments."""
+
+from tournament.messages.message import Message
+from tournament.pig.arguments import not_provided, suggestion_for
+
+
+class NotAFunction(Message):
+    function: str
+    value: str  # Its repr.
+
+    def text(self) -> str:
+        return f"{self.function} must be a function, not {self.value}."
+
+
+class LacksSelf(Message):
+    function: str
+
+    def text(self) -> str:
+        return f"{self.function} is a method, so its first argument must be 'self'."
+
+
+class DecoratorHidesArguments(Message):
+    function: str
+
+    def text(self) -> str:
+        return f"a decorator hides the arguments of {self.function}. Use functools.wraps in it."
+
+
+class UnknownArgument(Message):
+    function: str
+    argument: str
+
+    def text(self) -> str:
+        return f"{self.function} {not_provided(self.argument)}"
+
+
+class EntryNeedsAMethod(Message):
+    function: str
+    entry: str
+
+    def text(self) -> str:
+        return f"{self.function} must be a method of a class, to be called as {self.entry}."
+
+
+class EntryDoesNotFit(Message):
+    function: str
+    entry: str
+    mismatch: str  # In Python's words.
+
+    def text(self) -> str:
+        return f"{self.function} cannot be called as {self.entry}: {self.mismatch}."
+
+
+class NeedsParameter(Message):
+    class_name: str
+    parameter: str
+
+    def text(self) -> str:
+        return (
+            f"{self.class_name} needs {self.parameter!r} to be created. "
+            f"Give it a default, or enter it as FILE:{self.parameter}=VALUE."
+        )
+
+
+# The rest are only warnings.
+
+
+class GivenNothing(Message):
+    starred: str  # Such as "**kwargs".
+
+    def text(self) -> str:
+        return f"{self.starred} is given nothing: name each argument that you want."
+
+
+class NotFilledIn(Message):
+    argument: str
+
+    def text(self) -> str:
+        return (
+            f"{self.argument!r} is keyword-only with a default, so it is a parameter, and "
+            "the game does not fill it in. Remove the default if it should."
+        )
+
+
+class KeepsItsDefault(Message):
+    parameter: str
+
+    def text(self) -> str:
+        return f"{self.parameter!r} always keeps its default value.{suggestion_for(self.parameter)}"
+
+
+class IsOneObject(Message):
+    kind = "one object"
+
+    def text(self) -> str:
+        return (
+            "is one object, so its memory lasts from game to game. "
+            "Enter its class to get a new one for each game."
+        )

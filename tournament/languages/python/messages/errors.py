@@ -1,0 +1,106 @@
+"""What is said of an exception that a Python entrant raises. No position means it was loading."""
+
+from tournament.languages.python.messages.loading import MAIN_GUARD, LoadingStopped
+from tournament.messages.message import Message
+from tournament.messages.places import Place, when
+from tournament.pig.arguments import ARGUMENTS
+from tournament.pig.game import Position
+from tournament.support.errors import did_you_mean
+
+_GUARD_IT = f"Put interactive code under {MAIN_GUARD}."
+
+
+class Raised(Message):
+    exception: str  # The name of its class.
+    said: str
+    position: Position | None
+
+    def text(self) -> str:
+        event = f"{self.exception}{when(self.position)}"
+        return f"{event}: {self.said}" if self.said else event
+
+
+class UndefinedName(Raised):
+    name: str
+
+    def text(self) -> str:
+        if self.name in ARGUMENTS:
+            return f"{super().text()}. Add {self.name!r} to the function's arguments."
+        if hint := did_you_mean(self.name, [*ARGUMENTS, "True", "False"]):
+            return f"{super().text()}.{hint}"
+        return super().text()
+
+
+class BadSyntax(Message):
+    exception: str  # SyntaxError, or a subclass such as IndentationError.
+    said: str
+
+    def text(self) -> str:
+        return f"{self.exception}: {self.said}"
+
+
+class MisusedTheLibrary(Message):
+    """It called something of this package's, which refused in words that are meant for users."""
+
+    refusal: str
+
+    def text(self) -> str:
+        return self.refusal
+
+
+class CalledExit(Message):
+    status: str
+    position: Position | None
+
+    def text(self) -> str:
+        advice = "Return True or False instead." if self.position else _GUARD_IT
+        return f"called sys.exit({self.status}){when(self.position)}. {advice}"
+
+
+class CalledInput(Message):
+    position: Position | None
+
+    def text(self) -> str:
+        return f"called input(){when(self.position)}, but nobody is there to answer. {_GUARD_IT}"
+
+
+class EndlessRecursion(Message):
+    position: Position | None
+
+    def text(self) -> str:
+        return f"RecursionError{when(self.position)}: a function keeps calling itself without end."
+
+
+class OutOfMemory(Message):
+    position: Position | None
+
+    def text(self) -> str:
+        return f"ran out of memory{when(self.position)}."
+
+
+class HiddenByLibrary(Message):
+    module: str
+
+    def text(self) -> str:
+        return f"a library has the same name as {self.module}.py, and hides it. Rename that file."
+
+
+class InHelper(Message):
+    """The fault is in another file of the same folder."""
+
+    reason: Message
+    place: Place
+
+    def text(self) -> str:
+        return f"{self.reason} (in {self.place})"
+
+
+class AfterLoadingStopped(Message):
+    """The fault may well come from the part of the file that never ran."""
+
+    reason: Message
+    stopped: LoadingStopped
+
+    def text(self) -> str:
+        first_sentence = self.reason.text().rstrip(".")
+        return f"{first_sentence}. Its {self.stopped}"
