@@ -7,9 +7,10 @@ from benchmarks.kernels import LIVE
 from benchmarks.timing import Row, at_most, seconds, verdict_of
 from tournament import Rules
 from tournament.options.options import Options
+from tournament.processes.pool import Pool
 from tournament.runs.cluster import Cluster
 from tournament.runs.play import Threads, play
-from tournament.runs.schedule import Schedule, launcher_of
+from tournament.runs.schedule import Schedule
 
 ENTRANTS = 96
 
@@ -26,16 +27,16 @@ def overhead(yardsticks, scratch):
         LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
         ) as dask,
-        launcher_of(options) as launcher,
-        Cluster(replace(options, cluster=dask.scheduler_address), launcher) as cluster,
+        Pool(options.limits) as pool,
+        Cluster(replace(options, cluster=dask.scheduler_address), pool) as cluster,
     ):
-        live = verdict_of(scratch / "live.py", launcher)
+        live = verdict_of(scratch / "live.py", options, pool)
         play(Schedule([live] * 8, None, None, options), cluster)
         schedule, start = Schedule([live] * ENTRANTS, None, None, options), time.process_time()
         play(schedule, cluster)
         central = time.process_time() - start  # The scheduler runs in this process too.
         usual = Schedule([live] * 20, live, None, replace(options, games=None))
-        whole = seconds(play, usual, Threads(launcher, 1))
+        whole = seconds(play, usual, Threads(replace(options, jobs=1), pool))
     yield Row("One pairing of two live entrants, on one core", f"{1000 * whole / 20:.0f} ms")
     work = "The client's and the scheduler's work for a live pairing"
     yield at_most(work, 1000 * central / len(schedule.a), 0.5, "ms")

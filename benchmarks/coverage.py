@@ -9,8 +9,8 @@ from benchmarks.timing import Row, verdict_of
 from tournament import Rules
 from tournament.engine.shadows import Shadow
 from tournament.options.options import Options
+from tournament.processes.pool import Pool
 from tournament.runs.play import against
-from tournament.runs.schedule import launcher_of
 
 HEAD = "def should_roll(turn_total):\n    return "
 GAME = "class Player:\n    def __init__(self):\n        {}\n"
@@ -71,18 +71,16 @@ class Coverage(NamedTuple):
 
 def coverage(kind, scratch, seeds, games=None, goal=100, bad_shadow=False):
     options, (code, mixture) = Options(rules=Rules(goal=goal), games=games, exact=True), KINDS[kind]
-    with launcher_of(options) as launcher:
+    with Pool(options.limits) as pool:
 
         def examined(code):
             (scratch / "entrant.py").write_text(code)
-            return verdict_of(scratch / "entrant.py", launcher)
+            return verdict_of(scratch / "entrant.py", options, pool)
 
         def pairing(verdict, seed=0):
-            return against(opponent, [verdict], launcher, replace(options, seed=seed), quiet=True)[
-                0
-            ]
+            return against(opponent, [verdict], replace(options, seed=seed), pool, quiet=True)[0]
 
-        opponent = verdict_of("hold-at-20", launcher)
+        opponent = verdict_of("hold-at-20", options, pool)
         truth = sum(w * pairing(examined(HEAD + a))["win_rate"] for a, w in mixture.items())
         verdict = examined(code)
         if bad_shadow:  # It holds at 6.

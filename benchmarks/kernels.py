@@ -9,8 +9,8 @@ from tournament.engine import optimal
 from tournament.engine.exact import exact_rates
 from tournament.engine.simulate import games_per_block
 from tournament.options.options import Options
+from tournament.processes.pool import Pool
 from tournament.runs.play import against
-from tournament.runs.schedule import launcher_of
 from tournament.scenarios.race_odds import Race
 
 # The pairing that both baselines play, but made live by naming `history`.
@@ -23,8 +23,9 @@ def should_roll(turn_total, score, opponent_score, history):
 
 
 def built_ins(rules, *names):
-    with launcher_of(Options(rules=rules)) as launcher:
-        return [verdict_of(name, launcher).tabulated for name in names]
+    options = Options(rules=rules)
+    with Pool(options.limits) as pool:
+        return [verdict_of(name, options, pool).tabulated for name in names]
 
 
 def _games_per_second(name, variant="pig"):
@@ -83,11 +84,11 @@ def live(yardsticks, scratch):
         ("The same, for a strategy with memory, played in order", remembering),
     ]:
         (scratch / "live.py").write_text(code)
-        with on_one_core(), launcher_of(options) as launcher:
+        with on_one_core(), Pool(options.limits) as pool:
             ours, table = (
-                verdict_of(each, launcher) for each in (scratch / "live.py", "hold-at-20")
+                verdict_of(each, options, pool) for each in (scratch / "live.py", "hold-at-20")
             )
-            playing = partial(seconds, against, table, [ours], launcher, options)
+            playing = partial(seconds, against, table, [ours], options, pool)
             ratio = median_of(3, lambda play=playing: options.games / play() / yardsticks.python())
         yield at_least(work, ratio, 1, "× Python")
 

@@ -15,7 +15,6 @@ import psutil
 
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import find_one
-from tournament.entrants.patience import Patience
 
 BASELINES = Path(__file__).parent / "baselines"
 
@@ -65,8 +64,8 @@ def on_one_core():
         us.cpu_affinity(cores)
 
 
-def verdict_of(typed, launcher):
-    return required(examine(find_one(typed, launcher, ""), launcher, Patience(launcher.rules)))
+def verdict_of(typed, options, pool):
+    return required(examine(find_one(typed, options, pool, ""), options, pool))
 
 
 class Yardsticks:

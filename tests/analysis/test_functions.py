@@ -12,7 +12,7 @@ from support import LIVE_HOLD_AT_20, holds_at, write
 
 import tournament
 from tournament import Strategy, TournamentError, check, evaluate, explain, solve, tune
-from tournament.languages.launcher import Launcher
+from tournament.processes.pool import Pool
 
 RULES = {"goal": 30, "sides": 8}
 FLAGS = ["--goal", 30, "--sides", 8, "--format", "json"]
@@ -108,7 +108,7 @@ def test_a_built_in_is_examined_once_until_something_takes_its_name(monkeypatch,
     policy = np.indices((30,) * 3)[2] < 7
     built_in = evaluate(policy, "hold-at-20", goal=30)
     with monkeypatch.context() as patch:
-        patch.delattr(Launcher, "player")
+        patch.delattr(Pool, "process")
         assert evaluate(policy, "hold-at-20", goal=30) == built_in
     write("strategies/hold_at_20.py", holds_at(7))
     assert evaluate(policy, "hold-at-20", goal=30).win_rate == approx(0.5)

@@ -25,7 +25,7 @@ from tournament import (
 from tournament.engine import tabulate
 from tournament.engine.arrays import decisions_in, turns_in
 from tournament.engine.turns import turn_table
-from tournament.languages.launcher import Launcher
+from tournament.processes.pool import Pool
 
 GAMES = [
     {"goal": 1},
@@ -55,7 +55,7 @@ def asking(policy):
 
 @games
 def test_two_arrays_meet_as_the_slow_solver_says_and_need_no_process(game, monkeypatch):
-    monkeypatch.delattr(Launcher, "player")
+    monkeypatch.delattr(Pool, "process")
     a, b = (random_policy(game["goal"], seed) for seed in (1, 2))
     expected = slow.seats(Rules(**game), asking(a), asking(b))
     found, other_side = evaluate(a, b, **game), evaluate(b, a, **game)

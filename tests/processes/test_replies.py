@@ -6,27 +6,42 @@ import struct
 from pathlib import Path
 from types import SimpleNamespace
 
-import msgspec
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tournament.engine.player import Positions
-from tournament.languages.player import RemotePlayer
-from tournament.processes.protocol import Fault
+from tournament.languages.language import Setting
+from tournament.languages.observations import Observations, Offer, Offers
+from tournament.languages.python.launch import COMMAND, RUNTIME
+from tournament.languages.python.player import PythonPlayer
+from tournament.messages.faults import Fault, InCell, TimedOut
+from tournament.messages.live import Luck, Use
+from tournament.messages.message import to_json
+from tournament.messages.places import Place
+from tournament.options.options import Options
+from tournament.pig.game import Position
+from tournament.pig.rules import Rules
+from tournament.processes.line import Line
+from tournament.processes.runtime import Launch
+from tournament.submissions.sources import FileSource
 
 OWN = "/class/helper.py"
 ROWS = np.array([[0, 2, 0, 0, 1, 0, 0], [1, 3, 0, 0, 1, 0, 0]], np.int32)
 ROLL = {"points": {"2": 0.5}, "lose_turn": 0.5, "lose_all": 0}
-SOUND = [
-    {"done": {"sound": {"a": {"description": "", "arguments": ["score"], "parameters": {"n": 1}, "bases": [OWN]}}, "broken": {"b": {"reason": "", "line": 1}}, "helpers": [OWN]}},
-    {"done": {"doubt": "", "outlives_a_game": False, "filled": 0, "luck_lasts": False, "clock_in_loading": False, "only_none": None, "warnings": {"a": "b"}, "helpers": [OWN], "has_written": False, "discarded": ["log"]}},
-    {"fault": {"reason": "no", "line": 3, "functions": {"f": ["x"]}}},
+REASON = InCell(Place(2, cell=1), TimedOut(Position(2, 0, 0), 5.0))
+OFFER = Offer("", ("score",), {"n": 1}, bases=[OWN])
+SEEN = Observations(uses=[Use(Luck.CLOCK, Place(3))], warnings=[REASON], helpers=[OWN])
+SOUND_REPLIES = [
+    {"done": Offers({"a": OFFER}, {"b": Fault(REASON, 1)}, [OWN])},
+    {"done": SEEN},
+    {"fault": Fault(REASON, 3, {"f": ("x",)})},
     {"solve": {"rules": {"variant": "pig", "goal": 5, "sides": None}, "roll": ROLL}},
     {"printed": "hello"},
     {"wrote": True},
-]  # fmt: skip
+]
+SOUND = json.loads(json.dumps(SOUND_REPLIES, default=to_json))
 
 texts = st.text(st.characters(), max_size=8) | st.sampled_from([OWN, "/class/rival.py", "\ud800", "\0"])  # fmt: skip
 values = st.recursive(
@@ -60,31 +75,38 @@ messages = (
 )
 
 
-def player_that_sends(output):
+def player_that_sends(sent):
+    """A confined player, whose process opens properly and then sends these bytes."""
     process = SimpleNamespace(
         input=io.BytesIO(),
-        output=output,
-        pulse=[0] * 10,
+        output=io.BytesIO(framed(b'{"done": null}') + sent),
+        activity=[0] * 10,
         is_confined=True,
-        entrant=1,
+        pid=1,
         status=1,
+        adopt=lambda: None,
         end=lambda **_: None,
-        crash=lambda: None,
+        cause_of_crash=lambda: None,
         stack=list,
     )
-    player = RemotePlayer(process, None, lambda: None, {Path(OWN)})
-    player._show = lambda text: None
-    return player
+    options = Options(rules=Rules(), sandbox=True)
+    source = FileSource(name="a", file="a.py", sha256="", text="", root="/class", visible=frozenset([Path(OWN)]))  # fmt: skip
+    line = Line(process, Launch(RUNTIME, COMMAND, ""), options.limits, lambda: None)
+    return PythonPlayer(line, Setting(source, options, "/copy", show=lambda text: None))
+
+
+def test_a_sound_reply_arrives_whole():
+    assert player_that_sends(framed(json.dumps(SOUND[1]).encode())).observe() == SEEN
 
 
 @settings(max_examples=600)
-@given(st.lists(messages, max_size=3), st.sampled_from(["offers", "report", "ask"]))
+@given(st.lists(messages, max_size=3), st.sampled_from(["offers", "observe", "ask"]))
 @example([framed(b"[" * 100_000)], "offers")
 @example([framed(b'{"fault": {"reason": "\\ud800", "line": 1e99}}')], "ask")
-@example([framed(b"1" * 9_000)], "report")
+@example([framed(b"1" * 9_000)], "observe")
 def test_any_reply_is_sound_or_a_fault(sent, request):
-    player = player_that_sends(io.BytesIO(b"".join(sent)))
-    arguments = {"offers": [None], "report": [], "ask": [Positions(ROWS)]}[request]
+    player = player_that_sends(b"".join(sent))
+    arguments = {"offers": [None], "observe": [], "ask": [Positions(ROWS)]}[request]
     try:
         reply = getattr(player, request)(*arguments)
     except Fault as fault:
@@ -93,13 +115,13 @@ def test_any_reply_is_sound_or_a_fault(sent, request):
     if isinstance(reply, np.ndarray):
         assert len(reply) == len(ROWS) and all(0 <= chance <= 1 for chance in reply)
     else:
-        json.dumps(msgspec.to_builtins(reply), ensure_ascii=False, allow_nan=False).encode()
+        json.dumps(reply, default=to_json, ensure_ascii=False, allow_nan=False).encode()
         assert set(getattr(reply, "helpers", ())) <= {OWN}
 
 
 @pytest.mark.parametrize("message", [framed(b'{"printed": ""}'), struct.pack("=cI", b"j", 2**30)])
 def test_an_endless_reply_is_cut_short(message):
-    output = io.BytesIO(message * 100_000)
+    player = player_that_sends(message * 100_000)
     with pytest.raises(Fault, match="broke the line"):
-        player_that_sends(output).report()
-    assert output.tell() < len(message) * 30_000
+        player.observe()
+    assert player.line.process.output.tell() < len(message) * 30_000

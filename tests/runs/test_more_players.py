@@ -17,12 +17,13 @@ from support import DATA, by_name, holds_at, needs_java, needs_sandbox, warnings
 import tournament
 from tournament import Rules, TournamentError
 from tournament.entrants.find import find
+from tournament.entrants.patience import patience_of
 from tournament.options.options import Options
 from tournament.pig.game import Turn, turn_of
+from tournament.processes.pool import Pool
 from tournament.records import checkpoint
 from tournament.runs import draw, tables
 from tournament.runs.play import Threads
-from tournament.runs.schedule import launcher_of, patience_of
 
 THREE = ["hold-at-25", "hold-at-20", "hold-at-15"]
 SAVED = DATA / "three-players"
@@ -223,10 +224,11 @@ def test_a_sample_is_balanced_and_reaches_its_margin(cli):
 def test_a_samples_margins_cover_the_complete_design(monkeypatch):
     """With so many games at a table, nearly all the error is the luck of the draw."""
     rules = Rules(goal=12, players=3)
-    with launcher_of(options := Options(rules=rules, exact=True, jobs=1)) as launcher:
+    options = Options(rules=rules, exact=True, jobs=1)
+    with Pool(options.limits) as pool:
         workers, entrants = (
-            Threads(launcher, 1),
-            find(holders(2, 3, 5, 7, 9, 12), launcher).entrants,
+            Threads(options, pool),
+            find(holders(2, 3, 5, 7, 9, 12), options, pool).entrants,
         )
         field = workers.examined([(each, "") for each in entrants], patience_of(options))
         truth = tables.play_tables(field, None, workers, options).rates.figures()

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.engine.compiling import interpreted
 from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
-from tournament.entrants.entrant import Notice, Rejection, Verdict
+from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find, find_one
 from tournament.entrants.naming import told_apart
+from tournament.entrants.notices import Notice, Rejection
+from tournament.messages.message import Message, Worded
 from tournament.options.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
 from tournament.pig.rules import DEFAULT_GOAL, Rules
+from tournament.processes.pool import Pool
 from tournament.runs.play import Threads, against
-from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.errors import flag
 
 if TYPE_CHECKING:
@@ -73,31 +75,31 @@ def check(
     The result has `passed`, a DataFrame, and the lists `rejected` and `warnings`.
     """
     typed, options = as_list(entrants), options_from(keywords, players, exact=True)
-    patience = patience_of(options)
     measure: Callable[..., list[dict[str, Any] | Rejection]] = against
     if players > 2:  # Which needs pandas, and the usual check should not wait for that.
         from tournament.runs.tables import against_copies as measure
-    with launcher_of(options) as launcher:
-        found = find(typed, launcher, options.jobs)
+    with Pool(options.limits) as pool:
+        found = find(typed, options, pool)
         rival = (
-            built_in(YARDSTICK, launcher)
+            built_in(YARDSTICK, options, pool)
             if baseline is None
-            else find_one(baseline, launcher, flag("baseline"))
+            else find_one(baseline, options, pool, flag("baseline"))
         )
-        yardstick = required(examine(rival, launcher, patience), warn=True)
+        yardstick = required(examine(rival, options, pool), warn=True)
         # So that a student's log appears. Several files might overwrite each other's.
-        launcher.in_place = (
-            len({each.source for each in found.entrants}) == 1 and not yardstick.live
-        )
-        named = [(each, "") for each in told_apart(found.entrants)]
-        outcomes = Threads(launcher, options.jobs).examined(named, patience)
+        is_alone = len({each.source for each in found.entrants}) == 1 and not yardstick.live
+        options = replace(options, in_place=is_alone)
+        named: list[tuple[Entrant, Message | None]] = [
+            (each, None) for each in told_apart(found.entrants)
+        ]
+        outcomes = Threads(options, pool).examined(named)
         verdicts = [each for each in outcomes if isinstance(each, Verdict)]
         settled = found.settled(path for each in verdicts for path in each.helpers)
         outcomes = [
             o for o, e in zip(outcomes, found.entrants, strict=True) if e in settled.entrants
         ]
         with interpreted() if _is_small([*verdicts, yardstick], options.rules) else nullcontext():
-            pairings = measure(yardstick, outcomes, launcher, options)
+            pairings = measure(yardstick, outcomes, options, pool)
     passed = [
         (verdict, pairing)
         for verdict, pairing in zip(outcomes, pairings, strict=True)
@@ -105,7 +107,7 @@ def check(
     ]
     warnings = [notice for verdict, _ in passed for notice in verdict.notices]
     if players > 2 and any(each.entrant.is_optimal for each in (*verdicts, yardstick)):
-        warnings.append(Notice("optimal", None, OPTIMAL_AT_A_TABLE))
+        warnings.append(Notice("optimal", None, Worded(OPTIMAL_AT_A_TABLE)))
     rejected = [each for each in pairings if isinstance(each, Rejection)]
     rows = [
         dict(zip(COLUMNS, (*about, pairing["win_rate"], pairing["margin"]), strict=True))

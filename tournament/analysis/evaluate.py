@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Unpack
 
-from tournament.analysis.opponents import launcher_if_needed, verdict_of
+from tournament.analysis.opponents import verdict_of
 from tournament.analysis.showing import Shown, Summary, rate_text
 from tournament.engine.arrays import turns_in
 from tournament.engine.exact import exact_rates
 from tournament.entrants.arrays import as_strategy, is_array
-from tournament.entrants.entrant import Rejection
+from tournament.entrants.notices import Rejection
 from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.pig.rules import Rules
+from tournament.processes.pool import Pool
 from tournament.runs import play
 from tournament.support.errors import TournamentError, UsageError
 from tournament.support.text import counted, percent
@@ -46,16 +47,16 @@ def evaluate(
         raise UsageError("The entrant to evaluate is None.")
     options = options_from(keywords, exact=True)
     rules = options.rules
-    with launcher_if_needed(options) as launcher:
-        theirs = verdict_of(against, launcher, options, "against")
+    with Pool(options.limits) as pool:
+        theirs = verdict_of(against, options, pool, "against")
         if theirs.tabulated and is_array(entrant):
             strategy = as_strategy(entrant)
             rates = exact_rates(
                 turns_in(strategy.should_roll, rules), theirs.tabulated.turns, rules
             )
             return Evaluation(*rates, 0.0, _title(rules, strategy.name, theirs.name, "exact"))
-        ours = verdict_of(entrant, launcher, options, "The entrant to evaluate")
-        [row] = play.against(theirs, [ours], launcher(), options)
+        ours = verdict_of(entrant, options, pool, "The entrant to evaluate")
+        [row] = play.against(theirs, [ours], options, pool)
     if isinstance(row, Rejection):
         raise TournamentError(str(row))
     kind, how = "exact", "exact"

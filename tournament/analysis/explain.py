@@ -32,12 +32,11 @@ from tournament.engine.tabulated import Tabulated
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
-from tournament.languages.launcher import Launcher
 from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
+from tournament.processes.pool import Pool
 from tournament.runs.live import Watched
-from tournament.runs.schedule import launcher_of, patience_of
 from tournament.runs.tallies import Tally, mistakes_in, tally
 from tournament.runs.totals import live_margins
 from tournament.support.text import counted
@@ -126,12 +125,12 @@ def explain(
     saved runs, the entrant may be named as in the latest one's standings.
     """
     options = options_from(keywords, exact=True)
-    with launcher_of(options) as launcher:
+    with Pool(options.limits) as pool:
         folder = None if results is None else Path(results)
-        chosen = look_up(entrant, launcher, folder, "The entrant to explain")
-        verdict = required(examine(chosen, launcher, patience_of(options)), warn=True)
+        chosen = look_up(entrant, options, pool, folder, "The entrant to explain")
+        verdict = required(examine(chosen, options, pool), warn=True)
         if verdict.live:
-            found = _estimate(verdict, verdict.live, launcher, options)
+            found = _estimate(verdict, verdict.live, options, pool)
             return Explained(verdict.name, options.rules, options.seed, found)
     assert verdict.tabulated
     return Explained(verdict.name, options.rules, None, explain_tables(verdict.tabulated))
@@ -150,7 +149,7 @@ def explain_tables(strategy: Tabulated) -> Explanation:
     )
 
 
-def _estimate(verdict: Verdict, live: Live, launcher: Launcher, options: Options) -> Explanation:
+def _estimate(verdict: Verdict, live: Live, options: Options, pool: Pool) -> Explanation:
     """With optimal play as its shadow, what a strategy gains on that is what its mistakes cost."""
     rules, goal = options.rules, options.rules.goal
     perfect = Shadow(LookupPlayer.of(solve(rules).policy), rules)
@@ -159,7 +158,7 @@ def _estimate(verdict: Verdict, live: Live, launcher: Launcher, options: Options
     def summarise(block: Watched) -> tuple[Integers, Tally]:
         return counts_in(block), tally(block, goal)
 
-    sums, blocks = watch(watched, optimal_play(rules), summarise, launcher, options, is_judged=True)
+    sums, blocks = watch(watched, optimal_play(rules), summarise, options, pool, is_judged=True)
     counts, tallies = zip(*blocks, strict=True)
     mistakes, costs = mistakes_in(tallies, goal, live.dependence)
     pairs = int(sums["games"])

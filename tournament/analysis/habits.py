@@ -9,10 +9,11 @@ from tournament.engine.ndarrays import Floats, Integers, Records
 from tournament.engine.turns import POINTS, TurnTable
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Verdict
-from tournament.languages.launcher import Launcher
+from tournament.entrants.patience import patience_of
 from tournament.options.options import Options
+from tournament.processes.pool import Pool
 from tournament.runs.live import LivePairing, Played, Watched
-from tournament.runs.schedule import patience_of, stopping_of
+from tournament.runs.schedule import stopping_of
 from tournament.runs.seats import Failed
 from tournament.runs.totals import SUMS, add
 from tournament.support.errors import TournamentError
@@ -43,9 +44,9 @@ def counts_in(block: Watched) -> Integers:
     return np.array([ended.points[:, 0].sum(), turns.sum(), len(ended)])
 
 
-def habits(verdict: Verdict, opponent: Verdict, launcher: Launcher, options: Options) -> Habits:
+def habits(verdict: Verdict, opponent: Verdict, options: Options, pool: Pool) -> Habits:
     if not (verdict.tabulated and opponent.tabulated):
-        return habits_from_counts(watch(verdict, opponent, counts_in, launcher, options)[1])
+        return habits_from_counts(watch(verdict, opponent, counts_in, options, pool)[1])
     table = verdict.tabulated.turns
     return habits_from_visits(table, visits(table, opponent.tabulated.turns, options.rules))
 
@@ -54,8 +55,8 @@ def watch(
     verdict: Verdict,
     opponent: Verdict,
     summarise: Callable[[Watched], Summary],
-    launcher: Launcher,
     options: Options,
+    pool: Pool,
     *,
     is_judged: bool = False,
 ) -> tuple[Records, list[Summary]]:
@@ -66,7 +67,7 @@ def watch(
 
     def play(blocks: range) -> Played:
         try:
-            return pairing.play(launcher, blocks, sums[0], summarise)
+            return pairing.play(options, pool, blocks, sums[0], summarise)
         except Failed as failed:
             raise TournamentError(str(verdict.entrant.rejection(failed.args[1]))) from None
 

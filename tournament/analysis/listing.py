@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from tournament.entrants.find import Found, find
 from tournament.options.options import Options
-from tournament.runs.schedule import launcher_of
+from tournament.processes.pool import Pool
 
 
 def listed(typed: Sequence[object], options: Options) -> Found:
-    with launcher_of(options) as launcher:
-        return find(typed, launcher, options.jobs)
+    with Pool(options.limits) as pool:
+        return find(typed, options, pool)

@@ -2,9 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from contextlib import suppress
 
 from tournament.engine.arrays import decisions_in
 from tournament.engine.ndarrays import Floats
@@ -14,11 +12,12 @@ from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine, optimal_play, required
 from tournament.entrants.find import find_one
 from tournament.entrants.parameters import split_parameters
-from tournament.languages.launcher import Launcher, again_if_it_writes
+from tournament.languages.observations import Offer
+from tournament.languages.players import again_if_it_writes
+from tournament.messages.faults import Fault
 from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
-from tournament.processes.protocol import Fault, Offer
-from tournament.runs.schedule import launcher_of, patience_of
+from tournament.processes.pool import Pool
 from tournament.submissions.search import LOCAL_FOLDER
 from tournament.support.errors import TournamentError, UsageError
 
@@ -27,17 +26,10 @@ MAX_KEPT = 16
 _built_ins: dict[object, Verdict] = {}
 
 
-@contextmanager
-def launcher_if_needed(options: Options) -> Iterator[Callable[[], Launcher]]:
-    """Starting its thread would be a tenth of the time that evaluating a policy takes."""
-    with ExitStack() as stack:
-        yield cache(lambda: stack.enter_context(launcher_of(options)))
-
-
 def verdict_of(
     typed: object,
-    launcher: Callable[[], Launcher],
     options: Options,
+    pool: Pool,
     role: str,
     *,
     may_be_live: bool = True,
@@ -49,8 +41,8 @@ def verdict_of(
     key = (typed, how, _where_names_are_found(typed)) if isinstance(typed, str) else None
     if known := _built_ins.get(key):
         return known
-    entrant = find_one(typed, launcher(), role)
-    verdict = required(examine(entrant, launcher(), patience_of(options)))
+    entrant = find_one(typed, options, pool, role)
+    verdict = required(examine(entrant, options, pool))
     if verdict.live and not may_be_live:
         raise UsageError(f"{role}: {verdict.name} cannot be solved, because {verdict.why_live}.")
     required(verdict, warn=True)
@@ -62,19 +54,19 @@ def verdict_of(
 
 
 def solvable(typed: object, options: Options, role: str) -> tuple[Entrant, Tabulated]:
-    with launcher_if_needed(options) as launcher:
-        verdict = verdict_of(typed, launcher, options, role, may_be_live=False)
+    with Pool(options.limits) as pool:
+        verdict = verdict_of(typed, options, pool, role, may_be_live=False)
     assert verdict.tabulated
     return verdict.entrant, verdict.tabulated
 
 
 @again_if_it_writes
-def _asked_everywhere(entrant: Entrant, launcher: Launcher) -> Decisions:
+def _asked_everywhere(entrant: Entrant, options: Options, pool: Pool) -> Decisions:
     assert isinstance(entrant.offer, Offer)
-    with launcher.player(entrant.source) as player:
+    with entrant.player(options, pool) as player:
         player.load(entrant.to_load, seed=1)
         player.begin(1, in_order=True)
-        return tabulate(player, launcher.rules, entrant.offer.arguments, everywhere=True)
+        return tabulate(player, options.rules, entrant.offer.arguments, everywhere=True)
 
 
 def everywhere(solved: Entrant | Floats, options: Options) -> Decisions | None:
@@ -82,8 +74,8 @@ def everywhere(solved: Entrant | Floats, options: Options) -> Decisions | None:
     with suppress(Fault, TooLarge, TournamentError):
         if not isinstance(solved, Entrant):
             return decisions_in(solved, options.rules, everywhere=True)
-        with launcher_of(options) as launcher:
-            return _asked_everywhere(solved, launcher)
+        with Pool(options.limits) as pool:
+            return _asked_everywhere(solved, options, pool)
     return None
 
 

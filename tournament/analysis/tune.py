@@ -12,17 +12,17 @@ from tournament.analysis.opponents import verdict_of
 from tournament.analysis.ranges import axes_of
 from tournament.analysis.search import BUDGET, MAX_BUDGET, Point, search
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
-from tournament.entrants.entrant import Entrant, Rejection, Verdict
+from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.find import find_one
+from tournament.entrants.notices import Rejection
 from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
-from tournament.languages.launcher import Launcher
+from tournament.messages.faults import Fault
 from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
-from tournament.processes.protocol import Fault
+from tournament.processes.pool import Pool
 from tournament.runs.play import against
-from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError, flag, whole_number
 from tournament.support.parallel import for_each
@@ -115,13 +115,13 @@ def tune(
     """
     budget = whole_number(flag("budget"), budget, 1, MAX_BUDGET)
     axes, options = axes_of(ranges), options_from(keywords, exact=True)
-    with launcher_of(options) as launcher:
-        tuned = find_one(entrant, launcher, "The entrant to tune")
+    with Pool(options.limits) as pool:
+        tuned = find_one(entrant, options, pool, "The entrant to tune")
         if isinstance(tuned.offer, Fault):
             raise TournamentError(str(tuned.rejection(tuned.offer)))
         for axis in axes:  # Refuse an unknown parameter before any work.
             with_parameters(tuned, {axis.name: axis.value(0)})
-        rival = verdict_of(baseline, lambda: launcher, options, flag("baseline"))
+        rival = verdict_of(baseline, options, pool, flag("baseline"))
         defaults = {**tuned.offer.parameters, **tuned.parameters}
         start = tuple(axis.nearest(defaults.get(axis.name)) for axis in axes)
         sizes = [axis.size for axis in axes]
@@ -132,7 +132,7 @@ def tune(
                 chosen = [
                     {a.name: a.value(i) for a, i in zip(axes, p, strict=True)} for p in points
                 ]
-                batch = _try(tuned, chosen, rival, launcher, options)
+                batch = _try(tuned, chosen, rival, options, pool)
                 for trial in batch:
                     trials.append(trial)
                     if trial.error and sum(bool(t.error) for t in trials) <= MAX_REPORTED_FAILURES:
@@ -144,7 +144,7 @@ def tune(
         best = max(trials, key=lambda trial: -1 if trial.win_rate is None else trial.win_rate)
         if best.margin:  # The best of many noisy figures is too high, so measure it afresh.
             fresh = replace(options, seed=derive_seed(options.seed, "again"))
-            [best] = _try(tuned, [best.parameters], rival, launcher, fresh)
+            [best] = _try(tuned, [best.parameters], rival, fresh, pool)
         if best.win_rate is None:
             raise TournamentError(f"No settings could be measured: {best.error}")
     to_enter = None
@@ -159,14 +159,14 @@ def _try(
     entrant: Entrant,
     chosen: Sequence[Mapping[str, object]],
     baseline: Verdict,
-    launcher: Launcher,
     options: Options,
+    pool: Pool,
 ) -> list[Trial]:
     def examined(parameters: Mapping[str, object]) -> Verdict | Rejection:
-        return examine(with_parameters(entrant, parameters), launcher, patience_of(options))
+        return examine(with_parameters(entrant, parameters), options, pool)
 
     verdicts = for_each(examined, chosen, options.jobs)
-    pairings = against(baseline, verdicts, launcher, options, quiet=True)
+    pairings = against(baseline, verdicts, options, pool, quiet=True)
     return [
         Trial(parameters, None, None, str(pairing))
         if isinstance(pairing, Rejection)

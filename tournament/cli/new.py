@@ -1,7 +1,6 @@
 import click
 
 from tournament.cli import shared
-from tournament.languages.starter import write_starter
 from tournament.pig.entry import Entry
 from tournament.support.text import command_line
 
@@ -14,6 +13,8 @@ def new(name: str, entry: str | None) -> None:
 
     A NAME that ends in .java gets Java.
     """
+    from tournament.languages.starter import write_starter
+
     path = write_starter(name, None if entry is None else Entry.parse(entry)).as_posix()
     source = click.get_current_context().get_parameter_source("entry")
     typed = ["--entry", entry] if entry and source is click.core.ParameterSource.COMMANDLINE else []

@@ -2,10 +2,10 @@
 
 from tournament.engine.arrays import decisions_in
 from tournament.entrants.entrant import Entrant
+from tournament.languages.observations import Offer
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import Strategy
-from tournament.processes.protocol import Offer
 from tournament.submissions.sources import ArraySource, spelling
 
 NAME = "policy"

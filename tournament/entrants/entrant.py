@@ -1,59 +1,37 @@
 """An entrant, and what examining it can find."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tournament.engine.margins import INDEPENDENT
 from tournament.engine.shadows import Shadow
 from tournament.engine.tabulated import Tabulated
-from tournament.processes.protocol import Fault, Offer, Report
+from tournament.entrants.notices import Notice, Rejection
+from tournament.languages.language import Player, Program, Setting, Wanted
+from tournament.languages.observations import Offer
+from tournament.languages.players import ANY_PACE, started
+from tournament.messages.faults import Fault, InCell
+from tournament.messages.message import Message
+from tournament.options.options import Options
+from tournament.processes.pool import Pool
+from tournament.processes.watchdog import Pace
 from tournament.submissions.sources import FileSource, Source, Student
-from tournament.support.text import listed, shortened
+from tournament.support.text import shortened
 
-MAX_FILES_NAMED = 5
-MAX_CODE = 200
-
-
-class Notice(NamedTuple):
-    """A warning: something to know that stops nobody from playing."""
-
-    name: str
-    file: str | None
-    message: str
-    kind: str = ""  # Warnings of one kind, or with one message, are shown together.
-    detail: str = ""  # What is then left of the message.
-
-    def row(self) -> dict[str, Any]:
-        return {k: v for k, v in self._asdict().items() if v or k not in self._field_defaults}
-
-    def __str__(self) -> str:
-        return f"{_place(self.name, self.file, None)}: {self.message}"
+MAX_CODE_SHOWN = 200  # Characters of the line at fault.
 
 
-class Rejection(NamedTuple):
-    name: str
-    file: str | None
-    line: int | None
-    reason: str
-    student: Student | None = None
-    code: str | None = None  # The line at fault.
+class Identity(NamedTuple):
+    """It is equal for one strategy that is entered twice, under whatever names."""
 
-    def row(self) -> dict[str, Any]:
-        return {"name": self.name, "file": self.file, "line": self.line, "reason": self.reason}
-
-    def __str__(self) -> str:
-        return f"{_place(self.name, self.file, self.line)}: {self.reason}"
-
-
-def _place(name: str, file: str | None, line: int | None) -> str:
-    """Where to look, as editors write it; with the name too if the file does not tell it."""
-    if not file:
-        return f"{name}, line {line}" if line else name
-    place = f"{file}:{line}" if line else file
-    told = name.replace("_", "-") in file.replace("_", "-")
-    return place if told else f"{place} ({name})"
+    path: str
+    sha256: str
+    strategy: str
+    parameters: str
+    student: Student | None  # Set only for a submission that has no code at all.
 
 
 @dataclass(frozen=True)
@@ -64,18 +42,21 @@ class Entrant:
     source: Source
     strategy: str  # Its name as the source offers it.
     offer: Offer | Fault
-    family: str | None = None  # What to ask `tournament_strategy_named` for, if anything.
+    family: str | None = None  # The name to ask for, if the source offers it only on request.
     parameters: Mapping[str, object] = field(default_factory=dict)
     enrolled_as: str | None = None  # Its student's name on the roster.
+    program: Program | None = None  # An array has none, nor has a source that failed.
 
     @property
     def student(self) -> Student | None:
         student = self.source.student
-        return student._replace(name=self.enrolled_as or student.name) if student else None
+        if student and self.enrolled_as:
+            return student._replace(name=self.enrolled_as)
+        return student
 
     @property
     def is_empty(self) -> bool:
-        """A line is given where something looks like a misnamed or misplaced strategy."""
+        """Whether its file holds no strategy, and nothing that looks like a misnamed one."""
         fault = self.offer
         return isinstance(fault, Fault) and fault.functions is not None and not fault.line
 
@@ -83,52 +64,81 @@ class Entrant:
     def is_optimal(self) -> bool:
         return self.source.is_built_in and self.strategy == "optimal"
 
-    def if_complete(self) -> "Entrant":
-        """Itself, unless a parameter that it needs has not been set."""
-        required = self.offer.required if isinstance(self.offer, Offer) else {}
-        faults = [fault for name, fault in required.items() if name not in self.parameters]
-        return replace(self, offer=faults[0]) if faults else self
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """What it asks the game for."""
+        return self.offer.arguments if isinstance(self.offer, Offer) else ()
 
     @property
     def description(self) -> str:
         described = self.offer.description if isinstance(self.offer, Offer) else ""
+        if not self.parameters:
+            return described
         changed = ", ".join(f"{name}={value!r}" for name, value in self.parameters.items())
-        return f"{described} (Changed: {changed}.)".strip() if changed else described
+        return f"{described} (Changed: {changed}.)".strip()
 
     @property
-    def identity(self) -> tuple[object, ...]:
-        """Equal for one strategy that is entered twice."""
-        parameters = repr(sorted(self.parameters.items()))
+    def identity(self) -> Identity:
         source = self.source
-        return (
-            source.path,
-            source.sha256,
-            self.strategy,
-            parameters,
-            not source.path and source.student,
-        )
+        parameters = repr(sorted(self.parameters.items()))
+        student = None if source.path else source.student
+        return Identity(source.path, source.sha256, self.strategy, parameters, student)
 
     @property
-    def to_load(self) -> dict[str, object]:
-        return {"name": self.strategy, "family": self.family, "parameters": self.parameters}
+    def to_load(self) -> Wanted:
+        return Wanted(self.strategy, self.family, self.parameters)
+
+    def if_complete(self) -> "Entrant":
+        """Itself, or else an entrant that fails because a parameter that it needs is not set."""
+        if isinstance(self.offer, Offer):
+            for name, fault in self.offer.required.items():
+                if name not in self.parameters:
+                    return replace(self, offer=fault)
+        return self
+
+    def player(
+        self,
+        options: Options,
+        pool: Pool,
+        pace: Pace = ANY_PACE,
+        *,
+        is_reusable: bool = False,
+        show: Callable[[str], None] | None = None,
+    ) -> AbstractContextManager[Player]:
+        """A player for it. One that `is_reusable` is kept afterwards for its next games.
+
+        Whatever it prints is given to `show`. Raises Fault if the entrant cannot play.
+        """
+        if isinstance(self.offer, Fault):
+            raise self.offer
+        assert self.program, "an array needs no player"
+        keep_as = (self.identity, options.rules) if is_reusable else None
+        return started(self.program, Setting(self.source, options, show=show), pool, pace, keep_as)
 
     def rejection(self, fault: Fault) -> Rejection:
-        source, line, reason, code = self.source, fault.line, fault.reason, None
-        if line and isinstance(source, FileSource):
-            at_fault = re.split(r"\r\n?|\n", source.text)[line - 1 : line]
-            code = shortened("".join(at_fault).strip(), MAX_CODE) or None
-        if line and source.cells:  # A line of the file itself would be of no use.
-            reason, line = f"{source.place(line)}: {reason}", None
-        return Rejection(self.name, source.file, line, reason, self.student, code)
+        source = self.source
+        code = self._code_at(fault.line) if fault.line else None
+        if fault.line and source.cells:
+            in_cell = InCell(source.place(fault.line), fault.reason)
+            return Rejection(self.name, source.file, None, in_cell, self.student, code)
+        return Rejection(self.name, source.file, fault.line, fault.reason, self.student, code)
 
-    def notice(self, message: str, kind: str = "", detail: str = "") -> Notice:
-        return Notice(self.name, self.source.file, message, kind, detail)
+    def _code_at(self, line: int) -> str | None:
+        if not isinstance(self.source, FileSource):
+            return None
+        lines = re.split(r"\r\n?|\n", self.source.text)  # As compilers count them.
+        if line > len(lines):
+            return None
+        return shortened(lines[line - 1].strip(), MAX_CODE_SHOWN) or None
+
+    def notice(self, what: Message) -> Notice:
+        return Notice(self.name, self.source.file, what)
 
 
 class Live(NamedTuple):
     """How a strategy that cannot be solved is to be played."""
 
-    why: str
+    why: Message
     shadow: Shadow
     in_order: bool  # Whether its games must follow one another.
     is_reusable: bool  # Whether one load can serve any number of games.
@@ -141,11 +151,11 @@ class Verdict:
     """An entrant that can play. It is `tabulated` if it is solvable, and is `live` if not."""
 
     entrant: Entrant
-    key: str  # Stands for how it plays. Seeds come from it, so renaming changes no result.
+    key: str  # It stands for how it plays. Seeds come from it, so renaming changes no result.
     tabulated: Tabulated | None = None
     live: Live | None = None
-    warnings: dict[str, str] = field(default_factory=dict)  # By kind.
-    helpers: list[str] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)
+    helpers: list[str] = field(default_factory=list)  # The files that it has imported or read.
 
     @property
     def name(self) -> str:
@@ -153,18 +163,8 @@ class Verdict:
 
     @property
     def why_live(self) -> str | None:
-        return self.live.why if self.live else None
+        return self.live.why.text() if self.live else None
 
     @property
     def notices(self) -> list[Notice]:
-        return [
-            self.entrant.notice(text, kind * (kind != text)) for kind, text in self.warnings.items()
-        ]
-
-
-def warnings_in(report: Report) -> dict[str, str]:
-    if not (files := report.discarded):
-        return report.warnings
-    named = files if len(files) <= MAX_FILES_NAMED else [*files[:MAX_FILES_NAMED], "others"]
-    note = f"changed {listed(named)} in a private copy of its folder, which was discarded."
-    return report.warnings | {"discarded": note}
+        return [self.entrant.notice(warning) for warning in self.warnings]

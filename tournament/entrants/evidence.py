@@ -1,112 +1,150 @@
-"""Writes a strategy down, if it earns that: by proof from its code, or else by evidence."""
+"""Writes down a strategy that its code does not prove pure, if the evidence says that it is."""
 
+import math
 from collections.abc import Callable, Collection
 from time import monotonic
+from typing import NoReturn
 
 import numpy as np
 
 from tournament.engine.ndarrays import Floats
 from tournament.engine.player import Positions
 from tournament.engine.tabulate import BATCH, tabulate
-from tournament.entrants.patience import AFFORDABLE_TABLE, REHEARSED_GAMES
+from tournament.entrants.judge import doubt_in
+from tournament.entrants.patience import AFFORDABLE_TABLE, REHEARSED_GAMES, scores_among
 from tournament.entrants.rehearsal import Answers, Enough, rehearse
-from tournament.languages.player import RemotePlayer
+from tournament.languages.language import Player
+from tournament.languages.observations import Observations
+from tournament.messages.faults import Fault, TooSlow
+from tournament.messages.live import Inconsistent, KeepsAddingToMemory
+from tournament.messages.message import Message
 from tournament.pig.decisions import Decisions
 from tournament.pig.questions import BY_NAME
 from tournament.pig.rules import Rules
-from tournament.processes.protocol import Fault, Report
 
 RECHECKED_SCORES = 10_000  # Every position is asked again up to a goal of 100; a spread beyond.
-INCONSISTENT = "it gave two different answers at the same position"
+
+Reload = Callable[[int], None]  # It loads the strategy afresh, with this seed.
 
 
 class Doubt(Exception):
-    """Says why the strategy must be played live."""
+    """The strategy must be played live."""
+
+    def __init__(self, why: Message) -> None:
+        self.why = why
 
 
-def beyond_doubt(player: RemotePlayer) -> Report:
-    if (report := player.report()).doubt:
-        raise Doubt(report.doubt)
-    return report
+def beyond_doubt(player: Player) -> Observations:
+    """What has been seen of it so far. Raises Doubt if that rules out a table."""
+    seen = player.observe()
+    if why := doubt_in(seen):
+        raise Doubt(why)
+    return seen
 
 
-class _Watched:
-    """A player that gives up at the first doubt, and keeps every so many of its answers."""
+def by_evidence(
+    player: Player, reload: Reload, rules: Rules, arguments: Collection[str]
+) -> Decisions:
+    """Its decisions, if three loads agree: in real games, in a table's order, and in reverse."""
+    first_load = _Witness(player, seed=1, seconds=AFFORDABLE_TABLE)
+    in_games = _without_repeats(rehearse(first_load, rules, REHEARSED_GAMES), arguments)
 
-    def __init__(self, player: RemotePlayer, seed: int, every: int = 1) -> None:
-        self._player, self._every, self.reads_scripts = player, every, player.reads_scripts
-        self.deadline, self.filled = np.inf, 0
+    reload(2)
+    second_load = _Witness(player, seed=2, keeps_one_in=_spacing(rules, arguments))
+    second_load.confirm(in_games)
+    second_load.confirm_memo_is_full(in_games)
+    try:
+        decisions = tabulate(second_load, rules, arguments)
+    except Fault as fault:
+        _raise_doubt_or(fault, player, second_load.last_asked, reload)
+    in_table = Answers.joined(second_load.kept)
+    second_load.confirm_memo_is_full(in_table)
+
+    reload(3)
+    _Witness(player, seed=3).confirm(in_table.reversed())
+    return decisions
+
+
+class _Witness:
+    """One load of a strategy, which raises Doubt at the first sign, and keeps its answers."""
+
+    def __init__(
+        self, player: Player, seed: int, keeps_one_in: int = 1, seconds: float = math.inf
+    ) -> None:
+        self.reads_scripts = player.reads_scripts
         self.kept: list[Answers] = []
+        self.last_asked: Positions | None = None
+        self._player = player
+        self._keeps_one_in = keeps_one_in
+        self._memo_fills = 0
         player.begin(seed, in_order=True, watched=True)
+        self._deadline = monotonic() + seconds
 
     def ask(self, positions: Positions) -> Floats:
-        if monotonic() > self.deadline:
+        if monotonic() > self._deadline:
             raise Enough
+        self.last_asked = positions
         chances = self._player.ask(positions)
-        self.filled = beyond_doubt(self._player).filled
-        spread = slice(0, 0 if positions.script else len(chances), self._every)
-        self.kept.append(Answers(positions.rows[spread].copy(), chances[spread].copy()))
+        self._memo_fills = beyond_doubt(self._player).memo_fills
+        if not positions.script:  # A script's answers are not for the rows that were sent.
+            some = slice(0, len(chances), self._keeps_one_in)
+            self.kept.append(Answers(positions.rows[some].copy(), chances[some].copy()))
         return chances
 
     def confirm(self, earlier: Answers) -> None:
-        """It has answered each of these before, so now even a fault is a sign of memory."""
+        """Ask again what it has answered before. Now even a fault is a sign of memory."""
         for start in range(0, len(earlier.rows), BATCH):
             part = slice(start, start + BATCH)
             try:
                 again = self.ask(earlier.positions(part))
             except Fault as fault:
-                if type(fault) is not Fault:  # It is too slow, whatever else it is.
+                if isinstance(fault.reason, TooSlow):
                     raise
-                raise Doubt(INCONSISTENT) from None
+                raise Doubt(Inconsistent()) from None
             if not np.array_equal(again, earlier.chances[part]):
-                raise Doubt(INCONSISTENT)
+                raise Doubt(Inconsistent())
 
-    def confirm_full(self, earlier: Answers) -> None:
-        """A memo gains nothing from positions that it has seen. A log always does."""
-        if filled := self.filled:
-            kept = list(self.kept)
-            self.confirm(earlier)
-            self.kept = kept
-        if self.filled > filled:
-            raise Doubt("it remembers something between decisions, and never stops adding to it")
+    def confirm_memo_is_full(self, earlier: Answers) -> None:
+        """A memo gains nothing from positions that it has seen, but a log always does."""
+        fills_before = self._memo_fills
+        if not fills_before:
+            return
+        kept_before = list(self.kept)
+        self.confirm(earlier)
+        self.kept = kept_before
+        if self._memo_fills > fills_before:
+            raise Doubt(KeepsAddingToMemory())
 
 
-def _distinct(answers: Answers, arguments: Collection[str]) -> Answers:
+def _raise_doubt_or(
+    fault: Fault, player: Player, asked: Positions | None, reload: Reload
+) -> NoReturn:
+    """Out of a real game's order, a strategy with memory may fail through no fault of its own."""
+    row = player.failed_row()
+    if row is None or asked is None:
+        raise fault
+    seen = player.observe()
+    why = doubt_in(seen)
+    if not why and not seen.memo_fills:
+        raise fault
+    reload(3)
+    player.begin(3, in_order=True)
+    player.ask(Positions(asked.rows[[row]]))  # If it fails with a clean memory, the fault is real.
+    raise Doubt(why or Inconsistent()) from None
+
+
+def _spacing(rules: Rules, arguments: Collection[str]) -> int:
+    """How far apart the answers are that will be asked for again."""
+    pairs_of_scores: int = rules.goal ** scores_among(arguments)
+    spacing = pairs_of_scores // RECHECKED_SCORES
+    # An odd step does not keep falling on the same few columns of the table.
+    return spacing if spacing % 2 else spacing + 1
+
+
+def _without_repeats(answers: Answers, arguments: Collection[str]) -> Answers:
     """Each answer once for the arguments that it was given with, in the order first given."""
     columns = [column for name, column in BY_NAME.items() if name in arguments]
     given = np.column_stack([answers.rows[:, columns], answers.chances])
-    firsts = np.sort(np.unique(given, axis=0, return_index=True)[1])
-    return Answers(answers.rows[firsts], answers.chances[firsts])
-
-
-def by_evidence(
-    player: RemotePlayer, reload: Callable[[int], None], rules: Rules, arguments: Collection[str]
-) -> Decisions:
-    """Its decisions, if three loads agree: in real games, in a table's order, and in reverse."""
-    playing = _Watched(player, seed=1)
-    playing.deadline = monotonic() + AFFORDABLE_TABLE
-    in_games = _distinct(rehearse(playing, rules, REHEARSED_GAMES), arguments)
-
-    reload(2)
-    every = rules.goal ** len({"score", "opponent_score"} & set(arguments)) // RECHECKED_SCORES | 1
-    asked = _Watched(player, seed=2, every=every)
-    asked.confirm(in_games)
-    asked.confirm_full(in_games)
-    try:
-        decisions = tabulate(asked, rules, arguments)
-    except Fault:
-        # Out of a real game's order, a strategy with memory may fail through no fault of its own.
-        if player.process.is_ended or (row := player.row()) is None:
-            raise
-        if (report := player.report()).doubt or report.filled:
-            reload(3)
-            player.begin(3, in_order=True)
-            player.ask(Positions(row[None]))  # If it fails here too, the fault is real.
-            raise Doubt(report.doubt or INCONSISTENT) from None
-        raise
-    in_table = Answers.joined(asked.kept)
-    asked.confirm_full(in_table)
-
-    reload(3)
-    _Watched(player, seed=3).confirm(Answers(in_table.rows[::-1], in_table.chances[::-1]))
-    return decisions
+    _, first_places = np.unique(given, axis=0, return_index=True)
+    first_places.sort()
+    return Answers(answers.rows[first_places], answers.chances[first_places])

@@ -4,144 +4,181 @@ import math
 from functools import partial
 from time import monotonic
 
-from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
 from tournament.engine.optimal import solve
 from tournament.engine.shadows import Shadow
 from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.engine.tabulated import Tabulated
-from tournament.entrants.entrant import Entrant, Live, Rejection, Verdict, warnings_in
-from tournament.entrants.evidence import INCONSISTENT, Doubt, beyond_doubt, by_evidence
-from tournament.entrants.patience import AFFORDABLE_TABLE, Patience, worded
-from tournament.entrants.rehearsal import rehearse
-from tournament.languages.launcher import Launcher, again_if_it_writes
-from tournament.languages.player import RemotePlayer
+from tournament.entrants import judge
+from tournament.entrants.entrant import Entrant, Live, Verdict
+from tournament.entrants.evidence import Doubt, beyond_doubt, by_evidence
+from tournament.entrants.notices import Rejection
+from tournament.entrants.patience import AFFORDABLE_TABLE, Patience, patience_of
+from tournament.entrants.rehearsal import Answers, rehearse
+from tournament.languages.language import Player
+from tournament.languages.observations import Observations, Offer
+from tournament.languages.players import again_if_it_writes
+from tournament.messages.faults import Fault, TooSlow
+from tournament.messages.live import AsksFor, TooLargeToTabulate, TooSlowToTabulate
+from tournament.messages.message import Message
+from tournament.messages.warnings import PlayedLive
+from tournament.options.options import Options
 from tournament.pig.arguments import unsolvable, with_one_opponent
+from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
-from tournament.processes.protocol import Fault, Offer, Report
-from tournament.processes.watchdog import TooSlow
+from tournament.processes.pool import Pool
+from tournament.processes.watchdog import Pace
 from tournament.submissions.sources import ArraySource, Source
 from tournament.support.console import log
 from tournament.support.errors import TournamentError, UsageError
-from tournament.support.text import listed
 
 # Whether a table is worth its cost is judged as if against this many, whoever has really entered.
 USUAL_OPPONENTS = 10
-CLOCK_TRIALS, CLOCK_SECONDS = 8, 5.0
-
-BY_NAME = "--live names it"
-BY_SPEED = "it is slow enough that a table of its decisions would cost more"
-TOO_LARGE = "a table of its decisions would cost more than playing its games"
+# How many more loads are tried, and for how long, of a strategy that reads the clock as it loads.
+CLOCK_TRIALS = 8
+CLOCK_SECONDS = 5.0
 
 
 @again_if_it_writes
 def examine(
-    entrant: Entrant, launcher: Launcher, patience: Patience, live_because: str = ""
+    entrant: Entrant, options: Options, pool: Pool, live_because: Message | None = None
 ) -> Verdict | Rejection:
-    """Nobody else who has entered plays any part in the verdict."""
-    if isinstance(offer := entrant.offer, Fault):
-        return entrant.rejection(offer)
-    if isinstance(source := entrant.source, ArraySource):
+    """Nobody else who has entered plays any part in the verdict.
+
+    With `live_because`, it is played live even if it could be solved.
+    """
+    if isinstance(entrant.offer, Fault):
+        return entrant.rejection(entrant.offer)
+    if isinstance(entrant.source, ArraySource):
         if live_because:
             raise UsageError(f"{entrant.name} is an array, which is always solved, never live.")
-        return Verdict(
-            entrant, source.decisions.digest, Tabulated(source.decisions, patience.rules)
-        )
-    is_forced = bool(live_because)
-    if asked_for := [*map(repr, unsolvable(offer.arguments, patience.rules.players))]:
-        live_because = f"it asks for {listed(asked_for)}"
-    decisions = patience.live_decisions(opponents=1, has_few_games=True)
+        decisions = entrant.source.decisions
+        return Verdict(entrant, decisions.digest, Tabulated(decisions, options.rules))
     try:
-        if not live_because:
-            try:
-                return _as_solvable(entrant, offer, launcher, patience)
-            except Doubt as doubt:
-                live_because, is_forced = str(doubt), str(doubt) == BY_SPEED
-        with launcher.player(entrant.source, slowest=patience.slowest(decisions)) as player:
-            verdict = _as_live(entrant, player, patience, live_because, is_forced)
+        return _verdict(entrant, options, pool, live_because)
     except Fault as fault:
-        return entrant.rejection(worded(fault, decisions))
-    if not asked_for:
-        warning = f"played live, not solved exactly: {live_because}."
-        verdict.warnings = {"live": warning, **verdict.warnings}
-    return verdict
+        return entrant.rejection(fault)
 
 
 def required(outcome: Verdict | Rejection, *, warn: bool = False) -> Verdict:
-    """For the one entrant that a command is about. If it cannot play, the command fails."""
+    """The verdict on the one entrant that a command is about. A rejection fails the command."""
     if isinstance(outcome, Rejection):
         raise TournamentError(str(outcome))
-    for notice in outcome.notices if warn else ():
-        log.warning("%s", notice)
+    if warn:
+        for notice in outcome.notices:
+            log.warning("%s", notice)
     return outcome
 
 
 def optimal_play(rules: Rules) -> Verdict:
     """The yardstick, straight from the solver."""
-    tables, name = solve(rules).tabulated, "optimal"
+    name = "optimal"
     entrant = Entrant(name, Source(name=name, sha256=""), name, Offer("", (), {}))
-    return Verdict(entrant, tables.decisions.digest, tables)
+    tabulated = solve(rules).tabulated
+    return Verdict(entrant, tabulated.decisions.digest, tabulated)
 
 
-def _as_solvable(entrant: Entrant, offer: Offer, launcher: Launcher, patience: Patience) -> Verdict:
-    arguments = with_one_opponent(offer.arguments)
-    rules, table = patience.rules, patience.table_decisions(arguments)
-    games = patience.live_decisions(USUAL_OPPONENTS)
-    is_thrifty = games < table and not patience.wants_exact
-    slowest = patience.slowest(table, AFFORDABLE_TABLE if is_thrifty else math.inf)
-    with launcher.player(entrant.source, slowest=slowest) as player:
-        load = partial(player.load, entrant.to_load)
+def _verdict(
+    entrant: Entrant, options: Options, pool: Pool, live_because: Message | None
+) -> Verdict:
+    if asked_for := unsolvable(entrant.arguments, options.rules.players):
+        # Its author chose that, so it gets no warning.
+        why = AsksFor(tuple(asked_for))
+        return _as_live(entrant, options, pool, why, is_forced=bool(live_because))
+
+    is_forced = True
+    if not live_because:
         try:
-            load(1)
-            proof = player.prove()
-            first = beyond_doubt(player)
-            if proof.is_pure and not first.has_written:
-                player.begin(1, in_order=True)
-                decisions = tabulate(player, rules, arguments)
-            else:
-                decisions = by_evidence(player, load, rules, arguments)
+            return _as_solvable(entrant, options, pool)
+        except Doubt as doubt:
+            live_because = doubt.why
+            is_forced = isinstance(doubt.why, TooSlowToTabulate)
+    verdict = _as_live(entrant, options, pool, live_because, is_forced=is_forced)
+    verdict.warnings.insert(0, PlayedLive(live_because))
+    return verdict
+
+
+def _as_solvable(entrant: Entrant, options: Options, pool: Pool) -> Verdict:
+    """Raises Doubt if it has to be played live instead."""
+    patience = patience_of(options)
+    for_table = patience.table_decisions(with_one_opponent(entrant.arguments))
+    for_games = patience.live_decisions(USUAL_OPPONENTS)
+    is_live_cheaper = for_games < for_table
+    seconds = AFFORDABLE_TABLE if is_live_cheaper and not options.exact else math.inf
+    pace = Pace(patience.slowest(for_table, seconds), min(for_table, for_games))
+
+    with entrant.player(options, pool, pace) as player:
+        try:
+            decisions = _written_down(entrant, player, options.rules)
         except TooLarge:
-            raise Doubt(TOO_LARGE) from None
-        except TooSlow as fault:
-            if games < table and fault.pace <= patience.slowest(games / USUAL_OPPONENTS):
-                raise Doubt(BY_SPEED) from None
-            raise worded(fault, min(table, games)) from None
-        report = _answering(beyond_doubt(player))
-    tables = Tabulated(decisions, rules)
-    return Verdict(entrant, decisions.digest, tables, None, warnings_in(report), report.helpers)
+            raise Doubt(TooLargeToTabulate()) from None
+        except Fault as fault:
+            if is_live_cheaper and _is_fast_enough_to_play(fault, patience):
+                raise Doubt(TooSlowToTabulate()) from None
+            raise
+        seen = beyond_doubt(player)
+    _check_it_answers(seen)
+    tabulated = Tabulated(decisions, options.rules)
+    warnings = judge.warnings_in(seen)
+    return Verdict(entrant, decisions.digest, tabulated, warnings=warnings, helpers=seen.helpers)
+
+
+def _written_down(entrant: Entrant, player: Player, rules: Rules) -> Decisions:
+    """Its decisions, if it earns that: by proof from its code, or else by evidence."""
+    arguments = with_one_opponent(entrant.arguments)
+    load = partial(player.load, entrant.to_load)
+    load(1)
+    proof = player.prove()
+    if judge.needs_evidence(proof, beyond_doubt(player)):
+        return by_evidence(player, load, rules, arguments)
+    player.begin(1, in_order=True)
+    return tabulate(player, rules, arguments)
+
+
+def _is_fast_enough_to_play(fault: Fault, patience: Patience) -> bool:
+    """Whether its only fault is a pace that would still do for one live pairing."""
+    in_one_pairing = patience.live_decisions(USUAL_OPPONENTS) / USUAL_OPPONENTS
+    reason = fault.reason
+    return isinstance(reason, TooSlow) and reason.pace <= patience.slowest(in_one_pairing)
 
 
 def _as_live(
-    entrant: Entrant, player: RemotePlayer, patience: Patience, why: str, is_forced: bool
+    entrant: Entrant, options: Options, pool: Pool, why: Message, *, is_forced: bool
 ) -> Verdict:
-    started, rules = monotonic(), patience.rules
-    player.load(entrant.to_load, seed=1)
-    proof = player.prove()
-    player.begin(1, in_order=True, watched=not proof.is_forgetful)
-    answers = rehearse(player, rules, patience.rehearsed_games)
-    report = _answering(player.report())
-    loads_differ = report.luck_lasts
-    # The clock at load is mostly a stopwatch. Whether it is more shows in how other loads play.
-    for trial in range(CLOCK_TRIALS if report.clock_in_loading else 0):
-        if loads_differ or (trial and monotonic() > started + CLOCK_SECONDS):
-            break
+    """Rehearse it, to learn roughly how it plays, and what its games have in common."""
+    patience = patience_of(options)
+    decisions = patience.live_decisions(opponents=1, has_few_games=True)
+    with entrant.player(options, pool, Pace(patience.slowest(decisions), decisions)) as player:
+        deadline = monotonic() + CLOCK_SECONDS
+        player.load(entrant.to_load, seed=1)
+        proof = player.prove()
+        player.begin(1, in_order=True, watched=not proof.is_forgetful)
+        answers = rehearse(player, options.rules, patience.rehearsed_games)
+        seen = player.observe()
+        _check_it_answers(seen)
+        loads_differ = judge.luck_lasts(seen, entrant.arguments)
+        if seen.clock_in_loading and not loads_differ:
+            loads_differ = _other_loads_differ(entrant, player, patience, answers, deadline)
+
+    handling = judge.handling_of(proof, seen, why, is_forced=is_forced, loads_differ=loads_differ)
+    live = Live(why, Shadow.learnt(answers.rows, answers.chances, options.rules), *handling)
+    warnings = judge.warnings_in(seen)
+    return Verdict(entrant, answers.key, live=live, warnings=warnings, helpers=seen.helpers)
+
+
+def _other_loads_differ(
+    entrant: Entrant, player: Player, patience: Patience, first: Answers, deadline: float
+) -> bool:
+    """A clock that is read in loading is mostly a stopwatch. Other loads show if it is more."""
+    for _ in range(CLOCK_TRIALS):
         player.load(entrant.to_load, seed=1)
         player.begin(1, in_order=True)
-        loads_differ = rehearse(player, rules, patience.rehearsed_games).key != answers.key
-    remembers = not proof.is_forgetful and (
-        proof.may_remember or report.outlives_a_game or is_forced or why == INCONSISTENT
-    )
-    live = Live(
-        why,
-        Shadow.learnt(*answers, rules),
-        in_order=is_forced or proof.is_bulky or not proof.is_forgetful,
-        is_reusable=proof.is_forgetful and not loads_differ,
-        remembers=remembers,
-        dependence=SHARE_LUCK if loads_differ else SHARE_MEMORY if remembers else INDEPENDENT,
-    )
-    return Verdict(entrant, answers.key, None, live, warnings_in(report), report.helpers)
+        if rehearse(player, patience.rules, patience.rehearsed_games).key != first.key:
+            return True
+        if monotonic() > deadline:
+            break
+    return False
 
 
-def _answering(report: Report) -> Report:
-    if report.only_none:
-        raise report.only_none
-    return report
+def _check_it_answers(seen: Observations) -> None:
+    if seen.never_answers:
+        raise seen.never_answers

@@ -11,14 +11,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tournament.entrants.arrays import array_entrant, is_array
-from tournament.entrants.entrant import Entrant, Notice
+from tournament.entrants.entrant import Entrant
 from tournament.entrants.names import Names
+from tournament.entrants.notices import Notice
 from tournament.entrants.parameters import split_parameters, with_parameters
 from tournament.entrants.students import enrolled, one_each, without_importers
 from tournament.entrants.suggest import entry_advice
 from tournament.entrants.unknown import UnknownName
-from tournament.languages.launcher import Launcher
+from tournament.messages.message import Worded
+from tournament.options.options import Options
 from tournament.plugins.installed import package_sources
+from tournament.processes.pool import Pool
 from tournament.submissions.downloads import may_be_handed_in
 from tournament.submissions.roster import Roster
 from tournament.submissions.search import Contents, Search, Skipped
@@ -65,7 +68,7 @@ class Found(NamedTuple):
             Notice(
                 names.get(each.student) or spelling(Path(each.file).name),
                 each.file,
-                f"not entered: {each.why}.",
+                Worded(f"not entered: {each.why}."),
             )
             for each in self.skipped
             if each.path not in entered
@@ -75,19 +78,17 @@ class Found(NamedTuple):
 
 def find(
     typed: Sequence[object],
-    launcher: Launcher,
-    jobs: int | None = None,
+    options: Options,
+    pool: Pool,
     *,
-    file: str | None = None,
-    roster: str | None = None,
     began_with: Collection[str] | None = None,
 ) -> Found:
     """With nothing typed: ./strategies, installed packages and the built-ins.
 
     A resumed run leaves out the files that it did not begin with.
     """
-    students = Roster(roster) if roster else None
-    names = Names(launcher, jobs, file, students)
+    students = Roster(options.roster) if options.roster else None
+    names = Names(options, pool, options.file, students)
     entrants, skipped, paths = [], [], _Paths(names.search)
     sources: list[tuple[Source, dict[str, object]]] = []
 
@@ -105,7 +106,7 @@ def find(
     repeats: Counter[int] = Counter()
     for each in typed:
         if is_array(each):
-            entrants.append(array_entrant(each, launcher.rules, repeats[id(each)]))
+            entrants.append(array_entrant(each, options.rules, repeats[id(each)]))
             repeats[id(each)] += 1
             continue
         if not isinstance(each, str | os.PathLike):
@@ -122,7 +123,7 @@ def find(
     _check_size(len({source.student or source for source, _ in sources}) + len(entrants))
     loaded = [source for source, _ in sources] + [each.source for each in entrants]
     files = [e for e in names.offered_by([source for source, _ in sources]) if e.source.file]
-    notes = [] if launcher.entry else entry_advice(files)
+    notes = [] if options.entry else entry_advice(files)
     for source, parameters in sources:
         entrants += [with_parameters(each, parameters) for each in names.offered_by([source])]
     entrants = [each.if_complete() for each in {e.identity: e for e in entrants}.values()]
@@ -134,7 +135,9 @@ def find(
     notes += importing + passed_over + unmatched
     for each in entrants:
         if hidden := [path.name for path in names.hidden_from(each.source)]:
-            notes.append(each.notice(f"names {listed(hidden)}, which the sandbox hides from it."))
+            notes.append(
+                each.notice(Worded(f"names {listed(hidden)}, which the sandbox hides from it."))
+            )
     if not typed:
         built_ins, replacing = names.built_ins_besides(entrants)
         entrants, notes = entrants + built_ins, notes + replacing
@@ -142,8 +145,8 @@ def find(
     return Found(entrants, notes, skipped, loaded, missing).settled(names.helpers)
 
 
-def find_one(typed: object, launcher: Launcher, role: str) -> Entrant:
-    found = find([typed], launcher).entrants
+def find_one(typed: object, options: Options, pool: Pool, role: str) -> Entrant:
+    found = find([typed], replace(options, file=None, roster=None), pool).entrants
     if len(found) != 1:
         names = [each.name for each in found]
         some = f": {listed(names if len(names) < 7 else [*names[:5], 'others'])}" if names else ""
@@ -151,14 +154,14 @@ def find_one(typed: object, launcher: Launcher, role: str) -> Entrant:
     return found[0]
 
 
-def built_in(name: str, launcher: Launcher) -> Entrant:
+def built_in(name: str, options: Options, pool: Pool) -> Entrant:
     """A yardstick, which no file of the user's replaces."""
-    [entrant] = Names(launcher, None).named(name, built_in=True)
+    [entrant] = Names(options, pool).named(name, built_in=True)
     return entrant
 
 
-def with_built_ins(found: Found, launcher: Launcher, jobs: int | None) -> Found:
-    built_ins, replacing = Names(launcher, jobs).built_ins_besides(found.entrants)
+def with_built_ins(found: Found, options: Options, pool: Pool) -> Found:
+    built_ins, replacing = Names(options, pool).built_ins_besides(found.entrants)
     return found._replace(entrants=found.entrants + built_ins, notes=found.notes + replacing)
 
 

@@ -5,15 +5,20 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from tournament.entrants.entrant import Entrant, Notice
+from tournament.entrants.entrant import Entrant
+from tournament.entrants.notices import Notice
 from tournament.entrants.unknown import UnknownName
-from tournament.languages.launcher import Launcher, again_if_it_writes
-from tournament.pig.entry import definition_of_strategy
+from tournament.languages.observations import Offer
+from tournament.languages.registry import definition_of_strategy, language_of
+from tournament.messages.faults import Fault
+from tournament.messages.message import Worded
+from tournament.options.options import Options
 from tournament.plugins.installed import built_in_sources, package_sources
-from tournament.processes.protocol import Fault, Offer
+from tournament.processes.pool import Pool
 from tournament.submissions.roster import Roster
 from tournament.submissions.search import LOCAL_FOLDER, Contents, Search
 from tournament.submissions.sources import FileSource, Source, may_offer_by_name, spelling
+from tournament.submissions.visibility import Views
 from tournament.support.errors import did_you_mean
 from tournament.support.parallel import for_each
 
@@ -22,20 +27,18 @@ class Names:
     """Asks sources what they offer, once each."""
 
     def __init__(
-        self,
-        launcher: Launcher,
-        jobs: int | None,
-        file: str | None = None,
-        roster: Roster | None = None,
+        self, options: Options, pool: Pool, file: str | None = None, roster: Roster | None = None
     ) -> None:
-        self._launcher, self._jobs = launcher, jobs
+        self._options, self._pool, self._jobs = options, pool, options.jobs
         self._offered: dict[Source, list[Entrant]] = {}
         self.helpers: set[str] = set()  # Files that some source has imported or read.
         self.imports: dict[str, list[str]] = {}  # The same, for each source, even an empty one.
         self.built_in = built_in_sources()
-        self.search = Search(launcher.scratch_folder, definition_of_strategy(launcher.entry), file)
+        definition = definition_of_strategy(options.entry)
+        self._views = pool.once(Views, lambda: Views(definition, options.limits.private))
+        self.search = Search(pool.scratch_folder, definition, file)
         self.search = replace(
-            self.search, follows_links=not launcher.is_confined, owners=launcher.views.owners
+            self.search, follows_links=not options.sandbox, owners=self._views.owners
         )
         if roster:
             self.search = replace(self.search, student_in=roster.student_in)
@@ -60,18 +63,20 @@ class Names:
             self._offered.update(zip(new, offered, strict=True))
         return [entrant for source in sources for entrant in self._offered[source]]
 
-    @again_if_it_writes
     def _ask(self, source: Source, family: str | None = None) -> list[Entrant]:
+        if self._options.sandbox and isinstance(source, FileSource) and not source.is_built_in:
+            source = replace(source, visible=frozenset(self._views.files(source)))
         try:
             if source.problem:
-                raise Fault(source.problem)
-            source, offers = self._launcher.offers(source, family)
+                raise Fault(Worded(source.problem))
+            language = language_of(source.path if isinstance(source, FileSource) else "")
+            program, offers = language.build(source, family, self._options, self._pool)
         except Fault as fault:
             name = family or source.name
             return [Entrant(name + source.settings, source, name, fault)]
         offered: dict[str, Offer | Fault] = {**offers.sound, **offers.broken}
         if source.student and not offered and not family:
-            offered[source.name] = Fault("it offers no strategy.")
+            offered[source.name] = Fault(Worded("it offers no strategy."))
         # One that only imports a classmate's file is no entrant, with the sandbox or without.
         hidden = [str(path) for path in self.hidden_from(source) if path.suffix == ".py"]
         if (
@@ -84,14 +89,17 @@ class Names:
                 for name, fault in offers.broken.items()
             }
             offers.helpers += hidden
-        entrants = [Entrant(n + source.settings, source, n, o, family) for n, o in offered.items()]
+        entrants = [
+            Entrant(n + source.settings, source, n, o, family, program=program)
+            for n, o in offered.items()
+        ]
         self.imports[source.path] = offers.helpers
         self.helpers.update(() if all(each.is_empty for each in entrants) else offers.helpers)
         return entrants
 
     def hidden_from(self, source: Source) -> list[Path]:
-        if self._launcher.is_confined and isinstance(source, FileSource) and not source.is_built_in:
-            return self._launcher.views.missed_by(source)
+        if self._options.sandbox and isinstance(source, FileSource) and not source.is_built_in:
+            return self._views.missed_by(source)
         return []
 
     def named(self, wanted: str, *, built_in: bool = False) -> list[Entrant]:
@@ -128,7 +136,7 @@ class Names:
         for built_in in self.offered_by(self.built_in):
             other = replacements.get(built_in.name) or replacements.get(built_in.source.name)
             if other and other.source.sha256 != built_in.source.sha256:
-                notes.append(other.notice(f"replaces the built-in {built_in.name}."))
+                notes.append(other.notice(Worded(f"replaces the built-in {built_in.name}.")))
             elif not other and (built_in.source.sha256, built_in.name) not in copies:
                 kept.append(built_in)
         return kept, notes

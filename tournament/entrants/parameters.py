@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.unknown import UnknownName
-from tournament.processes.protocol import Offer
+from tournament.languages.observations import Offer
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.text import listed
 

@@ -4,63 +4,69 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
+from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes.limits import PATIENCE
-from tournament.processes.protocol import LOADING, MAKING, Fault
-from tournament.processes.watchdog import TooSlow
 
 # Seconds per decision that are always fast enough, however many opponents or points there are.
 ORDINARY_PACE = 10e-6
 # A table that takes no more seconds than this is worth having, even where live play is cheaper.
 AFFORDABLE_TABLE = 15.0
-# About what a live pairing takes: if each game stands alone, and if only each load does.
-FEW_GAMES, MANY_GAMES = 2_000, 10_000
+
+# About what a live pairing takes.
+FEW_GAMES = 2_000  # If each game stands alone.
+MANY_GAMES = 10_000  # If only each load does.
+
 REHEARSED_GAMES = 300
+LEAST_REHEARSED_GAMES = 40
+
+_ROLLS_FOR_EACH_THAT_IS_BANKED = 1.4
+_ROLLS_IN_A_LONG_TURN = 6
+_WAYS_TO_A_TURN_TOTAL = 3  # For a strategy that also asks how many rolls it has made.
+_TIMES_ASKED = 2  # Once to write a decision down, and once to check it.
 
 
 class Patience(NamedTuple):
     rules: Rules
     seconds: float = PATIENCE
     games: int | None = None  # In a live pairing, if a number was asked for.
-    wants_exact: bool = False
 
     @property
     def rehearsed_games(self) -> int:
-        return min(REHEARSED_GAMES, max(40, (self.games or MANY_GAMES) // 8 * 2))
+        """A quarter of a short pairing, in pairs of games, one from each seat."""
+        pairs = (self.games or MANY_GAMES) // 8
+        return min(REHEARSED_GAMES, max(LEAST_REHEARSED_GAMES, 2 * pairs))
 
     def live_decisions(self, opponents: int, *, has_few_games: bool = False) -> float:
-        """In a live entrant's whole run. Extra games, if asked for, are not its fault."""
-        usual = FEW_GAMES if has_few_games else MANY_GAMES
-        games = self.rehearsed_games + min(self.games or usual, usual) * opponents
-        return games * (1 + 1.4 * self.rules.goal / self._mean_points)
+        """How many a live entrant makes in a run. Extra games, if asked for, are not its fault."""
+        usual_games = FEW_GAMES if has_few_games else MANY_GAMES
+        games_each = min(self.games or usual_games, usual_games)
+        games = self.rehearsed_games + games_each * opponents
+        return games * (1 + _ROLLS_FOR_EACH_THAT_IS_BANKED * self.rules.goal / self._mean_points)
 
     def table_decisions(self, arguments: Collection[str]) -> float:
-        """To write a strategy down, and check the result."""
-        goal = self.rules.goal
-        per_turn = min(goal, 6 * self._mean_points) * (3 if "rolls" in arguments else 1)
-        turns: int = goal ** len({"score", "opponent_score"} & set(arguments))
-        return 2.0 * per_turn * turns
+        """How many it takes to write down a strategy with these arguments."""
+        in_one_turn = min(self.rules.goal, _ROLLS_IN_A_LONG_TURN * self._mean_points)
+        if "rolls" in arguments:
+            in_one_turn *= _WAYS_TO_A_TURN_TOTAL
+        turns: int = self.rules.goal ** scores_among(arguments)
+        return _TIMES_ASKED * in_one_turn * turns
 
     def slowest(self, decisions: float, seconds: float = math.inf) -> float:
+        """The seconds that each may take, if all are to fit in its patience and in `seconds`."""
         return max(ORDINARY_PACE, min(seconds, self.seconds) / decisions)
 
     @property
     def _mean_points(self) -> float:
-        points = self.rules.roll.points
-        return sum(amount * chance for amount, chance in points.items()) / sum(points.values())
+        """What a roll that scores is worth."""
+        chances = self.rules.roll.points
+        return sum(points * chance for points, chance in chances.items()) / sum(chances.values())
 
 
-def worded(fault: Fault, decisions: float) -> Fault:
-    """A fault of speed in full. Any other is returned as it is."""
-    if not isinstance(fault, TooSlow):
-        return fault
-    pace, needed = fault.pace, fault.pace * decisions
-    duration = f"{needed / 60:,.0f} minutes" if needed > 100 else f"{needed:.0f} seconds"
-    speed = f"{pace:.2g} s" if pace >= 0.1 else f"{pace * 1000:.2g} ms"
-    cause = {
-        LOADING: f"loading it afresh for each block of games would take about {duration}.",
-        MAKING: f"making an instance for each game would take about {duration}. "
-        "Move the slow work out of __init__, to the top of the file.",
-    }.get(fault.stage, f"at {speed} a decision it would take about {duration}.")
-    admit = f"--patience {math.ceil(needed / 5) * 10} would admit it."
-    return Fault(f"too slow: {cause} {admit}", fault.line)
+def patience_of(options: Options) -> Patience:
+    return Patience(options.rules, options.patience, options.games)
+
+
+def scores_among(arguments: Collection[str]) -> int:
+    """How many of the two scores a strategy asks for."""
+    return len({"score", "opponent_score"} & set(arguments))

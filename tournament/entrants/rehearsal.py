@@ -37,6 +37,9 @@ class Answers(NamedTuple):
         """Unlike an entrant's name or its text, this survives renaming."""
         return hashlib.sha256(self.chances.astype("<f8").tobytes()).hexdigest()
 
+    def reversed(self) -> "Answers":
+        return Answers(self.rows[::-1], self.chances[::-1])
+
     def positions(self, part: slice) -> Positions:
         """Some of the positions again, as if they were all in one game."""
         rows = self.rows[part].copy()

@@ -5,8 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from tournament.entrants.entrant import Entrant, Notice
-from tournament.processes.protocol import Fault, Offer
+from tournament.entrants.entrant import Entrant
+from tournament.entrants.notices import Notice
+from tournament.languages.observations import Offer
+from tournament.messages.faults import Fault
+from tournament.messages.message import Worded
 from tournament.submissions.roster import Roster
 from tournament.submissions.sources import FileSource, Source, Student, is_java
 from tournament.support.errors import flag
@@ -39,9 +42,9 @@ def without_importers(
         elif not source.student or source.student != original.student:
             why = f"it only imports the strategy in {original.file}."
             if source.student:  # Who must not vanish.
-                kept.append(replace(each, offer=Fault(why)))
+                kept.append(replace(each, offer=Fault(Worded(why))))
             else:
-                notes.append(each.notice(f"not entered: {why}", "imports"))
+                notes.append(each.notice(Worded(f"not entered: {why}", "imports")))
     return kept, notes
 
 
@@ -64,22 +67,22 @@ def one_each(
                 f"or call it {'Strategy.java' if is_java(playing[0].path) else 'strategy.py'}. "
                 f"A teacher can choose with {flag('file')}."
             )
-            entrant = replace(entrant, offer=Fault(reason))
+            entrant = replace(entrant, offer=Fault(Worded(reason)))
         elif len(offered) > 1:
             names = listed([each.strategy.removeprefix(f"{playing[0].name}.") for each in offered])
             reason = f"it defines several strategies: {names}. Keep one."
-            entrant = replace(entrant, offer=Fault(reason))
+            entrant = replace(entrant, offer=Fault(Worded(reason)))
         elif others := [source for source in files if source != playing[0]]:
             why = "is newer" if playing[0].order > max(s.order for s in others) else "is so named"
             message = f"this file plays, since it {why}, and not {_names(others)}."
-            notes.append(entrant.notice(message, "chosen", f"not {_names(others)}"))
+            notes.append(entrant.notice(Worded(message, "chosen", f"not {_names(others)}")))
         chosen.append(entrant)
         used = {
             *files,
             *(e.source for e in own if e.source.path in imports.get(playing[0].path, ())),
         }
         notes += [
-            Notice(entrant.name, each.source.file, f"not entered: {why}", "broken")
+            Notice(entrant.name, each.source.file, Worded(f"not entered: {why}", "broken"))
             for each in own
             if files and each.source not in used and (why := _why_left_out(each, playing[0]))
         ]
@@ -94,7 +97,7 @@ def _why_left_out(entrant: Entrant, playing: Source) -> str:
     is_likely = isinstance(offer, Fault) and (
         offer.functions is None or (is_newer and offer.functions)
     )
-    return offer.reason if isinstance(offer, Fault) and is_likely else ""
+    return str(offer.reason) if isinstance(offer, Fault) and is_likely else ""
 
 
 def _strategy_files(
@@ -174,8 +177,8 @@ def enrolled(
             name = matched.names[each.student]
             each = replace(each, name=name, enrolled_as=name)
         if each.source.student in matched.problems:
-            notes.append(each.notice(matched.problems[each.source.student], "unmatched"))
+            notes.append(each.notice(Worded(matched.problems[each.source.student], "unmatched")))
         elif each.source.file and not (each.student or each.is_empty):
-            notes.append(each.notice("matches nobody on the roster.", "unmatched"))
+            notes.append(each.notice(Worded("matches nobody on the roster.", "unmatched")))
         renamed.append(each)
     return renamed, notes, matched.missing

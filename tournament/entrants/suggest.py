@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from tournament.entrants.entrant import Entrant, Notice
+from tournament.entrants.entrant import Entrant
+from tournament.entrants.notices import Notice
+from tournament.messages.faults import Fault
+from tournament.messages.message import Worded
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME, same_as
 from tournament.pig.entry import BLANK
-from tournament.processes.protocol import Fault
 from tournament.support.text import counted, listed
 
 
@@ -33,7 +35,7 @@ def entry_advice(files: Sequence[Entrant]) -> list[Notice]:
                 f"{listed(ARGUMENTS[:5], 'or')}, or a tuple or dict of them"
             )
         if count > len(defined) / 2:
-            return [Notice("--entry", None, f"{advice}.")]
+            return [Notice("--entry", None, Worded(f"{advice}."))]
     return []
 
 

@@ -50,6 +50,7 @@ class Options:
     sandbox: bool = False
     classpath: str | None = None
     private: tuple[str, ...] = field(default_factory=private_files.get, compare=False)
+    in_place: bool = False  # Whether an entrant may change the user's files, as in `check`.
     cluster: str | None = None
     spelt_out: tuple[str, ...] = field(default=(), compare=False)  # Even at their defaults.
     plugins: tuple[str, ...] = field(default=(), compare=False)

@@ -2,13 +2,12 @@
 
 import ast
 import builtins
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, cast
 
-from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME, not_provided
+from tournament.pig.arguments import ARGUMENTS, not_provided
 from tournament.support.errors import UsageError, flag
 
 MAX_LENGTH = 1_000
@@ -102,17 +101,3 @@ def evaluator(expression: str, names: tuple[str, ...]) -> Callable[..., object]:
     """One argument of a call, as a function of `names`."""
     code = f"lambda {', '.join(names)}: {expression}"
     return cast(Callable[..., object], eval(code, {"__builtins__": _BUILT_INS}))
-
-
-def definition_of_strategy(entry: Entry | None) -> re.Pattern[str]:
-    """Finds where a text seems to define one, in Python or in Java."""
-    wanted = [FUNCTION_NAME, *([entry.function] if entry else [])]
-    names = "|".join(wanted)
-    in_java = "|".join("_?".join(name.replace("_", "")) for name in wanted)
-    in_python = [
-        rf"^[^#\n]*?def\s+({names}|tournament_strategies)\b",
-        rf"^[ \t]*({names})\s*(:[^=\n]*)?=(?!=)",
-        rf"^[ \t]*from .* as ({names})\b",
-    ]
-    body = r"\s*\([^()]*\)(\s|//.{0,200}\n|/\*.{0,200}?\*/)*+(throws [\w\s,.]+)?\{"
-    return re.compile("|".join([*in_python, rf"\w\s+(?i:{in_java}){body}"]), re.MULTILINE)

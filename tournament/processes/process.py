@@ -1,19 +1,19 @@
-"""Starts and ends one entrant's process."""
+"""Starts one entrant's process, asks it where it is, and ends it."""
 
 import contextlib
 import os
-import re
 import signal
-import socket
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 
-from tournament.processes import protocol
-from tournament.processes.commands import PYTHON, Command, start
-from tournament.processes.sandbox import Confine, entrant_in
+from tournament.processes import commands
+from tournament.processes.activity import PROCESS_ID, WHERE, Activity
+from tournament.processes.activity_file import ActivityFile
+from tournament.processes.forker import Forked, Forker
+from tournament.processes.runtime import CrashLog, Frame, Launch
+from tournament.processes.sandbox import Sandbox, entrant_in, limit_further
 
 if sys.platform == "win32":
     import _winapi
@@ -24,159 +24,158 @@ else:
     import fcntl
 
 PIPE_BYTES = 2**18  # A whole batch fits, so neither side wakes for each part of it.
-_CLOSE_ON_EXEC_AND_ALLOW_SEALS, _ADD_SEALS, _NO_SHRINKING_OR_MORE_SEALS = 3, 1033, 3
+STACK_SECONDS = 0.5  # How long a process has to say where it is.
+STATUS_SECONDS = 2  # How long its exit status may take to be passed on.
+
+_SIGNALLED = 128  # The sandbox, like a shell, adds this to the signal that killed a process.
+_MAX_SIGNAL = 31
+
+
+class Process:
+    """It is forked, or started in the sandbox, or else started in the ordinary way."""
+
+    def __init__(self, launch: Launch, timeout: float, starter: Forker | Sandbox | None) -> None:
+        self.is_confined = launch.is_confined
+        self.is_ended = False
+        self.status: int | None = None  # Its exit status, once it has been ended.
+        self.pid = 0  # That of the process that runs the entrant, once it is adopted.
+        # Only Linux, where we fork or confine, tells sleep from being kept waiting.
+        self.shows_sleep = starter is not None and launch.runtime.sleeps_only_to_wait
+        self._runtime = launch.runtime
+        self._lock = threading.Lock()
+        if sys.platform == "win32":
+            self._job = Job()
+        self._file = ActivityFile(is_sealed=launch.is_confined)
+        its_input, our_output = _pipe()
+        our_input, its_output = _pipe()
+        self.input = os.fdopen(our_output, "wb")
+        self.output = os.fdopen(our_input, "rb")
+        try:
+            self._started = self._start(launch, timeout, starter, its_input, its_output)
+        except BaseException:
+            self._close_files()
+            raise
+        finally:
+            os.close(its_input)
+            os.close(its_output)
+
+    def _start(
+        self,
+        launch: Launch,
+        timeout: float,
+        starter: Forker | Sandbox | None,
+        stdin: int,
+        stdout: int,
+    ) -> "Forked | subprocess.Popen[bytes]":
+        if isinstance(starter, Forker):
+            self._file.unlink()
+            return starter.fork([stdin, stdout, self._file.descriptor])
+        if isinstance(starter, Sandbox):
+            return starter.start(
+                launch.mounts,
+                launch.command.with_arguments(self._file.path),
+                stdin=stdin,
+                stdout=stdout,
+                stderr=subprocess.DEVNULL,
+                pass_fds=[self._file.descriptor],
+            )
+        return commands.start(
+            launch.command.with_arguments(self._file.path, os.getpid(), timeout),
+            stdin=stdin,
+            stdout=stdout,
+            stderr=None if launch.runtime.hides_its_errors else subprocess.DEVNULL,
+        )
+
+    @property
+    def activity(self) -> Activity:
+        return self._file.activity
+
+    def adopt(self) -> None:
+        """Learn which process will run the entrant. Call it after the first reply.
+
+        The one that we started may be only the sandbox, or a virtual environment's stub.
+        """
+        with self._lock:
+            if self.is_ended:
+                return
+            if self.is_confined:
+                self.pid = entrant_in(self._started.pid)
+                limit_further(self.pid)
+            else:
+                self.pid = self.activity[PROCESS_ID]
+            if sys.platform == "win32":
+                self._job.add(self.pid)
+
+    def stack(self) -> list[Frame]:
+        """Where it is now, or where it crashed. The innermost frame comes first."""
+        with self._lock, contextlib.suppress(OSError):
+            if self.pid and not self.is_ended:
+                self._ask_for_stack()
+        return self._crash_log().frames
+
+    def _ask_for_stack(self) -> None:
+        earlier_stacks = self._crash_log().stacks
+        self.activity[WHERE] = 1
+        if sys.platform != "win32" and self._runtime.answers_signal:
+            os.kill(self.pid, signal.SIGUSR1)
+        deadline = time.monotonic() + STACK_SECONDS
+        while self._crash_log().stacks <= earlier_stacks and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    def cause_of_crash(self) -> str | None:
+        """What killed it, or None if it ended by its own choice."""
+        if not self.status:
+            return None
+        if self.status < 0:
+            return signal.strsignal(-self.status)
+        if self.is_confined and _SIGNALLED < self.status <= _SIGNALLED + _MAX_SIGNAL:
+            return signal.strsignal(self.status - _SIGNALLED)
+        return self._crash_log().cause
+
+    def _crash_log(self) -> CrashLog:
+        return self._runtime.read_crash_log(self._file.crash_log())
+
+    def end(self, *, has_stopped: bool = False) -> None:
+        """End it, and whatever it has started. This is safe from any thread, and more than once."""
+        with self._lock:
+            if self.is_ended:
+                return
+            self.is_ended = True
+            if has_stopped and isinstance(self._started, subprocess.Popen):
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    self._started.wait(STATUS_SECONDS)
+            with contextlib.suppress(OSError):
+                self._kill()
+            with contextlib.suppress(OSError):
+                self.status = self._started.wait()
+
+    def _kill(self) -> None:
+        if sys.platform == "win32":
+            assert isinstance(self._started, subprocess.Popen)
+            self._job.close()
+            self._started.kill()
+        else:
+            os.killpg(self._started.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        """End it, and release its files. Only the thread that is using it may do this."""
+        self.end()
+        self._close_files()
+
+    def _close_files(self) -> None:
+        for file in (self.input, self.output, self._file):
+            with contextlib.suppress(OSError):
+                file.close()
 
 
 def _pipe() -> tuple[int, int]:
+    """The ends of a roomy pipe, for reading and for writing."""
     if sys.platform == "win32":
-        ends = _winapi.CreatePipe(None, PIPE_BYTES)
-        reading, writing = (msvcrt.open_osfhandle(end, os.O_NOINHERIT) for end in ends)
+        handles = _winapi.CreatePipe(None, PIPE_BYTES)
+        reading, writing = (msvcrt.open_osfhandle(handle, os.O_NOINHERIT) for handle in handles)
     else:
         reading, writing = os.pipe()
         if sys.platform == "linux":
             with contextlib.suppress(PermissionError):  # Past the user's quota, it is only slower.
                 fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     return reading, writing
-
-
-class Forker:
-    """A Python that no entrant ever touches. On Linux, a copy of it is ready in a millisecond."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._socket, theirs = socket.socketpair()
-        with theirs:
-            self.popen = start(PYTHON, stdin=theirs, stdout=subprocess.DEVNULL)
-
-    def ask(self, process: int, descriptors: list[int]) -> int:
-        """Given 0, the id of a new process with these files; given an id, its exit status."""
-        if sys.platform == "win32":
-            raise NotImplementedError
-        with self._lock:
-            socket.send_fds(self._socket, [process.to_bytes(8)], descriptors)
-            if not (reply := self._socket.recv(8)):
-                raise BrokenPipeError
-        return int.from_bytes(reply, signed=True)
-
-    def close(self) -> None:
-        self._socket.close()
-        self.popen.wait()
-
-
-def _pulse_file(is_confined: bool) -> tuple[int, str]:
-    if sys.platform == "linux" and is_confined:
-        import ctypes
-
-        # Some builds of Python, such as conda's, lack os.memfd_create and the constants.
-        name, libc = protocol.PULSE_PREFIX.encode(), ctypes.CDLL(None, use_errno=True)
-        if (descriptor := libc.memfd_create(name, _CLOSE_ON_EXEC_AND_ALLOW_SEALS)) < 0:
-            raise OSError(os.strerror(ctypes.get_errno()))
-        # If the entrant could shorten the file, reading its pulse would crash us.
-        fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINKING_OR_MORE_SEALS)
-        return descriptor, f"/proc/self/fd/{descriptor}"
-    return tempfile.mkstemp(prefix=protocol.PULSE_PREFIX)
-
-
-class Process:
-    def __init__(self, way: Forker | Command, timeout: float, confine: Confine | None) -> None:
-        self._forker = way if isinstance(way, Forker) else None
-        self._ending, self.is_ended, self.is_confined = threading.Lock(), False, bool(confine)
-        is_java = isinstance(way, Command) and way.is_java
-        self._is_polled = is_java or sys.platform == "win32"  # Otherwise it takes a signal.
-        # Only Linux tells a sleeping process from one that is kept waiting. A JVM always sleeps.
-        self.shows_sleep = bool(self._forker or confine) and not is_java
-        self.entrant = 0  # The id of the process that runs it, once that is ready.
-        self.status: int | None = None
-        if sys.platform == "win32":
-            self._job = Job()
-        descriptor, self._pulse_path = _pulse_file(self.is_confined)
-        self._pulse_file = os.fdopen(descriptor, "r+b", buffering=0)
-        self._pulse_file.write(bytes(protocol.PULSE_BYTES))
-        self.pulse = protocol.attach(self._pulse_file)
-        (its_input, our_output), (our_input, its_output) = _pipe(), _pipe()
-        self.input, self.output = os.fdopen(our_output, "wb"), os.fdopen(our_input, "rb")
-        streams = {"stdin": its_input, "stdout": its_output}
-        streams |= {"stderr": subprocess.DEVNULL} if is_java or confine else {}
-        try:
-            if isinstance(way, Forker):
-                os.unlink(self._pulse_path)
-                self._id = way.ask(0, [its_input, its_output, descriptor])
-                return
-            if confine:
-                self._popen = confine(way.given(self._pulse_path), pass_fds=[descriptor], **streams)
-            else:
-                self._popen = start(way.given(self._pulse_path, os.getpid(), timeout), **streams)
-            self._id = self._popen.pid
-        finally:
-            os.close(its_input)
-            os.close(its_output)
-
-    def adopt(self) -> None:
-        """Before it runs an entrant. We may have started only a launcher, or a sandbox."""
-        with self._ending:
-            if not self.is_ended:
-                told = self.pulse[protocol.PROCESS]
-                self.entrant = entrant_in(self._popen) if self.is_confined else told
-                if sys.platform == "win32":
-                    self._job.add(self.entrant)
-
-    def stack(self) -> list[tuple[str, int | None]]:
-        """Where it crashed, or is now: (file, line), innermost first."""
-        with self._ending, contextlib.suppress(OSError):
-            if not self.is_ended and self.entrant:
-                earlier, deadline = self._crash_log(), time.monotonic() + 0.5
-                self.pulse[protocol.WHERE] = 1
-                if sys.platform != "win32" and not self._is_polled:
-                    os.kill(self.entrant, signal.SIGUSR1)
-                while time.monotonic() < deadline and self._crash_log().count(
-                    " in main"
-                ) <= earlier.count(" in main"):
-                    time.sleep(0.01)
-        dumps = re.split(r'"<string>", line \d+ in <module>', self._crash_log())
-        latest = next((dump for dump in reversed(dumps) if ' File "' in dump), dumps[-1])
-        frames = re.finditer(r'File "(.{1,1000})", line (\d{1,8})', latest)
-        return [(frame[1], int(frame[2])) for frame in frames]
-
-    def crash(self) -> str | None:
-        """What killed it, unless it ended by its own choice."""
-        if self.status is not None and self.status < 0:
-            return signal.strsignal(-self.status)
-        if self.is_confined and self.status is not None and 0 < self.status - 128 < 32:
-            return signal.strsignal(self.status - 128)
-        causes = re.findall(
-            r"(?:Fatal Python error|fatal exception): ([^\r\n]{0,200})", self._crash_log()
-        )
-        return causes[-1] if causes and self.status else None
-
-    def _crash_log(self) -> str:
-        self._pulse_file.seek(protocol.PULSE_BYTES)
-        return (self._pulse_file.read(2**16) or b"").decode(errors="replace")
-
-    def end(self, *, has_stopped: bool = False) -> None:
-        """End it, and whatever it has started. Safe from any thread, and more than once."""
-        with self._ending:
-            if self.is_ended:
-                return
-            self.is_ended = True
-            if has_stopped and not self._forker:  # Its exit status is passed on, given time.
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    self._popen.wait(2)
-            with contextlib.suppress(OSError):
-                if sys.platform == "win32":
-                    self._job.close()
-                    self._popen.kill()
-                else:
-                    os.killpg(self._id, signal.SIGKILL)
-            with contextlib.suppress(OSError):
-                self.status = self._forker.ask(self._id, []) if self._forker else self._popen.wait()
-
-    def close(self) -> None:
-        """End it, and release what it held. Only for the thread that is using it."""
-        self.end()
-        self.pulse = list(self.pulse)  # Which unmaps the file.
-        for file in (self.input, self.output, self._pulse_file):
-            with contextlib.suppress(OSError):
-                file.close()
-        if not (self._forker or self.is_confined):
-            with contextlib.suppress(OSError):
-                os.unlink(self._pulse_path)

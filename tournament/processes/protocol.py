@@ -1,93 +1,45 @@
-"""What passes between an entrant's process and ours. It is all plain data.
+"""The packets that pass between an entrant's process and ours. They hold only plain data.
 
-A message is a kind, a length, and that many bytes. A request is a JSON object whose "do" says what
-is wanted, and a reply is one whose only key says what it is. Questions are 32-bit integers: the
-counts of rows and news, the rows of pig/questions.py, their news, and perhaps a script.
-Answers are 64-bit floats. Java has no JSON reader, so java/player.py writes its requests otherwise.
+A packet is a kind, a length, and that many bytes:
+
+- JSON is a request or a reply. Each language words its own requests. A reply is an object with one
+  key: "done", "fault", or an aside such as "printed", after which the real reply is still to come.
+- QUESTIONS are 32-bit integers: how many rows and how many finished turns there are, the rows as
+  pig/questions.py lays them out, those turns, and whatever else the language adds.
+- ANSWERS are 64-bit floats, each the chance of rolling at one row.
 """
 
-import mmap
 import struct
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import IO, cast
+from typing import IO, NamedTuple
 
-JSON, QUESTIONS, ANSWERS = b"j", b"q", b"a"
-MAX_REQUEST, MAX_REPLY = 2**28, 2**23
+# Old names, to be imported from their new homes and then removed here.
+from tournament.languages.observations import Offer as Offer
+from tournament.languages.observations import Offers as Offers
+from tournament.languages.observations import Plain as Plain
+from tournament.languages.observations import Proof as Proof
+from tournament.messages.faults import Fault as Fault
+from tournament.processes import activity as _activity
+
+Pulse = _activity.Activity
+attach = _activity.attach
+PULSE_PREFIX = _activity.FILE_PREFIX
+PROCESS, STAGE, BEAT, ROW, TURN_TOTAL, SCORE, OPPONENT_SCORE, SLEPT, WHERE, PRINTED = range(10)
+IDLE, LOADING, MAKING, DECIDING, WATCHING = range(5)
+# End of old names.
+
+JSON = b"j"
+QUESTIONS = b"q"
+ANSWERS = b"a"
+
+MAX_REQUEST_BYTES = 2**28
+MAX_REPLY_BYTES = 2**23
 
 _HEADER = struct.Struct("=cI")
 
-# The pulse: a few shared integers in which the process shows what it is doing, so that a hang or
-# a crash can be placed. Crash tracebacks follow it in the same file.
-PROCESS, STAGE, BEAT, ROW, TURN_TOTAL, SCORE, OPPONENT_SCORE = range(7)  # The last 3 in a script.
-# Microseconds of sleep that it has asked for; set to ask where it is; whether it has printed.
-SLEPT, WHERE, PRINTED = range(7, 10)
-IDLE, LOADING, MAKING, DECIDING, WATCHING = range(5)  # MAKING is of an instance, for a new game.
-PULSE_BYTES, PULSE_PREFIX = 80, "tournament-pulse-"
 
-Pulse = list[int]  # Really a memoryview, which is indexed in the same way.
-Plain = bool | int | float | str | None
-
-
-@dataclass
-class Fault(Exception):
-    """Why an entrant cannot play."""
-
-    reason: str
-    line: int | None = None
-    functions: dict[str, tuple[str, ...]] | None = None  # Set if it holds no strategy.
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), tuple(vars(self)[name] for name in self.__dataclass_fields__)
-
-
-@dataclass
-class Offer:
-    """One strategy, as its source describes it."""
-
-    description: str
-    arguments: tuple[str, ...]
-    parameters: dict[str, Plain]  # With their defaults.
-    required: dict[str, Fault] = field(default_factory=dict)  # What to say if one is not set.
-    imported_from: str | None = None  # The file that really defines it, if it is used unchanged.
-    bases: list[str] = field(default_factory=list)  # The other files that its class is built on.
-
-
-@dataclass
-class Offers:
-    sound: dict[str, Offer]
-    broken: dict[str, Fault]
-    helpers: list[str]  # The files in its folder that it has imported or read.
-
-
-@dataclass
-class Proof:
-    """What can be told from a strategy's code, without asking it anything."""
-
-    is_pure: bool  # Its answers depend on its arguments alone.
-    is_forgetful: bool  # Nothing that it changes outlives a game, and games cannot meet.
-    may_remember: bool  # It does change things that outlive a game, or may do so unseen.
-    is_bulky: bool  # Its instance is too large to have one for each of many games at once.
-
-
-@dataclass
-class Report:
-    """What has been seen of an entrant."""
-
-    doubt: str  # Why a table of its answers cannot be trusted, if anything has shown that.
-    outlives_a_game: bool  # It has changed something besides its instance.
-    filled: int  # How often a memo was seen to have grown.
-    luck_lasts: bool  # What it draws, as it loads or soon after, may stay with it for the load.
-    clock_in_loading: bool
-    only_none: Fault | None
-    warnings: dict[str, str]  # By kind.
-    helpers: list[str]
-    has_written: bool
-    discarded: list[str]  # Those that it has written in its private copy.
-
-
-def attach(file: IO[bytes]) -> Pulse:
-    return cast(Pulse, memoryview(mmap.mmap(file.fileno(), PULSE_BYTES)).cast("q"))
+class Packet(NamedTuple):
+    kind: bytes
+    body: bytes
 
 
 def send(pipe: IO[bytes], kind: bytes, body: bytes) -> None:
@@ -95,24 +47,15 @@ def send(pipe: IO[bytes], kind: bytes, body: bytes) -> None:
     pipe.flush()
 
 
-def receive(pipe: IO[bytes], most: int = MAX_REQUEST) -> tuple[bytes, bytes]:
-    """Raises EOFError if the other side has gone, and ValueError if this is no message."""
-    if len(header := pipe.read(_HEADER.size)) == _HEADER.size:
-        kind, size = _HEADER.unpack(header)
-        if kind not in (JSON, QUESTIONS, ANSWERS) or size > most:
-            raise ValueError
-        if len(body := pipe.read(size)) == size:
-            return kind, body
-    raise EOFError
-
-
-def moment(position: object | None) -> str:
-    """What the entrant was doing, as the end of a sentence."""
-    return f" at {position}" if position else " while loading"
-
-
-def line_in(own: str, frames: Iterable[tuple[str, int | None]]) -> int | None:
-    """The line of the innermost frame that is in the file `own`."""
-    # Crash tracebacks escape what is not ASCII, so compare in that form.
-    escaped = own.encode("ascii", "backslashreplace").decode()
-    return next((line for path, line in frames if path in (own, escaped)), None)
+def receive(pipe: IO[bytes], max_bytes: int = MAX_REQUEST_BYTES) -> Packet:
+    """Raises EOFError if the other side has gone, and ValueError if what comes is no packet."""
+    header = pipe.read(_HEADER.size)
+    if len(header) < _HEADER.size:
+        raise EOFError
+    kind, size = _HEADER.unpack(header)
+    if kind not in (JSON, QUESTIONS, ANSWERS) or size > max_bytes:
+        raise ValueError
+    body = pipe.read(size)
+    if len(body) < size:
+        raise EOFError
+    return Packet(kind, body)

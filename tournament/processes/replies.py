@@ -5,35 +5,58 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-MAX_TEXT, MAX_ITEMS, MAX_DEPTH = 4_000, 1_000, 8
+MAX_TEXT = 4_000
+MAX_ITEMS = 1_000
+MAX_DEPTH = 12
 MAX_STRATEGIES = 100  # Or one file could fill the run.
+MAX_LINE = 2**31 - 1
 
-_PATHS = ("helpers", "bases", "imported_from")
+_KEYS_OF_PATHS = ("helpers", "bases", "imported_from")
+_KEYS_OF_STRATEGIES = ("sound", "broken")
+# Within these the entrant chooses the keys, so those keys say nothing about their values.
+_KEYS_OF_ITS_OWN_NAMES = (*_KEYS_OF_STRATEGIES, "parameters", "required", "functions")
 
 
-def tamed(value: Any, files: Collection[Path], key: str = "", depth: int = 0) -> Any:
-    """Raises ValueError if it is beyond help. Only `files` may be named as helpers, since the
-    run reads those, and may send them to a cluster."""
+def tamed(value: Any, visible: Collection[Path], key: str = "", depth: int = 0) -> Any:
+    """The JSON value that stands under `key`, less whatever is too long or out of bounds.
+
+    Only `visible` files may be named as helpers, since the run reads those, and may send them to
+    a cluster. Raises ValueError if the value is beyond help.
+    """
     if depth > MAX_DEPTH:
         raise ValueError
     match value:
-        case str() if key in _PATHS:
-            return value if len(value) < MAX_TEXT and Path(value) in files else None
+        case str() if key in _KEYS_OF_PATHS:
+            return value if len(value) < MAX_TEXT and Path(value) in visible else None
+        case str() if key == "printed":  # The player has a limit of its own for this.
+            return _without_surrogates(value)
         case str():
-            return value[: None if key == "printed" else MAX_TEXT].encode(errors="replace").decode()
+            return _without_surrogates(value[:MAX_TEXT])
         case int() if key == "line":
-            return value if 0 < value < 2**31 else None
+            return value if 0 < value <= MAX_LINE else None
         case float() if not math.isfinite(value):
             raise ValueError
         case list():
-            items = [tamed(each, files, key, depth + 1) for each in value[:MAX_ITEMS]]
-            return [each for each in items if each is not None]
-        case dict() if len(value) > (MAX_STRATEGIES if key in ("sound", "broken") else MAX_ITEMS):
-            raise ValueError
+            items = [tamed(item, visible, key, depth + 1) for item in value[:MAX_ITEMS]]
+            return [item for item in items if item is not None]
         case dict():
-            is_named_by_it = key in ("parameters", "warnings", "sound", "broken", "functions")
-            return {
-                tamed(name, files): tamed(each, files, "" if is_named_by_it else name, depth + 1)
-                for name, each in value.items()
-            }
+            return _tamed_object(value, visible, key, depth)
     return value
+
+
+def _tamed_object(
+    members: dict[str, Any], visible: Collection[Path], key: str, depth: int
+) -> dict[str, Any]:
+    limit = MAX_STRATEGIES if key in _KEYS_OF_STRATEGIES else MAX_ITEMS
+    if len(members) > limit:
+        raise ValueError
+    result = {}
+    for name, member in members.items():
+        inner_key = "" if key in _KEYS_OF_ITS_OWN_NAMES else name
+        result[tamed(name, visible)] = tamed(member, visible, inner_key, depth + 1)
+    return result
+
+
+def _without_surrogates(text: str) -> str:
+    """Those could be neither printed nor saved."""
+    return text.encode(errors="replace").decode()

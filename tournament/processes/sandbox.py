@@ -7,110 +7,135 @@ import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from glob import glob
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
 
-from tournament.processes.commands import PACKAGE, PYTHON, Command
+from tournament.processes.commands import PACKAGE, Command
 from tournament.support.errors import TournamentError, flag
 
-SCRATCH = "/tmp"
+SCRATCH = "/tmp"  # The one folder in which an entrant can write. It is in memory, and its own.
 SCRATCH_BYTES = 100 * 2**20
+SHARED_MEMORY_BYTES = 8 * 2**20
 MAX_PROCESSES = 16
-MAX_THREADS, MAX_OPEN_FILES = 256, 256
+MAX_THREADS = 256
+MAX_OPEN_FILES = 256
 
 _SYSTEM = [
-    *(f"{top}/{name}" for top in ("", "/usr") for name in ("bin", "lib", "lib64", "libexec")),
-    *("/usr/share", "/usr/local/lib", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts"),
+    *("/bin", "/lib", "/lib64", "/libexec"),
+    *("/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/usr/local/lib"),
+    *("/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts"),
 ]
-_APART = [
+_ISOLATION = [
     *("--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent"),
     *("--uid", "65534", "--gid", "65534", "--cap-drop", "ALL", "--hostname", "sandbox"),
-    *("--proc", "/proc", "--dev", "/dev", "--size", str(2**23), "--tmpfs", "/dev/shm"),
+    *("--proc", "/proc", "--dev", "/dev"),
+    *("--size", str(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"),
     *("--size", str(SCRATCH_BYTES), "--tmpfs", SCRATCH),
 ]
 _ENVIRONMENT = {"PATH": "/usr/bin:/bin", "HOME": SCRATCH, "LANG": "C.UTF-8"}
 
 
 class Mount(NamedTuple):
+    """A file or a folder that the sandbox shows."""
+
     real: str
-    seen_as: str = ""
+    seen_as: str = ""  # If this is set, it stands in for another folder.
     is_writable: bool = False
 
 
-Confine = Callable[..., "subprocess.Popen[bytes]"]  # As commands.start.
-
-
 class Sandbox:
-    """Refuses to be made where it would not work."""
+    """Making one raises TournamentError on a machine where it would not work."""
 
     def __init__(self) -> None:
         if not psutil.LINUX:
             raise _refusal("it needs Linux. Run the tournament in WSL 2, or in a Linux container.")
-        if not (program := shutil.which("bwrap")):
+        program = shutil.which("bwrap")
+        if not program:
             raise _refusal("it needs bubblewrap. Install it, as with `apt install bubblewrap`.")
         self._program = program
-        # A sandbox dies with the thread that started it, so that thread must last.
-        self._starter = ThreadPoolExecutor(1)
         self._installed = [Mount(path) for path in _installed()]
-        trial = PYTHON._replace(words=[*PYTHON.words[:3], "import pluggy"])
+        # A sandbox dies with the thread that started it, so that thread must last.
+        self._lasting_thread = ThreadPoolExecutor(1)
+        self._try_out()
+
+    def _try_out(self) -> None:
+        trial = Command([sys.executable, "-P", "-c", "import pluggy"], {})
         with self.start([], trial, stderr=subprocess.PIPE) as process:
-            said = process.communicate()[1].decode(errors="replace").strip()
+            _, errors = process.communicate()
         if process.returncode:
+            lines = errors.decode(errors="replace").strip().splitlines()
+            cause = lines[-1] if lines else process.returncode
             raise _refusal(
-                f"bubblewrap fails ({said.splitlines()[-1] if said else process.returncode}). It "
-                "must be version 0.8 or later, and be allowed user namespaces: see docs/sandbox.md."
+                f"bubblewrap fails ({cause}). It must be version 0.8 or later, and be allowed "
+                "user namespaces: see docs/sandbox.md."
             )
 
     def close(self) -> None:
-        self._starter.shutdown()
-
-    def check_shows(self, folder: str) -> None:
-        """That entrants are to be allowed to read."""
-        self.check_hides(folder)
-        for what, wide in {"home": Path.home().resolve(), "temporary": Path(SCRATCH)}.items():
-            if wide.is_relative_to(folder):
-                raise _refusal(
-                    f"an entrant may read its folder, and {folder} is, or holds, your {what} "
-                    "folder. Move the entrants to a folder of their own."
-                )
+        self._lasting_thread.shutdown()
 
     def check_hides(self, folder: str) -> None:
-        for each in self._installed:
-            if Path(folder).is_relative_to(os.path.realpath(each.real)):
+        """Refuse a folder that lies within what every entrant can read."""
+        for mount in self._installed:
+            if Path(folder).is_relative_to(os.path.realpath(mount.real)):
                 raise _refusal(
-                    f"every entrant can read {each.real}, which holds {folder}. Move it."
+                    f"every entrant can read {mount.real}, which holds {folder}. Move it."
+                )
+
+    def check_can_show(self, folder: str) -> None:
+        """Refuse an entrant's folder that is too wide to be shown to it."""
+        self.check_hides(folder)
+        for name, wide_folder in (("home", Path.home().resolve()), ("temporary", Path(SCRATCH))):
+            if wide_folder.is_relative_to(folder):
+                raise _refusal(
+                    f"an entrant may read its folder, and {folder} is, or holds, your {name} "
+                    "folder. Move the entrants to a folder of their own."
                 )
 
     def start(
         self, mounts: Sequence[Mount], command: Command, **streams: Any
     ) -> "subprocess.Popen[bytes]":
-        words = [self._program, *_APART]
-        covers = [each for each in mounts if each.seen_as]
-        for real, seen_as, is_writable in dict.fromkeys([*covers, *self._installed, *mounts]):
-            for cover in covers:  # An environment or a JDK may lie within an entrant's folder.
-                if not seen_as and Path(real).is_relative_to(cover.seen_as):
-                    place = Path(cover.real, os.path.relpath(real, cover.seen_as))
-                    (place if os.path.isdir(real) else place.parent).mkdir(
-                        parents=True, exist_ok=True
-                    )
-                    if not place.exists():
-                        place.touch()
-            words += ["--bind" if is_writable else "--ro-bind", real, seen_as or real]
         folder = command.folder or SCRATCH
-        words += ["--dir", folder, "--chdir", folder, "--remount-ro", "/dev", "--remount-ro", "/"]
-        return self._starter.submit(
-            lambda: subprocess.Popen(
-                [*words, "--", *command.words],
-                env=command.variables(_ENVIRONMENT),
-                start_new_session=True,
-                **streams,
-            )
-        ).result()
+        words = [
+            self._program,
+            *_ISOLATION,
+            *self._bindings(mounts),
+            *("--dir", folder, "--chdir", folder),
+            *("--remount-ro", "/dev", "--remount-ro", "/"),
+            *("--", *command.words),
+        ]
+        variables = command.variables(_ENVIRONMENT)
+        starting = self._lasting_thread.submit(
+            lambda: subprocess.Popen(words, env=variables, start_new_session=True, **streams)
+        )
+        return starting.result()
+
+    def _bindings(self, mounts: Sequence[Mount]) -> Iterator[str]:
+        """Stand-ins come first, since an environment or a JDK may lie in an entrant's folder."""
+        stand_ins = [mount for mount in mounts if mount.seen_as]
+        others = [mount for mount in (*self._installed, *mounts) if not mount.seen_as]
+        for stand_in in stand_ins:
+            for other in others:
+                _make_room(other.real, stand_in)
+        for mount in dict.fromkeys([*stand_ins, *others]):
+            yield "--bind" if mount.is_writable else "--ro-bind"
+            yield mount.real
+            yield mount.seen_as or mount.real
+
+
+def _make_room(path: str, stand_in: Mount) -> None:
+    """Bubblewrap can mount `path` within a read-only folder only on something that is there."""
+    if not Path(path).is_relative_to(stand_in.seen_as):
+        return
+    place = Path(stand_in.real, os.path.relpath(path, stand_in.seen_as))
+    if os.path.isdir(path):
+        place.mkdir(parents=True, exist_ok=True)
+    elif not place.exists():
+        place.parent.mkdir(parents=True, exist_ok=True)
+        place.touch()
 
 
 def _refusal(why: str) -> TournamentError:
@@ -118,59 +143,55 @@ def _refusal(why: str) -> TournamentError:
 
 
 def _installed() -> list[str]:
-    """The system, and this Python. A virtual environment may be a project's own folder, so only
-    its parts are taken."""
-    prefixes = (sys.base_prefix, sys.prefix)
-    paths = [f"{prefix}/{part}" for prefix in prefixes for part in ("bin", "lib", "lib64")]
-    paths += [*_SYSTEM, f"{sys.prefix}/pyvenv.cfg", *site.getsitepackages(), str(PACKAGE)]
-    paths += _links_from(sys.executable)
-    kept: list[str] = []
-    for path in sorted(filter(os.path.exists, set(paths))):
-        kept += [] if any(Path(path).is_relative_to(other) for other in kept) else [path]
-    return kept
+    """The files of the system and of this Python, which every entrant can read."""
+    paths = {*_SYSTEM, *site.getsitepackages(), *_chain_of_links(sys.executable), str(PACKAGE)}
+    # A virtual environment may be a project's own folder, so only its parts are taken.
+    for prefix in (sys.base_prefix, sys.prefix):
+        paths.update(f"{prefix}/{part}" for part in ("bin", "lib", "lib64"))
+    paths.add(f"{sys.prefix}/pyvenv.cfg")
+
+    outermost: list[str] = []
+    for path in sorted(filter(os.path.exists, paths)):
+        if not any(Path(path).is_relative_to(other) for other in outermost):
+            outermost.append(path)
+    return outermost
 
 
-def _links_from(path: str) -> Iterator[str]:
+def _chain_of_links(path: str) -> Iterator[str]:
     yield path
     if os.path.islink(path):
-        yield from _links_from(os.path.normpath(os.path.join(path, os.pardir, os.readlink(path))))
+        target = os.path.join(os.path.dirname(path), os.readlink(path))
+        yield from _chain_of_links(os.path.normpath(target))
 
 
-def users_libraries() -> list[str]:
-    """What `pip install --user` has installed, if this Python uses that."""
-    return [each for each in [site.getusersitepackages()] if each in sys.path]
+def entrant_in(sandbox_pid: int) -> int:
+    """The id of the innermost process of a sandbox that has only just started."""
+    return psutil.Process(sandbox_pid).children(recursive=True)[-1].pid
 
 
-def java_mounts(home: Path) -> list[Mount]:
-    """Debian and Fedora keep a JDK's settings in /etc."""
-    return [Mount(each) for each in (str(home), *glob("/etc/java*"), *glob("/etc/crypto-policies"))]
-
-
-def entrant_in(sandbox: "subprocess.Popen[bytes]") -> int:
-    """The id of the entrant's process, which is limited further before it loads anything."""
+def limit_further(pid: int) -> None:
+    """Set the limits that bubblewrap has no option for."""
     if sys.platform != "linux":
         raise NotImplementedError
     import resource
 
-    process = psutil.Process(sandbox.pid).children(recursive=True)[-1].pid
-    for kind, most in {
-        resource.RLIMIT_FSIZE: SCRATCH_BYTES,
-        resource.RLIMIT_NPROC: MAX_THREADS,
-        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
-        resource.RLIMIT_CORE: 0,
-    }.items():
-        resource.prlimit(process, kind, (most, most))
-    return process
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (SCRATCH_BYTES, SCRATCH_BYTES))
+    resource.prlimit(pid, resource.RLIMIT_NPROC, (MAX_THREADS, MAX_THREADS))
+    resource.prlimit(pid, resource.RLIMIT_NOFILE, (MAX_OPEN_FILES, MAX_OPEN_FILES))
+    resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
 
 
-def others_beside(process: int) -> list[int]:
-    """The bytes that each process which it has started has in use."""
-    # The sandbox's own list of processes, by Linux's link to the files that a process sees.
-    # psutil would read every process of the machine, at each poll.
-    folder, sizes = Path("/proc", str(process), "root", "proc"), []
-    with contextlib.suppress(OSError):
-        # The first two are bubblewrap's, and the entrant's own.
-        for other in sorted(map(int, filter(str.isdigit, os.listdir(folder))))[2:]:
-            with contextlib.suppress(OSError, IndexError), open(f"{folder}/{other}/statm") as file:
-                sizes.append(int(file.read().split()[1]) * mmap.PAGESIZE)
+def memory_of_others(pid: int) -> list[int]:
+    """The bytes in use by each process that a confined entrant has started."""
+    # This is the sandbox's own list of processes. psutil would read the whole machine's.
+    listing = Path("/proc", str(pid), "root", "proc")
+    try:
+        pids = sorted(int(name) for name in os.listdir(listing) if name.isdigit())
+    except OSError:
+        return []
+    sizes = []
+    for other in pids[2:]:  # The first two are bubblewrap's, and the entrant's own.
+        with contextlib.suppress(OSError, IndexError):
+            resident_pages = (listing / str(other) / "statm").read_bytes().split()[1]
+            sizes.append(int(resident_pages) * mmap.PAGESIZE)
     return sizes

@@ -5,7 +5,9 @@ import sys
 
 assert sys.platform == "win32"
 
-_EXTENDED_LIMITS, _KILL_ON_CLOSE = 9, 0x2000
+# The numbers are those of the Windows API.
+_EXTENDED_LIMITS = 9
+_KILL_ON_CLOSE = 0x2000
 _MAY_SET_QUOTA_AND_TERMINATE = 0x0101
 _LIMITS_WORDS = 36 if sys.maxsize > 2**32 else 28  # In JOBOBJECT_EXTENDED_LIMIT_INFORMATION.
 _FLAGS_WORD = 4

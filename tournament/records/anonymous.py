@@ -6,7 +6,8 @@ stays out until it is added. Names are kept in alphabetical order, so every orde
 
 import pandas as pd
 
-from tournament.entrants.entrant import Rejection
+from tournament.entrants.notices import Rejection
+from tournament.messages.message import Worded
 from tournament.records.aliases import aliases
 from tournament.records.results import Results, SavedEntrant
 from tournament.records.table_rows import in_order_of
@@ -38,7 +39,10 @@ def anonymised(run: Results, *, keep_decisions: bool = False) -> Results:
         entrants=list(entrants.values()),
         standings=standings,
         pairings=_pairings(run.pairings, alias, places) if len(run.pairings) else run.pairings,
-        rejections=sorted(Rejection(alias[e.name], None, None, _REASON) for e in run.rejections),
+        rejections=[
+            Rejection(name, None, None, Worded(_REASON))
+            for name in sorted(alias[e.name] for e in run.rejections)
+        ],
         notices=[],
         decisions=run.decisions if keep_decisions else {},
         rank_by=run.rank_by,

@@ -17,8 +17,10 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from tournament.engine.mistakes import Mistake
-from tournament.entrants.entrant import Rejection, Verdict
-from tournament.entrants.examine import BY_SPEED
+from tournament.entrants.entrant import Verdict
+from tournament.entrants.notices import Rejection
+from tournament.messages.live import TooSlowToTabulate
+from tournament.messages.message import Message, from_json, to_json
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
@@ -65,7 +67,7 @@ class FolderCheckpoint(Checkpoint):
         self._players = ""
         if not self._is_new:
             self.files_entered, self.live_by_speed = plan["files"], plan["live_by_speed"]
-            rejected = msgspec.convert(plan["rejected"], list[Rejection])
+            rejected = msgspec.convert(plan["rejected"], list[Rejection], dec_hook=from_json)
             self.rejected = {each.name: each for each in rejected}
 
     @classmethod
@@ -205,7 +207,9 @@ class FolderCheckpoint(Checkpoint):
         self._update(
             helpers=helpers,
             rejected=[*self.rejected.values(), *rejected],
-            live_by_speed=[e.name for e in players if e.why_live == BY_SPEED],
+            live_by_speed=[
+                e.name for e in players if e.live and isinstance(e.live.why, TooSlowToTabulate)
+            ],
         )
         # Totals are stored by the players' places, so they apply only to the very same players.
         described = [(each.name, each.key if each.tabulated else None) for each in players]
@@ -217,9 +221,19 @@ class FolderCheckpoint(Checkpoint):
             notes = json.loads(saved["notes"].item())
             if notes["players"] != self._players:
                 return None
-            faults = {player: (line, reason) for player, (line, reason) in notes["faults"]}
+            faults = {
+                player: (line, from_json(Message, reason))
+                for player, (line, reason) in notes["faults"]
+            }
             mistakes = msgspec.convert(dict(notes["mistakes"]), dict[int, list[Mistake]])
-            return Totals(saved["sums"], faults, dict(notes["warnings"]), mistakes)
+            return Totals(
+                saved["sums"],
+                faults,
+                msgspec.convert(
+                    dict(notes["warnings"]), dict[int, list[Message]], dec_hook=from_json
+                ),
+                mistakes,
+            )
 
     def keep(self, totals: Totals) -> None:
         if (started := monotonic()) < self._due:
@@ -230,7 +244,7 @@ class FolderCheckpoint(Checkpoint):
             "warnings": list(totals.warnings.items()),
             "mistakes": list(totals.mistakes.items()),
         }
-        path, text = self.folder / TOTALS_FILE, json.dumps(notes)
+        path, text = self.folder / TOTALS_FILE, json.dumps(notes, default=to_json)
         with contextlib.suppress(InUse):  # The earlier totals will do until next time.
             write_archive(path, lambda file: np.savez(file, sums=totals.sums, notes=text))
         # However many have entered, keeping the totals takes a fiftieth of the time at most.
@@ -239,7 +253,7 @@ class FolderCheckpoint(Checkpoint):
     def _update(self, **changes: object) -> None:
         self._plan.update(changes)
         with replacing(self.folder / PLAN_FILE) as file:
-            file.write(json.dumps(self._plan).encode())
+            file.write(json.dumps(self._plan, default=to_json).encode())
 
 
 def _helper_hashes(source: Source, shown: Iterable[str]) -> dict[str, str]:

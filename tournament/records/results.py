@@ -11,7 +11,7 @@ import pandas as pd
 
 from tournament.engine.mistakes import Mistake
 from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
-from tournament.entrants.entrant import Notice, Rejection
+from tournament.entrants.notices import Notice, Rejection
 from tournament.options.options import RANKINGS
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules

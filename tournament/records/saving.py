@@ -16,7 +16,8 @@ import numpy as np
 import pandas as pd
 
 from tournament.engine.mistakes import Mistake
-from tournament.entrants.entrant import Notice, Rejection
+from tournament.entrants.notices import Notice, Rejection
+from tournament.messages.message import Worded
 from tournament.pig.decisions import Decisions
 from tournament.pig.game import Position
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
@@ -260,8 +261,8 @@ def _run_from(saved: _Saved, decisions_path: Path) -> Results:
         entrants=entrants,
         standings=standings,
         pairings=pairings,
-        rejections=_records(Rejection, saved.rejected),
-        notices=_records(Notice, saved.warnings),
+        rejections=[_rejection(row) for row in saved.rejected],
+        notices=[_notice(row) for row in saved.warnings],
         missing=[Student(**each) for each in saved.missing],
         rank_by=saved.rank_by,
         decisions=_SavedDecisions(decisions_path, rules.goal, digests),
@@ -271,6 +272,22 @@ def _run_from(saved: _Saved, decisions_path: Path) -> Results:
         tables=pd.DataFrame(map(msgspec.structs.astuple, saved.tables), columns=TABLE_COLUMNS),
         loaded_with=saved.loaded_with or older_runs.loaded_with(saved.command),
     )
+
+
+def _rejection(row: dict[str, Any]) -> Rejection:
+    types = tuple[str, str | None, int | None, str, str | None]
+    values = [row["name"], row["file"], row["line"], row["reason"], row.get("code")]
+    name, file, line, reason, code = msgspec.convert(values, types)
+    student = Student(**row["student"]) if row.get("student") else None
+    return Rejection(name, file, line, Worded(reason), student, code)
+
+
+def _notice(row: dict[str, Any]) -> Notice:
+    values = [row["name"], row["file"], row["message"], row.get("kind", ""), row.get("detail", "")]
+    name, file, message, kind, detail = msgspec.convert(
+        values, tuple[str, str | None, str, str, str]
+    )
+    return Notice(name, file, Worded(message, kind, detail))
 
 
 def _records(kind: Any, rows: list[dict[str, Any]]) -> list[Any]:

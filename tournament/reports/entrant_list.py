@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.naming import natural_order, told_apart
-from tournament.processes.protocol import Fault, Offer
+from tournament.languages.observations import Offer
+from tournament.messages.faults import Fault
 from tournament.reports.output import Block, Items, Output, Table
 
 

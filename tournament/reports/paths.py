@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from tournament.messages.message import Worded
 from tournament.records.results import Results
 from tournament.support.text import shared_length
 
@@ -48,11 +49,17 @@ def with_short_paths(run: Results) -> Results:
         pairings=run.pairings.assign(a=run.pairings.a.map(names), b=run.pairings.b.map(names)),
         tables=run.tables.assign(names=run.tables.names.map(lambda row: [names[n] for n in row])),
         rejections=[
-            each._replace(name=names[each.name], file=file(each.file), reason=short(each.reason))
+            each._replace(
+                name=names[each.name], file=file(each.file), cause=Worded(short(each.reason))
+            )
             for each in run.rejections
         ],
         notices=[
-            e._replace(name=names.get(e.name, e.name), file=file(e.file), message=short(e.message))
+            e._replace(
+                name=names.get(e.name, e.name),
+                file=file(e.file),
+                what=Worded(short(e.message), e.kind, e.detail),
+            )
             for e in run.notices
         ],
         live_mistakes={names[name]: found for name, found in run.live_mistakes.items()},

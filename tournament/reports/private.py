@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tournament.entrants.entrant import Rejection
 from tournament.entrants.naming import natural_order
+from tournament.entrants.notices import Rejection
 from tournament.records.aliases import aliases
 from tournament.records.anonymous import anonymised
 from tournament.records.results import Results

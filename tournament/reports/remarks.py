@@ -5,7 +5,8 @@ import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from tournament.entrants.entrant import Notice, Rejection
+from tournament.entrants.notices import Notice, Rejection
+from tournament.messages.message import Worded
 from tournament.records.results import Results
 from tournament.support.text import shared_length
 
@@ -53,15 +54,15 @@ class Remarks:
 
     def private(self, name: str) -> list[Notice]:
         own = [
-            Notice(name, each.file, self.without_classmates(name, each.message))
+            Notice(name, each.file, Worded(self.without_classmates(name, each.message)))
             for each in self.about(name)
             if each.kind in _OWN_KINDS or _OWN_WORDS.match(each.message)
         ]
-        return own + [Notice(name, None, WITHHELD)] * (len(own) < len(self.about(name)))
+        return own + [Notice(name, None, Worded(WITHHELD))] * (len(own) < len(self.about(name)))
 
     def private_rejection(self, rejection: Rejection) -> Rejection:
         reason = _IMPORTED.sub(_A_CLASSMATES, rejection.reason)
-        return rejection._replace(reason=self.without_classmates(rejection.name, reason))
+        return rejection._replace(cause=Worded(self.without_classmates(rejection.name, reason)))
 
     def without_classmates(self, name: str, text: str) -> str:
         """A message about one entrant gives another's file if the one imports the other."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tournament.entrants.entrant import Notice
+from tournament.entrants.notices import Notice
 from tournament.support.console import log
 
 MIN_GROUP = 3

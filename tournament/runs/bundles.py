@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tournament.entrants.entrant import Verdict
-from tournament.languages.launcher import Launcher
-from tournament.submissions.sources import FileSource, Source
+from tournament.options.options import Options
+from tournament.submissions.sources import FileSource, Source, is_java
 from tournament.support.decoding import decode
 from tournament.support.errors import TournamentError
 
@@ -35,13 +35,13 @@ def is_self_contained(source: Source) -> bool:
     return bool(nodes) and imported <= _NEED_NO_FILES and named.isdisjoint(_MAY_NEED_FILES)
 
 
-def pack(verdict: Verdict, launcher: Launcher) -> Bundle:
+def pack(verdict: Verdict, options: Options) -> Bundle:
     """The files that it was seen to use, and any others that its code names and may use later."""
     source = verdict.entrant.source
     if verdict.tabulated or not isinstance(source, FileSource):
         return {}
-    visible = launcher.visible(source)
-    folder, own = Path(source.runs_in or Path(source.path).parent), Path(source.path)
+    visible = source.visible if options.sandbox and not source.is_built_in else None
+    folder, own = Path(source.root), Path(source.path)
     bundle: dict[str, bytes] = {}
     pending = [own, *map(Path, verdict.helpers)]
     while pending:
@@ -57,8 +57,8 @@ def pack(verdict: Verdict, launcher: Launcher) -> Bundle:
                 f"the limit is {MAX_BUNDLE_BYTES // 2**20} MB."
             )
         bundle[name] = path.read_bytes()
-        if (path == own and not source.classes) or path.suffix.lower() == ".py":
-            pending += _files_named_in(decode(bundle[name]), {folder, path.parent})
+        if (path == own and not is_java(source.path)) or path.suffix.lower() == ".py":
+            pending += _files_named_in(decode(bundle[name]), {own.parent, path.parent})
     return bundle
 
 
@@ -82,8 +82,9 @@ def unpack(bundle: Bundle, source: Source, folder: Path) -> Source:
     for name, content in bundle.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    own = re.split(r"[/\\]", source.path)[-1]  # The sender may use either separator.
-    helpers, root = tuple(str(folder / name) for name in bundle if source.classes), str(folder)
-    (folder / own).touch()
-    source = replace(source, runs_in="")
-    return replace(source, path=str(folder / own), root=root, submission=root, helpers=helpers)
+    # The sender may use either separator.
+    own = folder.joinpath(*re.split(r"[/\\]", source.path.removeprefix(source.root)))
+    own.parent.mkdir(parents=True, exist_ok=True)
+    own.touch()
+    visible = frozenset([own, *(folder / name for name in bundle)])
+    return replace(source, path=str(own), root=str(folder), submission=str(folder), visible=visible)

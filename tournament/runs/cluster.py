@@ -7,14 +7,16 @@ import uuid
 import warnings
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from time import monotonic
 from typing import Any, Self
 
-from tournament.entrants.entrant import Entrant, Rejection, Verdict
-from tournament.entrants.patience import Patience
-from tournament.languages.launcher import Launcher
+from tournament.entrants.entrant import Entrant, Verdict
+from tournament.entrants.notices import Rejection
+from tournament.messages.message import Message
 from tournament.options.options import Options
+from tournament.processes.pool import Pool
 from tournament.runs import cluster_worker
 from tournament.runs.bundles import is_self_contained, pack
 from tournament.runs.play import Threads
@@ -30,16 +32,12 @@ TASKS_PER_THREAD = 4
 
 
 class Cluster:
-    def __init__(self, options: Options, launcher: Launcher) -> None:
-        self._address, self._here = options.cluster, Threads(launcher, options.jobs)
+    def __init__(self, options: Options, pool: Pool) -> None:
+        self._address, self._here = options.cluster, Threads(options, pool)
         self._name = f"The Dask scheduler at {options.cluster}"
-        self._run = cluster_worker.Run(
-            uuid.uuid4().hex,
-            cluster_worker.versions(),
-            options.rules,
-            options.entry,
-            options.limits._replace(classpath=None, private=()),  # Java travels compiled.
-        )
+        # Programs travel already built, and the files that are to be hidden stay here.
+        remote = replace(options, classpath=None, private=(), roster=None)
+        self._run = cluster_worker.Run(uuid.uuid4().hex, cluster_worker.versions(), remote)
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -90,21 +88,19 @@ class Cluster:
                 problem = f"has pig-tournament {theirs}, but this is {ours}."
                 raise TournamentError(f"The worker at {worker} {problem}")
 
-    def examined(
-        self, entrants: list[tuple[Entrant, str]], patience: Patience
-    ) -> list[Verdict | Rejection]:
+    def examined(self, entrants: list[tuple[Entrant, Message | None]]) -> list[Verdict | Rejection]:
         """Those that may need other files are examined here, where the files are."""
         travels = [is_self_contained(entrant.source) for entrant, _ in entrants]
         away = [each for each, goes in zip(entrants, travels, strict=True) if goes]
         at_home = [each for each, goes in zip(entrants, travels, strict=True) if not goes]
         size, remote = max(1, self.stretches_per_task(len(away)) // 4), []
         parts = (away[start : start + size] for start in range(0, len(away), size))
-        calls = ((cluster_worker.examine_some, pickle.dumps((part, patience))) for part in parts)
+        calls = ((cluster_worker.examine_some, pickle.dumps(part)) for part in parts)
         with progress("Examining", len(away)) as advance:
             for outcomes in self._in_order(calls):
                 remote += outcomes
                 advance(len(outcomes))
-        found = iter(self._here.examined(at_home, patience)), iter(remote)
+        found = iter(self._here.examined(at_home)), iter(remote)
         return [next(found[goes]) for goes in travels]
 
     def stretches_per_task(self, pairings: int) -> int:
@@ -117,7 +113,7 @@ class Cluster:
         def tile(number: int) -> Any:
             """Some players, sent once. The scheduler keeps them, so they outlive any worker."""
             members = range(number * TILE, min((number + 1) * TILE, len(players)))
-            packed = {n: (players[n], pack(players[n], self._here.launcher)) for n in members}
+            packed = {n: (players[n], pack(players[n], self._here.options)) for n in members}
             return self._client.submit(bytes, pickle.dumps(packed), pure=False)
 
         return self._in_order(

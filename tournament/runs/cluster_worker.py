@@ -9,10 +9,8 @@ from typing import NamedTuple
 
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine
-from tournament.languages.launcher import Launcher
-from tournament.pig.entry import Entry
-from tournament.pig.rules import Rules
-from tournament.processes.limits import Limits
+from tournament.options.options import Options
+from tournament.processes.pool import Pool
 from tournament.runs.bundles import Bundle, unpack
 from tournament.support import version
 from tournament.support.errors import TournamentError
@@ -23,38 +21,36 @@ MAX_RUNS = 4  # A worker is not told when a run ends, so it keeps the latest few
 class Run(NamedTuple):
     id: str
     version: str
-    rules: Rules
-    entry: Entry | None
-    limits: Limits
+    options: Options
 
 
 _lock = threading.Lock()
-_launchers: dict[Run, Launcher] = {}
+_pools: dict[Run, Pool] = {}
 
 
 def versions() -> str:
     return "version {} on Python {}.{}".format(version.__version__, *sys.version_info)
 
 
-def _launcher(run: Run) -> Launcher:
+def _pool(run: Run) -> Pool:
     if run.version != versions():  # It joined after the workers were checked.
         raise TournamentError(f"A worker has pig-tournament {versions()}, not {run.version}.")
     with _lock:
-        _launchers[run] = _launchers.pop(run) if run in _launchers else Launcher(*run[2:])
-        if len(_launchers) > MAX_RUNS:
-            _launchers.pop(next(iter(_launchers))).__exit__()
-        return _launchers[run]
+        _pools[run] = _pools.pop(run) if run in _pools else Pool(run.options.limits)
+        if len(_pools) > MAX_RUNS:
+            _pools.pop(next(iter(_pools))).close()
+        return _pools[run]
 
 
 def _here(entrant: Entrant, bundle: Bundle, run: Run) -> Entrant:
-    return replace(entrant, source=unpack(bundle, entrant.source, _launcher(run).scratch_folder()))
+    return replace(entrant, source=unpack(bundle, entrant.source, _pool(run).scratch_folder()))
 
 
 def examine_some(run: Run, parcel: bytes) -> bytes:
-    entrants, patience = pickle.loads(parcel)
+    entrants = pickle.loads(parcel)
     outcomes = []
     for entrant, why_live in entrants:
-        outcomes.append(examine(_here(entrant, {}, run), _launcher(run), patience, why_live))
+        outcomes.append(examine(_here(entrant, {}, run), run.options, _pool(run), why_live))
         if isinstance(outcomes[-1], Verdict):
             outcomes[-1].entrant = entrant
     return pickle.dumps(outcomes)
@@ -70,4 +66,4 @@ def _players(run: Run, tile: bytes) -> dict[int, Verdict]:
 
 def play(run: Run, parcel: bytes, *tiles: bytes) -> bytes:
     players = {number: each for tile in tiles for number, each in _players(run, tile).items()}
-    return pickle.dumps(pickle.loads(parcel).run(players, _launcher(run)))
+    return pickle.dumps(pickle.loads(parcel).run(players, run.options, _pool(run)))

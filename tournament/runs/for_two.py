@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tournament.engine.tabulated import Tabulated
-from tournament.entrants.entrant import Rejection, Verdict
-from tournament.entrants.examine import BY_NAME, BY_SPEED
+from tournament.entrants.entrant import Entrant, Verdict
+from tournament.entrants.notices import Rejection
+from tournament.messages.live import NamedAsLive, TooSlowToTabulate
+from tournament.messages.message import Message
 from tournament.options.options import Options
 from tournament.pig.rules import for_two
+from tournament.processes.pool import Pool
 from tournament.runs.play import Outcome, Threads, play
-from tournament.runs.schedule import Schedule, launcher_of, patience_of
+from tournament.runs.schedule import Schedule
 from tournament.submissions.sources import FileSource, PackageSource
 
 _MAY_HAVE_HOOKS = re.compile(r"tournament_strateg|import[\s\\]*\*")
 
 
 def against_optimal(
-    entrants: Sequence[Verdict], optimal: Verdict | None, options: Options
+    entrants: Sequence[Verdict], optimal: Verdict | None, options: Options, pool: Pool
 ) -> Outcome:
     """Those that `lasted` are as they play between two. The others only lose their figure."""
     options = replace(options, rules=for_two(options.rules))
@@ -27,17 +30,20 @@ def against_optimal(
         if each.tabulated and not _can_count_players(each)
     ]
     known = {each.name for each in alike}
-    others = [
-        (each.entrant, each.why_live if each.why_live in (BY_NAME, BY_SPEED) else "")
+    others: list[tuple[Entrant, Message | None]] = [
+        (
+            each.entrant,
+            each.live.why
+            if each.live and isinstance(each.live.why, NamedAsLive | TooSlowToTabulate)
+            else None,
+        )
         for each in entrants
         if optimal and each.name not in known
     ]
-    with launcher_of(options) as launcher:
-        workers = Threads(launcher, options.jobs)
-        again = workers.examined(others, patience_of(options))
-        verdicts = [*alike, *(each for each in again if isinstance(each, Verdict))]
-        outcome = play(Schedule(verdicts, None, optimal, options, is_paired=False), workers)
-        launcher.has_hidden_prints = False  # The run's own launcher says so.
+    workers = Threads(options, pool)
+    again = workers.examined(others)
+    verdicts = [*alike, *(each for each in again if isinstance(each, Verdict))]
+    outcome = play(Schedule(verdicts, None, optimal, options, is_paired=False), workers)
     rejected = [each for each in again if isinstance(each, Rejection)]
     return outcome._replace(failed=[*rejected, *outcome.failed])
 

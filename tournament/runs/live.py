@@ -20,8 +20,11 @@ from tournament.engine.regrets import regrets_of_answers
 from tournament.engine.shadows import Scorer
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.patience import Patience
-from tournament.languages.launcher import Launcher, again_if_it_writes
+from tournament.languages.players import again_if_it_writes
+from tournament.messages.message import Message
+from tournament.options.options import Options
 from tournament.pig.questions import COLUMNS, GAME
+from tournament.processes.pool import Pool
 from tournament.runs.seats import BLOCK, seated
 from tournament.runs.totals import SUMS, add, live_margins
 from tournament.support.seeds import derive_seed
@@ -76,7 +79,7 @@ def dependence_of(live: Sequence[Live]) -> int:
 
 class Played(NamedTuple):
     sums: Records  # One SUMS record.
-    warnings: list[dict[str, str]]  # For each live side.
+    warnings: list[list[Message]]  # For each live side.
     summaries: list[Any]
 
 
@@ -96,7 +99,8 @@ class LivePairing:
     @again_if_it_writes
     def play(
         self,
-        launcher: Launcher,
+        options: Options,
+        pool: Pool,
         blocks: range,
         earlier: Records,
         summarise: Summarise | None = None,
@@ -111,7 +115,7 @@ class LivePairing:
             self.patience.live_decisions(met, has_few_games=each.dependence == INDEPENDENT)
             for each, met in zip(live, self.opponents, strict=False)
         ]
-        with seated(self.sides, launcher, self.patience, decisions, size) as table:
+        with seated(self.sides, options, pool, decisions, size) as table:
             for block in blocks:
                 games = min(size, most - block * size)
                 ledger = _Ledger(scorer, games, judge)

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
-from tournament.entrants.entrant import Notice, Verdict
+from tournament.entrants.entrant import Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.names import Names
-from tournament.languages.launcher import Launcher
+from tournament.entrants.notices import Notice
+from tournament.languages.observations import Offer
+from tournament.messages.message import Worded
 from tournament.options.options import Options
 from tournament.pig.arguments import with_one_opponent
-from tournament.processes.protocol import Offer
-from tournament.runs.schedule import patience_of
+from tournament.processes.pool import Pool
 from tournament.support.parallel import for_each
 from tournament.support.text import listed
 
@@ -32,15 +34,15 @@ def twins(entrants: Sequence[Verdict]) -> list[Notice]:
             message, kind = f"plays identically to {names}, so they share a {shared}.", "twins"
             if first.live:
                 message, kind = f"has the same code as {names}.", "copies"
-            notices.append(first.entrant.notice(message, kind, f"like {names}"))
+            notices.append(first.entrant.notice(Worded(message, kind, f"like {names}")))
     return notices
 
 
 def like_built_ins(
     entrants: Sequence[Verdict],
     others: Sequence[Verdict],
-    launcher: Launcher,
     options: Options,
+    pool: Pool,
 ) -> list[Notice]:
     """For built-ins that are not among the `entrants`. `others` are examined already."""
     files = [each for each in entrants if each.tabulated and not each.entrant.source.is_built_in]
@@ -53,20 +55,24 @@ def like_built_ins(
     asked = with_one_opponent(
         {name for each in files for name in getattr(each.entrant.offer, "arguments", ())}
     )
-    names = Names(launcher, options.jobs)
+    names = Names(options, pool)
     wanted = [
         each
         for each in names.offered_by(names.built_in)
         if each.name not in known and each.name != "optimal" and isinstance(each.offer, Offer)
         if asked >= _SCORES & set(each.offer.arguments)
     ]
-    patience = patience_of(options)._replace(wants_exact=True)
-    found = for_each(lambda each: examine(each, launcher, patience), wanted, options.jobs)
+    exactly = replace(options, exact=True)
+    found = for_each(lambda each: examine(each, exactly, pool), wanted, options.jobs)
     known |= {each.name: each.key for each in found if isinstance(each, Verdict)}
     by_key = {key: name for name, key in known.items() if key not in entered}
     return [
         each.entrant.notice(
-            f"plays exactly as the built-in {by_key[each.key]} does.", "built-in", by_key[each.key]
+            Worded(
+                f"plays exactly as the built-in {by_key[each.key]} does.",
+                "built-in",
+                by_key[each.key],
+            )
         )
         for each in files
         if each.key in by_key

@@ -9,12 +9,13 @@ import numpy as np
 
 from tournament.engine.mistakes import Mistake
 from tournament.engine.ndarrays import Floats, Integers
-from tournament.entrants.entrant import Entrant, Rejection, Verdict
+from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine
-from tournament.entrants.patience import Patience
-from tournament.languages.launcher import Launcher
+from tournament.entrants.notices import Rejection
+from tournament.messages.faults import Fault
+from tournament.messages.message import Message, first_of_each_kind
 from tournament.options.options import Options
-from tournament.processes.protocol import Fault
+from tournament.processes.pool import Pool
 from tournament.runs.schedule import Schedule
 from tournament.runs.seats import Failed
 from tournament.runs.tasks import LiveTask, TableTask, Task
@@ -31,9 +32,7 @@ class BaselineFailed(TournamentError):
 
 
 class Workers(Protocol):
-    def examined(
-        self, entrants: list[tuple[Entrant, str]], patience: Patience
-    ) -> list[Verdict | Rejection]:
+    def examined(self, entrants: list[tuple[Entrant, Message | None]]) -> list[Verdict | Rejection]:
         """Each entrant comes with the reason, if there is one already, to play it live."""
 
     def stretches_per_task(self, pairings: int) -> int: ...
@@ -45,16 +44,14 @@ class Workers(Protocol):
 
 
 class Threads(NamedTuple):
-    launcher: Launcher
-    jobs: int | None
+    options: Options
+    pool: Pool
 
-    def examined(
-        self, entrants: list[tuple[Entrant, str]], patience: Patience
-    ) -> list[Verdict | Rejection]:
-        def one(each: tuple[Entrant, str]) -> Verdict | Rejection:
-            return examine(each[0], self.launcher, patience, each[1])
+    def examined(self, entrants: list[tuple[Entrant, Message | None]]) -> list[Verdict | Rejection]:
+        def one(each: tuple[Entrant, Message | None]) -> Verdict | Rejection:
+            return examine(each[0], self.options, self.pool, each[1])
 
-        return for_each(one, entrants, self.jobs, "Examining")
+        return for_each(one, entrants, self.options.jobs, "Examining")
 
     def stretches_per_task(self, pairings: int) -> int:
         return 1
@@ -62,7 +59,9 @@ class Threads(NamedTuple):
     def results(
         self, tasks: Iterator[Task], players: Sequence[Verdict]
     ) -> Generator[Any, None, None]:
-        return stream(lambda task: task.run(players, self.launcher), tasks, self.jobs)
+        return stream(
+            lambda task: task.run(players, self.options, self.pool), tasks, self.options.jobs
+        )
 
 
 class Outcome(NamedTuple):
@@ -103,14 +102,14 @@ def play(
 def against(
     opponent: Verdict,
     entrants: Sequence[Verdict | Rejection],
-    launcher: Launcher,
     options: Options,
+    pool: Pool,
     *,
     quiet: bool = False,
 ) -> list[dict[str, Any] | Rejection]:
     """Each entrant's pairing, as a row of run.json. A rejection stays one. Names must differ."""
     schedule = Schedule([e for e in entrants if isinstance(e, Verdict)], opponent, None, options)
-    outcome = play(schedule, Threads(launcher, options.jobs), quiet=quiet)
+    outcome = play(schedule, Threads(options, pool), quiet=quiet)
     rows = zip(*(column.tolist() for column in outcome.pairings.values()), strict=True)
     found: dict[str, Any] = {row[0]: dict(zip(outcome.pairings, row, strict=True)) for row in rows}
     for name, row in found.items():
@@ -153,14 +152,16 @@ def _add_live(totals: Totals, task: LiveTask, results: list[Any]) -> bool:
             [totals.mistakes[stretch.players[0]]] = result.summaries
         for player, warnings in zip(stretch.players, result.warnings, strict=False):
             if warnings:
-                totals.warnings[player] = warnings | totals.warnings.get(player, {})
+                totals.warnings[player] = first_of_each_kind(
+                    [*totals.warnings.get(player, []), *warnings]
+                )
     return True
 
 
 def note_warnings(players: Sequence[Verdict], totals: Totals) -> None:
     for number, warnings in totals.warnings.items():
-        own = players[number].warnings
-        own |= {kind: text for kind, text in sorted(warnings.items()) if kind not in own}
+        later = sorted(warnings, key=lambda warning: warning.kind)
+        players[number].warnings = first_of_each_kind([*players[number].warnings, *later])
 
 
 def rejections_in(totals: Totals, players: Sequence[Verdict], ranked: int) -> dict[int, Rejection]:

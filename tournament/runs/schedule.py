@@ -8,8 +8,7 @@ import numpy as np
 from tournament.engine.ndarrays import Floats, Integers, Records
 from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
-from tournament.entrants.patience import Patience
-from tournament.languages.launcher import Launcher
+from tournament.entrants.patience import patience_of
 from tournament.options.options import MARGIN, Options
 from tournament.runs.live import Stopping
 from tournament.runs.tasks import LiveTask, Stretch, TableTask
@@ -17,14 +16,6 @@ from tournament.runs.totals import Totals
 
 TASK_SECONDS = 0.1  # Long enough to hide scheduling, short enough to share out evenly.
 TILE = 32  # Neighbouring pairings share players, which stay in the cache and travel together.
-
-
-def launcher_of(options: Options, *, in_place: bool = False) -> Launcher:
-    return Launcher(options.rules, options.entry, options.limits, in_place=in_place)
-
-
-def patience_of(options: Options) -> Patience:
-    return Patience(options.rules, options.patience, options.games, options.exact)
 
 
 def stopping_of(options: Options) -> Stopping:

@@ -12,12 +12,15 @@ from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
 from tournament.engine.seatings import by_side
 from tournament.engine.simulate import simulate_seatings
 from tournament.entrants.entrant import Verdict
-from tournament.entrants.patience import Patience
-from tournament.languages.launcher import Launcher, again_if_it_writes
-from tournament.processes.protocol import Fault
+from tournament.entrants.patience import Patience, patience_of
+from tournament.languages.players import again_if_it_writes
+from tournament.messages.faults import Fault
+from tournament.messages.message import Message, first_of_each_kind
+from tournament.options.options import Options
+from tournament.processes.pool import Pool
 from tournament.runs.draw import Draw
 from tournament.runs.live import STRETCH
-from tournament.runs.schedule import TASK_SECONDS, patience_of
+from tournament.runs.schedule import TASK_SECONDS
 from tournament.runs.seats import Failed, seated
 from tournament.runs.tasks import Players
 from tournament.runs.totals import add
@@ -55,7 +58,7 @@ class Piece(NamedTuple):
 
 class Found(NamedTuple):
     sums: Records  # A record for each piece.
-    warnings: dict[int, dict[str, str]]  # By player.
+    warnings: dict[int, list[Message]]  # By player.
     failed: tuple[int, Fault] | None = None  # If so, nothing else counts.
 
 
@@ -72,21 +75,23 @@ class SittingsTask:
     def players(self) -> list[int]:
         return sorted({player for piece in self.pieces for player in piece.players})
 
-    def run(self, players: Players, launcher: Launcher) -> Found:
-        found = Found(np.zeros(len(self.pieces), sums_at(launcher.rules.players)), {})
+    def run(self, players: Players, options: Options, pool: Pool) -> Found:
+        found = Found(np.zeros(len(self.pieces), sums_at(options.rules.players)), {})
         for number, piece in enumerate(self.pieces):
-            launcher.check_open()
+            pool.check_open()
             sides = [players[player] for player in piece.players]
             if not any(each.live for each in sides):
                 found.sums[number] = self._from_tables(piece, sides)
                 continue
             try:
-                found.sums[number], warnings = self._live(piece, sides, launcher)
+                found.sums[number], warnings = self._live(piece, sides, options, pool)
             except Failed as failed:
                 return found._replace(failed=(piece.players[failed.args[0]], failed.args[1]))
             for side, given in warnings.items():
                 player = piece.players[side]
-                found.warnings[player] = given | found.warnings.get(player, {})
+                found.warnings[player] = first_of_each_kind(
+                    [*found.warnings.get(player, []), *given]
+                )
         return found
 
     def _blocks(self, piece: Piece, sides: list[Verdict]) -> Iterator[tuple[int, int, int]]:
@@ -111,11 +116,11 @@ class SittingsTask:
 
     @again_if_it_writes
     def _live(
-        self, piece: Piece, sides: list[Verdict], launcher: Launcher
-    ) -> tuple[Records, dict[int, dict[str, str]]]:
+        self, piece: Piece, sides: list[Verdict], options: Options, pool: Pool
+    ) -> tuple[Records, dict[int, list[Message]]]:
         sums = np.zeros(1, sums_at(len(sides)))
         decisions = [self.decisions] * len(sides)
-        with seated(sides, launcher, self.patience, decisions, piece.size) as table:
+        with seated(sides, options, pool, decisions, piece.size) as table:
             for first, games, seed in self._blocks(piece, sides):
                 seatings = np.roll(self.seatings, -first, axis=0)
                 ended = table.play(games, seed, lambda *heard: None, seatings)

@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tournament.entrants.entrant import Rejection, Verdict
-from tournament.languages.launcher import Launcher
+from tournament.entrants.entrant import Verdict
+from tournament.entrants.notices import Rejection
+from tournament.messages.message import first_of_each_kind
 from tournament.options.options import Options
+from tournament.processes.pool import Pool
 from tournament.runs.draw import Draw
 from tournament.runs.play import Threads, Workers, answered, note_warnings, rejections_in
 from tournament.runs.sittings import block_seconds, sums_at, tasks_of
@@ -46,11 +48,11 @@ def play_tables(
 
 
 def against_copies(
-    opponent: Verdict, entrants: Sequence[Verdict | Rejection], launcher: Launcher, options: Options
+    opponent: Verdict, entrants: Sequence[Verdict | Rejection], options: Options, pool: Pool
 ) -> list[dict[str, Any] | Rejection]:
     """Each entrant's win rate and margin. A rejection stays one. Names must differ."""
     verdicts = [each for each in entrants if isinstance(each, Verdict)]
-    _, failed, rates = play_tables(verdicts, opponent, Threads(launcher, options.jobs), options)
+    _, failed, rates = play_tables(verdicts, opponent, Threads(options, pool), options)
     found: dict[str, Any] = {each.name: each for each in failed}
     for names, _, win_rates, margins in rates.tables().to_numpy() if rates else ():
         found[names[0]] = {"win_rate": win_rates[0], "margin": margins[0]}
@@ -94,6 +96,8 @@ def _play(
             sittings = np.array([piece.sitting for piece in task.pieces])
             add(totals.sums, sittings, found.sums)
             for player, warnings in found.warnings.items():
-                totals.warnings[player] = warnings | totals.warnings.get(player, {})
+                totals.warnings[player] = first_of_each_kind(
+                    [*totals.warnings.get(player, []), *warnings]
+                )
             advance(float(seconds[sittings] @ found.sums["blocks"]))
             after_task(totals)

@@ -12,7 +12,8 @@ from tournament.engine.ndarrays import Integers, Records
 from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import Patience
-from tournament.languages.launcher import Launcher
+from tournament.options.options import Options
+from tournament.processes.pool import Pool
 from tournament.runs.live import LivePairing, Played, Stopping, dependence_of
 from tournament.runs.seats import Failed
 from tournament.runs.tallies import mistakes_in, tally
@@ -27,7 +28,7 @@ class Task(Protocol):
     def players(self) -> list[int]:
         """Those that it needs."""
 
-    def run(self, players: Players, launcher: Launcher) -> object: ...
+    def run(self, players: Players, options: Options, pool: Pool) -> object: ...
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,11 @@ class TableTask:
     def players(self) -> list[int]:
         return list(np.unique(self.blocks[:, :2]).tolist())
 
-    def run(self, players: Players, launcher: Launcher) -> Records:
-        rules, found = launcher.rules, []
+    def run(self, players: Players, options: Options, pool: Pool) -> Records:
+        rules, found = options.rules, []
         size, room = games_per_block(rules), values_buffer(rules)
         for one, other, block, wanted in self.blocks.tolist():
-            launcher.check_open()
+            pool.check_open()
             a, b = players[one].tabulated, players[other].tabulated
             assert a and b
             exact = (0.0, 0.0) if block else exact_rates(a.turns, b.turns, rules, room)
@@ -90,11 +91,11 @@ class LiveTask:
     def players(self) -> list[int]:
         return sorted({player for stretch in self.stretches for player in stretch.players})
 
-    def run(self, players: Players, launcher: Launcher) -> list[Played | Failed | None]:
-        return [self._play(stretch, players, launcher) for stretch in self.stretches]
+    def run(self, players: Players, options: Options, pool: Pool) -> list[Played | Failed | None]:
+        return [self._play(stretch, players, options, pool) for stretch in self.stretches]
 
     def _play(
-        self, stretch: Stretch, players: Players, launcher: Launcher
+        self, stretch: Stretch, players: Players, options: Options, pool: Pool
     ) -> Played | Failed | None:
         number, (one, other) = stretch.number, stretch.players
         if any(self.failed_in.get(player, number) < number for player in stretch.players):
@@ -105,7 +106,7 @@ class LiveTask:
         )
         summarise = partial(tally, goal=goal) if stretch.is_judged else None
         try:
-            played = pairing.play(launcher, stretch.blocks, stretch.earlier, summarise)
+            played = pairing.play(options, pool, stretch.blocks, stretch.earlier, summarise)
         except Failed as failed:
             player = stretch.players[failed.args[0]]
             self.failed_in[player] = min(number, self.failed_in.get(player, number))

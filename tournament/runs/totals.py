@@ -8,6 +8,7 @@ import numpy as np
 from tournament.engine.margins import margin_of_live_play, margin_of_rate
 from tournament.engine.mistakes import Mistake
 from tournament.engine.ndarrays import Floats, Integers, Records
+from tournament.messages.message import Message
 
 # All are for the pairing's side 0. Where there are two, it moves first and then second.
 SUMS = np.dtype(
@@ -28,8 +29,10 @@ SUMS = np.dtype(
 @dataclass
 class Totals:
     sums: Records  # A SUMS record for each pairing, or one of `sums_at` for each sitting.
-    faults: dict[int, tuple[int | None, str]] = field(default_factory=dict)  # Player: line, reason.
-    warnings: dict[int, dict[str, str]] = field(default_factory=dict)
+    faults: dict[int, tuple[int | None, Message]] = field(
+        default_factory=dict
+    )  # Player: line, reason.
+    warnings: dict[int, list[Message]] = field(default_factory=dict)
     mistakes: dict[int, list[Mistake]] = field(default_factory=dict)  # Of live players.
 
     @classmethod

@@ -6,13 +6,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from tournament.entrants.entrant import Entrant, Notice, Rejection, Verdict
-from tournament.entrants.examine import BY_NAME, BY_SPEED, optimal_play, required
+from tournament.entrants.entrant import Entrant, Verdict
+from tournament.entrants.examine import optimal_play, required
 from tournament.entrants.find import Found, find, find_one, with_built_ins
 from tournament.entrants.naming import natural_order, told_apart
-from tournament.languages.launcher import Launcher
+from tournament.entrants.notices import Notice, Rejection
+from tournament.messages.live import NamedAsLive, TooSlowToTabulate
+from tournament.messages.message import Message, Worded
 from tournament.options.options import Options
 from tournament.pig.rules import for_two, turn_limit
+from tournament.processes.pool import Pool
 from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
 from tournament.records.results import Results, SavedEntrant
 from tournament.records.rows import LoadedWith
@@ -20,7 +23,7 @@ from tournament.records.saving import save
 from tournament.runs.for_two import against_optimal
 from tournament.runs.lookalikes import like_built_ins, twins
 from tournament.runs.play import BaselineFailed, Outcome, Threads, Workers, play
-from tournament.runs.schedule import Schedule, launcher_of, patience_of
+from tournament.runs.schedule import Schedule
 from tournament.runs.standings import over_pairings, ranked_by, standings_table
 from tournament.runs.table_rates import TableRates
 from tournament.runs.tables import play_tables
@@ -50,21 +53,14 @@ def run_tournament(
 ) -> Results:
     """With a checkpoint, progress is kept, and earlier progress is used."""
     checkpoint = checkpoint or Checkpoint()
-    with launcher_of(options) as launcher, ExitStack() as stack:
-        workers: Workers = Threads(launcher, options.jobs)
+    with Pool(options.limits) as pool, ExitStack() as stack:
+        workers: Workers = Threads(options, pool)
         if options.cluster:
             from tournament.runs.cluster import Cluster
 
-            workers = stack.enter_context(Cluster(options, launcher))
-        found = find(
-            typed,
-            launcher,
-            options.jobs,
-            file=options.file,
-            roster=options.roster,
-            began_with=checkpoint.files_entered,
-        )
-        rival = [] if baseline is None else [find_one(baseline, launcher, flag("baseline"))]
+            workers = stack.enter_context(Cluster(options, pool))
+        found = find(typed, options, pool, began_with=checkpoint.files_entered)
+        rival = [] if baseline is None else [find_one(baseline, options, pool, flag("baseline"))]
         checkpoint.begin([*found.sources, *(each.source for each in rival)])
         if rival:
             others = [each for each in found.entrants if each.identity != rival[0].identity]
@@ -74,13 +70,15 @@ def run_tournament(
         examined: dict[object, Verdict | Rejection] = {}
         # A lone strategy plays the built-ins, even if it is alone because the others failed.
         for is_alone in (len(found.entrants) == 1 and not rival, True):
-            found = with_built_ins(found, launcher, options.jobs) if is_alone else found
+            found = with_built_ins(found, options, pool) if is_alone else found
             entrants = told_apart([*found.entrants, *rival])
             outcomes = _examined(entrants, examined, workers, options, checkpoint)
             opponent = required(outcomes.pop()) if rival else None
-            run = _played(found, outcomes, opponent, launcher, workers, options, checkpoint)
+            run = _played(found, outcomes, opponent, pool, workers, options, checkpoint)
             if run:
-                by_speed = [e.name for e in run.entrants if e.why_live == BY_SPEED]
+                by_speed = [
+                    e.name for e in run.entrants if e.why_live == TooSlowToTabulate().text()
+                ]
                 run = replace(run, command=_command(typed, baseline, by_speed, options))
                 return _ranked(run, options.rank_by)
     raise Rejected("Only one entrant can play.")
@@ -89,7 +87,7 @@ def run_tournament(
 def _ranked(run: Results, measure: str) -> Results:
     """A run that has been played is kept, even if it cannot be ranked as was asked."""
     if measure == "vs-optimal" and run.standings.vs_optimal.isna().all():
-        notice = Notice("Vs optimal", None, "no entrant has one, so ranks go by win rate.")
+        notice = Notice("Vs optimal", None, Worded("no entrant has one, so ranks go by win rate."))
         return replace(run, notices=[*run.notices, notice])
     return ranked_by(run, measure)
 
@@ -122,18 +120,19 @@ def _examined(
         if spelling(name) not in names:
             hint = did_you_mean(name, names)
             raise UsageError(f"{flag('live')}: no entrant is named {name!r}.{hint}")
-    because = dict.fromkeys(map(spelling, options.live), BY_NAME)
-    because |= dict.fromkeys(map(spelling, checkpoint.live_by_speed), BY_SPEED)
+    because: dict[str, Message] = dict.fromkeys(map(spelling, options.live), NamedAsLive())
+    because |= dict.fromkeys(map(spelling, checkpoint.live_by_speed), TooSlowToTabulate())
     keys = [(each.name, *each.identity) for each in entrants]
     new = {}
     for key, entrant in zip(keys, entrants, strict=True):
         if entrant.name in checkpoint.rejected:
             examined[key] = checkpoint.rejected[entrant.name]
         elif key not in examined:
-            new[key] = entrant, max(because.get(spelling(n), "") for n in _names_of(entrant))
-    examined.update(
-        zip(new, workers.examined(list(new.values()), patience_of(options)), strict=True)
-    )
+            new[key] = (
+                entrant,
+                next(filter(None, (because.get(spelling(n)) for n in _names_of(entrant))), None),
+            )
+    examined.update(zip(new, workers.examined(list(new.values())), strict=True))
     return [examined[key] for key in keys]
 
 
@@ -145,7 +144,7 @@ def _played(
     found: Found,
     outcomes: list[Verdict | Rejection],
     baseline: Verdict | None,
-    launcher: Launcher,
+    pool: Pool,
     workers: Workers,
     options: Options,
     checkpoint: Checkpoint,
@@ -168,7 +167,7 @@ def _played(
         except TournamentError as error:
             if options.rank_by == "vs-optimal":
                 raise UsageError(f"{flag('rank-by')} vs-optimal: {error}") from None
-            warnings = [Notice("Vs optimal", None, str(error)), *warnings]
+            warnings = [Notice("Vs optimal", None, Worded(str(error))), *warnings]
 
         def resume(players: Sequence[Verdict], failed: Sequence[Rejection] = ()) -> Totals | None:
             return checkpoint.resume(players, [*rejected, *failed])
@@ -189,7 +188,7 @@ def _played(
     if len(outcome.lasted) < rules.players and not baseline:
         raise Rejected(_too_few(len(outcome.lasted), options), rejected)
     players = [*outcome.lasted, *filter(None, [baseline])]
-    in_pairs = against_optimal(outcome.lasted, optimal, options) if rates else outcome
+    in_pairs = against_optimal(outcome.lasted, optimal, options, pool) if rates else outcome
     pairings, yardstick = pd.DataFrame(in_pairs.pairings), pd.DataFrame(in_pairs.yardstick)
     figures = rates.figures() if rates else over_pairings(pairings, players)
     keys_for_two = {each.name: each.key for each in in_pairs.lasted if rates and each.tabulated}
@@ -197,8 +196,10 @@ def _played(
     warnings += [notice for each in players for notice in each.notices]
     warnings += twins(outcome.lasted)
     yardsticks = list(filter(None, [optimal, baseline]))
-    warnings += like_built_ins(outcome.lasted, yardsticks, launcher, options)
-    warnings += [by_name[name].notice(text) for name, text in _endless(pairings, turn_limit(rules))]
+    warnings += like_built_ins(outcome.lasted, yardsticks, options, pool)
+    warnings += [
+        by_name[name].notice(Worded(text)) for name, text in _endless(pairings, turn_limit(rules))
+    ]
     if rates:
         warnings += _at_tables(rates, in_pairs.failed, by_name, turn_limit(rules))
     run = Results(
@@ -250,18 +251,22 @@ def _at_tables(
 ) -> list[Notice]:
     warnings = [
         by_name[each.name].notice(
-            'has no "Vs optimal", since it cannot play a game for two: '
-            + (f"line {each.line}: " if each.line else "")
-            + each.reason,
-            "for two",
+            Worded(
+                'has no "Vs optimal", since it cannot play a game for two: '
+                + (f"line {each.line}: " if each.line else "")
+                + each.reason,
+                "for two",
+            ),
         )
         for each in failed_for_two
     ]
     return warnings + [
         by_name[name].notice(
-            f"{stopped:,} of its {games:,} games were stopped at the limit of {limit:,} turns, "
-            "and are shared out. An exact win rate has no such limit.",
-            "shared out",
+            Worded(
+                f"{stopped:,} of its {games:,} games were stopped at the limit of {limit:,} turns, "
+                "and are shared out. An exact win rate has no such limit.",
+                "shared out",
+            ),
         )
         for name, (stopped, games) in rates.stopped().items()
     ]

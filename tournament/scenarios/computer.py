@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -10,13 +11,12 @@ from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
 from tournament.engine.player import Positions
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.find import find_one
-from tournament.languages.launcher import Launcher
+from tournament.messages.faults import Fault
 from tournament.options.options import Options
 from tournament.pig.game import Game
 from tournament.pig.questions import SEATS
 from tournament.pig.rules import Rules
-from tournament.processes.protocol import Fault
-from tournament.runs.schedule import launcher_of
+from tournament.processes.pool import Pool
 from tournament.support.errors import TournamentError, flag
 from tournament.support.seeds import derive_seed
 
@@ -27,10 +27,11 @@ def computer(
 ) -> Iterator[tuple[Entrant, Callable[[Game], bool]]]:
     """The entrant, and a function that says whether it rolls. A game cannot be started again, so
     it plays in its own folder, as in `check`."""
-    with launcher_of(options, in_place=True) as launcher:
-        entrant = find_one(typed, launcher, flag("vs"))
+    options = replace(options, in_place=True)
+    with Pool(options.limits) as pool:
+        entrant = find_one(typed, options, pool, flag("vs"))
         seed = derive_seed(options.seed, "computer", *range(1, seat))
-        with playing(entrant, launcher, seed) as rolls:
+        with playing(entrant, options, pool, seed) as rolls:
             yield entrant, rolls
 
 
@@ -41,7 +42,11 @@ def notes_on(entrants: Iterable[Entrant], rules: Rules) -> list[str]:
 
 @contextmanager
 def playing(
-    entrant: Entrant, launcher: Launcher, seed: int, show: Callable[[str], None] | None = None
+    entrant: Entrant,
+    options: Options,
+    pool: Pool,
+    seed: int,
+    show: Callable[[str], None] | None = None,
 ) -> Iterator[Callable[[Game], bool]]:
     """For one game. What it prints goes to `show`."""
     told, coin = 0, Random(seed).random
@@ -56,13 +61,10 @@ def playing(
             [chance] = player.ask(Positions(rows, np.array(news, np.int32), b"", others))
         return bool(coin() < chance)
 
-    with _blaming(entrant):
-        if isinstance(entrant.offer, Fault):
-            raise entrant.offer
-        with launcher.player(entrant.source, show=show) as player:
-            player.load(entrant.to_load, seed)
-            player.begin(seed + 1, in_order=True)
-            yield rolls
+    with _blaming(entrant), entrant.player(options, pool, show=show) as player:
+        player.load(entrant.to_load, seed)
+        player.begin(seed + 1, in_order=True)
+        yield rolls
 
 
 @contextmanager

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from tournament.analysis.habits import habits
 from tournament.engine.margins import margin_of_rate
-from tournament.entrants.entrant import Rejection
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find_one
+from tournament.entrants.notices import Rejection
 from tournament.options.options import Options
 from tournament.pig.rules import turn_limit
+from tournament.processes.pool import Pool
 from tournament.reports.output import Block, Output, Table
 from tournament.runs.play import against
-from tournament.runs.schedule import launcher_of, patience_of
 from tournament.support.errors import TournamentError, flag
 from tournament.support.text import counted, percent
 
@@ -21,18 +21,17 @@ LIVE_GAMES = 20_000
 
 def simulation(typed: str, options: Options) -> Output:
     records, rows = [], []
-    patience = patience_of(options)
-    with launcher_of(options) as launcher:
-        outcome = examine(find_one(typed, launcher, flag("vs")), launcher, patience)
+    with Pool(options.limits) as pool:
+        outcome = examine(find_one(typed, options, pool, flag("vs")), options, pool)
         entrant = required(outcome, warn=True)
         # This part is about the games that are played, so each opponent gets equally many.
         options = replace(options, games=options.games or (LIVE_GAMES if entrant.live else None))
         for name in BASELINES:
-            baseline = required(examine(built_in(name, launcher), launcher, patience))
-            [pairing] = against(baseline, [entrant], launcher, options)
+            baseline = required(examine(built_in(name, options, pool), options, pool))
+            [pairing] = against(baseline, [entrant], options, pool)
             if isinstance(pairing, Rejection):
                 raise TournamentError(str(pairing))
-            found, games = habits(entrant, baseline, launcher, options), pairing["games"]
+            found, games = habits(entrant, baseline, options, pool), pairing["games"]
             first = (pairing["wins_first"] + pairing["draws_first"] / 2) / (games / 2)
             second = (pairing["wins"] + pairing["draws"] / 2) / (games / 2) - first
             rates = {"first": first, "second": second, "simulated": (first + second) / 2}

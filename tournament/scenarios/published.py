@@ -13,10 +13,9 @@ from tournament.engine.tabulated import Tabulated
 from tournament.engine.turns import GAIN, LOWEST, POINTS, START
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in
-from tournament.entrants.patience import Patience
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
-from tournament.runs.schedule import launcher_of
+from tournament.processes.pool import Pool
 from tournament.scenarios.race_odds import Race
 
 SOURCES = {
@@ -87,9 +86,9 @@ def _four_scoring_turns(rules: Rules) -> Tabulated:
 
 def figures() -> list[Figure]:
     rules, names = Rules(), ("hold-at-20", "hold-at-25", "race-aware")
-    with launcher_of(Options(rules=rules)) as launcher:
-        patience = Patience(rules, wants_exact=True)
-        verdicts = [required(examine(built_in(n, launcher), launcher, patience)) for n in names]
+    options = Options(rules=rules)
+    with Pool(options.limits) as pool:
+        verdicts = [required(examine(built_in(n, options, pool), options, pool)) for n in names]
     twenty, twenty_five, race_aware = (each.tabulated for each in verdicts if each.tabulated)
     optimal, response = solve(rules), best_response(twenty.decisions, rules)
     first, second = exact_rates(optimal.tabulated.turns, twenty.turns, rules)

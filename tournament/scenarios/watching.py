@@ -6,12 +6,12 @@ from pathlib import Path
 
 from tournament.analysis.lookup import look_up
 from tournament.entrants.naming import told_apart
-from tournament.languages.launcher import again_if_it_writes
+from tournament.languages.players import again_if_it_writes
 from tournament.options.options import Options
 from tournament.pig.dice import rolls
 from tournament.pig.game import Game
 from tournament.pig.variants import LOSE_ALL
-from tournament.runs.schedule import launcher_of
+from tournament.processes.pool import Pool
 from tournament.scenarios.computer import notes_on, playing
 from tournament.support.seeds import derive_seed
 from tournament.support.text import listed, printable
@@ -45,20 +45,19 @@ def watch(typed: Sequence[str], results: Path, options: Options) -> None:
         with ExitStack() as stack:
             players = [
                 stack.enter_context(
-                    playing(each, launcher, derive_seed(options.seed, seat), printing(each.name))
+                    playing(
+                        each, options, pool, derive_seed(options.seed, seat), printing(each.name)
+                    )
                 )
                 for seat, each in enumerate(entrants)
             ]
             _play(names, players, options, show)
 
-    with launcher_of(options) as launcher:
-        found = [look_up(each, launcher, results, "Each side") for each in typed]
+    with Pool(options.limits, mentions_prints=False) as pool:
+        found = [look_up(each, options, pool, results, "Each side") for each in typed]
         entrants = told_apart(found)
         names = [each.name for each in entrants]
-        try:
-            play()
-        finally:
-            launcher.has_hidden_prints = False
+        play()
 
 
 def _play(

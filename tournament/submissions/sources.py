@@ -68,10 +68,7 @@ class Source:
 class FileSource(Source):
     text: str = field(repr=False)
     root: str  # The folder that it was found in, whose files no entrant may change.
-    # Once Java has been compiled: its bytecode, the other files that it needs, and where to run.
-    classes: tuple[bytes, ...] = field(default=(), repr=False, compare=False)
-    helpers: tuple[str, ...] = field(default=(), repr=False, compare=False)
-    runs_in: str = field(default="", compare=False)
+    visible: frozenset[Path] = field(default=frozenset(), repr=False, compare=False)  # Sandboxed.
 
 
 @dataclass(frozen=True, kw_only=True)

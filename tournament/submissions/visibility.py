@@ -2,8 +2,7 @@
 
 import os
 import re
-import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -27,15 +26,12 @@ class _Shared(NamedTuple):
 
 
 class Views:
-    def __init__(
-        self, strategy: re.Pattern[str], private: Iterable[str], scratch_folder: Callable[[], Path]
-    ) -> None:
+    def __init__(self, strategy: re.Pattern[str], private: Iterable[str]) -> None:
         self.strategy, self._private = strategy, {Path(each).resolve() for each in private}
-        self._scratch_folder, self._files = scratch_folder, 0
+        self._files = 0
         self.owners: dict[Path, Student] = {}  # Of the files that are known to be a student's.
-        self._first_copies: dict[Path, Path] = {}
         self._shared_in, self._text_of = cache(self._shared), cache(_text_of)
-        self.files, self.mirror = cache(self._files_of), cache(self._mirror)
+        self.files = cache(self._files_of)
 
     def _files_of(self, source: FileSource) -> set[Path]:
         """All of its own submission. Of a shared folder, all but other entrants and secrets."""
@@ -64,19 +60,6 @@ class Views:
         names += re.findall(r"""["']([\w./-]{1,200})["']""", source.text)
         paths = (Path(os.path.normpath(Path(source.path).parent / name)) for name in names)
         return sorted({p for p in paths if os.path.isfile(p) and p not in self.files(source)})
-
-    def _mirror(self, source: FileSource) -> Path:
-        """A folder with just those files, as links that take no room."""
-        mirror = self._scratch_folder()
-        for path in self.files(source):
-            target = mirror / path.relative_to(source.root)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                os.link(os.path.realpath(self._first_copies.get(path, path)), target)
-            except OSError:  # It is on another disk, or is not ours.
-                if os.access(path, os.R_OK):
-                    self._first_copies[path] = shutil.copyfile(path, target)
-        return mirror
 
     def _entries(self, folder: Path) -> list[Path]:
         paths = list(folder.iterdir()) if os.access(folder, os.R_OK | os.X_OK) else []

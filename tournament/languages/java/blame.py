@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from tournament.processes.protocol import Fault, line_in, moment
+from tournament.messages import places
+from tournament.messages.faults import Fault
+from tournament.messages.message import Worded
+from tournament.pig.game import Position
+from tournament.processes.runtime import line_in
 from tournament.support.errors import flag
 from tournament.support.text import shortened
 
@@ -24,8 +28,8 @@ class Site(NamedTuple):
     line: int | None  # The method's.
 
 
-def fault_from(thrown: Thrown, position: object | None, site: Site) -> Fault:
-    when, frames = moment(position), thrown.frames
+def fault_from(thrown: Thrown, position: Position | None, site: Site) -> Fault:
+    when, frames = places.when(position), thrown.frames
     # Addresses and the loader's name would make two runs differ.
     message = shortened(re.sub(r"@[0-9a-f]{4,}\b", "", thrown.message), MAX_MESSAGE)
     elsewhere = "Keep such code in main." if not position else "Return true or false instead."
@@ -34,7 +38,7 @@ def fault_from(thrown: Thrown, position: object | None, site: Site) -> Fault:
             reason = (
                 f"{site.method} returned {message}{when}. Return true to roll or false to hold."
             )
-            return Fault(reason, site.line)
+            return Fault(Worded(reason), site.line)
         case "exit":
             reason = f"called System.exit{when}. {elsewhere}"
         case "NobodyAnswers":
@@ -50,4 +54,4 @@ def fault_from(thrown: Thrown, position: object | None, site: Site) -> Fault:
             reason = f"{name}{when}: {message}" if message else f"{name}{when}"
     if frames and frames[0][0] != site.file:
         reason += f" (in {frames[0][0].rpartition('/')[2]}:{frames[0][1]})"
-    return Fault(reason, line_in(site.file, frames))
+    return Fault(Worded(reason), line_in(site.file, frames))

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from tournament.languages.java import messages, values
 from tournament.languages.java.bytecode.classes import Classes, simple_name
 from tournament.languages.java.bytecode.members import Member, Method
+from tournament.messages.faults import Fault
 from tournament.messages.message import Message
 from tournament.pig.arguments import ARGUMENTS, camel_case, snake_case
 from tournament.pig.entry import Entry
-from tournament.processes.protocol import Fault
 
 METHOD_NAME = "shouldRoll"
 
@@ -79,7 +79,7 @@ class Contract:
 
     def fault(self, reason: Message, at: Method | None = None) -> Fault:
         """Returns a fault at the line of the strategy's method, or of another."""
-        return Fault(str(reason), self.line_of(at or self.method))
+        return Fault(reason, self.line_of(at or self.method))
 
 
 def method_names(entry: Entry | None) -> list[str]:

@@ -46,10 +46,10 @@ def _named(text: str, folder: Path, root: Path) -> Iterator[Path]:
             yield from (p for p in within if p.is_file() and not CODE_ENDING.search(p.name))
 
 
-def lacking(source: FileSource, program: Classes) -> list[str]:
+def lacking(helpers: list[str], program: Classes) -> list[str]:
     """What its own code seems to name as a file, though there is none."""
     own = program.in_own_file()
     strings = [text for file in own for text in file.strings()]
     names = [text for text in strings if re.fullmatch(r"[\w.:/\\-]*\w\.[a-z]{3,4}", text)]
-    there = {os.path.basename(path) for path in source.helpers}
+    there = {os.path.basename(path) for path in helpers}
     return [name for name in dict.fromkeys(names) if re.split(r"[/\\]", name)[-1] not in there]

@@ -12,7 +12,7 @@ from tournament.languages.java.bytecode.library import JAVA_LANG, JAVA_UTIL
 from tournament.languages.java.classpath import Classpath
 from tournament.languages.java.javafile import JavaFile
 from tournament.languages.java.messages import TooManyFiles
-from tournament.processes.protocol import Fault
+from tournament.messages.faults import Fault
 from tournament.submissions.sources import FileSource, is_java
 
 MAX_FILES = 300
@@ -93,7 +93,7 @@ class Helpers:
                     pending.append(helper)
                     declared.update(helper.types)
             if len(needed) > MAX_FILES:
-                raise Fault(str(TooManyFiles(MAX_FILES)))
+                raise Fault(TooManyFiles(MAX_FILES))
         return needed
 
     def _find(self, name: str, user: JavaFile, search: _Search) -> JavaFile | None:

@@ -9,11 +9,12 @@ import msgspec
 import numpy as np
 
 from tournament.engine.ndarrays import Floats, Integers
+from tournament.engine.player import Positions
 from tournament.languages.java import contract as contracts
 from tournament.languages.java import messages
 from tournament.languages.java.blame import Site, Thrown, fault_from
 from tournament.languages.java.bytecode import changes
-from tournament.languages.java.bytecode.classes import classes_of
+from tournament.languages.java.bytecode.classes import Classes
 from tournament.languages.java.bytecode.library import Effect
 from tournament.languages.java.bytecode.members import Method, Step
 from tournament.languages.java.bytecode.reach import reach_of
@@ -22,14 +23,18 @@ from tournament.languages.java.contract import Contract, Slot
 from tournament.languages.java.data import lacking
 from tournament.languages.java.strategies import strategies_in
 from tournament.languages.java.values import STRING, fits
-from tournament.languages.player import Opening, RemotePlayer
-from tournament.messages.places import where
+from tournament.languages.language import Setting, Wanted
+from tournament.languages.observations import Observations, Proof
+from tournament.languages.process_player import ProcessPlayer
+from tournament.messages.faults import Fault
+from tournament.messages.live import CannotBeInspected, Luck, Remembers, Use
+from tournament.messages.message import Message, Worded
 from tournament.pig import questions
 from tournament.pig.answers import WORDS
 from tournament.pig.entry import evaluator
 from tournament.pig.rules import Rules
-from tournament.processes.protocol import Fault, Proof, Report
-from tournament.submissions.sources import FileSource, Source, is_java
+from tournament.processes.line import Line
+from tournament.submissions.sources import FileSource, is_java
 from tournament.support.text import listed
 
 Reply = TypeVar("Reply")
@@ -48,35 +53,30 @@ class _Seen(msgspec.Struct):
     has_settled: bool = False
 
 
-class JavaPlayer(RemotePlayer):
-    _ENDS_WITH = "Runtime.halt"
-
-    def open(self, opening: Opening) -> None:
-        source = opening.source
+class JavaPlayer(ProcessPlayer):
+    def __init__(self, line: Line, setting: Setting, program: Classes, helpers: list[str]) -> None:
+        super().__init__(line, setting)
+        source = setting.source
         assert isinstance(source, FileSource)
-        self.reads_scripts, self._show = False, opening.show
-        self._source, self._rules, self._entry = source, opening.rules, opening.entry
-        self._program = program = classes_of(source.classes)
-        self._path, self._site = program.own_file, Site(program.own_file, "", None)
+        self._source, self._rules, self._entry = source, setting.options.rules, setting.entry
+        self._program, self._helpers = program, helpers
+        self._site = Site(program.own_file, "", None)
         words = [[*WORDS], *map(int, WORDS.values())]
         classes = [[name.replace("/", ".") for name in program.patched], *program.patched.values()]
-        files = [each for each in source.helpers if not is_java(each)]
-        self._ask_host(type(None), "open", bool(opening.show), files, *words, *classes)
-        self.process.adopt()
-        if opening.private:
-            self._ask_host(type(None), "copy", source.root, opening.private)
+        files = [each for each in helpers if not is_java(each)]
+        self._ask_host(type(None), "open", bool(setting.show), files, *words, *classes)
+        line.process.adopt()
+        if setting.private:
+            self._ask_host(type(None), "copy", source.root, setting.private)
 
-    def load(self, strategy: Mapping[str, Any], seed: int) -> None:
-        program, parameters = self._program, strategy["parameters"]
-        name = strategies_in(program, self._source.name, self._entry)[strategy["name"]]
+    def load(self, strategy: Wanted, seed: int) -> None:
+        program, parameters = self._program, strategy.parameters
+        name = strategies_in(program, self._source.name, self._entry)[strategy.name]
         self._contract = contract = contracts.contract_of(program, name, self._entry)
         method = contract.method
         self._site = Site(program.own_file, method.name, contract.line_of(method))
-        try:
-            constructor = contract.constructor_for(parameters)
-            given = _written(contract, constructor, parameters) if constructor else []
-        except Fault as fault:
-            raise self._failing(fault) from None
+        constructor = contract.constructor_for(parameters)
+        given = _written(contract, constructor, parameters) if constructor else []
         self._reach = reach_of(program, name, constructor, method)
         self._ask_host(
             type(None),
@@ -88,7 +88,6 @@ class JavaPlayer(RemotePlayer):
             given,
             [f"{each.owner.replace('/', '.')}.{each.name}" for each in contract.fields],
         )
-        self.is_loaded = True
 
     def prove(self) -> Proof:
         reach = self._reach
@@ -106,65 +105,50 @@ class JavaPlayer(RemotePlayer):
     def begin(self, seed: int, *, in_order: bool, watched: bool = False) -> None:
         self._ask_host(type(None), "begin", seed % 2**64, in_order, watched)
 
-    def report(self) -> Report:
-        seen, reach, place = self._ask_host(_Seen, "report"), self._reach, self._program.place_of
-        unrepeatable = {
-            what: step
-            for what, step in {
-                "the clock": reach.first_call(Effect.CLOCK),
-                "the system's randomness": reach.first_call(Effect.SYSTEM_RANDOMNESS),
-                "the order of a set or map that Java shuffles": shuffled_collection(reach),
-                "a file that it writes": self._rewritten(),
-            }.items()
-            if step
+    def observe(self) -> Observations:
+        seen, reach = self._ask_host(_Seen, "report"), self._reach
+        steps = {
+            Luck.CLOCK: reach.first_call(Effect.CLOCK),
+            Luck.SYSTEM: reach.first_call(Effect.SYSTEM_RANDOMNESS),
+            Luck.SHUFFLED: shuffled_collection(reach),
+            Luck.OWN_FILE: self._rewritten(),
+            Luck.CHANCE: reach.first_call(Effect.DRAWS),
         }
-        uses = {
-            **unrepeatable,
-            **({"chance": draw} if (draw := reach.first_call(Effect.DRAWS)) else {}),
-        }
-        warnings = {str(guess): str(guess) for guess in self._contract.guesses}
+        warnings: list[Message] = list(self._contract.guesses)
         if (
             reach.first_call(Effect.READS)
             and not reach.first_call(Effect.WRITES)
-            and (lacks := lacking(self._source, self._program))
+            and (lacks := lacking(self._helpers, self._program))
         ):
-            warnings["lacks"] = f"names {listed(lacks[:5])}, which it will not find."
-        if unrepeatable:
-            warnings["unrepeatable"] = (
-                f"reads {listed(list(unrepeatable))}, so its results will not repeat, "
-                "even with the same seed."
-            )
-        used = [what + where(place(step)) for what, step in uses.items()]
-        draws = uses or "rng" in self._contract.arguments
-        return Report(
-            doubt=f"it uses {listed(used)}" if used else self._doubt(seen),
-            outlives_a_game=seen.outlives_a_game,
-            filled=seen.filled,
-            luck_lasts=seen.luck_in_loading
-            or bool(draws and seen.has_settled)
+            warnings.append(Worded(f"names {listed(lacks[:5])}, which it will not find.", "lacks"))
+        return Observations(
+            uses=[Use(luck, self._program.place_of(step)) for luck, step in steps.items() if step],
+            luck_in_loading=seen.luck_in_loading
             or bool(reach.first_call(Effect.SYSTEM_RANDOMNESS, within=[reach.loading])),
             clock_in_loading=bool(reach.first_call(Effect.CLOCK, within=[reach.loading])),
-            only_none=None,
+            memory=Remembers(
+                seen.memory, changes.place_of_change(reach, seen.memory), seen.is_between_games
+            )
+            if seen.memory
+            else None,
+            hidden=self._not_inspected(seen),
+            memo_fills=seen.filled,
+            outlives_a_game=seen.outlives_a_game,
+            has_settled=seen.has_settled,
             warnings=warnings,
-            helpers=list(self._source.helpers),
-            has_written=False,
+            helpers=self._helpers,
             discarded=seen.discarded,
         )
 
-    def _doubt(self, seen: _Seen) -> str:
-        if seen.memory:
-            between = "games" if seen.is_between_games else "decisions"
-            at = f"in {seen.memory!r}{where(changes.place_of_change(self._reach, seen.memory))}"
-            return f"it remembers something between {between}, {at}"
+    def _not_inspected(self, seen: _Seen) -> Message | None:
         if step := self._hidden():
             call = f"{step.target.owner.rpartition('/')[2]}.{step.target.name}".removesuffix(
                 ".<init>"
             )
-            return str(messages.CallCannotBeInspected(call, self._program.place_of(step)))
+            return messages.CallCannotBeInspected(call, self._program.place_of(step))
         if seen.hidden:
-            place = changes.place_of_change(self._reach, seen.hidden)
-            return f"{seen.hidden!r}{where(place)} cannot be inspected"
-        return ""
+            return CannotBeInspected(seen.hidden, changes.place_of_change(self._reach, seen.hidden))
+        return None
 
     def _hidden(self) -> Step | None:
         """A reader may be one that it keeps, and is part of the way through."""
@@ -175,8 +159,9 @@ class JavaPlayer(RemotePlayer):
     def _rewritten(self) -> Step | None:
         return self._reach.first_call(Effect.WRITES) and self._reach.first_call(Effect.READS)
 
-    def _besides(self, rows: Integers, others: Integers) -> bytes:
+    def besides_rows(self, positions: Positions) -> bytes:
         """The number for each slot, row by row. Scores follow their count, which is negated."""
+        rows, others = positions.rows, positions.opponent_scores
         columns: list[Floats] = []
         for slot in self._contract.slots:
             if getattr(slot.value, "id", None) == "opponent_scores":
@@ -194,29 +179,21 @@ class JavaPlayer(RemotePlayer):
         try:
             values = _evaluated(slot.value, rows, self._rules)
         except Exception as error:  # The expression is the user's own.
-            raise self._failing(
-                self._contract.fault(messages.ExpressionFails(given, slot.name, str(error)))
+            raise self._contract.fault(
+                messages.ExpressionFails(given, slot.name, str(error))
             ) from None
         if misfits := [each for each in {*values} if not fits(each, slot.type)]:
-            raise self._failing(
-                self._contract.fault(
-                    messages.ExpressionDoesNotFit(given, slot.name, repr(misfits[0]))
-                )
+            raise self._contract.fault(
+                messages.ExpressionDoesNotFit(given, slot.name, repr(misfits[0]))
             )
         return np.array(values, float)
 
-    def _fault_in(self, told: object) -> Fault:
-        return fault_from(msgspec.convert(told, Thrown), self.position(), self._site)
+    def fault_from(self, told: object) -> Fault:
+        return fault_from(msgspec.convert(told, Thrown), self.line.position(), self._site)
 
     def _ask_host(self, kind: type[Reply], *fields: object) -> Reply:
         is_load = fields[0] in ("copy", "load", "weigh")
-        return self._reply(kind, b"".join(map(_field, fields)), is_load=is_load)
-
-
-def may_change_files(source: Source) -> bool:
-    """Nothing can stop a JVM at its first write, so one that might has a copy from the start."""
-    classes = source.classes if isinstance(source, FileSource) else ()
-    return bool(classes) and classes_of(classes).has_call(Effect.WRITES, Effect.UNKNOWN)
+        return self.request(kind, b"".join(map(_field, fields)), is_load=is_load)
 
 
 def _evaluated(value: ast.expr, rows: Integers, rules: Rules) -> list[object]:

@@ -8,8 +8,9 @@ from tournament.languages.java.bytecode.classes import Classes, simple_name
 from tournament.languages.java.bytecode.classfile import ClassFile
 from tournament.languages.java.contract import Contract, contract_of, method_names, methods_named
 from tournament.languages.java.javafile import JavaFile
+from tournament.languages.observations import Offer, Offers
+from tournament.messages.faults import Fault
 from tournament.pig.entry import Entry
-from tournament.processes.protocol import Fault, Offer, Offers
 
 
 def strategies_in(classes: Classes, file_name: str, entry: Entry | None) -> dict[str, str]:

@@ -4,13 +4,17 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from glob import glob
 from pathlib import Path
 from typing import NamedTuple
 
+from tournament.messages.faults import Fault
+from tournament.messages.message import Worded
 from tournament.processes.commands import Command
-from tournament.processes.protocol import Fault
+from tournament.processes.pool import Pool
+from tournament.processes.sandbox import Mount
 
 OLDEST = 17
 INSTALL = (
@@ -23,8 +27,6 @@ _QUIET = ["-Xlog:disable", "-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData", "
 _ALIKE_EVERYWHERE = ["-Duser.language=en", "-Duser.country=US", "-Dfile.encoding=UTF-8"]
 _OUTSIDE_OPTIONS = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS", "_JAVA_OPTIONS"]
 
-Run = Callable[[Command, Path], "subprocess.Popen[bytes]"]  # It may write only in that folder.
-
 
 class Jdk(NamedTuple):
     home: Path
@@ -35,10 +37,10 @@ class Jdk(NamedTuple):
         options += ["-XX:-OmitStackTraceInFastThrow", "-XX:-CreateCoredumpOnCrash"]
         options += ["-XX:+SuppressFatalErrorMessage", "-Djava.awt.headless=true"]
         words = [*_QUIET, *_ALIKE_EVERYWHERE, *options, "-cp", str(classes), "pigtournament.Host"]
-        return self._command("java", words, folder)._replace(is_java=True)
+        return self._command("java", words, folder)
 
     def compile(
-        self, files: Mapping[str, str], jars: Sequence[str], folder: Path, run: Run
+        self, files: Mapping[str, str], jars: Sequence[str], folder: Path, pool: Pool
     ) -> dict[str, bytes] | str:
         """The classes by name, or else what javac says. `folder` is empty, and is for its use."""
         for name, text in files.items():
@@ -49,17 +51,25 @@ class Jdk(NamedTuple):
         words += ["-encoding", "UTF-8", "-d", "classes", "-sourcepath", "classes", "-Xmaxerrs", "1"]
         words += ["-cp", os.pathsep.join(["classes", *jars]), *files]
         (classes := folder / "classes").mkdir()
-        with run(self._command("javac", words, str(folder)), folder) as javac:
+        mounts = [*map(Mount, jars), *self.mounts(), Mount(str(folder), is_writable=True)]
+        with pool.tool(self._command("javac", words, str(folder)), mounts) as javac:
             try:
                 said = javac.communicate(timeout=COMPILING_SECONDS)[0]
             except subprocess.TimeoutExpired:
-                raise Fault(f"it took more than {COMPILING_SECONDS} s to compile.") from None
+                raise Fault(
+                    Worded(f"it took more than {COMPILING_SECONDS} s to compile.")
+                ) from None
             finally:
                 javac.kill()
         if javac.returncode:
             return said.decode(errors="replace")
         paths = sorted(classes.rglob("*.class"))
         return {path.relative_to(classes).as_posix(): path.read_bytes() for path in paths}
+
+    def mounts(self) -> list[Mount]:
+        """What the sandbox must show. Debian and Fedora keep a JDK's settings in /etc."""
+        paths = [str(self.home), *glob("/etc/java*"), *glob("/etc/crypto-policies")]
+        return [Mount(path) for path in paths]
 
     def _command(self, program: str, words: list[str], folder: str) -> Command:
         path = shutil.which(program, path=self.home / "bin") or program

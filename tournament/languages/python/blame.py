@@ -9,8 +9,12 @@ from typing import Any
 
 from tournament.languages.python import console
 from tournament.languages.python.signatures import BrokenContract
+from tournament.messages import places
+from tournament.messages.faults import Fault
+from tournament.messages.message import Worded
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME
-from tournament.processes.protocol import Fault, line_in, moment
+from tournament.pig.game import Position
+from tournament.processes.runtime import line_in
 from tournament.submissions.sources import FileSource, Source
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.text import shortened
@@ -23,11 +27,11 @@ def at_definition(error: object, target: Any, source: Source) -> Fault:
     """A fault placed at the line that defines a strategy's function."""
     code = getattr(inspect.unwrap(getattr(target, FUNCTION_NAME, target)), "__code__", None)
     frames = [(code.co_filename, code.co_firstlineno)] if code else []
-    return Fault(str(error), line_in(source.path, frames))
+    return Fault(Worded(str(error)), line_in(source.path, frames))
 
 
 def fault_from(
-    error: BaseException, position: object | None, source: Source, own_modules: Collection[str]
+    error: BaseException, position: Position | None, source: Source, own_modules: Collection[str]
 ) -> Fault:
     if isinstance(error, Fault):
         return error
@@ -36,7 +40,7 @@ def fault_from(
         frames.append((error.filename or "", error.lineno or 1))
     frames.reverse()
     frames = [frame for frame in frames if frame[0] != console.__file__]
-    reason = _describe(error, moment(position))
+    reason = _describe(error, places.when(position))
     if isinstance(source, FileSource):
         folder, (path, line) = os.path.dirname(source.path), frames[0]
         if path != source.path and os.path.dirname(path) == folder:
@@ -45,7 +49,7 @@ def fault_from(
         hidden = getattr(getattr(error, "obj", None), "__name__", hidden)
         if hidden not in own_modules and os.path.isfile(os.path.join(folder, f"{hidden}.py")):
             reason = f"a library has the same name as {hidden}.py, and hides it. Rename that file."
-    return Fault(reason, line_in(source.path, frames))
+    return Fault(Worded(reason), line_in(source.path, frames))
 
 
 def _describe(error: BaseException, when: str) -> str:
@@ -56,7 +60,7 @@ def _describe(error: BaseException, when: str) -> str:
         case SyntaxError():
             return f"{name}: {error.msg}"
         case SystemExit():
-            advice = _MAIN_GUARD if when == moment(None) else "Return True or False instead."
+            advice = _MAIN_GUARD if when == places.when(None) else "Return True or False instead."
             return f"called sys.exit({message}){when}. {advice}"
         case console.NobodyAnswers():
             return f"called input(){when}, but nobody is there to answer. {_MAIN_GUARD}"

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, NoReturn
 
+from tournament.languages.observations import Observations, Offer, Offers, Plain, Proof
 from tournament.languages.python import blame
 from tournament.languages.python.answering.answerer import Answerer
 from tournament.languages.python.answering.meaning import MeaninglessAnswer
@@ -21,25 +22,13 @@ from tournament.languages.python.missing import advice_on_answer
 from tournament.languages.python.modules import Modules
 from tournament.languages.python.origins import bases_of, imported_from
 from tournament.languages.python.signatures import BrokenContract
-from tournament.messages.live import Luck, Use, UsesLuck
-from tournament.messages.message import Message
-from tournament.messages.warnings import WillNotRepeat
+from tournament.messages.faults import Fault
+from tournament.messages.live import Luck, Use
+from tournament.messages.message import Message, Worded
 from tournament.pig.entry import Entry
 from tournament.pig.saved_rules import rules_from_json
 from tournament.pig.strategy import Strategy
-from tournament.processes.protocol import (
-    LOADING,
-    ROW,
-    STAGE,
-    WATCHING,
-    Fault,
-    Offer,
-    Offers,
-    Plain,
-    Proof,
-    Pulse,
-    Report,
-)
+from tournament.processes.protocol import LOADING, ROW, STAGE, WATCHING, Pulse
 from tournament.submissions import sources
 from tournament.support.seeds import derive_seed
 
@@ -108,7 +97,7 @@ class Child:
 
     def load(self, name: str, family: str | None, parameters: dict[str, Plain], seed: int) -> None:
         if not (strategy := self._strategies(family, seed).get(name)):
-            raise Fault(f"it offered {name!r} once, but not when it was loaded again.")
+            raise Fault(Worded(f"it offered {name!r} once, but not when it was loaded again."))
         contract = contract_of(strategy, self._modules, self._entry)
         self._answerer = Answerer(contract, parameters, self._rules, self._pulse)
 
@@ -138,7 +127,7 @@ class Child:
         assert self._answerer
         return self._answerer.answer(questions)
 
-    def report(self) -> Report:
+    def observe(self) -> Observations:
         self._pulse[STAGE] = WATCHING
         answerer, watch, chance, folder = self._answerer, self._watch, self._chance, self._folder
         if watch:
@@ -154,21 +143,20 @@ class Child:
             warnings.append(IsOneObject())
         if self._importer.stopped:
             warnings.append(self._importer.stopped)
-        if unrepeatable := [use.luck for use in uses if not use.luck.follows_the_seed]:
-            warnings.append(WillNotRepeat(tuple(unrepeatable)))
         somewhere = watch.reach.place_of("random") if watch else None
         used = [Use(u.luck, somewhere) if u.luck is Luck.NUMPY else u for u in uses]
         used.sort(key=lambda use: use.luck)
-        memory = watch and (watch.memory or watch.reach.first_hidden())
-        draws = uses or (answerer and "rng" in answerer.contract.arguments)
-        return Report(
-            doubt=str(UsesLuck(tuple(used)) if used else memory or self._hidden or ""),
-            outlives_a_game=bool(watch and watch.outlives_a_game) or folder.reads_back,
-            filled=watch.memo_fills if watch else 0,
-            luck_lasts=chance.luck_in_loading or bool(draws and watch and watch.has_settled),
+        return Observations(
+            uses=used,
+            luck_in_loading=chance.luck_in_loading,
             clock_in_loading=chance.clock_in_loading,
-            only_none=self.fault_from(BrokenContract(nothing)) if nothing else None,
-            warnings={warning.kind or str(warning): str(warning) for warning in warnings},
+            memory=watch.memory if watch else None,
+            hidden=(watch.reach.first_hidden() if watch else None) or self._hidden,
+            memo_fills=watch.memo_fills if watch else 0,
+            outlives_a_game=bool(watch and watch.outlives_a_game) or folder.reads_back,
+            has_settled=bool(watch and watch.has_settled),
+            never_answers=self.fault_from(BrokenContract(nothing)) if nothing else None,
+            warnings=warnings,
             helpers=folder.helpers(),
             has_written=folder.has_written,
             discarded=folder.discarded(),
@@ -185,10 +173,10 @@ class Child:
         position = answerer.position() if answerer else None
         fault = blame.fault_from(error, position, self._source, self._modules.own())
         if self._importer.stopped and position:
-            fault.reason = f"{fault.reason.rstrip('.')}. Its {self._importer.stopped}"
+            fault.reason = Worded(f"{str(fault.reason).rstrip('.')}. Its {self._importer.stopped}")
         for folder in filter(None, (self._folder.path, self._folder.real)):
             for written in (folder + os.sep, repr(folder + os.sep)[1:-1]):  # Backslashes double.
-                fault.reason = fault.reason.replace(written, "")
+                fault.reason = Worded(str(fault.reason).replace(written, ""))
         return fault
 
 

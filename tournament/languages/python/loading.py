@@ -4,6 +4,7 @@ import inspect
 import io
 import pickle
 import pkgutil
+import re
 import sys
 from base64 import b64decode
 from collections.abc import Iterable
@@ -13,17 +14,19 @@ from typing import Any
 import pluggy
 
 from tournament.languages.python.contract import Contract, defines
+from tournament.languages.python.definition import definition_pattern
 from tournament.languages.python.importing import Importer
 from tournament.languages.python.messages import loading as said
 from tournament.languages.python.missing import no_strategy
 from tournament.languages.python.modules import Modules
 from tournament.languages.python.signatures import BrokenContract
+from tournament.messages.faults import Fault
+from tournament.messages.message import Worded
 from tournament.pig.arguments import FUNCTION_NAME
-from tournament.pig.entry import Entry, definition_of_strategy
+from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import Strategy
 from tournament.plugins.hooks import PROJECT, hookimpl, implemented_hooks, manager_for
-from tournament.processes.protocol import Fault
 from tournament.submissions.sources import FileSource, ObjectSource, PackageSource, Source, spelling
 
 _STRATEGY_HOOKS = {"tournament_strategies", "tournament_strategy_named"}
@@ -63,7 +66,7 @@ def load(source: Source, importer: Importer, entry: Entry | None) -> pluggy.Plug
         strategy = value if isinstance(value, Strategy) else Strategy(source.name, value)
         return _PLAIN.offering([strategy])
     if isinstance(source, FileSource):
-        module = importer.run(source, definition_of_strategy(entry))
+        module = importer.run(source, re.compile(definition_pattern(entry), re.MULTILINE))
     else:
         assert isinstance(source, PackageSource)
         module = pkgutil.resolve_name(source.entry_point)
@@ -76,7 +79,9 @@ def load(source: Source, importer: Importer, entry: Entry | None) -> pluggy.Plug
     if hooks and isinstance(source, PackageSource):
         return manager
     if hooks:
-        raise Fault("it offers variants or scenarios, not strategies. Load it with --plugin.")
+        raise Fault(
+            Worded("it offers variants or scenarios, not strategies. Load it with --plugin.")
+        )
     raise no_strategy(getattr(source, "text", ""), entry.function if entry else FUNCTION_NAME)
 
 

@@ -17,12 +17,13 @@ from tournament.engine import perfect
 from tournament.languages.python.child import Child
 from tournament.languages.python.console import Console
 from tournament.languages.python.unforked import look_after_itself
+from tournament.messages.message import to_json
 from tournament.pig.policy import Policy
 from tournament.pig.rules import Rules
 from tournament.pig.saved_rules import rules_to_json
 from tournament.processes import protocol
 
-_encode, _decode = json.JSONEncoder(default=vars).encode, json.JSONDecoder().decode
+_encode, _decode = json.JSONEncoder(default=to_json).encode, json.JSONDecoder().decode
 
 
 def main() -> None:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from tournament.languages.python.magics import without_magics
+from tournament.messages.faults import Fault
+from tournament.messages.message import Worded
 from tournament.pig.answers import meaning_of_word
 from tournament.pig.arguments import FUNCTION_NAME
-from tournament.processes.protocol import Fault
 
 _THROWS = re.compile(r"randint|randrange|choice|roll|throw|di(c?)e", re.IGNORECASE)
 
@@ -18,7 +19,7 @@ def no_strategy(text: str, wanted: str) -> Fault:
     is_nested = not any(each.name == wanted for each in functions)
     if is_nested and (nested := re.search(rf"^[ \t]+def {wanted}\b", text, re.MULTILINE)):
         reason = f"{wanted} is inside another block. Move it out, to the left margin."
-        return Fault(reason, 1 + text.count("\n", 0, nested.start()))
+        return Fault(Worded(reason), 1 + text.count("\n", 0, nested.start()))
     deciding = list(filter(_decides, functions))
     reason, line = f"it defines no function named {wanted}.", None
     for each in functions:
@@ -27,13 +28,13 @@ def no_strategy(text: str, wanted: str) -> Fault:
             break
     else:
         if not deciding and (turn := next(filter(_plays_a_turn, functions), None)):
-            return Fault(f"{reason} {_whole_turn(turn.name)}", None, {})
+            return Fault(Worded(f"{reason} {_whole_turn(turn.name)}"), None, {})
     signatures = {
         each.name: tuple(a.arg for a in each.args.posonlyargs + each.args.args if a.arg != "self")
         for each in deciding or functions
         if each.name == "__call__" or not each.name.startswith("_")
     }
-    return Fault(reason, line, signatures)
+    return Fault(Worded(reason), line, signatures)
 
 
 def advice_on_answer(text: str, function: str) -> str:

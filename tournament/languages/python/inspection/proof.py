@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from tournament.languages.observations import Proof
 from tournament.languages.python.contract import Contract
 from tournament.languages.python.inspection.findings import Findings
 from tournament.languages.python.inspection.holders import Named
@@ -14,7 +15,7 @@ from tournament.languages.python.messages.live import SettingRunsCode
 from tournament.languages.python.modules import Modules
 from tournament.messages.live import Luck, Use
 from tournament.messages.message import Message
-from tournament.processes.protocol import Proof, Pulse
+from tournament.processes.protocol import Pulse
 
 BULKY_BYTES = 50_000
 

@@ -1,0 +1,26 @@
+"""Java, as a language."""
+
+from tournament.languages.java.compiling import Compiler
+from tournament.languages.java.definition import definition_pattern
+from tournament.languages.java.starter import starter_for
+from tournament.languages.language import Built, Starter
+from tournament.options.options import Options
+from tournament.pig.entry import Entry
+from tournament.processes.pool import Pool
+from tournament.submissions.sources import FileSource, Source
+
+
+class Java:
+    name = "Java"
+    endings: tuple[str, ...] = (".java",)
+    usual_file = "Strategy.java"
+
+    def definition(self, entry: Entry | None) -> str:
+        return definition_pattern(entry)
+
+    def starter(self, name: str, entry: Entry | None) -> Starter:
+        return starter_for(name, entry)
+
+    def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
+        assert isinstance(source, FileSource)
+        return pool.once(Compiler, lambda: Compiler(options, pool)).build(source)

@@ -1,0 +1,77 @@
+"""The Java file that `tournament new` writes."""
+
+import ast
+import re
+
+from tournament.languages.calls import MEANINGS, SimpleRule, meanings_of, signature_for, simple_rule
+from tournament.languages.language import Starter
+from tournament.pig.arguments import camel_case
+from tournament.pig.entry import Entry
+from tournament.support.errors import UsageError
+
+USUAL = """\
+// A strategy for Pig. Each time that you have a choice, the game calls shouldRoll.
+// Return true to roll again, or false to hold and bank your turn total.
+//
+// Name any of these as arguments, in any order:
+{meanings}
+// Your first roll is automatic, and so is holding once that wins the game.
+
+public class {name} {{
+    /** Hold at 18, or at 24 when behind. */  // This line describes it in the results.
+    public boolean shouldRoll(int turnTotal, int score, int opponentScore) {{
+        return turnTotal < (score < opponentScore ? 24 : 18);
+    }}
+}}
+"""
+
+FOR_AN_ENTRY = """\
+// A strategy for Pig. Each time that you have a choice, the game calls {call}.
+// Return true to roll again, or false to hold and bank your turn total.
+//
+{meanings}
+// Your first roll is automatic, and so is holding once that wins the game.
+
+public class {name} {{
+{fields}    /** {summary} */  // This line describes it in the results.
+    public boolean {method}({parameters}) {{
+        return {answer};
+    }}
+}}
+"""
+
+_TYPES = {"history": "int[]", "rng": "java.util.Random"}  # The others are int.
+_ALWAYS_HOLD = SimpleRule("Never roll again.", "false")
+
+
+def starter_for(name: str, entry: Entry | None) -> Starter:
+    class_name = "".join(word[:1].upper() + word[1:] for word in re.split(r"[_ -]", name))
+    if not class_name.isidentifier():
+        raise UsageError(f"A Java class's name starts with a letter. {name + '.java'!r} does not.")
+    if entry:
+        return Starter(class_name, _text_for_entry(class_name, entry))
+    return Starter(class_name, USUAL.format(name=class_name, meanings=_as_comment(MEANINGS)))
+
+
+def _text_for_entry(class_name: str, entry: Entry) -> str:
+    passed = [*entry.call.args, *(keyword.value for keyword in entry.call.keywords)]
+    if not all(isinstance(value, ast.Name | ast.BinOp | ast.Constant) for value in passed):
+        raise UsageError(f"A Java starter can be written only for numbers, not for {entry}.")
+    signature = signature_for(entry)
+    rule = simple_rule(signature) or _ALWAYS_HOLD
+    parameters = [f"{_TYPES.get(name, 'int')} {camel_case(name)}" for name in signature.parameters]
+    return FOR_AN_ENTRY.format(
+        call=camel_case(str(entry)),
+        meanings=_as_comment(meanings_of(entry.arguments)),
+        name=class_name,
+        fields="".join(f"    int {camel_case(name)};\n\n" for name in entry.assignments),
+        summary=rule.summary,
+        method=entry.function,
+        parameters=", ".join(parameters),
+        answer=camel_case(rule.answer.replace("self.", "this.")),
+    )
+
+
+def _as_comment(meanings: dict[str, str]) -> str:
+    lines = [f"//   {camel_case(name):<16}{meaning}" for name, meaning in meanings.items()]
+    return "\n".join([*lines, "//"])

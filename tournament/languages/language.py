@@ -1,0 +1,130 @@
+"""What a language must provide. The rest of the project knows a language only by this.
+
+A Language claims files and builds each into a Program. A Program is inert, and can start any
+number of Players. A Player answers positions, and reports what it has seen of its strategy.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
+
+from tournament.engine.ndarrays import Floats
+from tournament.engine.player import Positions
+from tournament.languages.observations import Observations, Offers, Proof
+from tournament.options.options import Options
+from tournament.pig.entry import Entry
+from tournament.processes.pool import Pool
+from tournament.processes.watchdog import Pace
+from tournament.submissions.sources import Source
+
+
+class Wanted(NamedTuple):
+    """Which of a source's strategies to load."""
+
+    name: str  # As its Offers have it.
+    family: str | None  # The name that was asked for, if the source offers it only on request.
+    parameters: Mapping[str, object]
+
+
+class Player(ABC):
+    """One entrant, ready to be asked. Any method raises Fault if the entrant fails."""
+
+    reads_scripts = False  # Whether it can work out its own positions from a script of dice.
+    _is_loaded_for_good = False
+
+    @abstractmethod
+    def load(self, strategy: Wanted, seed: int) -> None:
+        """Start the strategy afresh, with every generator that it can reach seeded."""
+
+    @abstractmethod
+    def prove(self) -> Proof:
+        """Tell what can be told from the loaded strategy's code."""
+
+    @abstractmethod
+    def begin(self, seed: int, *, in_order: bool, watched: bool = False) -> None:
+        """Start a block of games, from game 0. If `watched`, check each call for changes."""
+
+    @abstractmethod
+    def ask(self, positions: Positions) -> Floats:
+        """Give the chance of rolling at each row. In one turn's rows, it may stop at a hold."""
+
+    @abstractmethod
+    def observe(self) -> Observations:
+        """Report what has been seen of the strategy since it was loaded."""
+
+    def load_once(self, strategy: Wanted) -> None:
+        """Load a strategy that keeps nothing between games, unless that has been done."""
+        if not self._is_loaded_for_good:
+            self.load(strategy, seed=1)
+            self._is_loaded_for_good = True
+
+    def set_pace(self, pace: Pace | None) -> None:  # noqa: B027
+        """Hold it to this pace, or to none while it rests. Only a process can be timed."""
+
+    def failed_row(self) -> int | None:
+        """The row at which the last `ask` raised a Fault, if the player can still be used."""
+        return None
+
+
+class Setting(NamedTuple):
+    """Where, and under which options, a program is to play."""
+
+    source: Source
+    options: Options
+    private: str | None = None  # A folder for its own copy of the user's files.
+    show: Callable[[str], None] | None = None  # This is given whatever it prints.
+
+    @property
+    def is_confined(self) -> bool:
+        """The built-ins are our own code, so they never are."""
+        return self.options.sandbox and not self.source.is_built_in
+
+    @property
+    def entry(self) -> Entry | None:
+        """The built-ins keep to the usual way of being called."""
+        return None if self.source.is_built_in else self.options.entry
+
+
+class Program(Protocol):
+    """What a language has made of a source. It is pickled to play on other machines.
+
+    So any path that it holds must be relative to the source's root.
+    """
+
+    @property
+    def may_change_files(self) -> bool:
+        """Whether it has to start in a private copy of its folder."""
+
+    def start(self, setting: Setting, pool: Pool) -> AbstractContextManager[Player]:
+        """A player that no other entrant has touched, and that ends with the `with` block."""
+
+
+class Built(NamedTuple):
+    program: Program
+    offers: Offers
+
+
+class Starter(NamedTuple):
+    """The file that `tournament new` writes."""
+
+    stem: str  # Its name, less the language's ending.
+    text: str
+
+
+class Language(Protocol):
+    name: str  # As in "the submission has no Python or Java file".
+    endings: tuple[str, ...]  # Those of the files that it claims, in lower case, the usual first.
+    usual_file: str  # The name that marks which of a student's files is to play.
+
+    def definition(self, entry: Entry | None) -> str:
+        """A regular expression that finds where a text seems to define a strategy."""
+
+    def starter(self, name: str, entry: Entry | None) -> Starter:
+        """A first strategy, for a beginner to edit."""
+
+    def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
+        """Make the source ready to play, and say what it offers. Raises Fault if it cannot.
+
+        With a `family`, it is asked only for the strategy of that name, such as hold-at-37.
+        """

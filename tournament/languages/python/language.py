@@ -1,0 +1,48 @@
+"""Python, as a language. It takes files, notebooks, installed packages and objects."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from tournament.languages.language import Built, Setting, Starter
+from tournament.languages.players import again_if_it_writes, started
+from tournament.languages.python.definition import definition_pattern
+from tournament.languages.python.launch import launch_for
+from tournament.languages.python.player import PythonPlayer
+from tournament.languages.python.starter import starter_text
+from tournament.options.options import Options
+from tournament.pig.entry import Entry
+from tournament.processes.pool import Pool
+from tournament.submissions.sources import Source
+
+
+@dataclass(frozen=True)
+class PythonProgram:
+    """There is nothing to compile, since its process runs the source as it is."""
+
+    may_change_files: bool = False
+
+    @contextmanager
+    def start(self, setting: Setting, pool: Pool) -> Iterator[PythonPlayer]:
+        with pool.process(launch_for(setting, pool)) as line:
+            yield PythonPlayer(line, setting)
+
+
+class Python:
+    name = "Python"
+    endings: tuple[str, ...] = (".py", ".ipynb")
+    usual_file = "strategy.py"
+
+    def definition(self, entry: Entry | None) -> str:
+        return definition_pattern(entry)
+
+    def starter(self, name: str, entry: Entry | None) -> Starter:
+        return Starter(name.replace("-", "_"), starter_text(entry))
+
+    @again_if_it_writes
+    def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
+        """Only running the source shows what it offers, so that takes a process."""
+        program = PythonProgram()
+        with started(program, Setting(source, options), pool) as player:
+            assert isinstance(player, PythonPlayer)
+            return Built(program, player.offers(family))
