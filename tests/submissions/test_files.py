@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from support import HOLD_AT_20, by_name, names, spawn, warnings_of, write, write_all
 
-from tournament.submissions import unpacking
+from tournament.submissions import zips
 
 CODE = '# Zoë\ndef should_roll(turn_total, rng):\n    """Café."""\n    return turn_total < rng.randint(15, 25)\n'
 SAVED_AS = {
@@ -131,5 +131,5 @@ def test_bad_zips_are_refused(refused, monkeypatch):
     assert "cannot be unpacked" in refused("run", write("text.zip", "not a zip"), status=1)
     with zipfile.ZipFile("big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.py", "#" * 2**21)
-    monkeypatch.setattr(unpacking, "MAX_ZIP_BYTES", 2**20)
+    monkeypatch.setattr(zips, "MAX_ZIP_BYTES", 2**20)
     assert "1 MB once unpacked" in refused("run", "big.zip")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import CLASSES, by_name, holds_at, limits, names, warnings_of, write
 
-from tournament.submissions import unpacking
+from tournament.submissions import zips
 
 
 @pytest.fixture
@@ -225,7 +225,7 @@ def test_zips_within_zips_share_the_limits(graded, monkeypatch):
         return {"in.zip": zipped(nested(depth - 1))} if depth else {"pig.py": holds_at(10)}
 
     heavy = {"in.zip": zipped({"pig.py": holds_at(25), "data": "0" * 600_000})}
-    monkeypatch.setattr(unpacking, "MAX_ZIP_BYTES", 2**20)
+    monkeypatch.setattr(zips, "MAX_ZIP_BYTES", 2**20)
     result = graded(moodle(ann=nested(4), bo=nested(5), cy=heavy, di=heavy))
     assert limits(result) == {"ann": 10, "cy": 25}
     rejected = by_name(result["rejected"])

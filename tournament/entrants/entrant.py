@@ -132,7 +132,7 @@ class Entrant:
         return shortened(lines[line - 1].strip(), MAX_CODE_SHOWN) or None
 
     def notice(self, what: Message) -> Notice:
-        return Notice(self.name, self.source.file, what)
+        return Notice(self.name, self.source.file, what, self.source.owner)
 
 
 class Live(NamedTuple):

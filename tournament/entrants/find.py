@@ -1,79 +1,42 @@
-"""Turns what a user names (files, folders, zips, names, functions) into entrants."""
+"""Turns what a user names (files, folders, zips, names, functions, arrays) into entrants.
 
-import glob
+It first gathers what was asked for, which runs no code. It then loads that, and lastly narrows
+the entrants down to one for each student.
+"""
+
 import os
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tournament.entrants.arrays import array_entrant, is_array
+from tournament.entrants.catalogue import Catalogue
 from tournament.entrants.entrant import Entrant
-from tournament.entrants.names import Names
+from tournament.entrants.importers import without_importers
+from tournament.entrants.lineup import Lineup
+from tournament.entrants.loader import Loader
 from tournament.entrants.notices import Notice
-from tournament.entrants.parameters import split_parameters, with_parameters
-from tournament.entrants.students import enrolled, one_each, without_importers
+from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
+from tournament.entrants.paths import TypedPaths
+from tournament.entrants.students import enrolled, one_each
 from tournament.entrants.suggest import entry_advice
-from tournament.entrants.unknown import UnknownName
-from tournament.messages.message import Worded
+from tournament.messages.files import some_of
+from tournament.messages.finding import NamesHiddenFiles
 from tournament.options.options import Options
+from tournament.pig.rules import Rules
 from tournament.plugins.installed import package_sources
 from tournament.processes.pool import Pool
-from tournament.submissions.downloads import may_be_handed_in
 from tournament.submissions.roster import Roster
-from tournament.submissions.search import Contents, Search, Skipped
-from tournament.submissions.sources import (
-    CODE_ENDING,
-    Source,
-    Student,
-    as_shown,
-    read_file,
-    spelling,
-)
-from tournament.submissions.unpacking import is_zip
+from tournament.submissions.roster_file import read_roster
+from tournament.submissions.search import Contents, Skipped
+from tournament.submissions.sources import Source
 from tournament.support.console import log
-from tournament.support.errors import UsageError, did_you_mean, flag
-from tournament.support.text import listed
+from tournament.support.errors import UsageError
 
 MAX_ENTRANTS = 10_000
 
-
-class Found(NamedTuple):
-    entrants: list[Entrant]  # Each once. Two may still have one name.
-    notes: list[Notice]
-    skipped: list[Skipped]
-    sources: list[Source]  # All that were loaded, helpers too.
-    missing: list[Student]  # On the roster, with no submission.
-
-    def settled(self, helpers: Iterable[str] = ()) -> "Found":
-        """Without the files that turn out to be helpers. Some show only once games are played."""
-        used = set(helpers)
-        return self._replace(
-            entrants=[
-                each
-                for each in self.entrants
-                if each.student or not (each.is_empty and each.source.path in used)
-            ],
-            skipped=[each for each in self.skipped if each.path not in used],
-        )
-
-    @property
-    def notices(self) -> list[Notice]:
-        entered = {source.path for source in self.sources}
-        names = {each.source.student: each.name for each in self.entrants if each.student}
-        skipped = [
-            Notice(
-                names.get(each.student) or spelling(Path(each.file).name),
-                each.file,
-                Worded(f"not entered: {each.why}."),
-            )
-            for each in self.skipped
-            if each.path not in entered
-        ]
-        return list(dict.fromkeys([*self.notes, *skipped]))
+Parameters = Mapping[str, object]
 
 
 def find(
@@ -82,133 +45,156 @@ def find(
     pool: Pool,
     *,
     began_with: Collection[str] | None = None,
-) -> Found:
-    """With nothing typed: ./strategies, installed packages and the built-ins.
+) -> Lineup:
+    """With nothing typed, it finds ./strategies, installed packages and the built-ins.
 
     A resumed run leaves out the files that it did not begin with.
     """
-    students = Roster(options.roster) if options.roster else None
-    names = Names(options, pool, options.file, students)
-    entrants, skipped, paths = [], [], _Paths(names.search)
-    sources: list[tuple[Source, dict[str, object]]] = []
-
-    def add(contents: Contents, parameters: dict[str, object]) -> None:
-        skipped.extend(contents.skipped)
-        for source in contents.sources:
-            if began_with is None or (source.file or source.name) in began_with:
-                sources.append((source, parameters))
-            else:
-                log.info("Leaving out %s, which arrived after this run began.", source.file)
-
+    roster = Roster(read_roster(options.roster)) if options.roster else None
+    catalogue = Catalogue(options, pool, options.file, roster)
+    request = _gather(typed, catalogue, options.rules, began_with)
+    _check_size(request.size())
+    lineup = _one_for_each_student(_load(request, catalogue, options), catalogue.loader, roster)
+    lineup = lineup._replace(notes=lineup.notes + _about_hidden_files(lineup, catalogue.loader))
     if not typed:
-        add(names.local, {})
-        sources += [(source, {}) for source in package_sources()]
-    repeats: Counter[int] = Counter()
-    for each in typed:
-        if is_array(each):
-            entrants.append(array_entrant(each, options.rules, repeats[id(each)]))
-            repeats[id(each)] += 1
-            continue
-        if not isinstance(each, str | os.PathLike):
-            from tournament.plugins.objects import object_source
-
-            sources.append((object_source(each), {}))
-            continue
-        name, parameters = split_parameters(os.fspath(each))
-        if found := list(paths.named(name)):
-            for contents in found:
-                add(contents, parameters)
-        else:
-            entrants += [with_parameters(named, parameters) for named in names.named(name)]
-    _check_size(len({source.student or source for source, _ in sources}) + len(entrants))
-    loaded = [source for source, _ in sources] + [each.source for each in entrants]
-    files = [e for e in names.offered_by([source for source, _ in sources]) if e.source.file]
-    notes = [] if options.entry else entry_advice(files)
-    for source, parameters in sources:
-        entrants += [with_parameters(each, parameters) for each in names.offered_by([source])]
-    entrants = [each.if_complete() for each in {e.identity: e for e in entrants}.values()]
-    entrants, importing = without_importers(entrants, names.imports)
-    entrants, passed_over = one_each(entrants, names.imports, names.search.strategy)
-    entrants, unmatched, missing = enrolled(entrants, students) if students else (entrants, [], [])
-    renamed = {each.source.student.name: each.name for each in entrants if each.source.student}
-    passed_over = [each._replace(name=renamed[each.name]) for each in passed_over]
-    notes += importing + passed_over + unmatched
-    for each in entrants:
-        if hidden := [path.name for path in names.hidden_from(each.source)]:
-            notes.append(
-                each.notice(Worded(f"names {listed(hidden)}, which the sandbox hides from it."))
-            )
-    if not typed:
-        built_ins, replacing = names.built_ins_besides(entrants)
-        entrants, notes = entrants + built_ins, notes + replacing
-    _check_size(len(entrants))
-    return Found(entrants, notes, skipped, loaded, missing).settled(names.helpers)
+        lineup = _with_built_ins(lineup, catalogue)
+    _check_size(len(lineup.entrants))
+    return lineup.settled(catalogue.loader.helpers)
 
 
 def find_one(typed: object, options: Options, pool: Pool, role: str) -> Entrant:
-    found = find([typed], replace(options, file=None, roster=None), pool).entrants
-    if len(found) != 1:
-        names = [each.name for each in found]
-        some = f": {listed(names if len(names) < 7 else [*names[:5], 'others'])}" if names else ""
-        raise UsageError(f"{role} must be one strategy, but that names {len(found)}{some}.")
-    return found[0]
+    """`role` is what an error calls the entrant, such as "--baseline"."""
+    entrants = find([typed], replace(options, file=None, roster=None), pool).entrants
+    if len(entrants) == 1:
+        return entrants[0]
+    names = tuple(entrant.name for entrant in entrants)
+    which = f": {some_of(names)}" if names else ""
+    raise UsageError(f"{role} must be one strategy, but that names {len(names)}{which}.")
 
 
 def built_in(name: str, options: Options, pool: Pool) -> Entrant:
-    """A yardstick, which no file of the user's replaces."""
-    [entrant] = Names(options, pool).named(name, built_in=True)
+    """Returns a yardstick, which no file of the user's replaces."""
+    [entrant] = Catalogue(options, pool).built_in_named(name)
     return entrant
 
 
-def with_built_ins(found: Found, options: Options, pool: Pool) -> Found:
-    built_ins, replacing = Names(options, pool).built_ins_besides(found.entrants)
-    return found._replace(entrants=found.entrants + built_ins, notes=found.notes + replacing)
+def with_built_ins(lineup: Lineup, options: Options, pool: Pool) -> Lineup:
+    return _with_built_ins(lineup, Catalogue(options, pool))
 
 
-class _Paths:
-    def __init__(self, search: Search) -> None:
-        self._search = search
-        self._all_in = cache(lambda path: search(path, as_shown(path)))
+class _Name(NamedTuple):
+    name: str
+    parameters: Parameters
 
-    def named(self, name: str) -> Iterator[Contents]:
-        """Nothing, if it is no path. Windows' shells leave wildcards and `~` to each program."""
-        path = Path(name if os.path.lexists(name) else os.path.expanduser(name))
-        if name and (contents := self._at(path)):
-            yield contents
-        elif re.search(r"[*?]", name) and (matches := sorted(glob.glob(str(path), recursive=True))):
-            yield from filter(None, map(self._at, map(Path, matches)))
-        elif re.search(r"[/\\]|\.zip$", name) or CODE_ENDING.search(name):
-            nearby = path.parent.iterdir() if os.path.isdir(path.parent) else []
-            hint = did_you_mean(str(path), map(str, nearby))
-            raise UnknownName(f"There is no file or folder {name!r}.{hint}", hint)
 
-    def _at(self, path: Path) -> Contents | None:
-        shown = as_shown(path)
-        if os.path.isdir(path) or is_zip(path):
-            if not (contents := self._all_in(path)).sources:
-                why = "".join(f" {e.file} is skipped: {e.why}." for e in contents.skipped[:1])
-                only = self._search.only
-                kind = (
-                    f"that match {flag('file')} {only}"
-                    if only
-                    else "(names ending in .py or .java)"
-                )
-                raise UsageError(f"{shown} holds no strategy files {kind}.{why}")
-            return contents
-        # A path that a run has printed may lead into a zip, or need its helpers' names restored.
-        around = next(filter(is_zip, reversed(path.parents)), None)
-        if around or (os.path.lexists(path) and may_be_handed_in(path.name)):
-            within = [
-                source
-                for source in self._all_in(around or path.parent).sources
-                if f"{source.file}/".startswith(f"{shown}/") and (around or source.student)
-            ]
-            if within:
-                return Contents(within, [])
-        if not os.path.lexists(path):
-            return None
-        student = self._search.student_in(path.parts[-2:][::-1])
-        return Contents([replace(read_file(path, shown), student=student)], [])
+class _SourceToLoad(NamedTuple):
+    source: Source
+    parameters: Parameters
+
+
+@dataclass
+class _Request:
+    """What the user asked for, before any of it is loaded."""
+
+    singles: list[_Name | Entrant] = field(default_factory=list)  # Names, and arrays.
+    sources: list[_SourceToLoad] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def add(self, contents: Contents, parameters: Parameters) -> None:
+        self.sources += [_SourceToLoad(source, parameters) for source in contents.sources]
+        self.skipped += contents.skipped
+
+    def size(self) -> int:
+        """Counts a student once, whatever their files, and so anything that is typed twice."""
+        names = {join_parameters(*single) for single in self.singles if isinstance(single, _Name)}
+        arrays = [single for single in self.singles if isinstance(single, Entrant)]
+        sources = {
+            source.owner or (source, join_parameters("", parameters))
+            for source, parameters in self.sources
+        }
+        return len(names) + len(arrays) + len(sources)
+
+
+def _gather(
+    typed: Sequence[object], catalogue: Catalogue, rules: Rules, began_with: Collection[str] | None
+) -> _Request:
+    request = _Request()
+    if not typed:
+        request.add(_without_latecomers(catalogue.local, began_with), {})
+        request.add(Contents([*package_sources()]), {})
+    paths = TypedPaths(catalogue.search)
+    times_given: Counter[int] = Counter()
+    for item in typed:
+        if is_array(item):
+            request.singles.append(array_entrant(item, rules, times_given[id(item)]))
+            times_given[id(item)] += 1
+        elif isinstance(item, str | os.PathLike):
+            name, parameters = split_parameters(os.fspath(item))
+            if contents := paths.contents_of(name):
+                request.add(_without_latecomers(contents, began_with), parameters)
+            else:
+                request.singles.append(_Name(name, parameters))
+        else:
+            from tournament.plugins.objects import object_source  # It is slow to import.
+
+            request.add(Contents([object_source(item)]), {})
+    return request
+
+
+def _without_latecomers(contents: Contents, began_with: Collection[str] | None) -> Contents:
+    if began_with is None:
+        return contents
+    sources = []
+    for source in contents.sources:
+        if (source.file or source.name) in began_with:
+            sources.append(source)
+        else:
+            log.info("Leaving out %s, which arrived after this run began.", source.file)
+    return Contents(sources, contents.skipped)
+
+
+def _load(request: _Request, catalogue: Catalogue, options: Options) -> Lineup:
+    singles = []
+    for single in request.singles:
+        if isinstance(single, Entrant):
+            singles.append(single)
+        else:
+            singles += [with_parameters(e, single.parameters) for e in catalogue.named(single.name)]
+    sources = [source for source, _ in request.sources]
+    as_offered = catalogue.loader.entrants_in(sources)  # This loads them all, side by side.
+    from_sources = [
+        with_parameters(entrant, parameters)
+        for source, parameters in request.sources
+        for entrant in catalogue.loader.entrants_in([source])
+    ]
+    distinct = {entrant.identity: entrant for entrant in [*singles, *from_sources]}
+    return Lineup(
+        entrants=[entrant.if_complete() for entrant in distinct.values()],
+        notes=[] if options.entry else entry_advice([e for e in as_offered if e.source.file]),
+        skipped=request.skipped,
+        sources=sources + [entrant.source for entrant in singles],
+        missing=[],
+    )
+
+
+def _one_for_each_student(lineup: Lineup, loader: Loader, roster: Roster | None) -> Lineup:
+    entrants, importing = without_importers(lineup.entrants, loader.imports, loader.file_types)
+    entrants, passed_over = one_each(entrants, loader.imports, loader.file_types)
+    lineup = lineup._replace(entrants=entrants, notes=[*lineup.notes, *importing, *passed_over])
+    return enrolled(lineup, roster) if roster else lineup
+
+
+def _about_hidden_files(lineup: Lineup, loader: Loader) -> list[Notice]:
+    return [
+        entrant.notice(NamesHiddenFiles(tuple(path.name for path in hidden)))
+        for entrant in lineup.entrants
+        if (hidden := loader.hidden_from(entrant.source))
+    ]
+
+
+def _with_built_ins(lineup: Lineup, catalogue: Catalogue) -> Lineup:
+    built_ins, replacing = catalogue.built_ins_besides(lineup.entrants)
+    return lineup._replace(entrants=lineup.entrants + built_ins, notes=lineup.notes + replacing)
 
 
 def _check_size(entrants: int) -> None:

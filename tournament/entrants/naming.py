@@ -1,54 +1,61 @@
-"""Gives entrants names that tell them apart, and puts them in order."""
+"""Gives entrants names that tell them apart, and puts names in order."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from tournament.entrants.entrant import Entrant
 
+_NUMBER = re.compile(r"([0-9]{1,30})")
+
 
 def natural_order(name: str) -> tuple[list[str | int], str]:
     """A sort key that puts hold-at-9 before hold-at-10."""
-    parts = re.split(r"([0-9]{1,30})", name.casefold())
-    return [int(part) if n % 2 else part for n, part in enumerate(parts)], name
+    parts = _NUMBER.split(name.casefold())
+    return [int(part) if _NUMBER.fullmatch(part) else part for part in parts], name
 
 
 def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
-    """The same entrants in the same order, with no two of one name."""
+    """Returns the same entrants in the same order, with no two of one name."""
     namesakes = defaultdict(list)
-    for number, entrant in enumerate(entrants):
-        namesakes[entrant.name].append(number)
-    names = [entrant.name for entrant in entrants]
-    for numbers in namesakes.values():
-        for longer in _longer_names([entrants[number] for number in numbers]):
-            if len(set(longer)) == len(longer):
-                for number, name in zip(numbers, longer, strict=True):
-                    names[number] = name
-                break
-    taken: Counter[str] = Counter()
-    for number, name in enumerate(names):
-        while names[number] in taken:
-            taken[name] += 1
-            names[number] = f"{name}#{taken[name]}"
-        taken[names[number]] = 1
-    return [replace(each, name=name) for each, name in zip(entrants, names, strict=True)]
+    for entrant in entrants:
+        namesakes[entrant.name].append(entrant)
+    longer = {name: iter(_shortest_distinct_names(group)) for name, group in namesakes.items()}
+    names = _numbered([next(longer[entrant.name]) for entrant in entrants])
+    return [replace(entrant, name=name) for entrant, name in zip(entrants, names, strict=True)]
 
 
-def _longer_names(namesakes: list[Entrant]) -> Iterator[list[str]]:
-    """Ever longer names: with one folder, with two, and at last with the whole file name."""
-    yield [each.name for each in namesakes]
-    yield [
-        f"{e.name} ({e.student.id})" if e.student and e.student.id else e.name for e in namesakes
-    ]
-    files = [PurePosixPath(each.source.file or "") for each in namesakes]
-    for depth in range(1, max(len(file.parts) for file in files)):
-        yield [
-            str(PurePosixPath(*file.parts[:-1][-depth:], each.name))
-            for each, file in zip(namesakes, files, strict=True)
-        ]
-    yield [_with_file(each) for each in namesakes]
+def _shortest_distinct_names(namesakes: list[Entrant]) -> list[str]:
+    """Keeps the names as they are, if no longer ones would be distinct."""
+    for names in _ever_longer_names(namesakes):
+        if len(set(names)) == len(names):
+            return names
+    return [entrant.name for entrant in namesakes]
+
+
+def _ever_longer_names(namesakes: list[Entrant]) -> Iterator[list[str]]:
+    yield [entrant.name for entrant in namesakes]
+    yield [_with_id(entrant) for entrant in namesakes]
+    deepest = max(len(_folders_of(entrant)) for entrant in namesakes)
+    for depth in range(1, deepest + 1):
+        yield [_with_folders(entrant, depth) for entrant in namesakes]
+    yield [_with_file(entrant) for entrant in namesakes]
+
+
+def _with_id(entrant: Entrant) -> str:
+    if entrant.student and entrant.student.id:
+        return f"{entrant.name} ({entrant.student.id})"
+    return entrant.name
+
+
+def _folders_of(entrant: Entrant) -> tuple[str, ...]:
+    return PurePosixPath(entrant.source.file or "").parts[:-1]
+
+
+def _with_folders(entrant: Entrant, depth: int) -> str:
+    return str(PurePosixPath(*_folders_of(entrant)[-depth:], entrant.name))
 
 
 def _with_file(entrant: Entrant) -> str:
@@ -56,3 +63,17 @@ def _with_file(entrant: Entrant) -> str:
     if not file:
         return entrant.name
     return file if entrant.name == entrant.source.name else f"{file}/{entrant.name}"
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """As a last resort, a second `ann` becomes `ann#2`."""
+    last_number: dict[str, int] = {}  # For each name that is taken.
+    distinct = []
+    for name in names:
+        free = name
+        while free in last_number:
+            last_number[name] += 1
+            free = f"{name}#{last_number[name]}"
+        last_number[free] = 1
+        distinct.append(free)
+    return distinct

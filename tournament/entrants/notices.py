@@ -12,6 +12,7 @@ class Notice(NamedTuple):
     name: str
     file: str | None
     what: Message
+    owner: str | None = None  # The key of the student whose it is, if it is anybody's.
 
     @property
     def message(self) -> str:
@@ -49,6 +50,11 @@ class Rejection(NamedTuple):
     cause: Message
     student: Student | None = None
     code: str | None = None  # The line at fault.
+
+    @property
+    def owner(self) -> str | None:
+        """The key of the student whose it is, if it is anybody's."""
+        return self.student.key if self.student else None
 
     @property
     def reason(self) -> str:

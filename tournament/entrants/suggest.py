@@ -6,40 +6,48 @@ from collections.abc import Sequence
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.notices import Notice
 from tournament.messages.faults import Fault
-from tournament.messages.message import Worded
-from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME, same_as
+from tournament.messages.finding import TryEntry
+from tournament.pig.arguments import same_as
 from tournament.pig.entry import BLANK
-from tournament.support.text import counted, listed
+from tournament.submissions.sources import Source
+
+Arguments = tuple[str, ...]
 
 
-def entry_advice(files: Sequence[Entrant]) -> list[Notice]:
-    """It leaves a blank for any name that it cannot place: a wrong order would still play."""
-    defined: defaultdict[object, dict[str, tuple[str, ...]]] = defaultdict(dict)
-    for each in files:
-        functions = each.offer.functions if isinstance(each.offer, Fault) else None
-        own = defined[each.source.student or each.source]
-        own |= {name: arguments for name, arguments in (functions or {}).items() if arguments}
-    for name, count in Counter(name for own in defined.values() for name in own).most_common(1):
-        signatures = Counter(own[name] for own in defined.values() if name in own)
-        [(theirs, _)] = signatures.most_common(1)
-        alike = [each for each in signatures.elements() if len(each) == len(theirs)]
-        sure = [_agreed(list(map(same_as, names))) for names in zip(*alike, strict=True)]
-        ours = [each if each and sure.count(each) == 1 else BLANK for each in sure]
-        advice = (
-            f"{counted(count, 'file has', 'files have')} no {FUNCTION_NAME}, but "
-            f'{name}({", ".join(theirs)}). Try --entry "{name}({", ".join(ours)})"'
-        )
-        if blanks := [repr(t) for t, own in zip(theirs, ours, strict=True) if own == BLANK]:
-            advice += (
-                f", with what {listed(blanks)} should get in place of {BLANK}: "
-                f"{listed(ARGUMENTS[:5], 'or')}, or a tuple or dict of them"
-            )
-        if count > len(defined) / 2:
-            return [Notice("--entry", None, Worded(f"{advice}."))]
-    return []
+def entry_advice(entrants: Sequence[Entrant]) -> list[Notice]:
+    """Gives advice if most submissions hold no strategy, and share some other function."""
+    submissions = _functions_by_submission(entrants)
+    counts = Counter(name for functions in submissions for name in functions)
+    if not counts:
+        return []
+    [(name, count)] = counts.most_common(1)
+    if count <= len(submissions) / 2:
+        return []
+    signatures = [functions[name] for functions in submissions if name in functions]
+    [(usual, _)] = Counter(signatures).most_common(1)
+    ours = _our_names([signature for signature in signatures if len(signature) == len(usual)])
+    return [Notice("--entry", None, TryEntry(count, name, usual, ours))]
 
 
-def _agreed(meanings: list[str | None]) -> str | None:
-    """What most of the files call it, if none says otherwise."""
-    known = [each for each in meanings if each]
-    return known[0] if len({*known}) == 1 and 2 * len(known) > len(meanings) else None
+def _functions_by_submission(entrants: Sequence[Entrant]) -> list[dict[str, Arguments]]:
+    """Collects the functions that stand in place of a strategy. A student counts once."""
+    submissions: defaultdict[str | Source, dict[str, Arguments]] = defaultdict(dict)
+    for entrant in entrants:
+        functions = submissions[entrant.source.owner or entrant.source]
+        if isinstance(entrant.offer, Fault) and entrant.offer.functions:
+            functions.update({name: args for name, args in entrant.offer.functions.items() if args})
+    return list(submissions.values())
+
+
+def _our_names(signatures: list[Arguments]) -> Arguments:
+    """Leaves a blank for any argument that is in doubt, since a wrong order would still play."""
+    meanings = [_agreed_meaning(names) for names in zip(*signatures, strict=True)]
+    return tuple(meaning if meanings.count(meaning) == 1 else BLANK for meaning in meanings)
+
+
+def _agreed_meaning(names: Sequence[str]) -> str:
+    """Returns what most of these names for one argument mean, if none of them means otherwise."""
+    meanings = [meaning for meaning in map(same_as, names) if meaning]
+    if len(set(meanings)) == 1 and len(meanings) > len(names) / 2:
+        return meanings[0]
+    return BLANK

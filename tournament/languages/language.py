@@ -16,6 +16,7 @@ from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.processes.pool import Pool
 from tournament.processes.watchdog import Pace
+from tournament.submissions.file_types import Traits
 from tournament.submissions.sources import Source
 
 
@@ -116,6 +117,7 @@ class Language(Protocol):
     name: str  # As in "the submission has no Python or Java file".
     endings: tuple[str, ...]  # Those of the files that it claims, in lower case, the usual first.
     usual_file: str  # The name that marks which of a student's files is to play.
+    traits: Traits  # Finer points about its files. `Traits()` will do.
 
     def definition(self, entry: Entry | None) -> str:
         """A regular expression that finds where a text seems to define a strategy."""

@@ -53,7 +53,9 @@ class ProcessPlayer(Player):
         self.line = line
         self.setting = setting
         source = setting.source
-        self._visible = source.visible if isinstance(source, FileSource) else ()
+        self._visible = (
+            source.visible if setting.is_confined and isinstance(source, FileSource) else ()
+        )
 
     @abstractmethod
     def besides_rows(self, positions: Positions) -> bytes:

@@ -6,6 +6,7 @@ from tournament.languages.java.language import Java
 from tournament.languages.language import Language
 from tournament.languages.python.language import Python
 from tournament.pig.entry import Entry
+from tournament.submissions.file_types import FileType, FileTypes
 
 LANGUAGES: list[Language] = [Python(), Java()]
 
@@ -19,6 +20,13 @@ def language_of(file_name: str) -> Language:
     return LANGUAGES[0]
 
 
-def definition_of_strategy(entry: Entry | None) -> re.Pattern[str]:
-    """A pattern that finds where a text seems to define a strategy, in any language."""
-    return re.compile("|".join(language.definition(entry) for language in LANGUAGES), re.MULTILINE)
+def file_types(entry: Entry | None = None) -> FileTypes:
+    """What submissions/, which lies below this package, must know of the languages."""
+    return FileTypes([_file_type(language, entry) for language in LANGUAGES])
+
+
+def _file_type(language: Language, entry: Entry | None) -> FileType:
+    definition = re.compile(language.definition(entry), re.MULTILINE)
+    return FileType(
+        language.name, language.endings, language.usual_file, definition, language.traits
+    )

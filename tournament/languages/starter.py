@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from tournament.languages.registry import language_of
+from tournament.languages.registry import file_types, language_of
 from tournament.pig.entry import Entry
 from tournament.submissions.search import LOCAL_FOLDER
-from tournament.submissions.sources import CODE_ENDING, spelling
+from tournament.submissions.sources import spelling
 from tournament.support.errors import TournamentError, UsageError
 
 _VALID_NAME = re.compile(r"[^\W_][\w -]{0,99}")
@@ -14,7 +14,7 @@ _VALID_NAME = re.compile(r"[^\W_][\w -]{0,99}")
 
 def write_starter(typed: str, entry: Entry | None = None) -> Path:
     """`typed` is a name, perhaps with the folder before it, or a language's ending after it."""
-    name = CODE_ENDING.sub("", re.sub(rf"^{LOCAL_FOLDER}[/\\]", "", typed))
+    name = file_types().without_ending(re.sub(rf"^{LOCAL_FOLDER}[/\\]", "", typed))
     if not _VALID_NAME.fullmatch(name):
         raise UsageError(
             f"A name has letters, digits, hyphens, underscores or spaces, and starts with a "
@@ -36,9 +36,9 @@ def write_starter(typed: str, entry: Entry | None = None) -> Path:
 def _check_name_is_free(path: Path) -> None:
     """Another file may enter under the same name, though it is spelt otherwise."""
     for existing in path.parent.glob("*"):
-        if CODE_ENDING.search(existing.name) and _enters_as(existing) == _enters_as(path):
+        if file_types().is_code(existing.name) and _enters_as(existing) == _enters_as(path):
             raise TournamentError(f"{existing.as_posix()} already exists. Choose another name.")
 
 
 def _enters_as(path: Path) -> str:
-    return spelling(CODE_ENDING.sub("", path.name)).casefold()
+    return spelling(file_types().without_ending(path.name)).casefold()

@@ -41,7 +41,7 @@ HOOK_NAMES = [name for name in vars(Hooks) if name.startswith(PROJECT)]
 
 
 def manager_for(plugin: object) -> pluggy.PluginManager:
-    """A manager that holds one plugin, so that whatever goes wrong has an owner.
+    """Makes a manager that holds one plugin, so that whatever goes wrong has an owner.
 
     Pluggy ignores a misspelt or unmarked hook; this refuses both.
     """

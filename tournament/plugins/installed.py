@@ -1,20 +1,22 @@
 """The strategies that come with the package, and those of other installed packages."""
 
+from dataclasses import replace
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from tournament.plugins.hooks import PROJECT
-from tournament.submissions.sources import FileSource, PackageSource, read_file, sha256_of, spelling
+from tournament.submissions.reading import read_file
+from tournament.submissions.sources import FileSource, PackageSource, sha256_of, spelling
 
 
 def _built_in_folder() -> Path:
-    """tournament/builtin in a wheel; the checkout's strategies/ in an editable install."""
+    """It is tournament/builtin in a wheel, and the checkout's strategies/ otherwise."""
     package = Path(__file__).parent.parent
     return package / "builtin" if (package / "builtin").is_dir() else package.parent / "strategies"
 
 
 def built_in_sources() -> list[FileSource]:
-    """Only the listed files: in a checkout, the user's own lie beside them."""
+    """Reads only the files that are listed, since in a checkout the user's own lie there too."""
     folder = _built_in_folder()
     lines = (folder / "_built_in.txt").read_text(encoding="utf-8").splitlines()
     return [read_file(folder / line, None) for line in lines if line.endswith(".py")]
@@ -29,18 +31,20 @@ def package_sources() -> list[PackageSource]:
 
 
 def _package_source(point: EntryPoint) -> PackageSource:
-    """Describe a plugin from its metadata, without importing it."""
+    """Describes a plugin from its metadata, without importing it."""
     module = point.module.replace(".", "/")
-    file, path, data = f"{module}.py", "", b""
-    if point.dist:
-        data = f"{point.dist.name} {point.dist.version} {point.value}".encode()
-        for candidate in (f"{module}.py", f"{module}/__init__.py"):
-            if (located := Path(str(point.dist.locate_file(candidate)))).is_file():
-                file, path, data = candidate, str(located), located.read_bytes()
-    return PackageSource(
+    source = PackageSource(
         name=spelling(point.name),
-        file=file,
-        sha256=sha256_of(data),
-        path=path,
+        file=f"{module}.py",
+        sha256=sha256_of(b""),
         entry_point=f"{point.module}:{point.attr or ''}",
     )
+    if point.dist is None:
+        return source
+    for file in (f"{module}/__init__.py", f"{module}.py"):
+        path = Path(str(point.dist.locate_file(file)))
+        if path.is_file():
+            return replace(source, file=file, path=str(path), sha256=sha256_of(path.read_bytes()))
+    # Its code lies elsewhere, as an editable install's does, so its version must stand for it.
+    release = f"{point.dist.name} {point.dist.version} {point.value}"
+    return replace(source, sha256=sha256_of(release.encode()))

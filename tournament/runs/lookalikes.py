@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tournament.entrants.catalogue import Catalogue
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.examine import examine
-from tournament.entrants.names import Names
 from tournament.entrants.notices import Notice
 from tournament.languages.observations import Offer
 from tournament.messages.message import Worded
@@ -55,10 +55,9 @@ def like_built_ins(
     asked = with_one_opponent(
         {name for each in files for name in getattr(each.entrant.offer, "arguments", ())}
     )
-    names = Names(options, pool)
     wanted = [
         each
-        for each in names.offered_by(names.built_in)
+        for each in Catalogue(options, pool).built_ins()
         if each.name not in known and each.name != "optimal" and isinstance(each.offer, Offer)
         if asked >= _SCORES & set(each.offer.arguments)
     ]

@@ -8,7 +8,8 @@ import pandas as pd
 
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import optimal_play, required
-from tournament.entrants.find import Found, find, find_one, with_built_ins
+from tournament.entrants.find import find, find_one, with_built_ins
+from tournament.entrants.lineup import Lineup
 from tournament.entrants.naming import natural_order, told_apart
 from tournament.entrants.notices import Notice, Rejection
 from tournament.messages.live import NamedAsLive, TooSlowToTabulate
@@ -141,7 +142,7 @@ def _names_of(entrant: Entrant) -> list[str]:
 
 
 def _played(
-    found: Found,
+    found: Lineup,
     outcomes: list[Verdict | Rejection],
     baseline: Verdict | None,
     pool: Pool,

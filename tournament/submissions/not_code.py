@@ -1,93 +1,110 @@
 """Says what a file is that does not enter, if it may have been meant to."""
 
-import ast
 import re
-import warnings
 from pathlib import Path
 
-from tournament.support.decoding import decode
+from tournament.messages.files import (
+    CodeAmongText,
+    HiddenByItsName,
+    MisnamedNotebook,
+    NotTheCodeItself,
+    OtherArchive,
+    UnsupportedLanguage,
+    WebPage,
+    WrongEnding,
+)
+from tournament.messages.message import Message
+from tournament.submissions.file_types import FileType, FileTypes
+from tournament.submissions.reading import peek
 
-_PEEK_BYTES = 2**18
-_THE_FILE = "Hand in the .py or .java file itself"
-_LANGUAGES = {
-    "JavaScript": "js mjs jsx",
-    "TypeScript": "ts",
-    "C": "c",
-    "C++": "cpp cc cxx",
-    "C#": "cs",
-    "Go": "go",
-    "Haskell": "hs",
-    "Julia": "jl",
-    "Kotlin": "kt",
-    "Lua": "lua",
-    "MATLAB": "m",
-    "OCaml": "ml",
-    "PHP": "php",
-    "R": "r rmd",
-    "Racket": "rkt scm",
-    "Ruby": "rb",
-    "Rust": "rs",
-    "Scala": "scala",
-    "Scratch": "sb2 sb3",
-    "Swift": "swift",
+_A_LINK = "a link"
+_NOT_CODE = {
+    "a PDF": (".pdf",),
+    "a document": (".doc", ".docx", ".odt", ".pages", ".rtf"),
+    _A_LINK: (".url", ".webloc", ".lnk"),
 }
-_KINDS = {
-    f"it is a PDF. {_THE_FILE}": "pdf",
-    f"it is a document. {_THE_FILE}": "doc docx odt pages rtf",
-    f"it is a link. {_THE_FILE}": "url webloc lnk",
-    f"it is compiled Python. {_THE_FILE}": "pyc",
-    f"it is compiled Java. {_THE_FILE}": "class jar",
-    "it is an archive, but not a .zip. Unpack it, or make it a .zip": "rar 7z gz tgz tar xz bz2",
-    **{
-        f"it is {language}, which is not supported. Write the strategy in Python or Java": endings
-        for language, endings in _LANGUAGES.items()
-    },
+_OTHER_ARCHIVES = (".rar", ".7z", ".gz", ".tgz", ".tar", ".xz", ".bz2")
+# A file that some language claims never gets this far, so adding one needs no change here.
+_OTHER_LANGUAGES = {
+    "JavaScript": (".js", ".mjs", ".jsx"),
+    "TypeScript": (".ts",),
+    "C": (".c",),
+    "C++": (".cpp", ".cc", ".cxx"),
+    "C#": (".cs",),
+    "Go": (".go",),
+    "Haskell": (".hs",),
+    "Julia": (".jl",),
+    "Kotlin": (".kt",),
+    "Lua": (".lua",),
+    "MATLAB": (".m",),
+    "OCaml": (".ml",),
+    "PHP": (".php",),
+    "R": (".r", ".rmd"),
+    "Racket": (".rkt", ".scm"),
+    "Ruby": (".rb",),
+    "Rust": (".rs",),
+    "Scala": (".scala",),
+    "Scratch": (".sb2", ".sb3"),
+    "Swift": (".swift",),
 }
-_BY_ENDING = {ending: why for why, endings in _KINDS.items() for ending in endings.split()}
+# What course systems call a link, and text, that a student typed in.
+_TYPED_LINK = "link.html"
+_TYPED_TEXT = "text.html"
 
 
-def why_not_entered(name: str, path: Path, strategy: re.Pattern[str]) -> str:
-    """Nothing, for a file that is plainly no submission."""
+def why_not_entered(name: str, path: Path, file_types: FileTypes) -> Message | None:
+    """Returns None for a file that is plainly no submission, such as a README or a table."""
     name = name.lower()
     if name.startswith(("readme", "._")):
-        return ""
+        return None
     if name.startswith(("_", ".")):
-        return f"its name starts with {name[0]!r}. Rename it" if strategy.search(peek(path)) else ""
-    if name.endswith(".class") and any(path.parent.glob("*.java")):  # Left there by javac.
-        return ""
-    if "." in name and (why := _BY_ENDING.get(name.rpartition(".")[2])):
-        return why
-    text = peek(path)
-    has_code = strategy.search(text) or re.search(r"^def \w+\(.*\):", text, re.MULTILINE)
-    if name == "link.html" or (name.endswith("text.html") and "href" in text and not has_code):
-        return f"it is a link. {_THE_FILE}"
-    if name.endswith(("text.html", ".html", ".htm") if has_code else "text.html"):
-        return "it is a web page, or text typed into one. Copy the code into a .py file"
-    if re.match(r"\s*\{", text) and '"cell_type"' in text:
-        return "it is a notebook with the wrong ending. Rename it to end in .ipynb"
-    if has_code and re.search(r"\bclass\s+\w[^:\n]{0,200}\n?\{", text):
-        return "it is Java, but its name does not end in .java. Rename it"
-    if has_code and not _is_python(text):
-        return "it has code among other text. Copy the code into a .py file"
-    if has_code or (re.search(r"\.py\b", name) and _is_python(text)):
-        return "it is Python, but its name does not end in .py. Rename it"
-    return ""
+        return HiddenByItsName(name[0]) if file_types.defines_strategy(peek(path)) else None
+    if _was_left_by_a_compiler(name, path, file_types):
+        return None
+    return _told_by_ending(name, file_types) or _told_by_text(name, peek(path), file_types)
 
 
-def peek(path: Path) -> str:
-    try:
-        if path.is_file():
-            with path.open("rb") as file:
-                return decode(file.read(_PEEK_BYTES))
-    except OSError:
-        pass
-    return ""
+def _was_left_by_a_compiler(name: str, path: Path, file_types: FileTypes) -> bool:
+    return any(
+        any(path.parent.glob(f"*{file_type.ending}"))
+        for file_type in file_types.all
+        if file_type.traits.is_compiled and name.endswith(file_type.traits.compiled_endings[:1])
+    )
 
 
-def _is_python(text: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+def _told_by_ending(name: str, file_types: FileTypes) -> Message | None:
+    for what, endings in _NOT_CODE.items():
+        if name.endswith(endings):
+            return NotTheCodeItself(what, file_types.usual_endings)
+    for file_type in file_types.all:
+        if name.endswith(file_type.traits.compiled_endings):
+            return NotTheCodeItself(f"compiled {file_type.language}", file_types.usual_endings)
+    if name.endswith(_OTHER_ARCHIVES):
+        return OtherArchive()
+    for language, endings in _OTHER_LANGUAGES.items():
+        if name.endswith(endings):
+            return UnsupportedLanguage(language, file_types.languages)
+    return None
+
+
+def _told_by_text(name: str, text: str, file_types: FileTypes) -> Message | None:
+    has_code = any(_has_code(text, file_type) for file_type in file_types.all)
+    is_typed_text = name.endswith(_TYPED_TEXT)
+    if name == _TYPED_LINK or (is_typed_text and "href" in text and not has_code):
+        return NotTheCodeItself(_A_LINK, file_types.usual_endings)
+    if is_typed_text or (has_code and name.endswith((".html", ".htm"))):
+        return WebPage(file_types.default.ending)
+    if text.lstrip().startswith("{") and '"cell_type"' in text:
+        return MisnamedNotebook()
+    for file_type in file_types.all:
+        has_the_ending_within = re.search(rf"{re.escape(file_type.ending)}\b", name)
+        if (has_code or has_the_ending_within) and file_type.is_source(text):
+            return WrongEnding(file_type.language, file_type.ending)
+    if has_code:
+        return CodeAmongText(file_types.default.ending)
+    return None
+
+
+def _has_code(text: str, file_type: FileType) -> bool:
+    patterns = [file_type.definition, file_type.traits.any_function]
+    return any(pattern.search(text) for pattern in patterns if pattern)

@@ -1,43 +1,59 @@
-"""A notebook's code, as one script."""
+"""Turns a Jupyter notebook into one script, which does what running its cells would do."""
 
 import json
 import re
 import textwrap
 import warnings
+from collections import defaultdict
+from typing import NamedTuple
 
-# Any other cell magic makes the cell something else than Python, or keeps its names to itself.
+NOTEBOOK_ENDING = ".ipynb"
+# Any other cell magic makes the cell something else than code, or keeps its names to itself.
 PYTHON_CELL_MAGICS = ("time", "capture", "prun")
 SAVING_MAGICS = ("writefile", "file")
 
 Cells = tuple[tuple[int, int], ...]  # Each code cell's first line in the script, and its number.
 
-_SAVED = re.compile(rf"\s*%%(?:{'|'.join(SAVING_MAGICS)})\b.*?(\w+)\.py[\"']?[ \t]*\n")
-_FUTURE = re.compile(r"^from __future__ import [\w, ]+$", re.MULTILINE)
-_SHELL = re.compile(r"\s*(pwd|ls|cd)( +[\w./~-]+)*\s*")
+_SAVES_MODULE = re.compile(rf"\s*%%(?:{'|'.join(SAVING_MAGICS)})\b.*?(\w+)\.py[\"']?[ \t]*\n")
+_CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+_SHELL_COMMAND = re.compile(r"\s*(pwd|ls|cd)( +[\w./~-]+)*\s*")
+_FUTURE_IMPORT = re.compile(r"^from __future__ import [\w, ]+$", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:def +(\w+)|class +(\w+)|(\w+) *=[^=])", re.MULTILINE)
+
+
+class NotANotebook(ValueError):
+    pass
+
+
+class Script(NamedTuple):
+    text: str
+    cells: Cells
 
 
 def names_defined_in(code: str) -> set[str]:
-    found = re.findall(r"^(?:def +(\w+)|class +(\w+)|(\w+) *=[^=])", code, re.MULTILINE)
-    return {"".join(groups) for groups in found}
+    """Finds the functions, classes and variables that code defines at its top level."""
+    return {"".join(groups) for groups in _DEFINITION.findall(code)}
 
 
-def script_of(notebook: str) -> tuple[str, Cells]:
-    """Raises ValueError if it is no notebook."""
-    codes = _as_run([re.sub(r"\r\n?", "\n", code) for code in _code_of(notebook)])
-    lines = list(dict.fromkeys(_FUTURE.findall("\n".join(codes))))  # These must come first.
+def script_of(notebook: str) -> Script:
+    """Raises NotANotebook if the text is not a whole notebook."""
+    codes = _code_that_runs([re.sub(r"\r\n?", "\n", code) for code in _code_by_cell(notebook)])
+    # A script may have these only at its top.
+    lines = list(dict.fromkeys(_FUTURE_IMPORT.findall("\n".join(codes))))
     cells = []
     for number, code in enumerate(codes, 1):
         if code.strip():
             cells.append((len(lines) + 1, number))
-            lines += _FUTURE.sub("", textwrap.dedent(code)).split("\n")
-    return "\n".join([*lines, ""]), tuple(cells)
+            lines += _FUTURE_IMPORT.sub("", textwrap.dedent(code)).split("\n")
+    return Script("\n".join([*lines, ""]), tuple(cells))
 
 
-def _code_of(notebook: str) -> list[str]:
+def _code_by_cell(notebook: str) -> list[str]:
+    """A cell of prose gives "", so that the others keep their numbers."""
     try:
         saved = json.loads(notebook)
-        with warnings.catch_warnings(action="ignore"):
-            if "cells" not in saved:  # An old format. Only these are worth nbformat's start-up.
+        if "cells" not in saved:  # An old format. Only these are worth nbformat's start-up.
+            with warnings.catch_warnings(action="ignore"):
                 import nbformat
 
                 saved = nbformat.convert(nbformat.reader.reads(notebook), 4)  # type: ignore[no-untyped-call]
@@ -45,35 +61,46 @@ def _code_of(notebook: str) -> list[str]:
             "".join(cell["source"]) if cell["cell_type"] == "code" else ""
             for cell in saved["cells"]
         ]
-    except Exception:
-        raise ValueError(
-            "it is not a whole notebook. Open it in Jupyter, and save it again."
-        ) from None
+    except Exception:  # It may be any JSON at all, and nbformat raises errors of many kinds.
+        raise NotANotebook from None
 
 
-def _as_run(codes: list[str]) -> list[str]:
-    """Jupyter does not run a cell that saves a module, but that may be the very strategy. So it
-    runs here in place of being imported, unless it would replace something of another cell's."""
-    modules = [found[1] if (found := _SAVED.match(code)) else "" for code in codes]
-    kept = [code if _is_python(code) else "" for code in codes]
-    defined = {module: set[str]() for module in modules} | {"": names_defined_in("\n".join(kept))}
-    for module, code in zip(modules, codes, strict=True):
-        defined[module] |= names_defined_in(code) if module else set()
-    inlined = [
-        module
-        for module, names in defined.items()
-        if module and not names & defined.get("", set())
-        if module == "strategy" or not any(names & defined[m] for m in defined if m != module)
-    ]
-    kept = [
-        own if m in inlined else code for m, own, code in zip(modules, codes, kept, strict=True)
-    ]
-    if inlined:
-        imports = re.compile(rf"^from +({'|'.join(inlined)}) +import +(?!.* as )[\w, *]+$", re.M)
-        kept = [imports.sub("", code) for code in kept]
-    return kept
+def _code_that_runs(codes: list[str]) -> list[str]:
+    """Empties the cells that are not to run.
+
+    Jupyter does not run a cell that saves a module, but that may be the very strategy. So such a
+    cell runs here, and the lines that import from its module are dropped.
+    """
+    inlined = _modules_to_inline(codes)
+    kept = [code if _runs(code) or _module_saved_by(code) in inlined else "" for code in codes]
+    if not inlined:
+        return kept
+    imports = re.compile(rf"^from +({'|'.join(inlined)}) +import +(?!.* as )[\w, *]+$", re.M)
+    return [imports.sub("", code) for code in kept]
 
 
-def _is_python(code: str) -> bool:
-    magic = re.match(r"\s*%%(\w+)", code)
-    return magic[1] in PYTHON_CELL_MAGICS if magic else not _SHELL.fullmatch(code)
+def _modules_to_inline(codes: list[str]) -> list[str]:
+    """A saved module must not replace what another cell defines. Of two, `strategy` is chosen."""
+    in_notebook = names_defined_in("\n".join(filter(_runs, codes)))
+    in_module: defaultdict[str, set[str]] = defaultdict(set)
+    for code in codes:
+        if module := _module_saved_by(code):
+            in_module[module] |= names_defined_in(code)
+    inlined = []
+    for module, names in in_module.items():
+        has_rival = any(names & theirs for other, theirs in in_module.items() if other != module)
+        if names.isdisjoint(in_notebook) and (module == "strategy" or not has_rival):
+            inlined.append(module)
+    return inlined
+
+
+def _module_saved_by(code: str) -> str | None:
+    match = _SAVES_MODULE.match(code)
+    return match[1] if match else None
+
+
+def _runs(code: str) -> bool:
+    """Says whether Jupyter would run a cell as the notebook's own code."""
+    if magic := _CELL_MAGIC.match(code):
+        return magic[1] in PYTHON_CELL_MAGICS
+    return not _SHELL_COMMAND.fullmatch(code)

@@ -1,20 +1,31 @@
 """Finds the strategy files in a folder or a .zip, and the files that only look like them."""
 
 import os
-import re
-import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from tournament.submissions.downloads import Handed, recognise
-from tournament.submissions.not_code import peek, why_not_entered
-from tournament.submissions.sources import CODE_ENDING, Source, Student, as_shown, read_file
-from tournament.submissions.unpacking import File, Listing, Tree
-from tournament.support.errors import flag
-from tournament.support.text import listed
+from tournament.messages.files import (
+    FolderLacksFile,
+    NotebookWithoutStrategy,
+    SubmissionLacksCode,
+    SubmissionLacksFile,
+)
+from tournament.messages.message import Message
+from tournament.submissions.courses.system import HandedIn
+from tournament.submissions.downloads import recognise
+from tournament.submissions.file_types import FileTypes
+from tournament.submissions.not_code import why_not_entered
+from tournament.submissions.own_folders import copied_into
+from tournament.submissions.reading import read_file, real_path
+from tournament.submissions.roster import Roster
+from tournament.submissions.sources import FileSource, Source, Student, as_shown, spelling
+from tournament.submissions.submission import Submission
+from tournament.submissions.surroundings import Owner, Surroundings
+from tournament.submissions.unpacking import File, files_in
 
 LOCAL_FOLDER = "strategies"
 
@@ -23,156 +34,206 @@ class Skipped(NamedTuple):
     """Something that may be a submission, but does not enter."""
 
     path: str
-    file: str
-    why: str
-    student: Student | None = None
+    file: str  # As the user knows it.
+    why: Message
+    owner: Owner = None
 
 
-class Contents(NamedTuple):
-    sources: list[Source]  # A student with no Python or Java file has one that says what is wrong.
-    skipped: list[Skipped]
+@dataclass
+class Contents:
+    """What a search finds. A student who has no code has a source that says what is wrong."""
+
+    sources: list[Source] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def extend(self, more: "Contents") -> None:
+        self.sources += more.sources
+        self.skipped += more.skipped
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """How to look for sources. It runs none of their code."""
+
+    file_types: FileTypes
+    scratch_folder: Callable[[], Path]
+    only: str | None = None  # A pattern for the names of the files that enter.
+    roster: Roster | None = None
+    private: Sequence[str] = ()  # Files that no entrant may see.
+    follow_links: bool = True
+
+    def all_in(self, path: Path, shown: str) -> Contents:
+        """Searches a folder or a zip, which the user knows as `shown`."""
+        files = files_in(path, self.scratch_folder, follow_links=self.follow_links)
+        downloaded = recognise(files, path.resolve().name)
+        on_roster = self._named_after_students(_besides(downloaded, files))
+        owned = [*downloaded, *on_roster]
+        owners = {real_path(item.file.path): item.student.key for item in owned}
+        reader = _Reader(self, shown, Surroundings(self.file_types, self.private, owners.get))
+        contents = Contents()
+        copies = self.scratch_folder() if downloaded else path
+        for number, work in enumerate(_by_student(downloaded)):
+            folder = copies / str(number)
+            contents.extend(reader.one_students(copied_into(folder, work, self.file_types), folder))
+        for work in _by_student(on_roster):  # These have their own names, so they need no copy.
+            folders = [item.file.path for item in work if not item.is_file]
+            contents.extend(reader.one_students(work, folders[0] if folders else None))
+        contents.extend(reader.nobodys(_besides(owned, files)))
+        return contents
+
+    def one_file(self, path: Path, shown: str) -> FileSource:
+        """Reads a file that the user named, which enters whatever its ending."""
+        reader = _Reader(self, shown, self._around_named_files)
+        return reader.source(File("", path, path.parent), path.name, self._student_at(path))
+
+    def is_wanted(self, *names: str) -> bool:
+        """Says whether a file that has these names fits `only`, with its ending or without."""
+        if not self.only:
+            return True
+        pattern = str(PurePosixPath(self.only.casefold().replace("\\", "/")))
+        spellings = {*names, *map(self.file_types.without_ending, names)}
+        paths = [PurePosixPath(n.casefold()) for n in spellings if n and not n.endswith("/")]
+        return any(path.name == pattern or path.match(pattern) for path in paths)
+
+    def _named_after_students(self, files: list[File]) -> list[HandedIn]:
+        if not self.roster:
+            return []
+        return [
+            HandedIn(student, file, file.name)
+            for file in files
+            if (student := self.roster.student_in(file.name.split("/")))
+        ]
+
+    def _student_at(self, path: Path) -> Student | None:
+        """A file that is named by itself is a student's by its own name, or else its folder's."""
+        return self.roster.student_in([path.name, path.parent.name]) if self.roster else None
+
+    @cached_property
+    def _around_named_files(self) -> Surroundings:
+        def owner_of(path: Path) -> Owner:
+            student = self._student_at(path)
+            return student.key if student else None
+
+        return Surroundings(self.file_types, self.private, owner_of)
 
 
 @dataclass(frozen=True)
-class Search:
-    scratch_folder: Callable[[], Path]
-    strategy: re.Pattern[str]  # What defines one.
-    only: str | None = None  # A pattern for the names of the files that enter.
-    student_in: Callable[[Sequence[str]], Student | None] = lambda parts: None
-    follows_links: bool = True
-    owners: dict[Path, Student] = field(default_factory=dict)  # Filled in, for the sandbox.
+class _Reader:
+    """Makes sources of the files in one folder or zip."""
 
-    def __call__(self, path: Path, shown: str) -> Contents:
-        """All within `path`, which the user knows as `shown`."""
-        files, found = Listing(self.scratch_folder, self.follows_links).of(path), Contents([], [])
-        handed = recognise(files, path.resolve().name)
-        copies = self.scratch_folder() if handed else path
-        for number, own in enumerate(_by_student(handed)):
-            folder = copies / str(number)
-            self._add_student(list(_copied(own, folder)), folder, shown, found)
-        taken, named, loose = {each.file for each in handed}, [], []
-        for file in (file for file in files if file not in taken):
-            if student := self.student_in(file.name.split("/")):
-                named.append(Handed(student, file, file.name))
-            else:
-                loose.append(file)
-        for own in _by_student(named):  # These have their own names, so they stay where they are.
-            folders = [each.file.path for each in own if each.name.endswith("/")]
-            self._add_student(own, folders[0] if folders else None, shown, found)
-        if not self.follows_links:
-            self.owners.update((each.file.path.resolve(), each.student) for each in handed + named)
-        self._add_loose(loose, shown, found)
-        return found
+    search: Search
+    shown: str
+    surroundings: Surroundings
 
-    def _add_loose(self, files: list[File], shown: str, found: Contents) -> None:
-        wanted = [file for file in files if self._is_wanted(file.name)]
+    def one_students(self, work: list[HandedIn], own_folder: Path | None) -> Contents:
+        """Gives at least one source, so that no student vanishes."""
+        student = work[0].student._replace(late=any(item.student.late for item in work))
+        contents = Contents()
+        for item in work:
+            if item.is_file and self.search.is_wanted(item.name, item.likely_name):
+                match self._read(item.file, item.likely_name, student, own_folder):
+                    case Source() as source:
+                        contents.sources.append(replace(source, order=item.order))
+                    case Skipped() as skipped:
+                        contents.skipped.append(skipped)
+        if contents.sources:
+            return contents
+        if contents.skipped:
+            first, *others = contents.skipped
+            return Contents([_without_code(student, first.file, first.why)], others)
+        files = [item for item in work if item.is_file]
+        file = self._as_shown((files or work)[0].file)
+        return Contents([_without_code(student, file, self._what_is_lacking(files))])
+
+    def nobodys(self, files: list[File]) -> Contents:
+        """Reads files that are no student's, each of which enters by itself."""
+        wanted = [file for file in files if self.search.is_wanted(file.name)]
+        contents = Contents()
         for file in wanted:
-            self._add(file, file.name, shown, None, found)
-        entered = {file.name.partition("/")[0] for file in wanted}
-        for file in files if self.only and wanted else ():
-            folder, slash, within = file.name.partition("/")
-            if slash and not within and folder not in entered:
-                why = f"it has no file named {self.only}"
-                found.skipped.append(Skipped(str(file.path), _known_as(file, shown), why))
+            match self._read(file, file.name):
+                case Source() as source:
+                    contents.sources.append(source)
+                case Skipped() as skipped:
+                    contents.skipped.append(skipped)
+        if self.search.only and wanted:
+            why = FolderLacksFile(self.search.only)
+            for folder in _top_folders_without(wanted, files):
+                contents.skipped.append(Skipped(str(folder.path), self._as_shown(folder), why))
+        return contents
 
-    def _add_student(
-        self, own: list[Handed], folder: Path | None, shown: str, found: Contents
-    ) -> None:
-        student = own[0].student._replace(late=any(each.student.late for each in own))
-        files = [each for each in own if each.name and not each.name.endswith("/")]
-        theirs = Contents([], [])
-        for each in files:
-            if self._is_wanted(each.name, each.unmarked):
-                self._add(each.file, each.unmarked or each.name, shown, student, theirs, each.order)
-        for source in theirs.sources:
-            is_within = folder and folder.resolve() in Path(source.path).parents
-            found.sources.append(
-                replace(source, submission=os.path.realpath(folder or "") * bool(is_within))
-            )
-        if theirs.sources:
-            found.skipped.extend(theirs.skipped)
-            return
-        names = [each.name for each in files if not _base(each.name).startswith(".")]
-        some = listed([*names[:5], "others"] if len(names) > 6 else names or ["nothing"])
-        file = _known_as((files or own)[0].file, shown)
-        if theirs.skipped:
-            file, why = theirs.skipped[0].file, theirs.skipped[0].why
-            found.skipped.extend(theirs.skipped[1:])
-        elif self.only and names:
-            why = f"{flag('file')} wants {self.only}, but the submission has {some}"
-        else:
-            why = f"the submission has no Python or Java file. It has {some}"
-        found.sources.append(
-            Source(name=student.name, file=file, sha256="", student=student, problem=f"{why}.")
+    def source(
+        self, file: File, name: str, student: Student | None, own_folder: Path | None = None
+    ) -> FileSource:
+        source = read_file(file.path, self._as_shown(file), name)
+        if file.problem:
+            source = replace(source, problem=file.problem, text="")
+        is_in_own_folder = own_folder and own_folder.resolve() in Path(source.path).parents
+        submission = Submission(
+            owner=student.key if student else None,
+            file=source.path,
+            root=os.path.realpath(file.root),
+            own_folder=os.path.realpath(own_folder) if own_folder and is_in_own_folder else None,
+            surroundings=self.surroundings,
+        )
+        return replace(
+            source,
+            name=spelling(self.search.file_types.without_ending(name) or name),
+            student=student,
+            root=submission.root,
+            submission=submission,
         )
 
-    def _is_wanted(self, *names: str) -> bool:
-        if not self.only:
-            return True
-        pattern = PurePosixPath(self.only.casefold().replace("\\", "/"))
-        spellings = {n.casefold() for name in names for n in (name, CODE_ENDING.sub("", name))}
-        files = [PurePosixPath(name) for name in spellings if name and not name.endswith("/")]
-        return any(file.name == str(pattern) or file.match(str(pattern)) for file in files)
+    def _read(
+        self, file: File, name: str, student: Student | None = None, own_folder: Path | None = None
+    ) -> Source | Skipped | None:
+        """Returns None for a file that is plainly no submission."""
+        file_types = self.search.file_types
+        name = _last_part(name)
+        why = file.problem
+        if file_types.is_code(name) and not name.startswith(("_", ".")):
+            source = self.source(file, name, student, own_folder)
+            # A notebook that is nobody's may well be the one that runs the tournament.
+            if not source.cells or student or file_types.defines_strategy(source.text):
+                return source
+            why = NotebookWithoutStrategy()
+        elif name and not why:
+            why = why_not_entered(name, file.path, file_types)
+        if not why:
+            return None
+        owner = student.key if student else None
+        return Skipped(str(real_path(file.path)), self._as_shown(file), why, owner)
 
-    def _add(
-        self,
-        file: File,
-        name: str,
-        shown: str,
-        student: Student | None,
-        found: Contents,
-        order: str = "",
-    ) -> None:
-        name, why = _base(name), file.problem
-        if CODE_ENDING.search(name) and not name.startswith(("_", ".")):
-            source = read_file(file.path, _known_as(file, shown), file.root, name)
-            source = replace(source, student=student, order=order)
-            source = replace(source, problem=f"{why}.", text="") if why else source
-            # A notebook may well be one that runs the tournament.
-            if not source.cells or student or self.strategy.search(source.text):
-                found.sources.append(source)
-                return
-            why = "it is a notebook that defines no strategy"
-        if why := why or (name and why_not_entered(name, file.path, self.strategy)):
-            real = os.path.join(os.path.realpath(file.path.parent), file.path.name)
-            found.skipped.append(Skipped(real, _known_as(file, shown), why, student))
+    def _what_is_lacking(self, files: list[HandedIn]) -> Message:
+        names = tuple(item.name for item in files if not _last_part(item.name).startswith("."))
+        if self.search.only and names:
+            return SubmissionLacksFile(self.search.only, names)
+        return SubmissionLacksCode(self.search.file_types.languages, names)
+
+    def _as_shown(self, file: File) -> str:
+        return as_shown(PurePosixPath(self.shown, file.name).as_posix())
 
 
-def _by_student(handed: Iterable[Handed]) -> Iterable[list[Handed]]:
-    students: defaultdict[object, list[Handed]] = defaultdict(list)
-    for each in handed:
-        students[each.student.name, each.student.id].append(each)
-    return students.values()
+def _without_code(student: Student, file: str, problem: Message) -> Source:
+    return Source(name=student.name, file=file, sha256="", student=student, problem=problem)
 
 
-def _copied(own: list[Handed], folder: Path) -> Iterable[Handed]:
-    """In a folder of their own, under the names that the student gave them. The newest has first
-    pick. Only a data file might really have been called `table-1.csv`, so it gets both names,
-    unless there is a `table.csv` too and their code speaks of `table-`."""
-    folder.mkdir()
-    tree, names = Tree(folder), {each.name for each in own}
-    has_repeats = any(each.unmarked != each.name for each in own)
-    code = "".join(peek(e.file.path) for e in own if has_repeats and CODE_ENDING.search(e.name))
-    for each in sorted(own, key=lambda each: each.order, reverse=True):
-        if not each.name or each.name.endswith("/") or each.file.problem:
-            yield each
-            continue
-        is_code = CODE_ENDING.search(each.name)
-        is_apart = each.unmarked in names and f"{PurePosixPath(each.unmarked).stem}-" in code
-        spare = [] if is_code or is_apart or each.unmarked in ("", each.name) else [each.unmarked]
-        try:
-            for name in [*spare, each.unmarked if is_code else each.name]:
-                path = tree.place(name.split("/"))
-                shutil.copyfile(each.file.path, path)
-            yield each._replace(file=each.file._replace(path=path, root=folder))
-        except OSError as error:
-            why = f"it cannot be read ({error.strerror or 'it is not an ordinary file'})"
-            yield each._replace(file=each.file._replace(problem=why))
+def _besides(owned: list[HandedIn], files: list[File]) -> list[File]:
+    taken = {item.file for item in owned}
+    return [file for file in files if file not in taken]
 
 
-def _base(name: str) -> str:
+def _by_student(items: Iterable[HandedIn]) -> list[list[HandedIn]]:
+    work = defaultdict(list)
+    for item in items:
+        work[item.student.key].append(item)
+    return list(work.values())
+
+
+def _top_folders_without(wanted: list[File], files: list[File]) -> list[File]:
+    with_a_file = {file.name.partition("/")[0] for file in wanted}
+    top_folders = [file for file in files if file.name.endswith("/") and file.name.count("/") == 1]
+    return [folder for folder in top_folders if folder.name.removesuffix("/") not in with_a_file]
+
+
+def _last_part(name: str) -> str:
     return name.rpartition("/")[2]
-
-
-def _known_as(file: File, shown: str) -> str:
-    return as_shown(PurePosixPath(shown, file.name).as_posix())

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tournament.languages.java.bytecode.classes import Classes
-from tournament.submissions.sources import CODE_ENDING, FileSource
+from tournament.submissions.sources import FileSource
 
 MAX_FILES = 10_000
 
@@ -29,7 +29,12 @@ def data_of(source: FileSource, program: Classes) -> Data:
     folders += [each.parent for each in around[:-1] if each.name.lower() == "src"]
     strings = {text for file in program for text in file.strings()}
     found = {
-        folder: {path for text in strings for path in _named(text, folder, root)}
+        folder: {
+            path
+            for text in strings
+            for path in _named(text, folder, root)
+            if not source.is_code(path)
+        }
         for folder in [*folders, *(folders[-1] / name for name in _RESOURCES)]
     }
     files = sorted(set[Path]().union(*found.values()))[:MAX_FILES]
@@ -43,7 +48,7 @@ def _named(text: str, folder: Path, root: Path) -> Iterator[Path]:
     if 2 < len(text) < 200 and text.isprintable() and root in start.parents and start != folder:
         for path in map(Path, glob.glob(f"{glob.escape(str(start))}*")):
             within = path.rglob("*") if path == start and path.is_dir() else [path]
-            yield from (p for p in within if p.is_file() and not CODE_ENDING.search(p.name))
+            yield from (p for p in within if p.is_file())
 
 
 def lacking(helpers: list[str], program: Classes) -> list[str]:

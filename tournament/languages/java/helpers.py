@@ -12,8 +12,9 @@ from tournament.languages.java.bytecode.library import JAVA_LANG, JAVA_UTIL
 from tournament.languages.java.classpath import Classpath
 from tournament.languages.java.javafile import JavaFile
 from tournament.languages.java.messages import TooManyFiles
+from tournament.languages.java.traits import is_java
 from tournament.messages.faults import Fault
-from tournament.submissions.sources import FileSource, is_java
+from tournament.submissions.sources import FileSource
 
 MAX_FILES = 300
 
@@ -119,7 +120,7 @@ class Helpers:
 
     def _folders_open_to(self, user: JavaFile, source: FileSource) -> list[_Folder]:
         paths = [path.resolve() for path in user.folders if os.path.isdir(path)]
-        if source.submission or self._is_confined:
+        if source.own_folder or self._is_confined:
             paths = [path for path in paths if path.is_relative_to(source.root)]
         return [self._folder(path) for path in paths]
 
@@ -139,9 +140,9 @@ class Helpers:
         return bool(self._strategy.search(file.code))
 
     def _files_of_submission(self, source: FileSource) -> list[JavaFile]:
-        if not source.submission:
+        if not source.own_folder:
             return []
-        return self._java_files(Path(source.submission).rglob("*"))
+        return self._java_files(Path(source.own_folder).rglob("*"))
 
     def _java_files(self, paths: Iterable[Path]) -> list[JavaFile]:
         wanted = [path for path in paths if is_java(path.name) and not path.name.startswith(".")]

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tournament.submissions.sources import read_file
+from tournament.submissions.reading import read_file
 
 MAX_CHARACTERS = 2**21
 MAX_SEARCHED = 200  # Methods, or comments, that are looked at for advice and for a description.

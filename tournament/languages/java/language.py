@@ -3,6 +3,7 @@
 from tournament.languages.java.compiling import Compiler
 from tournament.languages.java.definition import definition_pattern
 from tournament.languages.java.starter import starter_for
+from tournament.languages.java.traits import TRAITS
 from tournament.languages.language import Built, Starter
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
@@ -14,6 +15,7 @@ class Java:
     name = "Java"
     endings: tuple[str, ...] = (".java",)
     usual_file = "Strategy.java"
+    traits = TRAITS
 
     def definition(self, entry: Entry | None) -> str:
         return definition_pattern(entry)

@@ -22,6 +22,7 @@ from tournament.languages.java.bytecode.shuffling import shuffled_collection
 from tournament.languages.java.contract import Contract, Slot
 from tournament.languages.java.data import lacking
 from tournament.languages.java.strategies import strategies_in
+from tournament.languages.java.traits import is_java
 from tournament.languages.java.values import STRING, fits
 from tournament.languages.language import Setting, Wanted
 from tournament.languages.observations import Observations, Proof
@@ -34,7 +35,7 @@ from tournament.pig.answers import WORDS
 from tournament.pig.entry import evaluator
 from tournament.pig.rules import Rules
 from tournament.processes.line import Line
-from tournament.submissions.sources import FileSource, is_java
+from tournament.submissions.sources import FileSource
 from tournament.support.text import listed
 
 Reply = TypeVar("Reply")

@@ -10,6 +10,7 @@ from tournament.languages.python.definition import definition_pattern
 from tournament.languages.python.launch import launch_for
 from tournament.languages.python.player import PythonPlayer
 from tournament.languages.python.starter import starter_text
+from tournament.languages.python.traits import TRAITS
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.processes.pool import Pool
@@ -32,6 +33,7 @@ class Python:
     name = "Python"
     endings: tuple[str, ...] = (".py", ".ipynb")
     usual_file = "strategy.py"
+    traits = TRAITS
 
     def definition(self, entry: Entry | None) -> str:
         return definition_pattern(entry)

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from types import ModuleType
 
 from tournament.messages.places import Place
-from tournament.submissions.sources import PackageSource, Source, is_users_module
+from tournament.plugins.users_modules import is_users_module
+from tournament.submissions.sources import PackageSource, Source
 
 # Two of the bits in a class's `__flags__`.
 _IMMUTABLE_TYPE = 1 << 8

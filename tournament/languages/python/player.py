@@ -44,7 +44,7 @@ class PythonPlayer(ProcessPlayer):
             type(None),
             "open",
             is_shown=bool(setting.show),
-            source={"kind": type(source).__name__, **vars(source), "visible": ()}
+            source={"kind": type(source).__name__, **vars(source), "submission": None}
             if isinstance(source, FileSource)
             else {"kind": type(source).__name__, **vars(source)},
             rules=rules_to_json(setting.options.rules),

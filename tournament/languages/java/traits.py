@@ -1,0 +1,23 @@
+"""Finer points about Java's files, for the code that sorts out what was handed in."""
+
+import re
+
+from tournament.submissions.file_types import Traits
+
+_START_OF_CLASS = re.compile(r"\bclass\s+\w[^:\n]{0,200}\n?\{")
+
+
+def is_java(file_name: str) -> bool:
+    return file_name.lower().endswith((".java", ".java.txt"))
+
+
+def _declares_a_class(text: str) -> bool:
+    return bool(_START_OF_CLASS.search(text))
+
+
+TRAITS = Traits(
+    is_compiled=True,
+    has_interfaces=True,
+    compiled_endings=(".class", ".jar"),
+    is_source=_declares_a_class,
+)

@@ -1,0 +1,46 @@
+"""Finer points about Python's files, for the code that sorts out what was handed in."""
+
+import ast
+import re
+import warnings
+
+from tournament.submissions.file_types import Traits
+
+_NEED_NO_FILES = {"math", "random", "functools", "itertools", "collections", "statistics", "typing"}
+_MAY_NEED_FILES = {"open", "eval", "exec", "__import__", "__file__"}
+
+
+def _parsed(text: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _is_python(text: str) -> bool:
+    return _parsed(text) is not None
+
+
+def _is_self_contained(text: str) -> bool:
+    module = _parsed(text)
+    return module is not None and not any(map(_may_use_a_file, ast.walk(module)))
+
+
+def _may_use_a_file(node: ast.AST) -> bool:
+    match node:
+        case ast.Import():
+            return any(alias.name not in _NEED_NO_FILES for alias in node.names)
+        case ast.ImportFrom():
+            return node.module not in _NEED_NO_FILES
+        case ast.Name():
+            return node.id in _MAY_NEED_FILES
+    return False
+
+
+TRAITS = Traits(
+    compiled_endings=(".pyc",),
+    any_function=re.compile(r"^def \w+\(.*\):", re.MULTILINE),
+    is_source=_is_python,
+    is_self_contained=_is_self_contained,
+)
