@@ -8,7 +8,7 @@ from tournament.engine.exact_three import exact_rates_of_three
 from tournament.engine.seatings import all_seatings
 from tournament.engine.simulate import simulate_seatings
 from tournament.records.folders import finished_run
-from tournament.records.saving import load
+from tournament.records.loading import load
 
 FIELD = ("race-aware", "hold-at-20", "hold-at-25", "hold-at-15")
 

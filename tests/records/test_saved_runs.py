@@ -16,7 +16,8 @@ from support import (
     write,
 )
 
-from tournament.records.saving import FORMAT, load
+from tournament.records.loading import load
+from tournament.records.rows import FORMAT
 from tournament.submissions.sources import sha256_of
 
 

@@ -17,7 +17,7 @@ def grades(run: str | None, rank_by: str | None, form: str, results: Path) -> No
     If the run had no students, there is a row for each entrant.
     """
     from tournament.records.folders import finished_run
-    from tournament.records.saving import load
+    from tournament.records.loading import load
     from tournament.reports.grades import grades_output
     from tournament.runs.standings import ranked_by
 

@@ -39,7 +39,7 @@ def report(
         raise UsageError(f"{each} is for the students' own pages. Put --output somewhere else.")
     from tournament.records.anonymous import anonymised
     from tournament.records.folders import finished_run
-    from tournament.records.saving import load
+    from tournament.records.loading import load
     from tournament.reports.handouts import write_pages
     from tournament.reports.page import page
     from tournament.runs.standings import ranked_by

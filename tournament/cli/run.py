@@ -67,7 +67,7 @@ def run(
         raise UsageError("--resume finishes a saved run, so it cannot go with --no-save.")
     from tournament.records.checkpoint import FolderCheckpoint
     from tournament.records.folders import unfinished_run
-    from tournament.reports.standings import print_run
+    from tournament.reports.terminal import print_run
     from tournament.runs.tournament import run_and_save, run_tournament
 
     if no_save:

@@ -18,8 +18,8 @@ def show(
     """Print a saved run again. RUN is its folder or the folder's name; by default, the latest."""
     from tournament.records.anonymous import anonymised
     from tournament.records.folders import finished_run
-    from tournament.records.saving import load
-    from tournament.reports.standings import print_run
+    from tournament.records.loading import load
+    from tournament.reports.terminal import print_run
     from tournament.runs.standings import ranked_by
 
     path = finished_run(results, run)

@@ -48,6 +48,7 @@ class PlaysAsBuiltIn(Message):
 class StoppedInPairing(Message):
     """Some games of one pairing reached the turn limit."""
 
+    kind = "endless"
     opponent: str
     opponent_is_built_in: bool
     stopped: int

@@ -1,12 +1,154 @@
-"""The parts of a run, as run.json has them."""
+"""The parts of a run, each declared once. docs/saved-runs.md says what their values mean.
 
-from dataclasses import dataclass
+run.json is checked against these classes as it is read, the columns of a run's DataFrames are
+their fields, and code that goes through a run row by row is given instances of them.
+
+A key that has a default, or is not required, was added after the first release. older_runs.py
+fills in those for which the default will not do.
+"""
+
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+from msgspec import Meta, Struct
+
+FORMAT = 1
+
+Rate = Annotated[float, Meta(ge=0, le=1)]
 
 
-@dataclass(frozen=True)
-class LoadedWith:
+class LoadedWith(Struct, frozen=True):
     """The options that say how a run's entrants were loaded, and so how to load one again."""
 
     entry: str | None = None
     sandbox: bool = False
     classpath: str | None = None
+
+
+class SavedEntrant(Struct, frozen=True):
+    """One entrant that played, the baseline included."""
+
+    name: str
+    sha256: str  # Of its file.
+    decisions: str | None  # The digest under which its decisions are kept. None if it is live.
+    why_live: str | None
+    decisions_for_two: str | None = None  # In a run with more players, those against optimal play.
+    owner: str | None = None  # The key of its student.
+
+
+class StudentRow(TypedDict):
+    name: str
+    id: str | None
+    late: bool
+
+
+class Standing(Struct):
+    """A row of `Results.standings`."""
+
+    rank: int
+    name: str
+    file: str | None
+    description: str
+    win_rate: Rate
+    margin: float
+    simulated: float | None
+    vs_optimal: float | None
+    first: float
+    second: float
+    pairings_won: int
+    pairings: int
+    live: bool
+    rank_uncertain: bool
+    vs_optimal_margin: float | None = None
+    student: StudentRow | None = None
+
+
+# A run may have half a million of these rows, which the garbage collector need not follow.
+class Pairing(Struct, gc=False):
+    """A row of `Results.pairings`: how `a` did against `b`."""
+
+    a: str
+    b: str
+    win_rate: Rate
+    margin: float
+    games: int
+    wins: int
+    draws: int
+    games_first: int
+    wins_first: int
+    draws_first: int
+    exact_first: float | None
+    exact_second: float | None
+    live_first: float | None = None
+    live_second: float | None = None
+
+
+class TableResult(Struct, gc=False):
+    """A row of `Results.tables`: how three or more players did against one another."""
+
+    names: list[str]
+    games: int
+    win_rates: list[Rate]
+    margins: list[float]
+
+
+class RejectedRow(TypedDict):
+    """An item of `Results.rejected`."""
+
+    name: str
+    file: str | None
+    line: int | None
+    reason: str
+    student: NotRequired[StudentRow | None]
+    code: NotRequired[str | None]
+    owner: NotRequired[str | None]  # The key of its student.
+    others: NotRequired[list[str]]  # The words of its reason that name other entrants.
+
+
+class WarningRow(TypedDict):
+    """An item of `Results.warnings`."""
+
+    name: str
+    file: str | None
+    message: str
+    kind: NotRequired[str]
+    detail: NotRequired[str]
+    owner: NotRequired[str | None]  # The key of the student whose it is.
+    others: NotRequired[list[str]]  # The words of its message that name other entrants.
+
+
+class MistakeRow(TypedDict):
+    when: str
+    habit: str
+    cost: Annotated[float, Meta(gt=0)]
+    margin: float
+    turn_total: int
+    score: int
+    opponent_score: int
+
+
+class LiveMistakesRow(TypedDict):
+    name: str
+    mistakes: list[MistakeRow]
+
+
+class RunFile(Struct):
+    """The whole of run.json."""
+
+    version: str
+    command: str
+    rules: dict[str, Any]  # This and the roll are read by pig/saved_rules.py.
+    roll: dict[str, Any]
+    seed: int | None  # None if the run is anonymous.
+    turn_limit: int
+    baseline: str | None
+    standings: list[Standing]
+    pairings: list[Pairing]
+    entrants: list[SavedEntrant]
+    rejected: list[RejectedRow]
+    warnings: list[WarningRow]
+    missing: list[StudentRow] = []
+    rank_by: Literal["win-rate", "won", "vs-optimal"] = "win-rate"
+    built_in: list[str] | None = None
+    live_mistakes: list[LiveMistakesRow] = []
+    tables: list[TableResult] = []
+    loaded_with: LoadedWith | None = None

@@ -1,43 +1,52 @@
 """What `list` prints."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.naming import natural_order, told_apart
-from tournament.languages.observations import Offer
 from tournament.messages.faults import Fault
 from tournament.reports.output import Block, Items, Output, Table
 
 
+class _Listed(NamedTuple):
+    """A strategy that could be entered."""
+
+    name: str
+    file: str | None
+    description: str
+    parameters: Mapping[str, object]
+
+    @property
+    def settings(self) -> str:
+        return ", ".join(f"{name}={value}" for name, value in self.parameters.items())
+
+    @property
+    def full_description(self) -> str:
+        details = [detail for detail in (self.file, self.settings) if detail]
+        return f"{self.description} ({'; '.join(details)})" if details else self.description
+
+
 def list_output(entrants: Sequence[Entrant]) -> Output:
-    ordered = sorted(told_apart(entrants), key=lambda each: natural_order(each.name))
-    offered = [(each, each.offer) for each in ordered if isinstance(each.offer, Offer)]
-    rejected = [each.rejection(each.offer) for each in ordered if isinstance(each.offer, Fault)]
-    rows, records = [], []
-    for each, offer in offered:
-        file, parameters = each.source.file, {**offer.parameters, **each.parameters}
-        written = ", ".join(f"{name}={value}" for name, value in parameters.items())
-        details = "; ".join(filter(None, [file, written]))
-        rows.append(
-            [each.name, f"{offer.description} ({details})" if details else offer.description]
-        )
-        records.append(
-            {
-                "name": each.name,
-                "file": file,
-                "description": offer.description,
-                "parameters": written,
-            }
-        )
+    strategies, rejections = [], []
+    for entrant in sorted(told_apart(entrants), key=lambda entrant: natural_order(entrant.name)):
+        offer = entrant.offer
+        if isinstance(offer, Fault):
+            rejections.append(entrant.rejection(offer))
+        else:
+            parameters = {**offer.parameters, **entrant.parameters}
+            file = entrant.source.file
+            strategies.append(_Listed(entrant.name, file, offer.description, parameters))
+
+    rows = [[strategy.name, strategy.full_description] for strategy in strategies]
     blocks: list[Block] = [
         Table(["Strategy", "Description"], rows, left=(0, 1), flexible=1, wraps=True),
         "hold-at-N and roll-N-times work for any N. NAME:limit=23 sets a parameter.",
     ]
-    if rejected:
-        blocks += ["Rejected:", Items([*map(str, rejected)], wrap=False)]
-    strategies = [
-        {**record, "parameters": {**offer.parameters, **each.parameters}}
-        for record, (each, offer) in zip(records, offered, strict=True)
-    ]
-    problems = [each.row() for each in rejected]
-    return Output(blocks, [*records, *problems], {"strategies": strategies, "rejected": problems})
+    if rejections:
+        blocks += ["Rejected:", Items([str(rejection) for rejection in rejections], wrap=False)]
+
+    rejected = [rejection.row() for rejection in rejections]
+    records = [strategy._asdict() | {"parameters": strategy.settings} for strategy in strategies]
+    data = {"strategies": [strategy._asdict() for strategy in strategies], "rejected": rejected}
+    return Output(blocks, records + rejected, data)

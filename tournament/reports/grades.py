@@ -1,68 +1,130 @@
-"""A row for each student of a run."""
+"""What `grades` prints: a row for each student of a run."""
 
-import math
-from typing import Any
+from dataclasses import dataclass
+from typing import Literal
 
 from tournament.entrants.naming import natural_order
+from tournament.entrants.notices import Rejection
 from tournament.records.aliases import aliases
-from tournament.records.results import Results, vs_optimal_text
+from tournament.records.frames import rows_of
+from tournament.records.results import Results
+from tournament.records.rows import Standing
+from tournament.records.said import student_from
+from tournament.records.summary import vs_optimal_text
+from tournament.reports.legend import fair_figure, headline
 from tournament.reports.output import Block, Items, Output, Table
-from tournament.reports.standings import fair_figure, headline
+from tournament.reports.remarks import Remarks
 from tournament.submissions.sources import Student
 from tournament.support.console import log
 from tournament.support.text import listed, percent
 
+Status = Literal["ranked", "rejected", "missing"]
+
+_FIGURE_COLUMNS = 3  # The last ones: the rank and the two rates.
+
+
+@dataclass(frozen=True)
+class _Grade:
+    """How one student did, or one entrant that is no student's."""
+
+    status: Status
+    student: Student | None
+    entrant: str = ""  # Its name in the run. A missing student has none.
+    standing: Standing | None = None
+    reason: str | None = None  # Why it was rejected, or how it differs from the roster.
+
+    @property
+    def person(self) -> Student:
+        return self.student or Student(self.entrant)
+
 
 def grades_output(run: Results) -> Output:
-    standings: list[Any] = run.standings.to_dict("records")
-    alias = aliases(run)
-    has_students = bool(run.missing) or any(r.get("student") for r in (*standings, *run.rejected))
-
-    def record(entered: Any, status: str, reason: str | None = None) -> dict[str, Any]:
-        student = Student(**entered.get("student") or {"name": entered["name"]})
-        vs_optimal = entered.get("vs_optimal", math.nan)
-        return {
-            "name": student.name,
-            "id": student.id,
-            "alias": alias.get(entered.get("name")),
-            "status": status,
-            "rank": entered.get("rank"),
-            "win_rate": entered.get("win_rate"),
-            "vs_optimal": None if math.isnan(vs_optimal) else vs_optimal,
-            "late": student.late,
-            "reason": reason,
-        }
-
-    unmatched = {each.name: each.message for each in run.notices if each.kind == "unmatched"}
-    everyone: list[tuple[Any, str, str | None]] = [
-        (row, "ranked", unmatched.get(row["name"])) for row in standings
+    grades = _grades_in(run)
+    has_students = any(grade.student for grade in grades)
+    if has_students:
+        _warn_of_entrants_without_students(grades, run)
+        grades = [grade for grade in grades if grade.student]
+    grades.sort(key=lambda grade: natural_order(grade.person.name))
+    alias_of = aliases(run)
+    blocks = [
+        headline(run),
+        _gradebook(grades, alias_of, "Student" if has_students else "Entrant"),
+        fair_figure(run),
+        *_reasons("Rejected:", grades, "rejected"),
+        *_reasons("Check against the roster:", grades, "ranked"),
     ]
-    for row in run.rejected:
-        line = f"line {row['line']}: " if row["line"] else ""
-        everyone.append((row, "rejected", line + row["reason"]))
-    everyone += [({"student": each.row()}, "missing", None) for each in run.missing]
-    pairs = [
-        (record(*each), each[0]) for each in everyone if each[0].get("student") or not has_students
-    ]
-    others = [row["name"] for row, _, _ in everyone if has_students and not row.get("student")]
-    if others := [name for name in others if name not in run.built_in]:
-        log.warning("no row is given to what is no student's: %s.", listed(others))
-    pairs.sort(key=lambda pair: natural_order(pair[0]["name"]))
-    records = [each for each, _ in pairs]
-    columns = {
-        "Student" if has_students else "Entrant": [each["name"] for each in records],
-        "Id": [each["id"] or "" for each in records],
-        "Alias": [each["alias"] or "" for each in records],
-        "Status": [each["status"] + ", late" * each["late"] for each in records],
-        "Rank": [str(each["rank"] or "") for each in records],
-        "Win rate": [percent(each["win_rate"]) if each["rank"] else "" for each in records],
-        "Vs optimal": [vs_optimal_text(row) if each["rank"] else "" for each, row in pairs],
-    }
-    columns = {heading: cells for heading, cells in columns.items() if any(cells)}
-    table = Table(list(columns), list(zip(*columns.values(), strict=True)), range(len(columns) - 3))
-    blocks: list[Block] = [headline(run), table, fair_figure(run)]
-    for status, title in {"rejected": "Rejected:", "ranked": "Check against the roster:"}.items():
-        those = [each for each in records if each["reason"] and each["status"] == status]
-        reasons = [f"{each['name']}: {each['reason']}" for each in those]
-        blocks += [title, Items(reasons, wrap=False)] if reasons else []
+    records = [_record(grade, alias_of) for grade in grades]
     return Output(blocks, records, {"students": records})
+
+
+def _grades_in(run: Results) -> list[_Grade]:
+    remarks = Remarks(run)
+    return [
+        *(_ranked(row, remarks) for row in rows_of(run.standings, Standing)),
+        *(_rejected(rejection) for rejection in run.rejections),
+        *(_Grade("missing", student) for student in run.missing),
+    ]
+
+
+def _ranked(row: Standing, remarks: Remarks) -> _Grade:
+    student = student_from(row.student) if row.student else None
+    unmatched = [notice.message for notice in remarks.about(row.name) if notice.kind == "unmatched"]
+    return _Grade("ranked", student, row.name, row, reason=unmatched[-1] if unmatched else None)
+
+
+def _rejected(rejection: Rejection) -> _Grade:
+    line = f"line {rejection.line}: " if rejection.line else ""
+    return _Grade("rejected", rejection.student, rejection.name, reason=line + rejection.reason)
+
+
+def _warn_of_entrants_without_students(grades: list[_Grade], run: Results) -> None:
+    names = [
+        grade.entrant for grade in grades if not grade.student and grade.entrant not in run.built_in
+    ]
+    if names:
+        log.warning("no row is given to what is no student's: %s.", listed(names))
+
+
+def _record(grade: _Grade, alias_of: dict[str, str]) -> dict[str, object]:
+    standing = grade.standing
+    return {
+        "name": grade.person.name,
+        "id": grade.person.id,
+        "alias": alias_of.get(grade.entrant),
+        "status": grade.status,
+        "rank": standing.rank if standing else None,
+        "win_rate": standing.win_rate if standing else None,
+        "vs_optimal": standing.vs_optimal if standing else None,
+        "late": grade.person.late,
+        "reason": grade.reason,
+    }
+
+
+def _gradebook(grades: list[_Grade], alias_of: dict[str, str], first_header: str) -> Table:
+    """Lay out the grades, leaving out any column that is empty."""
+    headers = [first_header, "Id", "Alias", "Status", "Rank", "Win rate", "Vs optimal"]
+    rows = [_cells(grade, alias_of) for grade in grades]
+    used = [column for column in range(len(headers)) if any(row[column] for row in rows)]
+    return Table(
+        [headers[column] for column in used],
+        [[row[column] for column in used] for row in rows],
+        left=range(len(used) - _FIGURE_COLUMNS),
+    )
+
+
+def _cells(grade: _Grade, alias_of: dict[str, str]) -> list[str]:
+    person, standing = grade.person, grade.standing
+    status = f"{grade.status}, late" if person.late else grade.status
+    words = [person.name, person.id or "", alias_of.get(grade.entrant, ""), status]
+    if not standing:
+        return [*words, "", "", ""]
+    return [*words, str(standing.rank), percent(standing.win_rate), vs_optimal_text(standing)]
+
+
+def _reasons(title: str, grades: list[_Grade], status: Status) -> list[Block]:
+    reasons = [
+        f"{grade.person.name}: {grade.reason}"
+        for grade in grades
+        if grade.status == status and grade.reason
+    ]
+    return [title, Items(reasons, wrap=False)] if reasons else []

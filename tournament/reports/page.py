@@ -1,67 +1,69 @@
 """A saved run as one self-contained HTML page, for the whole class."""
 
-import numpy as np
-import pandas as pd
+from typing import NamedTuple
 
 from tournament.records.results import Results
-from tournament.reports.columns import Standings
-from tournament.reports.panels import plays_of, seats_in, stopped_in, twins_in
+from tournament.records.rows import Standing
+from tournament.reports.columns import Column, PageStandings
+from tournament.reports.heat_map import HeatMap
+from tournament.reports.legend import contest
+from tournament.reports.panels import Plays, games_stopped, tables_played, twins_in
 from tournament.reports.paths import with_short_paths
 from tournament.reports.remarks import Remarks
-from tournament.reports.rendering import packed, render
-from tournament.reports.standings import contest
-from tournament.runs.standings import from_each_side
+from tournament.reports.rendering import render
 
-MAX_IN_HEAT_MAP = 100
-MAX_ANALYSED = 1_000  # At a goal of 100. The work grows with its cube, so larger goals get fewer.
+MAX_PROJECTED = 10
+MAX_ANALYSED = 1_000
 MIN_ANALYSED = 10
-REACHES = (1, 2, 4, 6, 8, 10, 14, 20, 30, 40, 50)  # Of the heat map's scale, in points from 50%.
+USUAL_GOAL = 100
+
+
+class TopTen(NamedTuple):
+    """The leaders, in type that fills a screen."""
+
+    rows: list[Standing]
+    columns: list[Column]
+    winners: int
+    more_at_last_rank: int  # How many share the last of their ranks, but do not fit.
+    marks: str  # All that follow their ranks.
 
 
 def page(saved: Results) -> bytes:
     run = with_short_paths(saved)
-    names = run.standings.name.tolist()
-    most = max(MIN_ANALYSED, int(MAX_ANALYSED * min(1, 100 / run.rules.goal) ** 3))
-    maps, plays = plays_of(run, set(names[:most]))
+    standings = PageStandings(run)
+    most_analysed = _most_analysed(run.rules.goal)
     return render(
         "class.html",
-        ("maps.js", "pairings.js", "page.js"),
+        scripts=("common.js", "maps.js", "pairings.js", "search.js", "page.js"),
         run=run,
+        is_command_shortened=run.command != saved.command,
         contest=contest(run),
-        standings=Standings(run),
-        maps=maps,
-        plays=plays,
-        most_analysed=most,
-        why_live={each.name: each.why_live for each in run.entrants},
+        standings=standings,
+        top_ten=_top_ten(standings),
+        heat_map=HeatMap(run) if run.rules.players == 2 else None,
+        most_analysed=most_analysed,
+        plays=Plays(run, {row.name for row in standings.rows[:most_analysed]}),
+        why_live={entrant.name: entrant.why_live for entrant in run.entrants},
         twins=twins_in(run),
-        stopped=stopped_in(run),
+        games_stopped=games_stopped(run),
+        tables_played=tables_played(run),
         remarks=Remarks(run),
-        is_shortened=run.command != saved.command,
-        **(_head_to_head(run, names) if run.rules.players == 2 else {"seats": seats_in(run)}),
     )
 
 
-def _head_to_head(run: Results, names: list[str]) -> dict[str, object]:
-    sides = from_each_side(run.pairings)
-    return {
-        "pairings": _pairings(sides, names, [run.baseline] if run.baseline else names),
-        "in_heat_map": min(len(names), MAX_IN_HEAT_MAP),
-        "reach": _reach(sides, names[:MAX_IN_HEAT_MAP]),
-    }
+def _most_analysed(goal: int) -> int:
+    """The work for each entrant grows with the cube of the goal, so larger goals get fewer."""
+    share = min(1, USUAL_GOAL / goal) ** 3
+    return max(MIN_ANALYSED, int(MAX_ANALYSED * share))
 
 
-def _pairings(sides: pd.DataFrame, rows: list[str], columns: list[str]) -> str:
-    """In hundredths of a point, at [figure, row, column], and -1 where the two did not meet."""
-    row = pd.Index(rows).get_indexer(pd.Index(sides.name))
-    column = pd.Index(columns).get_indexer(pd.Index(sides.opponent))
-    figures = np.rint(10_000 * sides[["win_rate", "first", "second", "margin"]].to_numpy())
-    figures[:, -1] = np.maximum(figures[:, -1], sides.margin > 0)  # 0 is kept to mean "exact".
-    grid = np.full((4, len(rows), len(columns)), -1, np.int16)
-    grid[:, row[row >= 0], column[row >= 0]] = figures[row >= 0].T
-    return packed(grid)
-
-
-def _reach(sides: pd.DataFrame, names: list[str]) -> int:
-    """Enough for four pairings in five: a few routs must not flatten the rest."""
-    edges = 100 * abs(sides.win_rate[sides.name.isin(names)] - 0.5)
-    return next(reach for reach in REACHES if reach >= edges.quantile(0.8))
+def _top_ten(standings: PageStandings) -> TopTen:
+    top = standings.rows[:MAX_PROJECTED]
+    rest = standings.rows[MAX_PROJECTED:]
+    return TopTen(
+        rows=top,
+        columns=standings.columns_to_project(top),
+        winners=[row.rank for row in top].count(1),
+        more_at_last_rank=[row.rank for row in rest].count(top[-1].rank),
+        marks="".join(standings.marks[row.name] for row in top),
+    )

@@ -1,4 +1,4 @@
-"""What a page says about one entrant: how it did, and what to change."""
+"""What a page says about one entrant: how it plays, whom it played, and what to change."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -10,12 +10,15 @@ from tournament.engine.mistakes import Mistake
 from tournament.engine.optimal import solve
 from tournament.engine.tabulated import Tabulated
 from tournament.pig.rules import for_two
+from tournament.records.frames import rows_of
 from tournament.records.results import Results, digests_for_two, is_sample
+from tournament.records.rows import TableResult
 from tournament.reports.maps import HoldMaps
 from tournament.support.console import progress
 from tournament.support.errors import TournamentError
 
-MAX_TABLES = 10
+TABLES_AT_EACH_END = 5
+MAX_TWINS_NAMED = 5
 
 
 class Play(NamedTuple):
@@ -27,67 +30,120 @@ class Play(NamedTuple):
     is_mixed: bool = False  # Whether the scores and the turn total leave some choice open.
 
 
-def plays_of(run: Results, names: Collection[str]) -> tuple[HoldMaps | None, dict[str, Play]]:
-    """Only those `names` are analysed, and none if optimal play cannot be worked out."""
-    plays: dict[str, Play] = defaultdict(Play)
+class Plays:
+    """How a run's entrants play. Nothing is known if optimal play cannot be worked out."""
+
+    def __init__(self, run: Results, names_to_analyse: Collection[str]) -> None:
+        self.maps = _hold_maps(run)
+        self._by_name: dict[str, Play] = {}
+        if self.maps:
+            self._by_name |= {name: Play(mistakes) for name, mistakes in run.live_mistakes.items()}
+            self._by_name |= _analysed(run, names_to_analyse, self.maps)
+
+    def of(self, name: str) -> Play:
+        return self._by_name.get(name, Play())
+
+
+def _hold_maps(run: Results) -> HoldMaps | None:
     try:
-        maps = HoldMaps(solve(run.rules).everywhere)
+        return HoldMaps(solve(run.rules).everywhere)
     except TournamentError:
-        return None, plays
-    plays |= {name: Play(found) for name, found in run.live_mistakes.items()}
-    alike: defaultdict[str, list[str]] = defaultdict(list)
-    for name, digest in digests_for_two(run).items():
-        if digest and name in names:
-            alike[digest].append(name)
-    with progress("Explaining", len(alike), delay=1) as advance:
-        for digest, players in alike.items():
+        return None
+
+
+def _analysed(run: Results, names: Collection[str], maps: HoldMaps) -> dict[str, Play]:
+    """Analyse those of the entrants whose decisions are known, and equal decisions only once."""
+    digests = {
+        name: digest for name, digest in digests_for_two(run).items() if digest and name in names
+    }
+    distinct = set(digests.values())
+    plays = {}
+    with progress("Explaining", len(distinct), delay=1) as advance:
+        for digest in distinct:
             decisions = run.decisions[digest]
-            found = explain_tables(Tabulated(decisions, for_two(run.rules)))
-            is_mixed = any(decisions.chances)
-            play = Play(found.mistakes, found.habits, maps.of(decisions), is_mixed)
-            plays |= dict.fromkeys(players, play)
+            explanation = explain_tables(Tabulated(decisions, for_two(run.rules)))
+            plays[digest] = Play(
+                explanation.mistakes,
+                explanation.habits,
+                maps.of(decisions),
+                is_mixed=any(decisions.chances),
+            )
             advance(1)
-    return maps, plays
+    return {name: plays[digest] for name, digest in digests.items()}
 
 
-class Seat(NamedTuple):
+class AtATable(NamedTuple):
+    """How an entrant did at one table of three or more players."""
+
     win_rate: float
     margin: float
     opponents: list[str]
 
 
-class Seats(NamedTuple):
-    """One entrant's tables."""
+class TablesPlayed(NamedTuple):
+    """All the tables at which an entrant sat."""
 
-    tables: int
-    shown: list[Seat]  # Best first. Of many, the best and the worst; of a sample, none.
-
-
-def seats_in(run: Results) -> dict[str, Seats]:
-    """One sampled table has too few games to be worth a look."""
-    seats: defaultdict[str, list[Seat]] = defaultdict(list)
-    for names, _, rates, margins in run.tables.to_numpy():
-        for side, name in enumerate(names):
-            seats[name].append(Seat(rates[side], margins[side], names[:side] + names[side + 1 :]))
-    half, is_drawn, found = MAX_TABLES // 2, is_sample(run), {}
-    for name, own in seats.items():
-        own.sort(reverse=True)
-        found[name] = Seats(len(own), [] if is_drawn else own[:half] + own[half:][-half:])
-    return found
+    total: int
+    shown: list[AtATable]  # Best first. Of many, the best and the worst; of a sample, none.
 
 
-def twins_in(run: Results) -> dict[str, list[str]]:
-    """For each ranked entrant, all that play as it does, with itself."""
-    kinds = {each.name: each.decisions or (each.name,) for each in run.entrants}
-    groups: defaultdict[object, list[str]] = defaultdict(list)
+def tables_played(run: Results) -> dict[str, TablesPlayed]:
+    """Return each entrant's tables by name. A run for two has none."""
+    outcomes: defaultdict[str, list[AtATable]] = defaultdict(list)
+    for table in rows_of(run.tables, TableResult):
+        for side, name in enumerate(table.names):
+            opponents = table.names[:side] + table.names[side + 1 :]
+            outcomes[name].append(AtATable(table.win_rates[side], table.margins[side], opponents))
+    if is_sample(run):  # One sampled table has too few games to be worth a look.
+        return {name: TablesPlayed(len(tables), []) for name, tables in outcomes.items()}
+    return {
+        name: TablesPlayed(len(tables), _best_and_worst(tables))
+        for name, tables in outcomes.items()
+    }
+
+
+def _best_and_worst(tables: list[AtATable]) -> list[AtATable]:
+    best_first = sorted(tables, reverse=True)
+    if len(best_first) <= 2 * TABLES_AT_EACH_END:
+        return best_first
+    return best_first[:TABLES_AT_EACH_END] + best_first[-TABLES_AT_EACH_END:]
+
+
+class Twins(NamedTuple):
+    """The other entrants that play exactly as one does."""
+
+    named: list[str]
+    unnamed: int  # How many more there are. Never one, which could as well be named.
+
+
+def twins_in(run: Results) -> dict[str, Twins]:
+    """Return the twins of each ranked entrant that has any, in order of rank."""
+    digests = {entrant.name: entrant.decisions for entrant in run.entrants}
+    groups: defaultdict[str, list[str]] = defaultdict(list)
     for name in run.standings.name:
-        groups[kinds[name]].append(name)
-    return {name: group for group in groups.values() for name in group}
+        if digest := digests[name]:
+            groups[digest].append(name)
+    return {
+        name: _twins_of(name, group)
+        for group in groups.values()
+        if len(group) > 1
+        for name in group
+    }
 
 
-def stopped_in(run: Results) -> dict[str, int]:
-    """For each entrant that had any, its games that were stopped at the turn limit."""
+def _twins_of(name: str, group: list[str]) -> Twins:
+    others = [other for other in group if other != name]
+    if len(others) <= MAX_TWINS_NAMED:
+        return Twins(others, unnamed=0)
+    named = others[: MAX_TWINS_NAMED - 1]
+    return Twins(named, unnamed=len(others) - len(named))
+
+
+def games_stopped(run: Results) -> Counter[str]:
+    """Count, by name, the games of pairings that were stopped at the turn limit."""
     stopped: Counter[str] = Counter()
-    for a, b, draws in run.pairings[run.pairings.draws > 0][["a", "b", "draws"]].to_numpy():
-        stopped.update({a: draws, b: draws})
+    with_draws = run.pairings[run.pairings.draws > 0]
+    for a, b, draws in zip(with_draws.a, with_draws.b, with_draws.draws, strict=True):
+        stopped[a] += draws
+        stopped[b] += draws
     return stopped

@@ -1,18 +1,26 @@
-"""A page for each student. It is made from their own rows, and from the anonymous run."""
+"""A page for each student.
 
+What it says of its reader comes from their own rows of the run. All that it says of anybody else
+comes from the anonymous run, which has no names to give away.
+"""
+
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tournament.entrants.naming import natural_order
 from tournament.entrants.notices import Rejection
 from tournament.records.aliases import aliases
 from tournament.records.anonymous import anonymised
+from tournament.records.frames import rows_of
 from tournament.records.results import Results
-from tournament.reports.columns import Row, Standings
-from tournament.reports.panels import plays_of, seats_in, stopped_in, twins_in
+from tournament.records.rows import Standing
+from tournament.records.said import student_from
+from tournament.reports.columns import PageStandings
+from tournament.reports.legend import contest
+from tournament.reports.panels import Plays, games_stopped, tables_played
 from tournament.reports.paths import with_short_paths
 from tournament.reports.remarks import Remarks
 from tournament.reports.rendering import render
-from tournament.reports.standings import contest
 from tournament.runs.standings import from_each_side
 from tournament.submissions.sources import Student
 
@@ -25,7 +33,7 @@ class Reader(NamedTuple):
 
     student: Student
     entrant: str = ""
-    row: Row | None = None
+    row: Standing | None = None
     rejection: Rejection | None = None
 
 
@@ -33,58 +41,91 @@ class PrivatePages:
     """All that can fail is done on creation, so that a damaged run leaves no pages behind."""
 
     def __init__(self, saved: Results) -> None:
-        run, alias = with_short_paths(saved), aliases(saved)
-        self._alias = dict(zip(run.names, map(alias.get, saved.names), strict=True))
+        run = with_short_paths(saved)
         self.readers = _readers_of(run)
-        self._maps, self._plays = plays_of(run, {each.entrant for each in self.readers})
-        self._why_live = {each.name: each.why_live for each in run.entrants}
-        self._twins, self._stopped, self._remarks = twins_in(run), stopped_in(run), Remarks(run)
-        self._class = anonymised(saved)
-        self._standings, self._contest = Standings(self._class), contest(self._class)
-        self._places = {row["name"]: n for n, row in enumerate(self._standings.rows)}
-        sides = from_each_side(self._class.pairings)
-        ranks = self._class.standings.set_index("name")["rank"].astype(str)
-        sides = sides.assign(rank=sides.opponent.map(ranks).fillna(""))
-        sides = sides.sort_values("opponent", key=lambda names: names.map(self._places))
-        self._sides, self._seats = sides.groupby("name"), seats_in(self._class)
+        self._class = _AnonymousClass(anonymised(saved))
+        # Aliases come from the run as it was saved, in which a name may be a longer path.
+        saved_aliases = aliases(saved)
+        self._alias_of = {
+            name: saved_aliases[saved_name]
+            for name, saved_name in zip(run.names, saved.names, strict=True)
+        }
+        self._plays = Plays(run, {reader.entrant for reader in self.readers})
+        self._why_live = {entrant.name: entrant.why_live for entrant in run.entrants}
+        self._games_stopped = games_stopped(run)
+        self._remarks = Remarks(run)
 
     def page(self, reader: Reader) -> bytes:
-        name, alias = reader.entrant, self._alias.get(reader.entrant)
-        twins = [str(self._alias[twin]) for twin in self._twins.get(name, ()) if twin != name]
-        seats = self._seats.get(alias or "")
+        name = reader.entrant
+        alias = self._alias_of.get(name, "")
+        rejection = None
+        if reader.rejection:
+            rejection = self._remarks.rejection_for_the_student(reader.rejection)
         return render(
             "private.html",
-            ("maps.js", "private.js"),
-            run=self._class,
-            contest=self._contest,
-            standings=self._standings,
-            leaders=self._leaders(self._places.get(alias, 0)),
-            opponents=self._sides.get_group(alias).itertuples() if reader.row and not seats else (),
-            seats=seats,
+            scripts=("common.js", "maps.js", "private.js"),
+            # Of the class:
+            run=self._class.run,
+            contest=self._class.contest,
+            standings=self._class.standings,
+            stretches=self._class.leaders_and_neighbours(alias),
+            opponents=self._class.opponents_of(alias),
+            tables_played=self._class.tables_played.get(alias),
+            maps=self._plays.maps,
+            # Of the reader:
             student=reader.student,
-            row=reader.row,
-            rejection=reader.rejection and self._remarks.private_rejection(reader.rejection),
             alias=alias,
-            maps=self._maps,
-            play=self._plays[name],
+            row=reader.row,
+            marks=self._class.standings.marks.get(alias),
+            rejection=rejection,
+            play=self._plays.of(name),
             why_live=self._remarks.without_classmates(name, self._why_live.get(name) or ""),
-            twins=sorted(twins),
-            stopped=self._stopped.get(name),
-            warnings=self._remarks.private(name),
+            games_stopped=self._games_stopped[name],
+            cautions=self._remarks.for_the_student(name),
         )
 
-    def _leaders(self, own: int) -> list[tuple[int, Row]]:
-        near = range(own - NEIGHBOURS, own + NEIGHBOURS + 1)
-        return [(n, row) for n, row in enumerate(self._standings.rows) if n < LEADERS or n in near]
+
+class _AnonymousClass:
+    """What the pages tell of the whole class, worked out once. Everybody goes by their alias."""
+
+    def __init__(self, run: Results) -> None:
+        self.run = run
+        self.contest = contest(run)
+        self.standings = PageStandings(run)
+        self.tables_played = tables_played(run)
+        self._place_of = {row.name: place for place, row in enumerate(self.standings.rows)}
+        rank_of = {row.name: str(row.rank) for row in self.standings.rows}
+        sides = from_each_side(run.pairings)
+        sides["rank"] = sides.opponent.map(rank_of).fillna("")  # A baseline has none.
+        sides = sides.sort_values("opponent", key=lambda names: names.map(self._place_of))
+        self._sides_of = dict(list(sides.groupby("name")))
+
+    def opponents_of(self, alias: str) -> Iterable[object]:
+        """Return how an entrant did against each opponent, in order of their ranks."""
+        if alias not in self._sides_of:
+            return []
+        return self._sides_of[alias].itertuples()
+
+    def leaders_and_neighbours(self, alias: str) -> list[list[Standing]]:
+        """Return the rows to show: one stretch of the standings, or two if there is a gap."""
+        rows = self.standings.rows
+        place = self._place_of.get(alias, 0)
+        start = place - NEIGHBOURS
+        end = place + NEIGHBOURS + 1
+        if start <= LEADERS:
+            return [rows[: max(LEADERS, end)]]
+        return [rows[:LEADERS], rows[start:end]]
 
 
 def _readers_of(run: Results) -> list[Reader]:
-    """Everyone but the built-ins, unless nobody else took part."""
-    readers = [
-        Reader(Student(**row["student"] or {"name": row["name"]}), row["name"], row)
-        for row in Standings(run).rows
-    ]
-    readers += [Reader(e.student or Student(e.name), e.name, rejection=e) for e in run.rejections]
-    readers += map(Reader, run.missing)
-    people = [each for each in readers if each.entrant not in run.built_in] or readers
-    return sorted(people, key=lambda each: (natural_order(each.student.name), each.entrant))
+    """Return everyone but the built-ins, unless nobody else took part."""
+    everyone = []
+    for row in rows_of(run.standings, Standing):
+        student = student_from(row.student) if row.student else Student(row.name)
+        everyone.append(Reader(student, row.name, row=row))
+    for rejection in run.rejections:
+        student = rejection.student or Student(rejection.name)
+        everyone.append(Reader(student, rejection.name, rejection=rejection))
+    everyone += [Reader(student) for student in run.missing]
+    readers = [reader for reader in everyone if reader.entrant not in run.built_in] or everyone
+    return sorted(readers, key=lambda reader: (natural_order(reader.student.name), reader.entrant))

@@ -1,88 +1,116 @@
-"""Whose each of a run's warnings is, and which of them a student may read."""
+"""Whose each of a run's warnings is, and how much of what was said a student may read."""
 
 import posixpath
 import re
 from collections import defaultdict
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from tournament.entrants.notices import Notice, Rejection
 from tournament.messages.message import Worded
+from tournament.messages.run_warnings import PlaysIdentically, StoppedInPairing
+from tournament.records.frames import rows_of
 from tournament.records.results import Results
-from tournament.support.text import shared_length
+from tournament.records.rows import Standing
 
-# Those that speak of the entrant alone. Any other may name a classmate.
-_OWN_KINDS = {
-    *("none", "live", "unrepeatable", "discarded", "stopped", "one object"),
-    *("chosen", "broken", "built-in", "for two", "shared out"),
-}
-# Some have no kind, and in the earliest runs none has.
-_OWN_WORDS = re.compile(
-    r"returned None|played live|reads |changed |is one object|not entered|replaces the built-in"
-    r"|matches nobody|\*.* is given nothing|'\w+' (is keyword-only|always keeps)"
-)
-# A panel tells these from the figures, for each side and under the names that the page uses.
-_RETOLD = re.compile(r"plays identically to |against .* games were stopped at the limit", re.DOTALL)
-# That file may be one that did not play, and so is in no row.
-_IMPORTED = re.compile(r"(?<=^it only imports the strategy in ).*(?=\.$)", re.DOTALL)
-_A_CLASSMATES = "a classmate's file"
 WITHHELD = "one that may name a classmate is not shown here. Ask your teacher."
+A_CLASSMATES_FILE = "a classmate's file"
 
 
-class _Owner(NamedTuple):
+class Caution(NamedTuple):
+    """A warning, as an entrant's panel shows it."""
+
+    message: str
+    file: str | None = None
+
+
+class _Entered(NamedTuple):
+    """An entrant that was ranked or rejected."""
+
     name: str
-    file: str
-    is_student: bool
+    file: str | None
+    owner: str | None
 
 
 class Remarks:
+    """A run's warnings, sorted by the entrant that each is about."""
+
     def __init__(self, run: Results) -> None:
-        rows: list[Any] = [*run.standings.to_dict("records"), *run.rejected]
-        self._files = {row["name"]: row["file"] for row in rows if row["file"]}
-        # A warning may be from before namesakes were told apart.
-        known_as: defaultdict[str, list[_Owner]] = defaultdict(list)
-        for row in rows:
-            student = row.get("student")
-            for name in {row["name"], (student or row)["name"]}:
-                known_as[name].append(_Owner(row["name"], row["file"] or "", bool(student)))
-        self._by_owner: defaultdict[str | None, list[Notice]] = defaultdict(list)
+        entered = _entered_in(run)
+        self._files = {entrant.name: entrant.file for entrant in entered if entrant.file}
+        # A student's warnings may be about any of their files, and under any of their names.
+        by_owner = {entrant.owner: entrant.name for entrant in entered if entrant.owner}
+        nobodys = {(entrant.name, entrant.file) for entrant in entered if not entrant.owner}
+        self._notices: defaultdict[str, list[Notice]] = defaultdict(list)
         for notice in run.notices:
-            if not _RETOLD.match(notice.message):
-                self._by_owner[_owner(notice, known_as[notice.name])].append(notice)
+            if notice.owner in by_owner:
+                self._notices[by_owner[notice.owner]].append(notice)
+            elif (notice.name, notice.file) in nobodys:
+                self._notices[notice.name].append(notice)
 
     def about(self, name: str) -> list[Notice]:
-        return self._by_owner[name]
+        return self._notices[name]
 
-    def private(self, name: str) -> list[Notice]:
-        own = [
-            Notice(name, each.file, Worded(self.without_classmates(name, each.message)))
-            for each in self.about(name)
-            if each.kind in _OWN_KINDS or _OWN_WORDS.match(each.message)
+    def for_the_teacher(self, name: str) -> list[Caution]:
+        """Return an entrant's warnings, but for two that its panel works out from the figures.
+
+        A run gives each of those to only one of the entrants concerned, and a page tells them all.
+        """
+        return [
+            Caution(notice.message, notice.file)
+            for notice in self.about(name)
+            if notice.kind not in (PlaysIdentically.kind, StoppedInPairing.kind)
         ]
-        return own + [Notice(name, None, Worded(WITHHELD))] * (len(own) < len(self.about(name)))
 
-    def private_rejection(self, rejection: Rejection) -> Rejection:
-        reason = _IMPORTED.sub(_A_CLASSMATES, rejection.reason)
+    def for_the_student(self, name: str) -> list[Caution]:
+        """Return an entrant's warnings, with one line in place of all those that name others."""
+        # Their page counts the stopped games itself, without naming the opponent.
+        notices = [notice for notice in self.about(name) if notice.kind != StoppedInPairing.kind]
+        shown = [
+            Caution(self.without_classmates(name, notice.message), notice.file)
+            for notice in notices
+            if not notice.what.others()
+        ]
+        if len(shown) < len(notices):
+            shown.append(Caution(WITHHELD))
+        return shown
+
+    def rejection_for_the_student(self, rejection: Rejection) -> Rejection:
+        """Blank the classmates' files in a reason, which the student cannot do without."""
+        reason = _blanked(rejection.reason, rejection.cause.others())
         return rejection._replace(cause=Worded(self.without_classmates(rejection.name, reason)))
 
     def without_classmates(self, name: str, text: str) -> str:
-        """A message about one entrant gives another's file if the one imports the other."""
-        own = self._files.get(name, "")
-        folder = posixpath.dirname(own)
+        """Blank every other entrant's file in a text about this one.
+
+        A message cannot always declare these: it may quote an error in Python's own words, or give
+        a line in a helper without knowing that the helper is somebody's strategy.
+        """
+        own_file = self._files.get(name, "")
+        paths = []
         for file in self._files.values():
-            if file != own and (base := file.rpartition("/")[2]) in text:
-                for path in (file, base) if posixpath.dirname(file) == folder else (file,):
-                    whole = rf"(?<![\w.-]){re.escape(path)}(?!\w)"
-                    text = re.sub(whole, _A_CLASSMATES, text)
-        return text
+            if file != own_file:
+                paths.append(file)
+                folder, file_name = posixpath.split(file)
+                if folder == posixpath.dirname(own_file):
+                    paths.append(file_name)
+        return _blanked(text, paths)
 
 
-def _owner(notice: Notice, namesakes: list[_Owner]) -> str | None:
-    """A student owns warnings about their other files too. Of namesakes, the nearer does."""
-    file = notice.file or ""
-    nearness = {
-        each.name: shared_length([each.file or "", file])
-        for each in namesakes
-        if each.is_student or each.file == file
-    }
-    nearest = [name for name, shared in nearness.items() if shared == max(nearness.values())]
-    return nearest[0] if len(nearest) == 1 else None
+def _entered_in(run: Results) -> list[_Entered]:
+    owners = {entrant.name: entrant.owner for entrant in run.entrants}
+    entered = [
+        _Entered(row.name, row.file, owners[row.name]) for row in rows_of(run.standings, Standing)
+    ]
+    for rejection in run.rejections:
+        owner = rejection.student.key if rejection.student else None
+        entered.append(_Entered(rejection.name, rejection.file, owner))
+    return entered
+
+
+def _blanked(text: str, paths: Iterable[str]) -> str:
+    """Replace each path where it stands whole: "ann.py" is not in "joann.py"."""
+    for path in paths:
+        if path in text:
+            text = re.sub(rf"(?<![\w.-]){re.escape(path)}(?!\w)", A_CLASSMATES_FILE, text)
+    return text

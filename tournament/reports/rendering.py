@@ -2,7 +2,9 @@
 
 import base64
 import hashlib
+import posixpath
 import zlib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -11,45 +13,57 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import ArrayLike
 
-from tournament.records.results import margin_text
+from tournament.records.summary import margin_text
 from tournament.support.text import counted, percent, printable
 
+_PACKAGE = "tournament.reports"
 
-def render(template: str, scripts: tuple[str, ...], **content: object) -> bytes:
-    script = "\n".join(map(_asset, scripts))
-    html = (
-        _environment()
-        .get_template(template)
-        .render(
-            style=Markup(_asset("page.css")),
-            script=Markup(script),
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            **content,
-        )
+
+def render(template: str, scripts: Sequence[str], **content: object) -> bytes:
+    """Return a whole page, with its style and its scripts inside it."""
+    script = "\n".join(_text_of(name) for name in scripts)
+    # The page's security policy lets no script run but the one with this hash.
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = _environment().get_template(template)
+    html = page.render(
+        style=Markup(_text_of("page.css")),
+        script=Markup(script),
+        script_hash=script_hash,
+        **content,
     )
     return html.encode(errors="replace")
 
 
 def packed(numbers: ArrayLike) -> str:
-    """Small whole numbers, for `unpack` in maps.js. Text is never packed: it stays searchable."""
-    return base64.b64encode(zlib.compress(np.asarray(numbers, "<i2").tobytes())).decode()
+    """Pack small whole numbers for `unpack` in common.js. Text stays as it is, to be searched."""
+    little_endian = np.asarray(numbers, "<i2").tobytes()
+    return base64.b64encode(zlib.compress(little_endian)).decode()
 
 
 @cache
-def _asset(name: str) -> str:
-    return (files(__package__) / "templates" / name).read_text("utf-8")
+def _text_of(name: str) -> str:
+    return (files(_PACKAGE) / "templates" / name).read_text("utf-8")
 
 
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__.rpartition(".")[0]),
+        loader=jinja2.PackageLoader(_PACKAGE),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=_harmless,
     )
-    environment.filters.update(percent=percent, margin=margin_text, counted=counted)
+    environment.filters.update(
+        percent=percent, margin=margin_text, counted=counted, file_name=posixpath.basename
+    )
     return environment
+
+
+def _harmless(value: object) -> object:
+    """Spell out the control characters in text. Markup is ours, and is left as it is."""
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return printable(value)
+    return value

@@ -1,4 +1,4 @@
-"""Warnings for a terminal: many of one kind take one line."""
+"""Prints warnings in a terminal, where many that are alike take one line."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from tournament.support.console import log
 
 MIN_GROUP = 3
 
+# What follows "5 entrants", by the kind of their warnings.
 _HEADINGS = {
     "none": "returned None at some position, which counts as holding",
     "live": "are played live, not solved exactly (`tournament check` says why)",
@@ -25,16 +26,30 @@ _HEADINGS = {
 
 
 def warn_of(notices: Iterable[Notice]) -> None:
-    groups: defaultdict[str, list[Notice]] = defaultdict(list)
-    for each in notices:
-        groups[each.kind if each.kind in _HEADINGS else each.message].append(each)
-    for kind, group in groups.items():
+    for group in _grouped(notices):
         if len(group) < MIN_GROUP:
-            for each in group:
-                log.warning("%s", each)
-        elif kind in _HEADINGS:
-            names = [f"{e.name} ({e.detail})" if e.detail else e.name for e in group]
-            log.warning("%s entrants %s: %s", len(group), _HEADINGS[kind], "; ".join(names))
+            for notice in group:
+                log.warning("%s", notice)
         else:
-            files = "; ".join(each.file or each.name for each in group)
-            log.warning("%s files alike: %s They are: %s", len(group), kind, files)
+            log.warning("%s", _as_one_line(group))
+
+
+def _grouped(notices: Iterable[Notice]) -> list[list[Notice]]:
+    """Put together those of a kind that has a heading, and any others that have the same words."""
+    groups: defaultdict[str, list[Notice]] = defaultdict(list)
+    for notice in notices:
+        groups[notice.kind if notice.kind in _HEADINGS else notice.message].append(notice)
+    return list(groups.values())
+
+
+def _as_one_line(group: list[Notice]) -> str:
+    first = group[0]
+    if first.kind in _HEADINGS:
+        names = "; ".join(_name_and_detail(notice) for notice in group)
+        return f"{len(group)} entrants {_HEADINGS[first.kind]}: {names}"
+    files = "; ".join(notice.file or notice.name for notice in group)
+    return f"{len(group)} files alike: {first.message} They are: {files}"
+
+
+def _name_and_detail(notice: Notice) -> str:
+    return f"{notice.name} ({notice.detail})" if notice.detail else notice.name

@@ -23,8 +23,8 @@ def from_each_side(pairings: pd.DataFrame) -> pd.DataFrame:
     p = pairings
     points, points_first = p.wins + p.draws / 2, p.wins_first + p.draws_first / 2
     # Runs from before luck was taken out of live games have only the games that were won.
-    first = p.exact_first.fillna(p.get("live_first", points_first / p.games_first))
-    second = p.exact_second.fillna(p.get("live_second", (points - points_first) / p.games_first))
+    first = p.exact_first.fillna(p.live_first).fillna(points_first / p.games_first)
+    second = p.exact_second.fillna(p.live_second).fillna((points - points_first) / p.games_first)
     columns = ["name", "opponent", "win_rate", "first", "second", "points", "games", "margin"]
     views = [
         (p.a, p.b, p.win_rate, first, second, points, p.games, p.margin),
@@ -96,7 +96,7 @@ def ranked_by(run: Results, measure: str | None) -> Results:
         if table.vs_optimal.isna().all():
             raise TournamentError(f'{flag("rank-by")}: this run has no "Vs optimal".')
         merit = table.vs_optimal.fillna(-1)  # Those that have none come last.
-        below = above = table.get("vs_optimal_margin", 0 * merit).fillna(0)
+        below = above = table.vs_optimal_margin.fillna(0)
     elif measure == "won":  # Halved, the win rate settles ties and nothing else.
         sides = from_each_side(run.pairings)
         close = sides[abs(sides.win_rate - 0.5) < sides.margin]

@@ -18,8 +18,8 @@ from tournament.options.options import Options
 from tournament.pig.rules import for_two, turn_limit
 from tournament.processes.pool import Pool
 from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
-from tournament.records.results import Results, SavedEntrant
-from tournament.records.rows import LoadedWith
+from tournament.records.results import Results
+from tournament.records.rows import LoadedWith, SavedEntrant
 from tournament.records.saving import save
 from tournament.runs.for_two import against_optimal
 from tournament.runs.lookalikes import like_built_ins, twins
@@ -217,6 +217,7 @@ def _played(
                 e.key if e.tabulated else None,
                 e.why_live,
                 keys_for_two.get(e.name),
+                owner=e.entrant.student.key if e.entrant.student else None,
             )
             for e in players
         ],

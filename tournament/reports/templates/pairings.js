@@ -1,124 +1,185 @@
-// Who beat whom: the heat map, and the chosen entrant's opponents. Entrants go by their places.
+// Who beat whom: the chosen entrant's opponents, and the heat map. heat_map.py packs the figures.
+// An entrant goes by its place in the standings, and a rate is in hundredths of a point.
 
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+const EVEN = 5000;
 
-const points = (hundredths) => (hundredths / 100).toFixed(2);
+const inPoints = (hundredths) => (hundredths / 100).toFixed(2);
 
-async function loadPairings(entrants) {
-  const { baseline, figures } = byId("pairings").dataset;
-  const opponents = baseline ? [{ name: baseline, rank: "" }] : entrants;
-  const numbers = await unpack(figures);
-
-  /** In hundredths of a point. Null if the two did not meet. */
-  function between(row, column) {
-    const [rate, first, second, margin] = [0, 1, 2, 3].map(
-      (figure) => numbers[(figure * entrants.length + row) * opponents.length + column],
-    );
-    return rate < 0 ? null : { rate, first, second, margin };
+class Pairings {
+  /** Each of the `entrants` has a name and a rank. */
+  static async load(entrants) {
+    const { baseline, figures } = byId("pairings").dataset;
+    return new Pairings(entrants, baseline, await unpack(figures));
   }
 
-  function listOpponents(row) {
-    const hasMargins = opponents.some((_, column) => between(row, column)?.margin);
-    const lines = opponents.flatMap(({ name, rank }, column) => {
-      const met = between(row, column);
-      if (!met) return [];
-      const margin = hasMargins ? [" ", element("small", {}, met.margin ? `±${points(met.margin)}` : "")] : [];
-      return element(
-        "tr",
-        {},
-        element("td", {}, rank),
-        element("td", { className: "words" }, name),
-        element("td", { className: met.rate > 5000 ? "won" : "" }, `${points(met.rate)}%`, ...margin),
-        ...[met.first, met.second].map((rate) => element("td", {}, `${points(rate)}%`)),
-      );
-    });
+  constructor(entrants, baseline, numbers) {
+    this.entrants = entrants;
+    this.opponents = baseline ? [{ name: baseline, rank: "" }] : entrants;
+    this.numbers = numbers;
+    this.heatMap = baseline ? null : new HeatMap(this);
+  }
+
+  /** Returns how one entrant did against an opponent, or null if the two did not meet. */
+  between(row, column) {
+    const perFigure = this.entrants.length * this.opponents.length;
+    const figure = (index) => this.numbers[index * perFigure + row * this.opponents.length + column];
+    if (figure(0) < 0) return null;
+    return { rate: figure(0), first: figure(1), second: figure(2), margin: figure(3) };
+  }
+
+  show(row) {
+    this.listOpponents(row);
+    this.heatMap?.showRow(row);
+  }
+
+  listOpponents(row) {
+    const met = this.opponents
+      .map((opponent, column) => ({ opponent, pairing: this.between(row, column) }))
+      .filter(({ pairing }) => pairing);
+    const hasMargins = met.some(({ pairing }) => pairing.margin);
+    const lines = met.map(({ opponent, pairing }) => opponentLine(opponent, pairing, hasMargins));
     byId("opponents").tBodies[0].replaceChildren(...lines);
   }
-
-  const mark = baseline ? () => {} : heatMap(entrants, between);
-  return {
-    show(row) {
-      listOpponents(row);
-      mark(row);
-    },
-  };
 }
 
-/** Returns a function that marks an entrant's row. */
-function heatMap(entrants, between) {
-  const table = byId("heat-map");
-  const box = table.parentElement;
-  const shown = entrants.slice(0, Number(table.dataset.size));
-  const lists = [byId("row"), byId("column")];
-  let marked = [];
-
-  const label = ({ name }, scope) => element("th", { scope, title: name }, element("div", {}, name));
-  function cell(row, column) {
-    const met = between(row, column);
-    if (!met) return element("td", { className: "itself" });
-    const colour = diverging((5000 - met.rate) / (100 * table.dataset.reach));
-    return element("td", { style: `background-color:${css(colour)}` }, (met.rate / 100).toFixed(1));
+function opponentLine(opponent, { rate, first, second, margin }, leavesRoomForMargin) {
+  const bothSeats = element("td", { className: rate > EVEN ? "won" : "" }, `${inPoints(rate)}%`);
+  if (leavesRoomForMargin) {
+    bothSeats.append(" ", element("small", {}, margin ? `±${inPoints(margin)}` : ""));
   }
-  table.createTHead().append(element("tr", {}, element("td"), ...shown.map((each) => label(each, "col"))));
-  table.createTBody().append(
-    ...shown.map((each, row) => element("tr", {}, label(each, "row"), ...shown.map((_, column) => cell(row, column)))),
+  return element(
+    "tr",
+    {},
+    element("td", {}, opponent.rank),
+    element("td", { className: "words" }, opponent.name),
+    bothSeats,
+    element("td", {}, `${inPoints(first)}%`),
+    element("td", {}, `${inPoints(second)}%`),
   );
-  const byName = [...entrants.keys()].sort((a, b) => collator.compare(entrants[a].name, entrants[b].name));
-  for (const list of lists) list.append(...byName.map((place) => new Option(entrants[place].name, place)));
+}
 
-  function unmark() {
-    for (const each of marked) each.classList.remove("in-row", "in-column");
+/** The map has only the top entrants, but its two lists of names have everyone. */
+class HeatMap {
+  constructor(pairings) {
+    this.pairings = pairings;
+    this.table = byId("heat-map");
+    this.box = this.table.parentElement;
+    this.size = Number(this.table.dataset.size);
+    this.rowList = byId("row");
+    this.columnList = byId("column");
+    this.marked = [];
+    this.fillTable();
+    this.fillLists();
+
+    for (const list of [this.rowList, this.columnList]) {
+      list.addEventListener("change", () => this.goTo(this.row, this.column));
+    }
+    this.table.addEventListener("click", (event) => this.point(event.target));
+    this.table.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "touch") this.point(event.target); // A finger that moves is scrolling.
+    });
+    onArrowKeys(this.box, (down, right) => this.move(down, right), () => this.unmark());
   }
 
-  /** Returns its cell, if the map has one. */
-  function choose(row, column) {
-    [lists[0].value, lists[1].value] = [row, column];
-    const [met, { name }] = [between(row, column), entrants[row]];
-    const told = met
-      ? [
-          ` wins ${points(met.rate)}% ${met.margin ? `± ${points(met.margin)}` : "(exact)"} against `,
-          isolated(entrants[column].name),
-          `: ${points(met.first)}% moving first, and ${points(met.second)}% moving second.`,
-        ]
-      : [" does not play itself."];
-    byId("pairing").replaceChildren(isolated(name), ...told);
-    unmark();
-    const inRow = [...(table.rows[row + 1]?.cells ?? [])];
-    const inColumn = [...table.rows].flatMap((each) => each.cells[column + 1] ?? []);
-    for (const each of inRow) each.classList.add("in-row");
-    for (const each of inColumn) each.classList.add("in-column");
-    marked = [...inRow, ...inColumn];
-    return inRow[column + 1];
+  get row() {
+    return Number(this.rowList.value);
   }
 
-  /** Scrolls the map alone, and clear of the names that stay at its edges. */
-  function bringIntoView(crossing) {
-    if (!crossing) return;
-    const { offsetTop: top, offsetLeft: left, offsetWidth: size } = crossing;
-    const corner = table.rows[0].cells[0];
-    box.scrollTop = clamp(box.scrollTop, top + 2 * size - box.clientHeight, top - size - corner.offsetHeight);
-    box.scrollLeft = clamp(box.scrollLeft, left + 2 * size - box.clientWidth, left - size - corner.offsetWidth);
+  get column() {
+    return Number(this.columnList.value);
   }
 
-  const chosen = () => lists.map((list) => Number(list.value));
-  for (const list of lists) list.addEventListener("change", () => bringIntoView(choose(...chosen())));
-  function point({ target, type, pointerType }) {
-    if (type !== "click" && pointerType === "touch") return; // A finger that moves is scrolling.
-    const over = target.closest("tbody td");
-    if (over && !over.matches(".in-row.in-column")) choose(over.parentElement.sectionRowIndex, over.cellIndex - 1);
+  fillTable() {
+    const shown = this.pairings.entrants.slice(0, this.size);
+    const label = ({ name }, scope) => element("th", { scope, title: name }, element("div", {}, name));
+    const columnLabels = shown.map((entrant) => label(entrant, "col"));
+    this.table.createTHead().append(element("tr", {}, element("td"), ...columnLabels));
+    const body = this.table.createTBody();
+    for (const [row, entrant] of shown.entries()) {
+      const cells = shown.map((_, column) => this.cell(row, column));
+      body.append(element("tr", {}, label(entrant, "row"), ...cells));
+    }
   }
-  for (const type of ["pointermove", "click"]) table.addEventListener(type, point);
-  box.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") unmark();
-    else if (event.key in ARROWS) {
-      const moves = ARROWS[event.key].map((move) => move * (event.shiftKey ? 10 : 1));
-      bringIntoView(choose(...chosen().map((place, n) => clamp(place + moves[n], 0, shown.length - 1))));
-    } else return;
-    event.preventDefault();
-  });
-  return (row) => bringIntoView(choose(row, row ? 0 : 1));
+
+  cell(row, column) {
+    const pairing = this.pairings.between(row, column);
+    if (!pairing) return element("td", { className: "itself" });
+    const colour = diverging((EVEN - pairing.rate) / (100 * this.table.dataset.reach));
+    return element("td", { style: `background-color:${css(colour)}` }, (pairing.rate / 100).toFixed(1));
+  }
+
+  fillLists() {
+    const choices = this.pairings.entrants.map(({ name }, place) => ({ name, place }));
+    choices.sort((a, b) => collator.compare(a.name, b.name));
+    for (const list of [this.rowList, this.columnList]) {
+      list.append(...choices.map(({ name, place }) => new Option(name, place)));
+    }
+  }
+
+  /** Chooses an entrant's pairing with the best of the others. */
+  showRow(row) {
+    this.goTo(row, row === 0 ? 1 : 0);
+  }
+
+  point(target) {
+    const cell = target.closest("tbody td");
+    if (cell && !cell.matches(".in-row.in-column")) {
+      this.choose(cell.parentElement.sectionRowIndex, cell.cellIndex - 1);
+    }
+  }
+
+  move(down, right) {
+    const last = this.size - 1;
+    this.goTo(clamp(this.row + down, 0, last), clamp(this.column + right, 0, last));
+  }
+
+  goTo(row, column) {
+    this.choose(row, column);
+    const cell = this.table.querySelector(".in-row.in-column");
+    if (cell) this.bringIntoView(cell);
+  }
+
+  choose(row, column) {
+    this.rowList.value = row;
+    this.columnList.value = column;
+    byId("pairing").replaceChildren(...this.describe(row, column));
+    this.mark(row, column);
+  }
+
+  describe(row, column) {
+    const { entrants } = this.pairings;
+    const name = isolated(entrants[row].name);
+    const pairing = this.pairings.between(row, column);
+    if (!pairing) return [name, " does not play itself."];
+    const precision = pairing.margin ? `± ${inPoints(pairing.margin)}` : "(exact)";
+    return [
+      name,
+      ` wins ${inPoints(pairing.rate)}% ${precision} against `,
+      isolated(entrants[column].name),
+      `: ${inPoints(pairing.first)}% moving first, and ${inPoints(pairing.second)}% moving second.`,
+    ];
+  }
+
+  mark(row, column) {
+    this.unmark();
+    // The table's first row and first column hold the names.
+    const inRow = row < this.size ? [...this.table.rows[row + 1].cells] : [];
+    const inColumn = column < this.size ? [...this.table.rows].map((line) => line.cells[column + 1]) : [];
+    for (const cell of inRow) cell.classList.add("in-row");
+    for (const cell of inColumn) cell.classList.add("in-column");
+    this.marked = [...inRow, ...inColumn];
+  }
+
+  unmark() {
+    for (const cell of this.marked) cell.classList.remove("in-row", "in-column");
+  }
+
+  /** Scrolls the map alone, until the cell is clear of the names that stay at its edges. */
+  bringIntoView(cell) {
+    const { box } = this;
+    const { offsetTop: top, offsetLeft: left, offsetWidth: side } = cell;
+    const corner = this.table.rows[0].cells[0];
+    box.scrollTop = clamp(box.scrollTop, top + 2 * side - box.clientHeight, top - side - corner.offsetHeight);
+    box.scrollLeft = clamp(box.scrollLeft, left + 2 * side - box.clientWidth, left - side - corner.offsetWidth);
+  }
 }

@@ -1,1 +1,5 @@
-if (byId("maps")) holdMaps().show(byId("maps").dataset);
+// A private page has the maps of one strategy, if it has any.
+
+if (byId("maps")) {
+  new HoldMaps(byId("maps")).show(byId("maps").dataset);
+}

@@ -1,0 +1,69 @@
+"""decisions.npz: each solvable entrant's decisions, as five arrays under its digest."""
+
+import io
+import zipfile
+import zlib
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tournament.pig.decisions import Decisions
+from tournament.support.errors import TournamentError
+from tournament.support.files import write_archive
+
+# The arrays of a `Decisions`, each with the code for the type of its items.
+_TYPE_CODES = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes": "H"}
+
+
+def save_decisions(by_digest: Mapping[str, Decisions], path: Path) -> None:
+    arrays: dict[str, Any] = {
+        f"{digest}.{name}": np.asarray(getattr(decisions, name))
+        for digest, decisions in by_digest.items()
+        for name in _TYPE_CODES
+    }
+    write_archive(path, lambda file: np.savez_compressed(file, **arrays))
+
+
+class SavedDecisions(Mapping[str, Decisions]):
+    """A saved run's decisions by digest. The file is not read until some are asked for."""
+
+    def __init__(self, path: Path, goal: int, digests: Iterable[str]) -> None:
+        self._path = path
+        self._goal = goal
+        self._digests = list(dict.fromkeys(digests))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._digests)
+
+    def __len__(self) -> int:
+        return len(self._digests)
+
+    def __getitem__(self, digest: str) -> Decisions:
+        damaged = TournamentError(f"{self._path} is damaged.")
+        try:
+            decisions = self._read(digest)
+        except FileNotFoundError:
+            raise TournamentError(f"{self._path} is missing.") from None
+        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
+            raise damaged from None
+        # Kernels do not check their bounds, so they must never see damaged decisions.
+        if decisions.digest != digest or len(decisions.index) != self._goal**2:
+            raise damaged
+        return decisions
+
+    def _read(self, digest: str) -> Decisions:
+        arrays: dict[str, array[Any]] = {}
+        for name, code in _TYPE_CODES.items():
+            saved = self._archive[f"{digest}.{name}"]
+            arrays[name] = array(code, saved.astype(code).tobytes())
+        return Decisions(self._goal, **arrays)
+
+    @cached_property
+    def _archive(self) -> np.lib.npyio.NpzFile:
+        """The open archive. Its directory grows with the entrants, so it is read only once."""
+        archive: np.lib.npyio.NpzFile = np.load(io.BytesIO(self._path.read_bytes()))
+        return archive

@@ -1,0 +1,85 @@
+"""What was said about entrants, as run.json has it: rejections, warnings and mistakes.
+
+A message is saved as its words, so that a later version can show it whatever became of its class.
+Beside the words go whose it is and whom else it names, which is all that a private page needs.
+"""
+
+from tournament.engine.mistakes import Mistake
+from tournament.entrants.notices import Notice, Rejection
+from tournament.messages.message import Worded
+from tournament.pig.game import Position
+from tournament.records.rows import MistakeRow, RejectedRow, StudentRow, WarningRow
+from tournament.submissions.sources import Student
+
+
+def student_row(student: Student) -> StudentRow:
+    return {"name": student.name, "id": student.id, "late": student.late}
+
+
+def student_from(row: StudentRow, key: str | None = None) -> Student:
+    return Student(row["name"], row["id"], row["late"], key or "")
+
+
+def rejected_row(rejection: Rejection) -> RejectedRow:
+    student = rejection.student
+    return {
+        "name": rejection.name,
+        "file": rejection.file,
+        "line": rejection.line,
+        "reason": rejection.reason,
+        "student": student_row(student) if student else None,
+        "code": rejection.code,
+        "owner": student.key if student else None,
+        "others": list(rejection.cause.others()),
+    }
+
+
+def rejection_from(row: RejectedRow) -> Rejection:
+    student = row.get("student")
+    return Rejection(
+        name=row["name"],
+        file=row["file"],
+        line=row["line"],
+        cause=Worded(row["reason"], named=tuple(row["others"])),
+        student=student_from(student, row["owner"]) if student else None,
+        code=row.get("code"),
+    )
+
+
+def warning_row(notice: Notice) -> WarningRow:
+    row: WarningRow = {"name": notice.name, "file": notice.file, "message": notice.message}
+    if notice.kind:
+        row["kind"] = notice.kind
+    if notice.detail:
+        row["detail"] = notice.detail
+    row["owner"] = notice.owner
+    row["others"] = list(notice.what.others())
+    return row
+
+
+def notice_from(row: WarningRow) -> Notice:
+    message = Worded(
+        row["message"],
+        kind=row.get("kind", ""),
+        brief=row.get("detail", ""),
+        named=tuple(row["others"]),
+    )
+    return Notice(row["name"], row["file"], message, row["owner"])
+
+
+def mistake_row(mistake: Mistake) -> MistakeRow:
+    turn_total, score, opponent_score = mistake.example
+    return {
+        "when": mistake.when,
+        "habit": mistake.habit,
+        "cost": mistake.cost,
+        "margin": mistake.margin,
+        "turn_total": turn_total,
+        "score": score,
+        "opponent_score": opponent_score,
+    }
+
+
+def mistake_from(row: MistakeRow) -> Mistake:
+    example = Position(row["turn_total"], row["score"], row["opponent_score"])
+    return Mistake(row["when"], row["habit"], row["cost"], row["margin"], example)
