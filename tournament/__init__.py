@@ -1,11 +1,24 @@
-"""Tournaments between strategies for the dice game Pig. Only the names in `__all__` are public."""
+"""Tournaments between strategies for the dice game Pig.
+
+Only the names in `__all__` are public. Each is imported when it is first used, so that
+`import tournament` does not wait for NumPy, numba or pandas.
+"""
 
 import os
 import sys
 
+
+def _is_run_with_dash_m() -> bool:
+    """Say whether this import comes from `python -m tournament`.
+
+    While Python looks for the module, "-m" stands in sys.argv where the module's name was typed.
+    """
+    return sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__
+
+
 # `python -m tournament` searches the working folder first, where a student's random.py would
 # take the place of the real one. This file runs before __main__.py could prevent that.
-if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and os.getcwd() in sys.path:
+if _is_run_with_dash_m() and os.getcwd() in sys.path:
     sys.path.remove(os.getcwd())
 
 TYPE_CHECKING = False  # Even `typing` is too slow to import while Ctrl-C has no handler.
@@ -64,12 +77,13 @@ _IMPORTED_ON_USE = {
     "tune": "tournament.analysis.tune",
 }
 
-if not TYPE_CHECKING:
+if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.
 
     def __getattr__(name: str) -> object:
         if name not in _IMPORTED_ON_USE:
             raise AttributeError(f"module 'tournament' has no attribute {name!r}")
-        return getattr(__import__(_IMPORTED_ON_USE[name], fromlist=[name]), name)
+        module = __import__(_IMPORTED_ON_USE[name], fromlist=[name])
+        return getattr(module, name)
 
 
 def __dir__() -> list[str]:

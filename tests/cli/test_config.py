@@ -1,7 +1,10 @@
 """tournament.toml."""
 
 import pytest
-from support import holds_at, write
+from support import write
+
+import tournament
+from tournament.analysis import solving
 
 RUN = ["run", "hold-at-10", "hold-at-15", "--format", "json"]
 
@@ -11,9 +14,14 @@ def test_its_keys_are_defaults_and_the_saved_command_needs_no_file(cli, tmp_path
     first = cli(*RUN)
     assert "Using tournament.toml." in first.err
     assert (first.json["rules"]["goal"], first.json["rank_by"]) == (30, "won")
-    assert cli(*RUN, "--goal=40").json["rules"]["goal"] == 40
     (tmp_path / "tournament.toml").unlink()
     assert cli(*first.json["command"].split()[1:], "--format", "json").json == first.json
+
+
+def test_a_flag_overrides_it(cli):
+    write("tournament.toml", "goal = 30")
+    assert cli("solve").out.startswith("Pig to 30")
+    assert cli("solve", "--goal=12").out.startswith("Pig to 12")
 
 
 def test_a_command_that_overrode_the_file_repeats_beside_it(cli):
@@ -31,10 +39,21 @@ def test_new_and_check_follow_it(cli):
 
 
 def test_python_ignores_it():
-    import tournament
-
     write("tournament.toml", "goal = 30")
-    assert tournament.run([write("a.py", holds_at(9)), "hold-at-20"], exact=True).rules.goal == 100
+    assert tournament.run(["hold-at-10", "hold-at-15"], exact=True).rules.goal == 100
+
+
+def test_the_file_and_its_roster_are_private_even_where_there_is_no_roster_flag(cli, monkeypatch):
+    passed_down = []
+
+    def solve_against(typed, options):
+        passed_down.append(options)
+        raise tournament.TournamentError("That is all.")
+
+    monkeypatch.setattr(solving, "solve_against", solve_against)
+    write("course.toml", 'roster = "students.csv"')
+    cli("--config", "course.toml", "solve", status=1)
+    assert passed_down[0].limits.private == ("course.toml", "students.csv")
 
 
 @pytest.mark.parametrize(
@@ -44,6 +63,8 @@ def test_python_ignores_it():
         ("goal = fifty", "line 1"),
         ('goal = "fifty"', "tournament.toml: goal"),
         ('exact = "yes"', "true or false"),
+        ("goal = [1, 2]", "goal must be one number or text"),
+        ("rank_by = 'won'\nrank-by = 'won'", "rank-by is set twice"),
         ("[run]\ngoal = 50", "no sections"),
         ("games = 10\nmargin = 1", "not both"),
     ],

@@ -1,32 +1,83 @@
-import signal
+"""What is loaded first, and Ctrl-C at awkward moments."""
+
 import subprocess
 import sys
-import time
 
 import pytest
 from support import posix_only
 
 import tournament
 
+MODULES_LOADED_BY_MAIN = """
+import gc, sys
+before = set(sys.modules)
+import tournament.cli.main
+print(*sorted(set(sys.modules) - before))
+"""
+
+# This starts `tournament play`, and calls the function `interrupt` in the middle of one import.
+INTERRUPTED_IMPORT = """
+import signal, sys, time
+from tournament.cli.main import main
+
+def plainly():
+    signal.raise_signal(signal.SIGINT)
+
+def by_sigterm():
+    signal.raise_signal(signal.SIGTERM)
+
+def in_a_library_that_then_breaks():
+    try:
+        plainly()
+    except BaseException:
+        raise ImportError("half imported")
+
+def in_a_finaliser():
+    class Garbage:
+        def __del__(self):
+            plainly()
+    Garbage()
+    for _ in range(6000):
+        time.sleep(0.01)
+
+class Interrupter:
+    def find_spec(self, name, path, target=None):
+        if name == "{module}":
+            sys.meta_path.remove(self)
+            {interrupt}()
+
+sys.meta_path.insert(0, Interrupter())
+main()
+"""
+
 
 def test_nothing_else_is_loaded_before_ctrl_c_is_handled():
-    code = "import gc, sys; old = {*sys.modules}; import tournament.cli.main; print(*{*sys.modules} - old)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert sorted(loaded) == [
-        f"tournament{name}" for name in ("", ".cli", ".cli.interrupts", ".cli.main")
+    loaded = subprocess.check_output([sys.executable, "-c", MODULES_LOADED_BY_MAIN], text=True)
+    assert loaded.split() == [
+        "tournament",
+        "tournament.cli",
+        "tournament.cli.interrupts",
+        "tournament.cli.main",
     ]
 
 
 @posix_only
-@pytest.mark.parametrize("delay", [0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.12, 0.2, 0.3])
-def test_an_early_ctrl_c_prints_one_line(delay):
-    code = "from tournament.cli.main import main; print(flush=True); main()"
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-c", code, "play"], text=True, **pipes) as child:
-        child.stdout.readline()
-        time.sleep(delay)
-        child.send_signal(signal.SIGINT)
-        assert (child.wait(60), child.stderr.read()) == (130, "Interrupted.\n")
+@pytest.mark.parametrize(
+    ("module", "interrupt"),
+    [
+        ("click", "plainly"),
+        ("tournament.support.text", "plainly"),  # The last words need this module themselves.
+        ("click", "by_sigterm"),
+        ("click", "in_a_library_that_then_breaks"),
+        ("click", "in_a_finaliser"),
+    ],
+)
+def test_an_early_ctrl_c_prints_one_line(module, interrupt):
+    code = INTERRUPTED_IMPORT.format(module=module, interrupt=interrupt)
+    done = subprocess.run(
+        [sys.executable, "-c", code, "play"], input="", capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (130, "Interrupted.\n")
 
 
 def test_every_public_name_arrives_on_use():

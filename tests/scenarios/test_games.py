@@ -18,10 +18,11 @@ def lines(answers):
     return "".join(f"{answer}\n" for answer in answers)
 
 
-def test_three_parts_through_a_pipe():
+def test_the_three_parts_follow_one_another(cli):
     faces = FACES[1] + ",1,6,6,6,6,6,6"
-    result = spawn("scenario", "pig", "--faces", faces, input=lines([*ANSWERS, "", *"rrrrrs", ""]))
-    assert result.status == 0 and result.out.startswith(TRANSCRIPT)
+    answers = [*ANSWERS, "", *"rrrrrs", ""]
+    result = cli("scenario", "pig", "--faces", faces, stdin=lines(answers))
+    assert result.out.startswith(TRANSCRIPT)
     assert result.out.removeprefix(TRANSCRIPT).startswith(
         "Player 2 is the computer, playing hold-at-10. The goal is 20.\n\n"
         "Player 1 turn total is 0. Enter (r)oll or (s)top: r\n"
@@ -35,6 +36,12 @@ def test_three_parts_through_a_pipe():
     assert "points per turn" in result.prose
 
 
+def test_part_one_alone_through_a_pipe_ends_at_the_winner():
+    result = spawn("scenario", "pig", "--part", 1, *FACES, input=lines(ANSWERS))
+    assert result.status == 0
+    assert result.out == TRANSCRIPT[: TRANSCRIPT.index("wins\n")] + "wins\n"
+
+
 def terminal(*arguments):
     import pexpect
 
@@ -43,7 +50,8 @@ def terminal(*arguments):
 
 @posix_only
 def test_part_one_through_a_terminal_waits_for_enter():
-    game, screen = terminal("scenario", "pig", *FACES), ""
+    game = terminal("scenario", "pig", *FACES)
+    screen = ""
     for answer in ANSWERS:
         game.expect_exact("(s)top: ")
         screen += game.before + game.after
@@ -57,21 +65,19 @@ def test_part_one_through_a_terminal_waits_for_enter():
 
 @posix_only
 @pytest.mark.parametrize(
-    ("key", "status", "line"),
-    [("c", 130, "Interrupted."), ("d", 1, "Error: the input ended before the game did.")],
+    ("opponent", "key", "status", "line"),
+    [
+        (["--vs", "hold-at-5"], "c", 130, "Interrupted."),
+        ([], "d", 1, "Error: the input ended before the game did."),
+    ],
 )
-def test_leaving_a_game_takes_one_line(key, status, line):
-    game = terminal("play", "--vs", "hold-at-5")
+def test_leaving_a_game_takes_one_line(opponent, key, status, line):
+    game = terminal("play", *opponent)
     game.expect_exact("(s)top: ")
     game.sendcontrol(key)
     assert game.read().splitlines()[1:] == [line]
     game.close()
     assert game.exitstatus == status
-
-
-def test_part_one_alone_ends_at_the_winner(cli):
-    out = cli("scenario", "pig", "--part", 1, *FACES, stdin=lines(ANSWERS)).out
-    assert out == TRANSCRIPT[: TRANSCRIPT.index("wins\n") + 5]
 
 
 def test_answers_are_forgiving_and_nonsense_costs_nothing(cli):
@@ -109,5 +115,20 @@ def test_part_three_simulates_the_computer(cli):
     assert (row["first"], row["second"]) == approx(truth, abs=0.01)
     assert row["win_rate"] == approx(sum(truth) / 2, abs=1e-9)
     assert 6 < row["points_per_turn"] < 7 and 2 < row["turns_per_game"] < 3
+
+
+def test_part_three_gives_a_live_strategy_a_margin(cli):
     live = write("live.py", LIVE_HOLD_AT_20)
     assert "Margin" in cli("scenario", "pig", "--part", 3, "--vs", live, "--games", 200).out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--faces 3,0", "'0' cannot be rolled. The faces are 1 to 6"),
+        ("--variant piglet --faces 1", "heads and tails"),
+        ("--vs optimul", "Did you mean 'optimal'?"),
+    ],
+)
+def test_bad_input_names_the_cause(refused, arguments, cause):
+    assert cause in refused("scenario", "pig", *arguments.split())

@@ -1,21 +1,22 @@
-"""Whether entrants can play, and a first measure of how well."""
+"""`check`: whether entrants can play, and a first measure of how well."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.engine.compiling import interpreted
-from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
-from tournament.entrants.entrant import Entrant, Verdict
+from tournament.entrants.entrant import Verdict
 from tournament.entrants.examine import examine, required
 from tournament.entrants.find import built_in, find, find_one
+from tournament.entrants.lineup import Lineup
 from tournament.entrants.naming import told_apart
 from tournament.entrants.notices import Notice, Rejection
-from tournament.messages.message import Message, Worded
+from tournament.messages.analyses import OptimalIsForTwo
 from tournament.options.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
+from tournament.options.options import Options
 from tournament.pig.rules import DEFAULT_GOAL, Rules
 from tournament.processes.pool import Pool
 from tournament.runs.play import Threads, against
@@ -24,41 +25,57 @@ from tournament.support.errors import flag
 if TYPE_CHECKING:
     import pandas as pd
 
-YARDSTICK = "hold-at-20"
-COLUMNS = ("name", "file", "solvable", "why_live", "win_rate", "margin")
+DEFAULT_BASELINE = "hold-at-20"
+
+# Up to these sizes, plain Python is done before numba would have started.
+_FEW_STRATEGIES = 3
+_FEW_TURN_TOTALS = 5_000
+
+
+class Passed(TypedDict):
+    """An entrant that can play, as the JSON has it."""
+
+    name: str
+    file: str | None
+    solvable: bool
+    why_live: str | None
+    win_rate: float
+    margin: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Checked(Shown):
-    rows: list[dict[str, Any]]  # Of those that can play, by COLUMNS.
+    """What `check` lineup."""
+
+    rows: list[Passed]
     rejections: list[Rejection]
     notices: list[Notice]
     baseline: str
 
     @cached_property
     def passed(self) -> "pd.DataFrame":
-        return data_frame(self.rows, COLUMNS)
+        return data_frame(self.rows, list(Passed.__annotations__))
 
     @property
     def rejected(self) -> list[dict[str, Any]]:
-        return [each.row() for each in self.rejections]
+        return [rejection.row() for rejection in self.rejections]
 
     @property
     def warnings(self) -> list[dict[str, Any]]:
-        return [each.row() for each in self.notices]
+        return [notice.row() for notice in self.notices]
 
     def _summary(self) -> Summary:
         rows = [
             [row["name"], verdict_text(row), rate_text(row["win_rate"], row["margin"])]
             for row in self.rows
         ]
-        remarks = [f"Rejected: {each}" for each in self.rejections]
-        remarks += [f"Warning: {each}" for each in self.notices]
+        remarks = [f"Rejected: {rejection}" for rejection in self.rejections]
+        remarks += [f"Warning: {notice}" for notice in self.notices]
         title = f"Checked against {self.baseline}"
         return Summary(title, ["Strategy", "Verdict", "Win rate"], rows, remarks)
 
 
-def verdict_text(row: dict[str, Any]) -> str:
+def verdict_text(row: Passed) -> str:
     return "OK, solvable" if row["solvable"] else "OK, played live"
 
 
@@ -74,54 +91,96 @@ def check(
 
     The result has `passed`, a DataFrame, and the lists `rejected` and `warnings`.
     """
-    typed, options = as_list(entrants), options_from(keywords, players, exact=True)
-    measure: Callable[..., list[dict[str, Any] | Rejection]] = against
-    if players > 2:  # Which needs pandas, and the usual check should not wait for that.
-        from tournament.runs.tables import against_copies as measure
+    return check_entrants(as_list(entrants), baseline, options_from(keywords, players))
+
+
+def check_entrants(typed: Sequence[object], baseline: object | None, options: Options) -> Checked:
+    """Do the work of `check`, for the function and for the command."""
+    options = replace(options, exact=True)
     with Pool(options.limits) as pool:
-        found = find(typed, options, pool)
-        rival = (
-            built_in(YARDSTICK, options, pool)
-            if baseline is None
-            else find_one(baseline, options, pool, flag("baseline"))
-        )
-        yardstick = required(examine(rival, options, pool), warn=True)
-        # So that a student's log appears. Several files might overwrite each other's.
-        is_alone = len({each.source for each in found.entrants}) == 1 and not yardstick.live
-        options = replace(options, in_place=is_alone)
-        named: list[tuple[Entrant, Message | None]] = [
-            (each, None) for each in told_apart(found.entrants)
-        ]
-        outcomes = Threads(options, pool).examined(named)
-        verdicts = [each for each in outcomes if isinstance(each, Verdict)]
-        settled = found.settled(path for each in verdicts for path in each.helpers)
-        outcomes = [
-            o for o, e in zip(outcomes, found.entrants, strict=True) if e in settled.entrants
-        ]
-        with interpreted() if _is_small([*verdicts, yardstick], options.rules) else nullcontext():
-            pairings = measure(yardstick, outcomes, options, pool)
-    passed = [
-        (verdict, pairing)
-        for verdict, pairing in zip(outcomes, pairings, strict=True)
-        if isinstance(verdict, Verdict) and not isinstance(pairing, Rejection)
+        lineup = find(typed, options, pool)
+        opponent = _examine_baseline(baseline, options, pool)
+        # A student's own log should appear. Several files might overwrite each other's.
+        is_one_file = len({entrant.source for entrant in lineup.entrants}) == 1
+        options = replace(options, in_place=is_one_file and not opponent.live)
+        outcomes, notices = _examine_all(lineup, options, pool)
+        pairings = _measure(outcomes, opponent, options, pool)
+
+    rows = []
+    rejections = []
+    for outcome, pairing in zip(outcomes, pairings, strict=True):
+        if isinstance(pairing, Rejection):
+            rejections.append(pairing)
+        elif isinstance(outcome, Verdict):
+            rows.append(_passed(outcome, pairing["win_rate"], pairing["margin"]))
+            notices += outcome.notices
+
+    seats = options.rules.players
+    if seats == 2:
+        return Checked(rows, rejections, notices, opponent.name)
+    if any(verdict.entrant.is_optimal for verdict in _verdicts_among([*outcomes, opponent])):
+        notices.append(Notice("optimal", None, OptimalIsForTwo()))
+    return Checked(rows, rejections, notices, f"{seats - 1} copies of {opponent.name}")
+
+
+def _examine_baseline(baseline: object | None, options: Options, pool: Pool) -> Verdict:
+    if baseline is None:
+        entrant = built_in(DEFAULT_BASELINE, options, pool)
+    else:
+        entrant = find_one(baseline, options, pool, flag("baseline"))
+    return required(examine(entrant, options, pool), warn=True)
+
+
+def _examine_all(
+    lineup: Lineup, options: Options, pool: Pool
+) -> tuple[list[Verdict | Rejection], list[Notice]]:
+    """Return the outcomes, less those of files that turn out to be helpers, and any warnings."""
+    entrants = told_apart(lineup.entrants)
+    outcomes = Threads(options, pool).examined([(entrant, None) for entrant in entrants])
+    helpers = [path for verdict in _verdicts_among(outcomes) for path in verdict.helpers]
+    settled = lineup.settled(helpers)
+    entered = {entrant.identity for entrant in settled.entrants}
+    kept = [
+        outcome
+        for entrant, outcome in zip(lineup.entrants, outcomes, strict=True)
+        if entrant.identity in entered
     ]
-    warnings = [notice for verdict, _ in passed for notice in verdict.notices]
-    if players > 2 and any(each.entrant.is_optimal for each in (*verdicts, yardstick)):
-        warnings.append(Notice("optimal", None, Worded(OPTIMAL_AT_A_TABLE)))
-    rejected = [each for each in pairings if isinstance(each, Rejection)]
-    rows = [
-        dict(zip(COLUMNS, (*about, pairing["win_rate"], pairing["margin"]), strict=True))
-        for each, pairing in passed
-        for about in [(each.name, each.entrant.source.file, not each.live, each.why_live)]
-    ]
-    copies = f"{players - 1} copies of " if players > 2 else ""
-    return Checked(rows, rejected, settled.notices + warnings, copies + yardstick.name)
+    return kept, list(settled.notices)
+
+
+def _measure(
+    outcomes: list[Verdict | Rejection], opponent: Verdict, options: Options, pool: Pool
+) -> list[dict[str, Any] | Rejection]:
+    if options.rules.players > 2:
+        # This needs pandas, for which the usual check should not wait.
+        from tournament.runs.tables import against_copies
+
+        return against_copies(opponent, outcomes, options, pool)
+    is_small = _is_small(_verdicts_among([*outcomes, opponent]), options.rules)
+    with interpreted() if is_small else nullcontext():
+        return against(opponent, outcomes, options, pool)
 
 
 def _is_small(verdicts: Sequence[Verdict], rules: Rules) -> bool:
-    """A student's one file, whose first check should not have to wait for the compiler."""
-    is_one_sweep = rules.players == 2 and rules.goal <= DEFAULT_GOAL and not rules.roll.lose_all
-    is_short = all(
-        each.tabulated and len(each.tabulated.decisions.totals) < 5_000 for each in verdicts
+    """Say whether this is like a student's first check, which should not wait for the compiler."""
+    is_one_short_sweep = rules.goal <= DEFAULT_GOAL and not rules.roll.lose_all
+    are_all_simple = all(
+        verdict.tabulated and len(verdict.tabulated.decisions.totals) < _FEW_TURN_TOTALS
+        for verdict in verdicts
     )
-    return is_one_sweep and len(verdicts) <= 3 and is_short
+    return is_one_short_sweep and len(verdicts) <= _FEW_STRATEGIES and are_all_simple
+
+
+def _verdicts_among(outcomes: Iterable[Verdict | Rejection]) -> list[Verdict]:
+    return [outcome for outcome in outcomes if isinstance(outcome, Verdict)]
+
+
+def _passed(verdict: Verdict, win_rate: float, margin: float) -> Passed:
+    return Passed(
+        name=verdict.name,
+        file=verdict.entrant.source.file,
+        solvable=not verdict.live,
+        why_live=verdict.why_live,
+        win_rate=win_rate,
+        margin=margin,
+    )

@@ -1,4 +1,4 @@
-"""How far a strategy is from perfect, and which of its choices are to blame.
+"""`explain`: how far a strategy is from perfect, and which of its choices are to blame.
 
 Against optimal play, each choice gives away a known amount: the chance to win after the better
 choice, less that after the one made. Over a game, these add up to exactly 50% minus the win rate.
@@ -8,22 +8,23 @@ import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 import numpy as np
 
 from tournament.analysis.habits import (
+    Counts,
     Habits,
     counts_in,
     habits_from_counts,
     habits_from_visits,
-    watch,
+    play_live,
 )
-from tournament.analysis.lookup import look_up
+from tournament.analysis.lookup import keeping_sandbox, look_up
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.engine.exact import exact_rates
 from tournament.engine.mistakes import Mistake, by_situation, grouped
-from tournament.engine.ndarrays import Floats, Integers
+from tournament.engine.ndarrays import Floats
 from tournament.engine.optimal import solve
 from tournament.engine.player import LookupPlayer
 from tournament.engine.regrets import regrets
@@ -36,6 +37,7 @@ from tournament.options.keywords import EntrantLike, Playing, options_from, with
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
+from tournament.records.latest import latest_run
 from tournament.runs.live import Watched
 from tournament.runs.tallies import Tally, mistakes_in, tally
 from tournament.runs.totals import live_margins
@@ -50,6 +52,8 @@ COLUMNS = ("when", "habit", "cost", "margin", "sentence", "turn_total", "score",
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
+    """The figures for one strategy against optimal play."""
+
     win_rate: float  # Against optimal play, over both seats.
     margin: float
     habits: Habits
@@ -61,6 +65,8 @@ class Explanation:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explained(Shown):
+    """What `explain` found, and about whom."""
+
     name: str
     rules: Rules
     seed: int | None  # None if no games were played.
@@ -84,32 +90,49 @@ class Explained(Shown):
 
     @cached_property
     def mistakes(self) -> "pd.DataFrame":
-        """Costliest first."""
+        """The costliest come first."""
         return data_frame(self.rows, COLUMNS)
 
     @property
     def rows(self) -> list[dict[str, object]]:
-        return [
-            dict(zip(COLUMNS, (*each[:4], each.sentence, *each.example), strict=True))
-            for each in self.found.mistakes
-        ]
+        return [_record(mistake) for mistake in self.found.mistakes]
 
     @property
     def title(self) -> str:
-        games = self.found.games
-        estimated = f", from {counted(games, 'game')}, seed {self.seed}" if games else ""
-        return f"{self.rules}: {self.name} against optimal play{estimated}"
+        title = f"{self.rules}: {self.name} against optimal play"
+        if self.found.games:
+            title += f", from {counted(self.found.games, 'game')}, seed {self.seed}"
+        return title
 
     @property
     def sentences(self) -> list[str]:
-        shown, rest = self.found.mistakes[:MAX_SENTENCES], self.found.mistakes[MAX_SENTENCES:]
-        others = f"All its other mistakes cost {100 * sum(m.cost for m in rest):.2f} points."
-        return [mistake.sentence for mistake in shown] + [others] * bool(rest)
+        """The costliest mistakes get a sentence each, and the rest share one."""
+        sentences = [mistake.sentence for mistake in self.found.mistakes[:MAX_SENTENCES]]
+        rest = self.found.mistakes[MAX_SENTENCES:]
+        if rest:
+            cost = sum(mistake.cost for mistake in rest)
+            sentences.append(f"All its other mistakes cost {100 * cost:.2f} points.")
+        return sentences
 
     def _summary(self) -> Summary:
-        row = [rate_text(self.win_rate, self.margin), *(f"{n:,.2f}" for n in self.found.habits)]
         headers = ["Win rate", "Points per turn", "Its turns per game"]
+        row = [
+            rate_text(self.win_rate, self.margin),
+            f"{self.points_per_turn:,.2f}",
+            f"{self.turns_per_game:,.2f}",
+        ]
         return Summary(self.title, headers, [row], self.sentences)
+
+
+def _record(mistake: Mistake) -> dict[str, object]:
+    return {
+        "when": mistake.when,
+        "habit": mistake.habit,
+        "cost": mistake.cost,
+        "margin": mistake.margin,
+        "sentence": mistake.sentence,
+        **mistake.example._asdict(),
+    }
 
 
 @with_keywords
@@ -124,20 +147,28 @@ def explain(
     The result has `win_rate`, `margin` and `mistakes`, a DataFrame. With `results`, a folder of
     saved runs, the entrant may be named as in the latest one's standings.
     """
-    options = options_from(keywords, exact=True)
+    folder = None if results is None else Path(results)
+    return explain_entrant(entrant, folder, options_from(keywords))
+
+
+def explain_entrant(typed: object, results: Path | None, options: Options) -> Explained:
+    """Do the work of `explain`, for the function and for the command."""
+    latest = latest_run(results) if results else None
+    options = keeping_sandbox([typed], latest, replace(options, exact=True))
     with Pool(options.limits) as pool:
-        folder = None if results is None else Path(results)
-        chosen = look_up(entrant, options, pool, folder, "The entrant to explain")
-        verdict = required(examine(chosen, options, pool), warn=True)
+        entrant = look_up(typed, latest, options, pool, "The entrant to explain")
+        verdict = required(examine(entrant, options, pool), warn=True)
         if verdict.live:
-            found = _estimate(verdict, verdict.live, options, pool)
-            return Explained(verdict.name, options.rules, options.seed, found)
+            estimate = _explain_live(verdict, verdict.live, options, pool)
+            return Explained(verdict.name, options.rules, options.seed, estimate)
     assert verdict.tabulated
     return Explained(verdict.name, options.rules, None, explain_tables(verdict.tabulated))
 
 
 def explain_tables(strategy: Tabulated) -> Explanation:
-    rules, optimal = strategy.rules, solve(strategy.rules)
+    """Explain a solvable strategy exactly, from how often it meets each pair of scores."""
+    rules = strategy.rules
+    optimal = solve(rules)
     turns = visits(strategy.turns, optimal.tabulated.turns, rules)
     costs, worst, worst_totals = regrets(optimal, strategy.decisions, turns)
     return Explanation(
@@ -149,25 +180,32 @@ def explain_tables(strategy: Tabulated) -> Explanation:
     )
 
 
-def _estimate(verdict: Verdict, live: Live, options: Options, pool: Pool) -> Explanation:
-    """With optimal play as its shadow, what a strategy gains on that is what its mistakes cost."""
-    rules, goal = options.rules, options.rules.goal
+class _BlockSummary(NamedTuple):
+    counts: Counts
+    mistakes: Tally
+
+
+def _explain_live(verdict: Verdict, live: Live, options: Options, pool: Pool) -> Explanation:
+    """Estimate a live strategy's mistakes from games against optimal play.
+
+    Optimal play is made its shadow too, so what it loses beside that is what its mistakes cost.
+    """
+    rules = options.rules
     perfect = Shadow(LookupPlayer.of(solve(rules).policy), rules)
-    watched = replace(verdict, live=live._replace(shadow=perfect))
+    judged = replace(verdict, live=live._replace(shadow=perfect))
 
-    def summarise(block: Watched) -> tuple[Integers, Tally]:
-        return counts_in(block), tally(block, goal)
+    def summarise(block: Watched) -> _BlockSummary:
+        return _BlockSummary(counts_in(block), tally(block, rules.goal))
 
-    sums, blocks = watch(watched, optimal_play(rules), summarise, options, pool, is_judged=True)
-    counts, tallies = zip(*blocks, strict=True)
-    mistakes, costs = mistakes_in(tallies, goal, live.dependence)
-    pairs = int(sums["games"])
+    sums, blocks = play_live(judged, optimal_play(rules), summarise, options, pool, is_judged=True)
+    mistakes, costs = mistakes_in([block.mistakes for block in blocks], rules.goal, live.dependence)
+    games_in_each_seat = int(sums["games"])
     return Explanation(
-        win_rate=float(np.clip(sums["scores"].mean() / pairs, 0, 1)),
+        win_rate=float(np.clip(sums["scores"].mean() / games_in_each_seat, 0, 1)),
         margin=float(live_margins(sums, live.dependence)),
-        habits=habits_from_counts(list(counts)),
+        habits=habits_from_counts([block.counts for block in blocks]),
         mistakes=mistakes,
         costs=costs,
-        games=2 * pairs,
+        games=2 * games_in_each_seat,
         draws=int(sums["draws"].sum()),
     )

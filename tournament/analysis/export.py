@@ -1,6 +1,5 @@
 """Writes a solved policy as a strategy file that stands alone."""
 
-from functools import cache
 from pathlib import Path
 
 from tournament.pig.policy import Policy, hold_pattern
@@ -36,31 +35,46 @@ TABLE = [line.split() for line in LINES.splitlines()]
 
 
 def refuse_to_overwrite(path: Path) -> None:
-    """Only an earlier solution may be replaced. Any other file is somebody's work."""
-    if path.is_file() and path.stat().st_size and not path.read_bytes().startswith(MARK.encode()):
+    """Raise an error if `path` is somebody's work. Only an earlier solution may be replaced."""
+    if not path.is_file():
+        return
+    content = path.read_bytes()
+    if content and not content.startswith(MARK.encode()):
         raise TournamentError(
             f"{path} already exists, and `solve` did not write it. Choose another."
         )
 
 
 def write_strategy_file(path: Path, policy: Policy, description: str) -> None:
-    rules, goal = policy.rules, policy.rules.goal
-
-    @cache
-    def entry(holds: int, room: int) -> str:
-        changes = f"{holds ^ holds << 1:b}"[::-1][:room]
-        return ",".join(str(total) for total, bit in enumerate(changes) if bit == "1") or "-"
-
-    lines = (
-        " ".join(entry(hold_pattern(policy, score, other), goal - score) for other in range(goal))
-        for score in range(goal)
-    )
+    """Write a Python file that plays `policy`, and imports nothing."""
+    rules = policy.rules
     text = _TEMPLATE.format(
         mark=MARK,
         description=description,
         complaint=f"this strategy was solved for {rules}",
-        solved_for=(rules.variant, goal, rules.sides),
-        lines="\n".join(lines),
+        solved_for=(rules.variant, rules.goal, rules.sides),
+        lines="\n".join(_line(policy, score) for score in range(rules.goal)),
     )
     with replacing(path) as file:
         file.write(text.encode())
+
+
+def _line(policy: Policy, score: int) -> str:
+    """Write the line of TABLE for one score."""
+    goal = policy.rules.goal
+    patterns = [hold_pattern(policy, score, opponent_score) for opponent_score in range(goal)]
+    # Many of the opponent's scores share a pattern.
+    entries = {pattern: _entry(pattern, goal - score) for pattern in set(patterns)}
+    return " ".join(entries[pattern] for pattern in patterns)
+
+
+def _entry(pattern: int, points_needed: int) -> str:
+    """List the turn totals at which the choice changes. Bit n of `pattern` says to hold at n."""
+    changes = pattern ^ (pattern << 1)  # Each bit is compared with the one below it.
+    totals = []
+    while changes:
+        highest = changes.bit_length() - 1
+        changes -= 1 << highest
+        if highest < points_needed:
+            totals.append(str(highest))
+    return ",".join(reversed(totals)) or "-"

@@ -1,11 +1,14 @@
-"""How a strategy plays against one opponent: worked out if solvable, watched if live."""
+"""How long a strategy's games are, and how much it banks in a turn.
 
-from collections.abc import Callable
+These are worked out if both sides are solvable, and are otherwise counted in live games.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from tournament.engine.ndarrays import Floats, Integers, Records
+from tournament.engine.ndarrays import Floats, Records
 from tournament.engine.turns import POINTS, TurnTable
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Verdict
@@ -23,35 +26,53 @@ Summary = TypeVar("Summary")
 
 
 class Habits(NamedTuple):
+    """A strategy's means, against one opponent."""
+
     points_per_turn: float
     turns_per_game: float  # Its own turns.
 
 
+class Counts(NamedTuple):
+    """A strategy's totals over some live games."""
+
+    points: int
+    turns: int
+    games: int
+
+
+def habits(verdict: Verdict, opponent: Verdict, options: Options, pool: Pool) -> Habits:
+    """Find an entrant's habits against an opponent."""
+    if verdict.tabulated and opponent.tabulated:
+        table = verdict.tabulated.turns
+        return habits_from_visits(table, visits(table, opponent.tabulated.turns, options.rules))
+    _, counts = play_live(verdict, opponent, counts_in, options, pool)
+    return habits_from_counts(counts)
+
+
 def habits_from_visits(table: TurnTable, turns: Floats) -> Habits:
+    """Work them out from the mean number of turns that a game has at each pair of scores."""
     points = (turns * table.ends[table.index, POINTS]).sum()
     return Habits(float(points / turns.sum()), float(turns.sum()))
 
 
-def habits_from_counts(counts: list[Integers]) -> Habits:
-    points, turns, games = np.sum(counts, axis=0).tolist()
+def habits_from_counts(blocks: Sequence[Counts]) -> Habits:
+    """Work them out from blocks of live games."""
+    points = sum(block.points for block in blocks)
+    turns = sum(block.turns for block in blocks)
+    games = sum(block.games for block in blocks)
     return Habits(points / turns, turns / games)
 
 
-def counts_in(block: Watched) -> Integers:
-    """Side 0's points, turns and games."""
-    ended = block.ended
-    turns = (ended.turns + 1 - ended.first_movers) // 2
-    return np.array([ended.points[:, 0].sum(), turns.sum(), len(ended)])
+def counts_in(block: Watched) -> Counts:
+    """Count the points, turns and games of the first of a block's two sides."""
+    games = block.ended
+    all_turns = games.turns
+    moved_first = games.first_movers == 0
+    own_turns = np.where(moved_first, (all_turns + 1) // 2, all_turns // 2)
+    return Counts(int(games.points[:, 0].sum()), int(own_turns.sum()), len(games))
 
 
-def habits(verdict: Verdict, opponent: Verdict, options: Options, pool: Pool) -> Habits:
-    if not (verdict.tabulated and opponent.tabulated):
-        return habits_from_counts(watch(verdict, opponent, counts_in, options, pool)[1])
-    table = verdict.tabulated.turns
-    return habits_from_visits(table, visits(table, opponent.tabulated.turns, options.rules))
-
-
-def watch(
+def play_live(
     verdict: Verdict,
     opponent: Verdict,
     summarise: Callable[[Watched], Summary],
@@ -60,10 +81,12 @@ def watch(
     *,
     is_judged: bool = False,
 ) -> tuple[Records, list[Summary]]:
-    """Play one live pairing. Returns its sums, and a summary of each block."""
-    stopping, sums, summaries = stopping_of(options), np.zeros(1, SUMS), []
-    sides, patience = (verdict, opponent), patience_of(options)
-    pairing = LivePairing(sides, (1, 1), patience, stopping, options.seed, is_judged)
+    """Play one live pairing, and return its sums and a summary of each block."""
+    stopping = stopping_of(options)
+    sides = (verdict, opponent)
+    pairing = LivePairing(sides, (1, 1), patience_of(options), stopping, options.seed, is_judged)
+    sums = np.zeros(1, SUMS)
+    summaries = []
 
     def play(blocks: range) -> Played:
         try:

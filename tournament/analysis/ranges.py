@@ -1,11 +1,14 @@
-"""A parameter's values: Python's own, or text such as `10..40:5`, `0.1..0.9` and `bold,timid`."""
+"""The values that `tune` tries for a parameter.
+
+They are given as Python's own values, or as text such as `10..40:5`, `0.1..0.9` and `bold,timid`.
+"""
 
 import re
 import reprlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,28 +19,69 @@ MAX_VALUES = 10**9
 MAX_LISTED = 10**6
 
 _NUMBER = r"\s*(-?\d{1,18}(?:\.\d{1,12})?|-?\.\d{1,12})\s*"
+_LOW_HIGH_AND_STEP = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
-class Axis(NamedTuple):
-    """One parameter's values. They are made on demand, so a wide range costs nothing."""
+@dataclass(frozen=True)
+class Listed:
+    """A parameter's values, given one by one."""
 
     name: str
-    size: int
-    value: Callable[[int], object]
-    nearest: Callable[[object], int]  # Where to begin, given the parameter's default.
+    values: Sequence[object]
+
+    @property
+    def size(self) -> int:
+        return len(self.values)
+
+    def value(self, index: int) -> object:
+        return self.values[index]
+
+    def start(self, default: object) -> int:
+        """Return the index at which to begin a search: the default's, or else the first."""
+        return self.values.index(default) if default in self.values else 0
 
 
-def split_ranges(texts: Sequence[str]) -> dict[str, str]:
-    """From the command line's `NAME=VALUES`."""
-    ranges: dict[str, str] = {}
+@dataclass(frozen=True)
+class Stepped:
+    """A parameter's values, in even steps. Each is made on demand, so a wide range is cheap."""
+
+    name: str
+    low: Decimal
+    high: Decimal
+    step: Decimal
+    is_whole: bool
+
+    @property
+    def size(self) -> int:
+        return int((self.high - self.low) / self.step) + 1
+
+    def value(self, index: int) -> object:
+        number = self.low + index * self.step
+        return int(number) if self.is_whole else float(number)
+
+    def start(self, default: object) -> int:
+        """Return the index at which to begin a search: nearest the default, or else the middle."""
+        if isinstance(default, int | float) and self.low <= default <= self.high:
+            return min(self.size - 1, round((Decimal(default) - self.low) / self.step))
+        return self.size // 2
+
+
+Axis = Listed | Stepped
+
+
+def axes_from_text(texts: Sequence[str]) -> list[Axis]:
+    """Read the command line's ranges, each of which is `NAME=VALUES`."""
+    axes: dict[str, Axis] = {}
     for text in texts:
-        if (name := _parse(text).name) in ranges:
-            raise UsageError(f"{name} is given two ranges.")
-        ranges[name] = text.partition("=")[2]
-    return ranges
+        axis = _parse(text)
+        if axis.name in axes:
+            raise UsageError(f"{axis.name} is given two ranges.")
+        axes[axis.name] = axis
+    return list(axes.values())
 
 
 def axes_of(ranges: Mapping[str, Iterable[object]]) -> list[Axis]:
+    """Read the ranges that the Python function is given."""
     if not isinstance(ranges, Mapping) or not ranges:
         example = '{"limit": range(15, 31)}'
         raise UsageError(f"The ranges are a dict such as {example}, not {reprlib.repr(ranges)}.")
@@ -52,49 +96,60 @@ def _axis(name: str, values: Iterable[object]) -> Axis:
         return _parse(f"{name}={low}..{high}:{abs(values.step)}")
     if not isinstance(values, Iterable):
         raise UsageError(f"{name} needs a list or a range of values, not {reprlib.repr(values)}.")
-    given = [v.item() if isinstance(v, np.generic) else v for v in islice(values, MAX_LISTED + 1)]
+    given = list(islice(values, MAX_LISTED + 1))  # A generator may never end.
     if not 0 < len(given) <= MAX_LISTED:
         raise UsageError(f"{name} needs from 1 to {MAX_LISTED:,} values.")
-    for value in given:
-        if not isinstance(value, int | float | str | None):
-            kinds = "a number, a string, True, False or None"
-            raise UsageError(f"A value of {name} is {kinds}, not {reprlib.repr(value)}.")
-    return _listed(name, given)
+    return _without_repeats(name, [_plain_value(name, value) for value in given])
 
 
-def _listed(name: str, values: Iterable[object]) -> Axis:
-    choices = list(dict.fromkeys(values))
-    return Axis(
-        name, len(choices), choices.__getitem__, lambda d: choices.index(d) if d in choices else 0
-    )
+def _plain_value(name: str, value: object) -> object:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if not isinstance(value, int | float | str | None):
+        kinds = "a number, a string, True, False or None"
+        raise UsageError(f"A value of {name} is {kinds}, not {reprlib.repr(value)}.")
+    return value
+
+
+def _without_repeats(name: str, values: Iterable[object]) -> Listed:
+    return Listed(name, list(dict.fromkeys(values)))
 
 
 def _parse(text: str) -> Axis:
-    name, _, values = (part.strip() for part in text.partition("="))
-    bounds = re.fullmatch(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", values)
-    listed = [part.strip() for part in values.split(",")]
-    if not name.isidentifier() or not all(listed) or (".." in values and not bounds):
-        raise UsageError(
-            f"A range looks like limit=10..40, limit=10..40:5 or limit=1,2,5, not {text!r}."
-        )
-    if not bounds:
-        return _listed(name, map(parse_value, listed))
-    low, high = Decimal(bounds[1]), Decimal(bounds[2])
-    # Without a step, it is 1 in the last digit that was written.
-    decimals = max(len(number.partition(".")[2]) for number in bounds.groups(""))
-    step = Decimal(bounds[3]) if bounds[3] else Decimal(10) ** -decimals
-    if high < low or step <= 0:
+    name, _, values = text.partition("=")
+    name = name.strip()
+    if not name.isidentifier():
+        raise _malformed(text)
+    if ".." in values:
+        return _parse_stepped(name, values, text)
+    items = [item.strip() for item in values.split(",")]
+    if "" in items:
+        raise _malformed(text)
+    return _without_repeats(name, [parse_value(item) for item in items])
+
+
+def _parse_stepped(name: str, values: str, text: str) -> Stepped:
+    match = _LOW_HIGH_AND_STEP.fullmatch(values)
+    if not match:
+        raise _malformed(text)
+    low, high, step = match.groups(default="")
+    decimals = max(len(number.partition(".")[2]) for number in (low, high, step))
+    one_in_the_last_digit = Decimal(10) ** -decimals
+    axis = Stepped(
+        name,
+        low=Decimal(low),
+        high=Decimal(high),
+        step=Decimal(step) if step else one_in_the_last_digit,
+        is_whole=decimals == 0,
+    )
+    if axis.high < axis.low or axis.step <= 0:
         raise UsageError(f"The range {text!r} is empty: it must run upwards, in steps above 0.")
-    size = int((high - low) / step) + 1
-    if size > MAX_VALUES:
+    if axis.size > MAX_VALUES:
         raise UsageError(f"The range {text!r} has more than {MAX_VALUES:,} values.")
+    return axis
 
-    def value(index: int) -> object:
-        return (float if decimals else int)(low + index * step)
 
-    def nearest(default: object) -> int:
-        if isinstance(default, int | float) and low <= default <= high:
-            return min(size - 1, round((Decimal(default) - low) / step))
-        return size // 2
-
-    return Axis(name, size, value, nearest)
+def _malformed(text: str) -> UsageError:
+    return UsageError(
+        f"A range looks like limit=10..40, limit=10..40:5 or limit=1,2,5, not {text!r}."
+    )

@@ -1,17 +1,22 @@
-"""How a result shows at a prompt, and in a notebook."""
+"""How the result of a public function shows at a prompt, and in a notebook."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tournament.support.text import percent, printable
 
 if TYPE_CHECKING:  # The commands should not wait for it.
     import pandas as pd
 
+# These classes keep a notebook from reading what lies between two $ as mathematics.
+_NO_MATHEMATICS = "tex2jax_ignore mathjax_ignore"
+
 
 class Summary(NamedTuple):
+    """A result in brief: a title, a small table, and remarks below it."""
+
     title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -19,39 +24,49 @@ class Summary(NamedTuple):
 
 
 class Shown(ABC):
+    """A result that shows as its summary."""
+
     @abstractmethod
     def _summary(self) -> Summary: ...
 
     def __repr__(self) -> str:
-        title, table, remarks = self._printable()
-        return "\n".join(
-            [title, *([] if table.empty else [table.to_string(index=False)]), *remarks]
-        )
+        summary = _harmless(self._summary())
+        lines = [summary.title]
+        if summary.rows:
+            lines.append(data_frame(summary.rows, summary.headers).to_string(index=False))
+        lines += summary.remarks
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        title, table, remarks = self._printable()
-        # Those classes keep a notebook from reading what lies between two $ as mathematics.
-        return "".join(
-            [
-                '<div class="tex2jax_ignore mathjax_ignore">',
-                f"<p><strong>{escape(title)}</strong></p>",
-                "" if table.empty else table.to_html(index=False),
-                *(f"<p>{escape(remark)}</p>" for remark in remarks),
-                "</div>",
-            ]
-        )
-
-    def _printable(self) -> "tuple[str, pd.DataFrame, list[str]]":
-        title, headers, rows, remarks = self._summary()
-        table = data_frame(rows, [*map(printable, headers)]).map(printable)
-        return printable(title), table, [*map(printable, remarks)]
+        summary = _harmless(self._summary())
+        parts = [f"<p><strong>{escape(summary.title)}</strong></p>"]
+        if summary.rows:
+            parts.append(data_frame(summary.rows, summary.headers).to_html(index=False))
+        parts += [f"<p>{escape(remark)}</p>" for remark in summary.remarks]
+        return f'<div class="{_NO_MATHEMATICS}">{"".join(parts)}</div>'
 
 
-def data_frame(rows: Sequence[Any], columns: Sequence[str]) -> "pd.DataFrame":
+def _harmless(summary: Summary) -> Summary:
+    """Spell out whatever in an entrant's name or words could steer a terminal."""
+    return Summary(
+        title=printable(summary.title),
+        headers=[printable(header) for header in summary.headers],
+        rows=[[printable(cell) for cell in row] for row in summary.rows],
+        remarks=[printable(remark) for remark in summary.remarks],
+    )
+
+
+def data_frame(
+    rows: Sequence[Sequence[str] | Mapping[str, object]], columns: Sequence[str]
+) -> "pd.DataFrame":
+    """Make a DataFrame, importing pandas only now."""
     import pandas as pd
 
     return pd.DataFrame(rows, columns=list(columns))
 
 
 def rate_text(rate: float, margin: float) -> str:
-    return f"{percent(rate)} ± {100 * margin:.2f}" if margin else percent(rate, 4)
+    """Write a win rate with its margin, or with more decimals if it is exact."""
+    if margin:
+        return f"{percent(rate)} ± {100 * margin:.2f}"
+    return percent(rate, 4)

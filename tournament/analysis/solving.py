@@ -1,36 +1,75 @@
-"""Optimal play, or the best response to a named entrant."""
+"""`solve`: optimal play, or the best response to a named entrant."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Unpack
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Unpack
 
 import numpy as np
 import psutil
-from numpy.typing import NDArray
 
-from tournament.analysis.opponents import everywhere, solvable
+from tournament.analysis.opponents import solvable
 from tournament.analysis.showing import Shown, Summary
 from tournament.analysis.thresholds import hold_thresholds
 from tournament.engine import optimal
-from tournament.engine.ndarrays import Floats
+from tournament.engine.arrays import decisions_in
+from tournament.engine.ndarrays import Booleans, Floats
 from tournament.engine.player import LookupPlayer
 from tournament.engine.regrets import position_values
+from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.entrants.arrays import as_strategy, is_array
 from tournament.entrants.entrant import Entrant
+from tournament.languages.players import again_if_it_writes
+from tournament.messages.faults import Fault
 from tournament.options.keywords import EntrantLike, Loading, options_from, with_keywords
 from tournament.options.options import Options
 from tournament.pig.decisions import UNREACHED, Decisions
+from tournament.pig.rules import Rules
+from tournament.processes.pool import Pool
 from tournament.support.errors import TournamentError, flag
 from tournament.support.text import percent
 
 
+class _Opponent(NamedTuple):
+    """The strategy that a best response answers."""
+
+    strategy: Entrant | Floats
+    where_it_plays: Decisions  # At the scores that it can have.
+    options: Options
+
+    def everywhere(self) -> Decisions:
+        """Return its decisions even at scores that it never has, unless it cannot answer there."""
+        try:
+            if isinstance(self.strategy, Entrant):
+                with Pool(self.options.limits) as pool:
+                    return _ask_everywhere(self.strategy, self.options, pool)
+            return decisions_in(self.strategy, self.options.rules, everywhere=True)
+        except (Fault, TooLarge, TournamentError):
+            return self.where_it_plays
+
+
+@again_if_it_writes
+def _ask_everywhere(entrant: Entrant, options: Options, pool: Pool) -> Decisions:
+    with entrant.player(options, pool) as player:
+        player.load(entrant.to_load, seed=1)
+        player.begin(1, in_order=True)
+        return tabulate(player, options.rules, entrant.arguments, everywhere=True)
+
+
+class _WholeSolution(NamedTuple):
+    """A solution for every pair of scores, even those that never come up."""
+
+    solution: optimal.Solution
+    is_unknown: Booleans  # At [score, opponent_score], whether the opponent gave no answer.
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Solved(Shown):
+    """What `solve` found. The large arrays are made only when they are asked for."""
+
     solution: optimal.Solution
     against: str | None
     opponent_scores: list[int]  # Those that the opponent can have.
-    _opponent: Callable[[], Decisions] | None = None  # At as many scores as it will answer for.
+    _opponent: _Opponent | None = None
 
     @property
     def first(self) -> float:
@@ -45,59 +84,67 @@ class Solved(Shown):
         return (self.first + self.second) / 2
 
     @cached_property
-    def _whole(self) -> tuple[optimal.Solution, NDArray[np.bool_]]:
-        """The solution at every pair of scores, and those at which the opponent is unknown."""
-        rules = self.solution.policy.rules
-        if not self._opponent:
-            return self.solution, np.zeros((rules.goal, rules.goal), bool)
-        opponent = self._opponent()
-        plans = np.asarray(opponent.index).reshape(rules.goal, rules.goal)
-        return optimal.best_response(opponent, rules), plans.T == UNREACHED
-
-    @cached_property
-    def policy(self) -> NDArray[np.bool_]:
+    def policy(self) -> Booleans:
         """True where it rolls, at [score, opponent_score, turn_total]."""
-        self._check_room("policy", bytes_each=1)
-        player, goal = LookupPlayer.of(self._whole[0].policy), len(self.solution.moving)
-        rolls: NDArray[np.bool_] = player.chances.astype(bool)[player.row_at]
-        rolls &= np.add.outer(range(goal), range(goal))[:, None] < goal
+        _check_memory("policy", self._rules, bytes_each=1)
+        player = LookupPlayer.of(self._whole.solution.policy)
+        rolls: Booleans = player.chances.astype(bool)[player.row_at]
+        goal = self._rules.goal
+        for score in range(goal):
+            rolls[score, :, goal - score :] = False  # Holding there wins.
         return rolls
 
     @cached_property
     def value(self) -> Floats:
         """Its chance to win when it is to move, on the same axes."""
-        self._check_room("value", bytes_each=8)
-        solution, unknown = self._whole
-        values = position_values(solution)
-        values[unknown] = np.nan
+        _check_memory("value", self._rules, bytes_each=8)
+        values = position_values(self._whole.solution)
+        values[self._whole.is_unknown] = np.nan
         return values
 
-    def _check_room(self, what: str, bytes_each: int) -> None:
-        rules, free = self.solution.policy.rules, psutil.virtual_memory().available
-        if (needed := bytes_each * rules.goal**3) > free:
-            raise TournamentError(
-                f"The {what} of {rules} takes {needed / 1e9:.1f} GB, "
-                f"and only {free / 1e9:.1f} GB of memory is free."
-            )
+    @cached_property
+    def thresholds(self) -> Floats:
+        """Where it first holds, at [score, opponent_score], or NaN where the opponent never is."""
+        can_occur = np.isin(range(self._rules.goal), self.opponent_scores)
+        return np.where(can_occur, hold_thresholds(self.solution.everywhere), np.nan)
 
     @property
     def title(self) -> str:
         what = f"the best response to {self.against}" if self.against else "optimal play"
-        return f"{self.solution.policy.rules}: {what}"
-
-    @cached_property
-    def thresholds(self) -> Floats:
-        thresholds = hold_thresholds(self.solution.everywhere)
-        return np.where(np.isin(range(len(thresholds)), self.opponent_scores), thresholds, np.nan)
+        return f"{self._rules}: {what}"
 
     @property
     def seats(self) -> list[list[str]]:
         rates = {"First": self.first, "Second": self.second, "Both": self.win_rate}
         return [[seat, percent(rate, 6)] for seat, rate in rates.items()]
 
+    @property
+    def _rules(self) -> Rules:
+        return self.solution.policy.rules
+
+    @cached_property
+    def _whole(self) -> _WholeSolution:
+        goal = self._rules.goal
+        if self._opponent is None:
+            return _WholeSolution(self.solution, np.zeros((goal, goal), bool))
+        decisions = self._opponent.everywhere()
+        # The opponent's own score comes first in its decisions, and second in ours.
+        plans = np.asarray(decisions.index).reshape(goal, goal).T
+        return _WholeSolution(optimal.best_response(decisions, self._rules), plans == UNREACHED)
+
     def _summary(self) -> Summary:
         remark = ".policy and .value are arrays at [score, opponent_score, turn_total]."
         return Summary(self.title, ["Seat", "Chance to win"], self.seats, [remark])
+
+
+def _check_memory(what: str, rules: Rules, bytes_each: int) -> None:
+    needed = bytes_each * rules.goal**3
+    free = psutil.virtual_memory().available
+    if needed > free:
+        raise TournamentError(
+            f"The {what} of {rules} takes {needed / 1e9:.1f} GB, "
+            f"and only {free / 1e9:.1f} GB of memory is free."
+        )
 
 
 @with_keywords
@@ -108,18 +155,21 @@ def solve(against: EntrantLike | None = None, **keywords: Unpack[Loading]) -> So
     opponent_score, turn_total]: `policy`, which is True where it rolls, and `value`, its chance
     to win from there.
     """
-    options = options_from(keywords, exact=True)
+    return solve_against(against, options_from(keywords))
+
+
+def solve_against(typed: object | None, options: Options) -> Solved:
+    """Do the work of `solve`, for the function and for the command."""
+    options = replace(options, exact=True)
     rules = options.rules
-    if against is None:
+    if typed is None:
         return Solved(optimal.solve(rules), None, list(range(rules.goal)))
-    entrant, tables = solvable(against, options, flag("against"))
-    scores = np.flatnonzero(tables.turns.index.any(axis=1)).tolist()
-    kept = np.array(as_strategy(against).should_roll) if is_array(against) else entrant
-    solution = optimal.best_response(tables.decisions, rules)
+    entrant, tabulated = solvable(typed, options, flag("against"))
+    # An array is copied, since its owner may change it before it is needed again.
+    strategy = np.array(as_strategy(typed).should_roll) if is_array(typed) else entrant
     return Solved(
-        solution, entrant.name, scores, partial(_at_most_scores, kept, tables.decisions, options)
+        solution=optimal.best_response(tabulated.decisions, rules),
+        against=entrant.name,
+        opponent_scores=np.flatnonzero(tabulated.turns.index.any(axis=1)).tolist(),
+        _opponent=_Opponent(strategy, tabulated.decisions, options),
     )
-
-
-def _at_most_scores(opponent: Entrant | Floats, reached: Decisions, options: Options) -> Decisions:
-    return everywhere(opponent, options) or reached

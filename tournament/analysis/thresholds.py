@@ -3,20 +3,26 @@
 import numpy as np
 
 from tournament.engine.ndarrays import Floats
-from tournament.pig.decisions import UNREACHED, Decisions
+from tournament.pig.decisions import UNREACHED, Decisions, Plan
 
 NEVER_HOLDS = np.inf
 
 
 def hold_thresholds(decisions: Decisions) -> Floats:
-    """At [score, opponent_score], the lowest turn total at which holding is at least as likely
-    as rolling; NEVER_HOLDS if there is none short of the goal; NaN where it never has to play."""
-    plans = map(decisions.plan, range(len(decisions.finishes)))
-    by_plan = np.array(
-        [
-            next((total for total, chance in plan.holds if chance <= 0.5), NEVER_HOLDS)
-            for plan in plans
-        ]
-    )
-    by_plan[UNREACHED] = np.nan
-    return by_plan.take(np.asarray(decisions.index).reshape(decisions.goal, decisions.goal))
+    """Return the strategy's threshold at each [score, opponent_score].
+
+    That is the lowest turn total at which holding is at least as likely as rolling. It is
+    NEVER_HOLDS if there is none short of the goal, and NaN where the strategy never has to play.
+    """
+    plans = [decisions.plan(number) for number in range(len(decisions.finishes))]
+    threshold_of_plan = np.array([_threshold(plan) for plan in plans], float)
+    threshold_of_plan[UNREACHED] = np.nan
+    plan_numbers = np.asarray(decisions.index).reshape(decisions.goal, decisions.goal)
+    return threshold_of_plan.take(plan_numbers)
+
+
+def _threshold(plan: Plan) -> float:
+    for turn_total, chance_to_roll in plan.holds:
+        if chance_to_roll <= 0.5:
+            return turn_total
+    return NEVER_HOLDS

@@ -1,4 +1,4 @@
-"""Searches a strategy's parameters for the best win rate against a baseline."""
+"""`tune`: searches a strategy's parameters for the best win rate against a baseline."""
 
 import math
 import os
@@ -9,7 +9,7 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from tournament.analysis.opponents import verdict_of
-from tournament.analysis.ranges import axes_of
+from tournament.analysis.ranges import Axis, axes_of
 from tournament.analysis.search import BUDGET, MAX_BUDGET, Point, search
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.entrants.entrant import Entrant, Verdict
@@ -35,15 +35,21 @@ if TYPE_CHECKING:
 MAX_REPORTED_FAILURES = 5
 MAX_TRIALS_SHOWN = 10
 
+Parameters = Mapping[str, object]
+
 
 class Trial(NamedTuple):
-    parameters: Mapping[str, object]
-    win_rate: float | None  # None if it failed.
+    """One choice of parameters, with either its win rate and margin, or why it failed."""
+
+    parameters: Parameters
+    win_rate: float | None
     margin: float | None
     error: str | None
 
 
 class Best(NamedTuple):
+    """The parameters that did best."""
+
     parameters: dict[str, object]
     win_rate: float
     margin: float
@@ -52,6 +58,8 @@ class Best(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning(Shown):
+    """What `tune` found."""
+
     rules: Rules
     seed: int
     baseline: str
@@ -66,37 +74,51 @@ class Tuning(Shown):
 
     @cached_property
     def rows(self) -> list[dict[str, object]]:
-        return [
-            {f"parameter {k}" if k in Trial._fields else k: v for k, v in t.parameters.items()}
-            | {"win_rate": t.win_rate, "margin": t.margin, "error": t.error}
-            for t in self.tried
-        ]
+        return [_record(trial) for trial in self.tried]
 
     @property
     def title(self) -> str:
-        count, failed = len(self.tried), sum(each.win_rate is None for each in self.tried)
-        some = f"all {count:,}" if count == self.grid_size else f"{count:,} of {self.grid_size:,}"
+        tried = len(self.tried)
+        some = f"all {tried:,}" if tried == self.grid_size else f"{tried:,} of {self.grid_size:,}"
         title = (
             f"{self.rules}: tried {some} combinations against {self.baseline}, seed {self.seed}."
         )
-        return f"{title} {failed:,} failed." if failed else title
+        failures = [trial for trial in self.tried if trial.win_rate is None]
+        if failures:
+            title += f" {len(failures):,} failed."
+        return title
 
     @property
     def leaders(self) -> list[list[str]]:
-        """The best trials' values and win rates."""
-        measured = [(t.win_rate, t) for t in self.tried if t.win_rate is not None]
-        return [
-            [
-                *map(str, trial.parameters.values()),
-                percent(rate, 3) + (f" ± {100 * trial.margin:.2f}" if trial.margin else ""),
-            ]
-            for rate, trial in sorted(measured, key=lambda each: -each[0])[:MAX_TRIALS_SHOWN]
-        ]
+        """The best trials are listed with their values and win rates, as text."""
+        rows = []
+        for trial in sorted(self.tried, key=_height, reverse=True)[:MAX_TRIALS_SHOWN]:
+            if trial.win_rate is None:
+                break
+            rate = percent(trial.win_rate, 3)
+            if trial.margin:
+                rate += f" ± {100 * trial.margin:.2f}"
+            rows.append([*map(str, trial.parameters.values()), rate])
+        return rows
 
     def _summary(self) -> Summary:
         best = self.best
         remark = f"The best, {best.parameters}, wins {rate_text(best.win_rate, best.margin)}."
         return Summary(self.title, [*best.parameters, "Win rate"], self.leaders, [remark])
+
+
+def _record(trial: Trial) -> dict[str, object]:
+    """Make a flat row, in which a parameter named `margin` does not hide the real margin."""
+    record = {}
+    for name, value in trial.parameters.items():
+        column = f"parameter {name}" if name in Trial._fields else name
+        record[column] = value
+    return record | {"win_rate": trial.win_rate, "margin": trial.margin, "error": trial.error}
+
+
+def _height(trial: Trial) -> float:
+    """Rate a trial for the search. One that failed is lower than any that did not."""
+    return -1 if trial.win_rate is None else trial.win_rate
 
 
 @with_keywords
@@ -113,63 +135,101 @@ def tune(
     `ranges` gives each parameter's values, as in {"limit": range(15, 31)}. The result has
     `trials`, a DataFrame, and `best`, with its `parameters`, `win_rate` and `margin`.
     """
+    return tune_entrant(entrant, axes_of(ranges), baseline, budget, options_from(keywords))
+
+
+def tune_entrant(
+    typed: object, axes: Sequence[Axis], baseline: object | None, budget: int, options: Options
+) -> Tuning:
+    """Do the work of `tune`, for the function and for the command."""
     budget = whole_number(flag("budget"), budget, 1, MAX_BUDGET)
-    axes, options = axes_of(ranges), options_from(keywords, exact=True)
+    options = replace(options, exact=True)
     with Pool(options.limits) as pool:
-        tuned = find_one(entrant, options, pool, "The entrant to tune")
-        if isinstance(tuned.offer, Fault):
-            raise TournamentError(str(tuned.rejection(tuned.offer)))
-        for axis in axes:  # Refuse an unknown parameter before any work.
-            with_parameters(tuned, {axis.name: axis.value(0)})
-        rival = verdict_of(baseline, options, pool, flag("baseline"))
-        defaults = {**tuned.offer.parameters, **tuned.parameters}
-        start = tuple(axis.nearest(defaults.get(axis.name)) for axis in axes)
-        sizes = [axis.size for axis in axes]
-        trials: list[Trial] = []
-        with progress("Tuning", min(budget, math.prod(sizes))) as advance:
-
-            def measure(points: list[Point]) -> list[float]:
-                chosen = [
-                    {a.name: a.value(i) for a, i in zip(axes, p, strict=True)} for p in points
-                ]
-                batch = _try(tuned, chosen, rival, options, pool)
-                for trial in batch:
-                    trials.append(trial)
-                    if trial.error and sum(bool(t.error) for t in trials) <= MAX_REPORTED_FAILURES:
-                        log.warning("a trial failed: %s", trial.error)
-                advance(len(batch))
-                return [-1 if trial.win_rate is None else trial.win_rate for trial in batch]
-
-            search(sizes, start, measure, budget, Random(derive_seed(options.seed, "search")))
-        best = max(trials, key=lambda trial: -1 if trial.win_rate is None else trial.win_rate)
-        if best.margin:  # The best of many noisy figures is too high, so measure it afresh.
-            fresh = replace(options, seed=derive_seed(options.seed, "again"))
-            [best] = _try(tuned, [best.parameters], rival, fresh, pool)
-        if best.win_rate is None:
-            raise TournamentError(f"No settings could be measured: {best.error}")
-    to_enter = None
-    if isinstance(entrant, str | os.PathLike):
-        name, fixed = split_parameters(os.fspath(entrant))
-        to_enter = join_parameters(name, {**fixed, **best.parameters})
-    found = Best(dict(best.parameters), best.win_rate, best.margin or 0.0, to_enter)
-    return Tuning(options.rules, options.seed, rival.name, math.prod(sizes), trials, found)
+        entrant = find_one(typed, options, pool, "The entrant to tune")
+        start = _starting_point(entrant, axes)
+        opponent = verdict_of(baseline, options, pool, flag("baseline"))
+        bench = _Bench(entrant, opponent, options, pool)
+        trials = _search(bench, axes, start, budget)
+        winner = max(trials, key=_height)
+        if winner.margin:  # The best of many noisy figures is too high, so measure it afresh.
+            [winner] = bench.with_fresh_dice().measure([winner.parameters])
+        if winner.win_rate is None:
+            raise TournamentError(f"No settings could be measured: {winner.error}")
+    best = Best(
+        parameters=dict(winner.parameters),
+        win_rate=winner.win_rate,
+        margin=winner.margin or 0.0,
+        entrant=_as_run_takes_it(typed, winner.parameters),
+    )
+    grid_size = math.prod(axis.size for axis in axes)
+    return Tuning(options.rules, options.seed, opponent.name, grid_size, trials, best)
 
 
-def _try(
-    entrant: Entrant,
-    chosen: Sequence[Mapping[str, object]],
-    baseline: Verdict,
-    options: Options,
-    pool: Pool,
-) -> list[Trial]:
-    def examined(parameters: Mapping[str, object]) -> Verdict | Rejection:
-        return examine(with_parameters(entrant, parameters), options, pool)
+@dataclass(frozen=True)
+class _Bench:
+    """Measures one entrant against one opponent, with any parameters."""
 
-    verdicts = for_each(examined, chosen, options.jobs)
-    pairings = against(baseline, verdicts, options, pool, quiet=True)
-    return [
-        Trial(parameters, None, None, str(pairing))
-        if isinstance(pairing, Rejection)
-        else Trial(parameters, pairing["win_rate"], pairing["margin"], None)
-        for parameters, pairing in zip(chosen, pairings, strict=True)
-    ]
+    entrant: Entrant
+    opponent: Verdict
+    options: Options
+    pool: Pool
+
+    def measure(self, choices: Sequence[Parameters]) -> list[Trial]:
+        outcomes = for_each(self._examine, choices, self.options.jobs)
+        pairings = against(self.opponent, outcomes, self.options, self.pool, quiet=True)
+        trials = []
+        for parameters, pairing in zip(choices, pairings, strict=True):
+            if isinstance(pairing, Rejection):
+                trials.append(Trial(parameters, None, None, error=str(pairing)))
+            else:
+                trials.append(Trial(parameters, pairing["win_rate"], pairing["margin"], None))
+        return trials
+
+    def with_fresh_dice(self) -> "_Bench":
+        seed = derive_seed(self.options.seed, "again")
+        return replace(self, options=replace(self.options, seed=seed))
+
+    def _examine(self, parameters: Parameters) -> Verdict | Rejection:
+        return examine(with_parameters(self.entrant, parameters), self.options, self.pool)
+
+
+def _starting_point(entrant: Entrant, axes: Sequence[Axis]) -> Point:
+    """Start from the entrant's own values. A broken entrant or an unknown parameter is refused."""
+    if isinstance(entrant.offer, Fault):
+        raise TournamentError(str(entrant.rejection(entrant.offer)))
+    for axis in axes:
+        with_parameters(entrant, {axis.name: axis.value(0)})
+    defaults = {**entrant.offer.parameters, **entrant.parameters}
+    return tuple(axis.start(defaults.get(axis.name)) for axis in axes)
+
+
+def _search(bench: _Bench, axes: Sequence[Axis], start: Point, budget: int) -> list[Trial]:
+    """Search the grid, and return every trial in the order in which it was made."""
+    sizes = [axis.size for axis in axes]
+    trials: list[Trial] = []
+    errors: list[str] = []
+    with progress("Tuning", min(budget, math.prod(sizes))) as advance:
+
+        def heights(points: list[Point]) -> list[float]:
+            batch = bench.measure([_parameters_at(point, axes) for point in points])
+            trials.extend(batch)
+            for trial in batch:
+                if trial.error and len(errors) < MAX_REPORTED_FAILURES:
+                    errors.append(trial.error)
+                    log.warning("a trial failed: %s", trial.error)
+            advance(len(batch))
+            return [_height(trial) for trial in batch]
+
+        search(sizes, start, heights, budget, Random(derive_seed(bench.options.seed, "search")))
+    return trials
+
+
+def _parameters_at(point: Point, axes: Sequence[Axis]) -> Parameters:
+    return {axis.name: axis.value(index) for axis, index in zip(axes, point, strict=True)}
+
+
+def _as_run_takes_it(typed: object, parameters: Parameters) -> str | None:
+    if not isinstance(typed, str | os.PathLike):
+        return None
+    name, fixed = split_parameters(os.fspath(typed))
+    return join_parameters(name, {**fixed, **parameters})

@@ -1,6 +1,9 @@
+"""`tournament check`, which says whether strategies can play, and how well."""
+
 import click
 
 from tournament.cli import shared
+from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 
@@ -12,20 +15,17 @@ from tournament.reports.output import emit
 @shared.seed_option
 @shared.jobs_option
 @shared.format_option
-@shared.with_options(any_players=True)
+@with_options(any_players=True)
 def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: Options) -> int:
     """Validate each ENTRANT, and measure it against one opponent.
 
     The exit status is 1 if any cannot play.
     """
-    from tournament.analysis.check import check
-    from tournament.options.keywords import Playing, keywords_of
+    from tournament.analysis.check import check_entrants
     from tournament.reports.analyses import check_output
     from tournament.reports.warnings import warn_of
 
-    checked = check(
-        entrants, baseline=baseline, players=options.rules.players, **keywords_of(options, Playing)
-    )
+    checked = check_entrants(entrants, baseline, options)
     warn_of(checked.notices)
     emit(check_output(checked), form)
-    return 1 if checked.rejected else 0
+    return shared.FAILED if checked.rejections else shared.DONE

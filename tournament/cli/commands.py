@@ -1,95 +1,106 @@
-"""The `tournament` command, and how it ends: one clear line, and the right exit status."""
+"""The `tournament` command, and how it ends: with one clear line, and the right exit status."""
 
+import errno
 import os
 import sys
-from collections.abc import Iterator
-from errno import EINVAL
+from collections.abc import Iterator, Sequence
 
 import click
 
-from tournament.cli import (
-    check,
-    config,
-    explain,
-    grades,
-    listing,
-    new,
-    play,
-    report,
-    run,
-    scenario,
-    show,
-    solve,
-    tune,
-    watch,
-)
-from tournament.cli.scenarios import plugin
+from tournament.cli import config
+from tournament.cli.check import check
+from tournament.cli.explain import explain
+from tournament.cli.grades import grades
+from tournament.cli.list import list_entrants
+from tournament.cli.new import new
+from tournament.cli.play import play
+from tournament.cli.report import report
+from tournament.cli.run import run
+from tournament.cli.scenario import scenario
+from tournament.cli.scenarios.plugin import tournament_scenarios
+from tournament.cli.shared import DONE, FAILED, WRONG_USAGE
+from tournament.cli.show import show
+from tournament.cli.solve import solve
+from tournament.cli.tune import tune
+from tournament.cli.watch import watch
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.support.console import say, saying_the_log
 from tournament.support.errors import TournamentError, UsageError, naming_flags
 from tournament.support.version import __version__
 
-DONE, FAILED, WRONG_USAGE = 0, 1, 2
+COMMANDS = [
+    run,
+    list_entrants,
+    new,
+    check,
+    watch,
+    show,
+    grades,
+    report,
+    scenario,
+    play,
+    solve,
+    explain,
+    tune,
+]
+HELP_FLAGS = ["-h", "--help"]
 
 
-class Commands(click.Group):
+class ConfiguredGroup(click.Group):
+    """A group whose commands take their defaults from tournament.toml."""
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        """Only now is it known which of the file's keys apply, if any do."""
-        name, command, typed = super().resolve_command(ctx, args)
-        is_resuming = any(word.partition("=")[0] == "--resume" for word in typed)
-        if name and command and not is_resuming and {"-h", "--help"}.isdisjoint(typed):
-            found = ctx.meta["config"] = config.Config.read(ctx.params["file"], self._keys())
-            ctx.meta["typed"], ctx.default_map = typed, {name: found.defaults(command, typed)}
-            ctx.params["files"] = ctx.params["files"] or found.defaults(self, []).get("files", ())
-        return name, command, typed
+        """Read the file once the command is known, and before its options are parsed."""
+        name, command, words = super().resolve_command(ctx, args)
+        if name and command and _uses_config(words):
+            course = config.load(ctx, ctx.params["config_file"], self._all_keys(), words)
+            ctx.default_map = {name: course.defaults_for(command)}
+            if not ctx.params["plugin_files"]:  # The group's own options are parsed already.
+                ctx.params["plugin_files"] = course.defaults_for(self).get("plugin_files", ())
+        return name, command, words
 
-    def _keys(self) -> Iterator[str]:
-        for command in [self, *self.commands.values(), *plugin.tournament_scenarios()]:
-            yield from config.options_of(command)
+    def _all_keys(self) -> Iterator[str]:
+        for command in [self, *self.commands.values(), *tournament_scenarios()]:
+            yield from config.options_by_key(command)
+
+
+def _uses_config(words: Sequence[str]) -> bool:
+    """Say whether the file applies. Help needs none, and a resumed run keeps its first options."""
+    wants_help = any(word in HELP_FLAGS for word in words)
+    return not wants_help and "resume" not in config.keys_typed(words)
 
 
 @click.group(
-    cls=Commands,
-    commands=[
-        run.run,
-        listing.listing,
-        new.new,
-        check.check,
-        watch.watch,
-        show.show,
-        grades.grades,
-        report.report,
-        scenario.scenario,
-        play.play,
-        solve.solve,
-        explain.explain,
-        tune.tune,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    cls=ConfiguredGroup, commands=COMMANDS, context_settings={"help_option_names": HELP_FLAGS}
 )
 @click.version_option(__version__, prog_name="tournament")
 @click.option(
     "--plugin",
-    "files",
+    "plugin_files",
     multiple=True,
     metavar="FILE",
     help="A trusted file of variants or scenarios.",
 )
-@click.option("--config", "file", metavar="FILE", help=f"Options to use.  [default: {config.FILE}]")
+@click.option(
+    "--config", "config_file", metavar="FILE", help=f"Options to use.  [default: {config.FILE}]"
+)
 @click.pass_context
-def tournament(context: click.Context, files: tuple[str, ...], file: str | None) -> None:
+def tournament(
+    context: click.Context, plugin_files: tuple[str, ...], config_file: str | None
+) -> None:
     """Tournaments between strategies for the dice game Pig.
 
     Save a strategy in ./strategies (`tournament new NAME` writes one), then `tournament run`.
     """
-    context.obj = TrustedPlugins(files)
+    context.obj = TrustedPlugins(plugin_files)
 
 
 @naming_flags()
 @saying_the_log()
 def status_of(arguments: list[str]) -> int:
+    """Run one command, report any error in a line, and return the exit status."""
     try:
         status = tournament.main(arguments, prog_name="tournament", standalone_mode=False)
         sys.stdout.flush()
@@ -103,14 +114,34 @@ def status_of(arguments: list[str]) -> int:
         say("Error: the input ended.")
         return FAILED
     except TournamentError as error:
-        for line in (f"Error: {error}", *(f"  {note}" for note in getattr(error, "__notes__", []))):
-            say(line)
+        _report_with_notes(error)
         return WRONG_USAGE if isinstance(error, UsageError) else FAILED
     except OSError as error:  # Such as a full disk under standard output.
-        is_closed_on_windows = os.name == "nt" and error.errno == EINVAL and not error.filename
-        if not (isinstance(error, BrokenPipeError) or is_closed_on_windows):
-            where = f": {error.filename}" if error.filename else ""
-            say(f"Error: {error.strerror or error}{where}.")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _report_system_error(error)
+        _discard_unwritten_output()
         return FAILED
     return status if isinstance(status, int) else DONE
+
+
+def _report_with_notes(error: TournamentError) -> None:
+    say(f"Error: {error}")
+    for note in getattr(error, "__notes__", []):  # Python adds the attribute with the first note.
+        say(f"  {note}")
+
+
+def _report_system_error(error: OSError) -> None:
+    if _is_closed_pipe(error):  # Whoever was reading, such as `head`, has seen enough.
+        return
+    where = f": {error.filename}" if error.filename else ""
+    say(f"Error: {error.strerror or error}{where}.")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if isinstance(error, BrokenPipeError):
+        return True
+    return os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+
+
+def _discard_unwritten_output() -> None:
+    """Keep Python from failing a second time, when it flushes standard output on the way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

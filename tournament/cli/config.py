@@ -1,9 +1,11 @@
-"""tournament.toml: a course's options, as defaults for every command that has them."""
+"""tournament.toml, which holds a course's options as defaults for every command that has them.
+
+Its keys are the commands' flags without their dashes, so a new flag needs nothing here.
+"""
 
 import os
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import click
 
@@ -14,90 +16,141 @@ from tournament.support.errors import UsageError, did_you_mean
 FILE = "tournament.toml"
 MAX_BYTES = 2**20
 
-_NOT_KEYS = {"config", "resume", "help", "version"}
-_RIVALS = {"games", "margin"}
+_FLAGS_WITH_NO_KEY = {"config", "resume", "help", "version"}
+# Each of these says how long to play, so choosing one is a choice about both.
+_ALTERNATIVES = {"games", "margin"}
+_PLACE_IN_CONTEXT = "tournament.config"
+
+Default = str | bool | list[str]  # A value as click takes it from the command line.
 
 
-def options_of(command: click.Command) -> dict[str, click.Option]:
-    return {
-        flag[2:]: option
-        for option in command.params
-        for flag in option.opts
-        if isinstance(option, click.Option) and flag.startswith("--") and flag[2:] not in _NOT_KEYS
-    }
-
-
+@dataclass(frozen=True)
 class Config:
-    def __init__(self, file: str = FILE, values: dict[str, Any] | None = None) -> None:
-        self._file, self._values = file, values or {}
+    """What the file says, and which of its keys the command line overrides."""
 
-    @classmethod
-    def read(cls, file: str | None, known: Iterable[str]) -> "Config":
-        """`known` may be slow to go through, and is not touched unless there is a file."""
-        if file is None and not os.path.lexists(FILE):
-            return cls()
-        import tomllib
+    file: str = FILE
+    values: Mapping[str, object] = field(default_factory=dict)
+    overridden: Collection[str] = ()
 
-        try:
-            with Path(file := file or FILE).open("rb") as opened:
-                if len(data := opened.read(MAX_BYTES + 1)) > MAX_BYTES:
-                    raise ValueError("it is larger than 1 MB")
-            written = tomllib.loads(decode(data))
-        except OSError as error:
-            raise UsageError(f"Cannot read {file}: {error.strerror}.") from None
-        except (ValueError, RecursionError) as error:
-            hint = 'Lines look like goal = 50 or variant = "pig", and a path has no backslashes.'
-            raise UsageError(f"{file}: {error}. {hint}") from None
-        values, known = {}, set(known)
-        for key, value in written.items():
-            name = key.lower().replace("_", "-").removeprefix("--")
-            if isinstance(value, dict):
-                raise UsageError(f"{file}: it has no sections. Remove the line [{key}].")
-            if name not in known:
-                raise UsageError(f"{file}: there is no option {key!r}.{did_you_mean(name, known)}")
-            if name in values:
-                raise UsageError(f"{file}: {name} is set twice.")
-            values[name] = value
-        say(f"Using {file}.")
-        return cls(file, values)
-
-    def defaults(self, command: click.Command, typed: Sequence[str]) -> dict[str, Any]:
-        """By parameter. Either of --games and --margin, if typed, overrides both keys."""
-        flags = {word[2:].partition("=")[0] for word in typed if word.startswith("--")}
-        overridden = flags | (_RIVALS if flags & _RIVALS else set())
+    def defaults_for(self, command: click.Command) -> dict[str, Default]:
+        """Return the values that apply to `command`, by the names of its parameters."""
         return {
-            str(option.name): self._as_typed(key, option)
-            for key, option in options_of(command).items()
-            if key in self._values and key not in overridden
+            str(option.name): self._default(key, option)
+            for key, option in options_by_key(command).items()
+            if key in self.values and key not in self.overridden
         }
 
     @property
     def keys(self) -> tuple[str, ...]:
-        """Those whose values a run's command has to spell out, even where they are the usual."""
-        return tuple(sorted({*self._values, *(_RIVALS if _RIVALS & {*self._values} else ())}))
+        """A run's command spells these out, so that it repeats even beside the file."""
+        return tuple(sorted(_with_alternatives(self.values)))
 
     @property
     def private_files(self) -> tuple[str, ...]:
-        """For the sandbox to hide, even from a command that has no --roster."""
-        return self._file, *filter(None, [str(self._values.get("roster", ""))])
+        """The sandbox hides these, even from a command that has no --roster."""
+        roster = self.values.get("roster")
+        if roster:
+            return self.file, str(roster)
+        return (self.file,)
 
-    def _as_typed(self, key: str, option: click.Option) -> object:
-        value = self._values[key]
-        values = value if option.multiple and isinstance(value, list) else [value]
-        if any(
-            isinstance(each, list | dict) or isinstance(each, bool) != option.is_flag
-            for each in values
-        ):
-            wanted = "true or false, without quotes" if option.is_flag else "one number or text"
-            raise UsageError(f"{self._file}: {key} must be {wanted}, not {value!r}.")
+    def _default(self, key: str, option: click.Option) -> Default:
+        value = self.values[key]
+        if option.multiple:
+            items = value if isinstance(value, list) else [value]
+            return [self._as_text(key, item, option) for item in items]
+        if option.is_flag:
+            if not isinstance(value, bool):
+                raise self._wrong_type(key, "true or false, without quotes")
+            return value
+        return self._as_text(key, value, option)
+
+    def _as_text(self, key: str, value: object, option: click.Option) -> str:
+        """Return the value as it would be typed. It is checked here so as to blame the file."""
+        if isinstance(value, bool | list | dict):
+            raise self._wrong_type(key, "one number or text")
         try:
-            for each in values:
-                option.type(str(each))
+            option.type(str(value))
         except click.BadParameter as error:
-            raise UsageError(f"{self._file}: {key}: {error.message}") from None
-        return [*map(str, values)] if option.multiple else value if option.is_flag else str(value)
+            raise UsageError(f"{self.file}: {key}: {error.message}") from None
+        return str(value)
+
+    def _wrong_type(self, key: str, wanted: str) -> UsageError:
+        return UsageError(f"{self.file}: {key} must be {wanted}, not {self.values[key]!r}.")
+
+
+def load(
+    context: click.Context, file: str | None, known_keys: Iterable[str], words: Sequence[str]
+) -> Config:
+    """Read `file`, or else tournament.toml if there is one, and keep it for `current`.
+
+    `words` are those typed after the command's name.
+    """
+    if file is None and not os.path.lexists(FILE):
+        return Config()
+    file = file or FILE
+    values = _by_key(_read_toml(file), set(known_keys), file)
+    say(f"Using {file}.")
+    config = Config(file, values, overridden=_with_alternatives(keys_typed(words)))
+    context.meta[_PLACE_IN_CONTEXT] = config
+    return config
 
 
 def current() -> Config:
-    found: Config = click.get_current_context().meta.get("config") or Config()
-    return found
+    """Return what was loaded for the command that is running. It is empty if nothing was."""
+    config: Config = click.get_current_context().meta.get(_PLACE_IN_CONTEXT, Config())
+    return config
+
+
+def options_by_key(command: click.Command) -> dict[str, click.Option]:
+    """Return the command's options that the file can set."""
+    options = {}
+    for option in command.params:
+        if isinstance(option, click.Option):
+            for key in keys_typed(option.opts) - _FLAGS_WITH_NO_KEY:
+                options[key] = option
+    return options
+
+
+def keys_typed(words: Iterable[str]) -> set[str]:
+    """Return the key of each flag among `words`: "goal" for `--goal` and for `--goal=50`."""
+    flags = [word.partition("=")[0] for word in words if word.startswith("--")]
+    return {flag.removeprefix("--") for flag in flags}
+
+
+def _with_alternatives(keys: Iterable[str]) -> set[str]:
+    chosen = set(keys)
+    if chosen & _ALTERNATIVES:
+        return chosen | _ALTERNATIVES
+    return chosen
+
+
+def _read_toml(file: str) -> dict[str, object]:
+    import tomllib
+
+    try:
+        with open(file, "rb") as opened:
+            data = opened.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise ValueError("it is larger than 1 MB")
+        return tomllib.loads(decode(data))
+    except OSError as error:
+        raise UsageError(f"Cannot read {file}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        hint = 'Lines look like goal = 50 or variant = "pig", and a path has no backslashes.'
+        raise UsageError(f"{file}: {error}. {hint}") from None
+
+
+def _by_key(written: Mapping[str, object], known_keys: set[str], file: str) -> dict[str, object]:
+    """Return the file's values under the keys' proper spellings: Rank_By becomes rank-by."""
+    values = {}
+    for spelling, value in written.items():
+        key = spelling.lower().replace("_", "-").removeprefix("--")
+        if isinstance(value, dict):
+            raise UsageError(f"{file}: it has no sections. Remove the line [{spelling}].")
+        if key not in known_keys:
+            hint = did_you_mean(key, known_keys)
+            raise UsageError(f"{file}: there is no option {spelling!r}.{hint}")
+        if key in values:
+            raise UsageError(f"{file}: {key} is set twice.")
+        values[key] = value
+    return values

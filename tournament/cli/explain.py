@@ -1,8 +1,11 @@
+"""`tournament explain`, which says what a strategy's mistakes cost."""
+
 from pathlib import Path
 
 import click
 
 from tournament.cli import shared
+from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 
@@ -16,14 +19,13 @@ from tournament.reports.output import emit
 @shared.plot_option
 @shared.format_option
 @shared.results_option
-@shared.with_options()
+@with_options()
 def explain(entrant: str, plot: Path | None, form: str, results: Path, options: Options) -> None:
     """Measure ENTRANT against optimal play, and name its costliest mistakes."""
-    from tournament.analysis.explain import explain
-    from tournament.options.keywords import Playing, keywords_of
+    from tournament.analysis.explain import explain_entrant
     from tournament.reports.analyses import explain_output
 
-    explained = explain(entrant, results=results, **keywords_of(options, Playing))
+    explained = explain_entrant(entrant, results, options)
     emit(explain_output(explained), form)
     if plot:
         from tournament.reports import charts

@@ -1,3 +1,5 @@
+"""`tournament grades`, which prints a row for each student, for a gradebook."""
+
 from pathlib import Path
 
 import click
@@ -8,7 +10,7 @@ from tournament.reports.output import emit
 
 @click.command(short_help="Print a row for each student, for a gradebook.")
 @click.argument("run", required=False)
-@shared.rank_by_option("as the run did")
+@shared.rank_by_option()
 @shared.format_option
 @shared.results_option
 def grades(run: str | None, rank_by: str | None, form: str, results: Path) -> None:
@@ -21,4 +23,5 @@ def grades(run: str | None, rank_by: str | None, form: str, results: Path) -> No
     from tournament.reports.grades import grades_output
     from tournament.runs.standings import ranked_by
 
-    emit(grades_output(ranked_by(load(finished_run(results, run)), rank_by)), form)
+    saved = load(finished_run(results, run))
+    emit(grades_output(ranked_by(saved, rank_by)), form)

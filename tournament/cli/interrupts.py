@@ -1,38 +1,49 @@
-"""Ctrl-C and SIGTERM, as one exception that no library mistakes for its own."""
+"""Turns Ctrl-C and SIGTERM into one exception that no library mistakes for its own."""
 
 import _signal as signal  # type: ignore[import-not-found]  # `signal` takes milliseconds to import.
 import _thread
 import sys
 import time
 
+SECONDS_BEFORE_RETRY = 0.05
+
 
 class Interrupted(BaseException):
-    advice: tuple[str, ...] = ()  # Not a note, since Python adds notes of its own.
+    """The user has asked the command to stop."""
+
+    # Sentences to print after "Interrupted." They are not notes, since Python adds its own.
+    advice: tuple[str, ...] = ()
 
 
 class Interruptible:
+    """From the start of this `with` block, Ctrl-C and SIGTERM raise Interrupted."""
+
+    def __init__(self) -> None:
+        self._was_interrupted = False
+        self._usual_unraisable_hook = sys.unraisablehook
+
     def __enter__(self) -> None:
-        self._received, self._report_unraisable = False, sys.unraisablehook
-        sys.unraisablehook = self._interrupt_again
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, self._interrupt)
+        sys.unraisablehook = self._on_swallowed_exception
+        signal.signal(signal.SIGINT, self._on_signal)
+        signal.signal(signal.SIGTERM, self._on_signal)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if self._received and isinstance(error, Exception):  # A library broke on being interrupted.
+        # A library that is interrupted may break, and raise an error of its own.
+        if self._was_interrupted and isinstance(error, Exception):
             raise Interrupted from None
 
-    def _interrupt(self, *_: object) -> None:
-        self._received = True
+    def _on_signal(self, number: int, frame: object) -> None:
+        self._was_interrupted = True
         raise Interrupted
 
-    def _interrupt_again(self, unraisable: "sys.UnraisableHookArgs") -> None:
-        """Python swallows an exception that lands in a finaliser, or in a callback from numba."""
-        if isinstance(unraisable.exc_value, Interrupted):
+    def _on_swallowed_exception(self, swallowed: "sys.UnraisableHookArgs") -> None:
+        """Interrupt again if Interrupted was lost in a finaliser, or in a callback from numba."""
+        if isinstance(swallowed.exc_value, Interrupted):
             _thread.start_new_thread(_interrupt_soon, ())
         else:
-            self._report_unraisable(unraisable)
+            self._usual_unraisable_hook(swallowed)
 
 
 def _interrupt_soon() -> None:
-    time.sleep(0.05)
+    time.sleep(SECONDS_BEFORE_RETRY)
     signal.raise_signal(signal.SIGINT)

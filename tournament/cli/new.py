@@ -1,3 +1,5 @@
+"""`tournament new`, which writes a starter strategy file."""
+
 import click
 
 from tournament.cli import shared
@@ -15,7 +17,9 @@ def new(name: str, entry: str | None) -> None:
     """
     from tournament.languages.starter import write_starter
 
-    path = write_starter(name, None if entry is None else Entry.parse(entry)).as_posix()
-    source = click.get_current_context().get_parameter_source("entry")
-    typed = ["--entry", entry] if entry and source is click.core.ParameterSource.COMMANDLINE else []
-    print(f"Wrote {path}. Edit it, then try: {command_line('tournament', 'check', path, *typed)}")
+    call = None if entry is None else Entry.parse(entry)
+    path = write_starter(name, call).as_posix()
+    next_command = ["tournament", "check", path]
+    if entry and shared.was_typed("entry"):
+        next_command += ["--entry", entry]
+    print(f"Wrote {path}. Edit it, then try: {command_line(*next_command)}")

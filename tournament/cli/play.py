@@ -1,9 +1,12 @@
+"""`tournament play`, which plays a game at the keyboard."""
+
 import click
 
 from tournament.cli import shared
+from tournament.cli.options import fill_seats, with_options, with_seats_for
 from tournament.options.options import Options
 from tournament.pig.dice import rolls
-from tournament.scenarios.game import GOAL, human_game
+from tournament.scenarios.keyboard import GOAL, play_at_keyboard
 
 
 @click.command(short_help="Play a game at the keyboard.")
@@ -16,11 +19,13 @@ from tournament.scenarios.game import GOAL, human_game
 @click.option("--hints", is_flag=True, help="Show the chance to win after each choice.")
 @shared.faces_option
 @shared.seed_option
-@shared.with_options(default_goal=GOAL, any_players=True)
+@with_options(default_goal=GOAL, any_players=True)
 def play(vs: tuple[str, ...], hints: bool, faces: list[str] | None, options: Options) -> None:
     """Play one game of Pig: humans, or a human against strategies.
 
     If --players leaves seats over, copies of the last strategy fill them.
     """
-    rivals, options = shared.seat(vs, options, humans=1)
-    human_game(options, rolls(options.rules.roll, options.seed, faces or ()), rivals, hints=hints)
+    options = with_seats_for(1 + len(vs), options)
+    computers = fill_seats(vs, options.rules.players - 1)
+    dice = rolls(options.rules.roll, options.seed, faces or ())
+    play_at_keyboard(options, dice, computers, hints=hints)

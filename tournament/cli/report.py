@@ -1,3 +1,5 @@
+"""`tournament report`, which writes a saved run as HTML."""
+
 from pathlib import Path
 
 import click
@@ -14,12 +16,12 @@ from tournament.support.text import counted
 @click.option(
     "--output",
     metavar="FILE",
-    callback=shared.output_file((".html", ".htm")),
+    callback=shared.output_file(".html", ".htm"),
     help="The class's page to write.",
 )
 @click.option("--each", metavar="DIR", help="Write a private page for each student in this folder.")
 @click.option("--anonymous", is_flag=True, help="Use aliases on the class's page, for a projector.")
-@shared.rank_by_option("as the run did")
+@shared.rank_by_option()
 @shared.results_option
 def report(
     run: str | None,
@@ -46,7 +48,8 @@ def report(
 
     ranked = ranked_by(load(finished_run(results, run)), rank_by)
     if each:
-        say(f"Wrote {counted(write_pages(ranked, Path(each)), 'private page')} in {each}")
+        written = write_pages(ranked, Path(each))
+        say(f"Wrote {counted(written, 'private page')} in {each}")
     if anonymous and not output:
         log.info(
             "Each has its own student's name. --anonymous is for the page that --output writes."

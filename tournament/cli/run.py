@@ -1,12 +1,15 @@
+"""`tournament run`, which plays a tournament, or finishes one that was interrupted."""
+
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click.core import ParameterSource
 
 from tournament.cli import shared
 from tournament.cli.interrupts import Interrupted
+from tournament.cli.options import with_options
 from tournament.options.options import SOLVABLE_GAMES, Options
 from tournament.submissions.sources import as_shown
 from tournament.support.console import say
@@ -15,6 +18,7 @@ from tournament.support.text import command_line
 
 if TYPE_CHECKING:
     from tournament.records.checkpoint import FolderCheckpoint
+    from tournament.records.results import Results
 
 
 @click.command(short_help="Play a tournament and print the standings.")
@@ -45,7 +49,7 @@ if TYPE_CHECKING:
 @click.option("--strict", is_flag=True, help="Exit with status 1 if any entrant is rejected.")
 @click.option("--live", multiple=True, metavar="NAME", help="Play this entrant live, unsolved.")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")
-@shared.with_options(any_players=True)
+@with_options(any_players=True)
 def run(
     entrants: tuple[str, ...],
     baseline: str | None,
@@ -65,56 +69,78 @@ def run(
     """
     if no_save and resume is not None:
         raise UsageError("--resume finishes a saved run, so it cannot go with --no-save.")
-    from tournament.records.checkpoint import FolderCheckpoint
-    from tournament.records.folders import unfinished_run
     from tournament.reports.terminal import print_run
-    from tournament.runs.tournament import run_and_save, run_tournament
+    from tournament.runs.tournament import run_tournament
 
     if no_save:
-        finished, folder = run_tournament(entrants, baseline, options), None
+        finished = run_tournament(entrants, baseline, options)
+        print_run(finished, form, matrix, folder=None)
     else:
-        if resume is None:
-            checkpoint = FolderCheckpoint.new(results, entrants, baseline, options)
-        else:
-            checkpoint = FolderCheckpoint.reopen(unfinished_run(results, resume))
-            _refuse_other_choices(checkpoint, entrants, baseline, options)
-        try:
-            finished = run_and_save(checkpoint, options.jobs, options.cluster)
-        except Interrupted as interruption:
-            if checkpoint.has_begun:
-                where = [] if results == Path("results") else ["--results", str(results)]
-                command = command_line(
-                    "tournament", "run", *where, *["--strict"] * strict, "--resume"
-                )
-                interruption.advice = (f"`{command}` finishes the run.",)
-            raise
+        checkpoint = _checkpoint(results, resume, entrants, baseline, options)
+        finished = _play_and_save(checkpoint, options, _resume_command(results, strict))
         folder = Path(as_shown(checkpoint.folder))
-    print_run(finished, form, matrix, folder)
-    if folder:
+        print_run(finished, form, matrix, folder)
         say(f"Saved in {folder}")
-    return 1 if strict and finished.rejected else 0
+    return shared.FAILED if strict and finished.rejected else shared.DONE
 
 
-def _refuse_other_choices(
-    checkpoint: "FolderCheckpoint",
-    entrants: tuple[str, ...],
+def _checkpoint(
+    results: Path,
+    resume: str | None,
+    entrants: Sequence[str],
     baseline: str | None,
     options: Options,
-) -> None:
-    """The first command may be repeated with --resume, but not changed."""
+) -> "FolderCheckpoint":
+    """Make the checkpoint of a new run, or reopen that of the run to resume."""
+    from tournament.records.checkpoint import FolderCheckpoint
+    from tournament.records.folders import unfinished_run
 
-    def choices(entrants: object, baseline: object, options: Options) -> dict[str, object]:
-        given = {"entrants": entrants, "baseline": baseline, "live": options.live}
-        return given | replace(options, spelt_out=()).that_matter()
+    if resume is None:
+        return FolderCheckpoint.new(results, entrants, baseline, options)
+    checkpoint = FolderCheckpoint.reopen(unfinished_run(results, resume))
+    _refuse_changes(then=_choices(*checkpoint.request()), now=_choices(entrants, baseline, options))
+    return checkpoint
 
-    first_entrants, first_baseline, first_options = checkpoint.request()
-    then = choices(sorted(first_entrants), first_baseline, first_options)
-    now = choices(sorted(entrants), baseline, options)
-    context = click.get_current_context()
-    for name in then | now:
-        was_given = (
-            context.get_parameter_source(name.replace("-", "_")) is ParameterSource.COMMANDLINE
-        )
-        if was_given and (name != "entrants" or entrants) and then.get(name) != now.get(name):
-            what = "its entrants" if name == "entrants" else f"--{name}"
-            raise UsageError(f"--resume finishes a run as it began, so it cannot change {what}.")
+
+def _choices(entrants: Sequence[str], baseline: str | None, options: Options) -> dict[str, object]:
+    """Return everything that decides a run's result, by the key of its flag."""
+    return {
+        "entrants": sorted(entrants),
+        "baseline": baseline,
+        "live": options.live,
+        **replace(options, spelt_out=()).that_matter(),
+    }
+
+
+def _refuse_changes(then: dict[str, object], now: dict[str, object]) -> None:
+    """Let the first command be repeated with --resume, in whole or in part, but not changed."""
+    refusal = "--resume finishes a run as it began, so it cannot change"
+    if now["entrants"] and now["entrants"] != then["entrants"]:
+        raise UsageError(f"{refusal} its entrants.")
+    for key in then | now:
+        is_typed_flag = key != "entrants" and shared.was_typed(key.replace("-", "_"))
+        if is_typed_flag and then.get(key) != now.get(key):
+            raise UsageError(f"{refusal} --{key}.")
+
+
+def _play_and_save(
+    checkpoint: "FolderCheckpoint", options: Options, resume_command: str
+) -> "Results":
+    """Play the run. If it is interrupted, tell the user how to finish it."""
+    from tournament.runs.tournament import run_and_save
+
+    try:
+        return run_and_save(checkpoint, options.jobs, options.cluster)
+    except Interrupted as interruption:
+        if checkpoint.has_begun:
+            interruption.advice = (f"`{resume_command}` finishes the run.",)
+        raise
+
+
+def _resume_command(results: Path, strict: bool) -> str:
+    words = ["tournament", "run"]
+    if results != Path(shared.RESULTS_FOLDER):
+        words += ["--results", str(results)]
+    if strict:
+        words.append("--strict")
+    return command_line(*words, "--resume")

@@ -1,3 +1,5 @@
+"""`tournament show`, which prints a saved run again."""
+
 from pathlib import Path
 
 import click
@@ -7,7 +9,7 @@ from tournament.cli import shared
 
 @click.command(short_help="Print a saved run again.")
 @click.argument("run", required=False)
-@shared.rank_by_option("as the run did")
+@shared.rank_by_option()
 @click.option("--anonymous", is_flag=True, help="Use aliases, and leave out whatever tells who.")
 @shared.matrix_option
 @shared.format_option

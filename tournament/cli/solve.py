@@ -1,8 +1,11 @@
+"""`tournament solve`, which works out optimal play, or a best response."""
+
 from pathlib import Path
 
 import click
 
 from tournament.cli import shared
+from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 from tournament.support.console import say
@@ -15,7 +18,7 @@ from tournament.support.console import say
 )
 @shared.plot_option
 @shared.format_option
-@shared.with_options()
+@with_options()
 def solve(
     against: str | None, output: Path | None, plot: Path | None, form: str, options: Options
 ) -> None:
@@ -24,18 +27,17 @@ def solve(
     The best response to one strategy is a different one: it exploits that strategy's mistakes.
     """
     from tournament.analysis.export import refuse_to_overwrite, write_strategy_file
-    from tournament.analysis.solving import solve
-    from tournament.options.keywords import Loading, keywords_of
+    from tournament.analysis.solving import solve_against
     from tournament.reports.analyses import solve_output
 
     if output:
         refuse_to_overwrite(output)
-    found = solve(against, **keywords_of(options, Loading))
-    emit(solve_output(found), form)
+    solved = solve_against(against, options)
+    emit(solve_output(solved), form)
     if output:
-        write_strategy_file(output, found.solution.policy, f"{found.title}.")
+        write_strategy_file(output, solved.solution.policy, f"{solved.title}.")
         say(f"Wrote {output}")
     if plot:
         from tournament.reports import charts
 
-        charts.save(charts.policy_chart(found), plot)
+        charts.save(charts.policy_chart(solved), plot)

@@ -1,9 +1,12 @@
+"""`tournament tune`, which searches a strategy's parameters."""
+
 from pathlib import Path
 
 import click
 
 from tournament.analysis.search import BUDGET
 from tournament.cli import shared
+from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 
@@ -19,7 +22,7 @@ from tournament.reports.output import emit
 @shared.jobs_option
 @shared.plot_option
 @shared.format_option
-@shared.with_options()
+@with_options()
 def tune(
     entrant: str,
     ranges: tuple[str, ...],
@@ -33,13 +36,11 @@ def tune(
 
     A range is limit=10..40, limit=10..40:5 (in steps of 5), chance=0.1..0.9 or style=bold,timid.
     """
-    from tournament.analysis.ranges import split_ranges
-    from tournament.analysis.tune import tune
-    from tournament.options.keywords import Playing, keywords_of
+    from tournament.analysis.ranges import axes_from_text
+    from tournament.analysis.tune import tune_entrant
     from tournament.reports.analyses import tune_output
 
-    keywords = keywords_of(options, Playing)
-    tuning = tune(entrant, split_ranges(ranges), baseline=baseline, budget=budget, **keywords)
+    tuning = tune_entrant(entrant, axes_from_text(ranges), baseline, budget, options)
     emit(tune_output(tuning), form)
     if plot:
         from tournament.reports import charts

@@ -1,8 +1,11 @@
+"""`tournament watch`, which shows one game between strategies, roll by roll."""
+
 from pathlib import Path
 
 import click
 
 from tournament.cli import shared
+from tournament.cli.options import fill_seats, with_options, with_seats_for
 from tournament.options.options import Options
 
 
@@ -10,13 +13,13 @@ from tournament.options.options import Options
 @click.argument("entrants", nargs=-1, required=True, metavar="A [B]...")
 @shared.seed_option
 @shared.results_option
-@shared.with_options(any_players=True)
+@with_options(any_players=True)
 def watch(entrants: tuple[str, ...], results: Path, options: Options) -> None:
     """Show one game between A and B, roll by roll, with what they print. A moves first.
 
     Up to six can play. Copies of the last fill any seats that are left over.
     """
-    from tournament.scenarios.watching import watch
+    from tournament.scenarios.commentary import show_game
 
-    seated, options = shared.seat(entrants, options)
-    watch(seated, results, options)
+    options = with_seats_for(len(entrants), options)
+    show_game(fill_seats(entrants, options.rules.players), results, options)

@@ -16,10 +16,6 @@ if TYPE_CHECKING:  # A strategy that consults optimal play should not wait for N
 
     from tournament.engine.player import LookupPlayer
 
-OPTIMAL_AT_A_TABLE = (
-    "Optimal play is perfect for two players only. With more, it plays against the leader."
-)
-
 
 class OptimalPolicy(Protocol):
     @overload

@@ -1,20 +1,21 @@
-"""The keywords that the public functions share. Each is a field of Options, or one of the rules."""
+"""The keywords that the public functions share, and how they become Options.
+
+Each keyword is an argument of Rules or a field of Options, and has its default there.
+"""
 
 import inspect
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import fields
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import wraps
-from typing import Any, ParamSpec, TypedDict, TypeVar, cast, get_args
+from typing import Any, ParamSpec, TypedDict, TypeVar, get_args
 
-from tournament.options.options import Options
+from tournament.options.options import RULE_NAMES, Options, make_options
 from tournament.pig.entry import Entry
-from tournament.pig.rules import DEFAULT_GOAL, Rules
+from tournament.pig.rules import Rules
 from tournament.pig.strategy import Array, Strategy
 from tournament.pig.variants import BUILT_IN_VARIANTS, Variant
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.support.errors import UsageError, did_you_mean
-from tournament.support.seeds import seed_or_random
 
 EntrantLike = str | os.PathLike[str] | Strategy | Callable[..., object] | Array
 
@@ -23,7 +24,7 @@ Result = TypeVar("Result")
 
 
 class Loading(TypedDict, total=False):
-    """The rules, and how entrants are loaded."""
+    """The keywords for the rules, and for how entrants are loaded."""
 
     goal: int
     sides: int | None
@@ -37,7 +38,7 @@ class Loading(TypedDict, total=False):
 
 
 class Playing(Loading, total=False):
-    """With those for live games."""
+    """The keywords of a function that may also play live games."""
 
     games: int | None
     margin: float | None
@@ -45,77 +46,98 @@ class Playing(Loading, total=False):
     jobs: int | None
 
 
-Keywords = TypeVar("Keywords", Loading, Playing)
-
-_DEFAULTS = {each.name: each.default for each in fields(Options)} | {
-    "goal": DEFAULT_GOAL,
-    "sides": None,
-    "variant": "pig",
-    "seed": None,
-}
-
-
-def options_from(keywords: Loading, players: int = 2, **own: Any) -> Options:
-    """The one way from a public function to Options. `own` are fields that only it sets."""
-    given: dict[str, Any] = {name: _DEFAULTS[name] for name in Playing.__annotations__}
-    given.update(keywords)
-    variant, entry = given.pop("variant"), given.pop("entry")
-    # Asking the plugins would take as long as evaluating a policy.
-    if not isinstance(variant, Variant) and variant not in [v.name for v in BUILT_IN_VARIANTS]:
-        variant = TrustedPlugins().variant(variant)
-    goal, sides = given.pop("goal"), given.pop("sides")
-    rules = Rules(goal=goal, sides=sides, variant=variant, players=players)
-    given["seed"] = seed_or_random(given["seed"], is_secret=given["sandbox"])
-    given["classpath"] = given["classpath"] and os.fspath(given["classpath"])
-    return Options(rules=rules, entry=Entry.parse(entry) if entry else None, **given, **own)
+def options_from(keywords: Loading, players: int = 2, **more_choices: Any) -> Options:
+    """Make Options from a public function's keywords, and from any choices that only it has."""
+    choices: dict[str, Any] = {**keywords, "players": players, **more_choices}
+    if "variant" in keywords:
+        choices["variant"] = _variant(keywords["variant"])
+    entry = keywords.get("entry")
+    choices["entry"] = Entry.parse(entry) if entry else None
+    classpath = keywords.get("classpath")
+    if classpath:
+        choices["classpath"] = os.fspath(classpath)
+    return make_options(**choices)
 
 
-def keywords_of(options: Options, kind: type[Keywords]) -> Keywords:
-    """The way back, for a command that calls a public function."""
-    rules, entry = options.rules, options.entry and str(options.entry)
-    known = {"goal": rules.goal, "sides": rules.sides, "variant": rules.roll, "entry": entry}
-    return cast(Keywords, {name: (vars(options) | known)[name] for name in kind.__annotations__})
+def _variant(variant: str | Variant) -> str | Variant:
+    """Look among the plugins only if need be: that takes as long as evaluating a policy."""
+    built_in_names = [built_in.name for built_in in BUILT_IN_VARIANTS]
+    if isinstance(variant, Variant) or variant in built_in_names:
+        return variant
+    return TrustedPlugins().variant(variant)
 
 
 def with_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Spells out its `**keywords: Unpack[...]` for `help`, and refuses any others."""
-    signature = inspect.signature(function)
-    *own, rest = signature.parameters.values()
-    shared = [
-        inspect.Parameter(name, rest.KEYWORD_ONLY, default=_DEFAULTS[name], annotation=hint)
-        for name, hint in get_args(rest.annotation)[0].__annotations__.items()
-    ]
-    signature = signature.replace(parameters=[*own, *shared])
+    """Spell out a function's `**keywords: Unpack[...]` for `help`, and refuse any others."""
+    signature = _spelt_out(inspect.signature(function))
 
     @wraps(function)
     def checking(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        for name in sorted(keywords.keys() - signature.parameters.keys()):
+        unknown = sorted(keywords.keys() - signature.parameters.keys())
+        if unknown:
             caller = function.__qualname__.removesuffix(".__init__")
-            hint = did_you_mean(name, signature.parameters.keys() - {"self"})
-            if name == "rules":
-                hint = " Give goal, sides and variant."
-            if name == "players":
-                hint = " It is for two players only."
-            raise TypeError(f"{caller}() got an unexpected keyword argument {name!r}.{hint}")
+            hint = _hint(unknown[0], signature.parameters.keys() - {"self"})
+            raise TypeError(f"{caller}() got an unexpected keyword argument {unknown[0]!r}.{hint}")
         return function(*arguments, **keywords)
 
     checking.__signature__ = signature  # type: ignore[attr-defined]
     return checking
 
 
+def _spelt_out(signature: inspect.Signature) -> inspect.Signature:
+    """Replace the last parameter, `**keywords`, with one for each key of its TypedDict."""
+    *named, keywords = signature.parameters.values()
+    [typed_dict] = get_args(keywords.annotation)
+    keyword_only = inspect.Parameter.KEYWORD_ONLY
+    for name, annotation in typed_dict.__annotations__.items():
+        default = _default_of(name)
+        named.append(inspect.Parameter(name, keyword_only, default=default, annotation=annotation))
+    return signature.replace(parameters=named)
+
+
+def _default_of(keyword: str) -> object:
+    if keyword == "seed":
+        return None  # One is drawn at random.
+    if keyword in RULE_NAMES:
+        return inspect.signature(Rules).parameters[keyword].default
+    return getattr(Options, keyword)
+
+
+def _hint(unknown: str, known: Collection[str]) -> str:
+    if unknown == "rules":
+        return " Give goal, sides and variant."
+    if unknown == "players":
+        return " It is for two players only."
+    return did_you_mean(unknown, known)
+
+
 def as_list(entrants: object) -> list[object]:
-    """One entrant, or many. An array with a fourth axis is many."""
+    """Return a list of entrants, whether the caller gave none, one or many."""
     if entrants is None:
         return []
     if isinstance(entrants, Mapping):  # Iterating would enter the names and drop the functions.
         raise UsageError("To name a function, enter Strategy(name, function), not a dict.")
-    is_one_array = len(shape := getattr(entrants, "shape", ())) > 1 and (
-        len(shape) != 4 or len(set(shape[1:])) > 1
-    )
-    if isinstance(entrants, str) or not isinstance(entrants, Iterable) or is_one_array:
+    if isinstance(entrants, str) or not isinstance(entrants, Iterable) or _is_one_array(entrants):
         return [entrants]
-    # A generator may hand out one array again and again, as it trains.
-    is_lazy = isinstance(entrants, Iterator)
-    if not (given := [e.copy() if is_lazy and hasattr(e, "flags") else e for e in entrants]):
+    if isinstance(entrants, Iterator):
+        # A generator may hand out one array again and again, changing it as it trains.
+        given = [_copy_if_array(entrant) for entrant in entrants]
+    else:
+        given = list(entrants)
+    if not given:
         raise UsageError("The list of entrants is empty. Leave it out to get the default entrants.")
     return given
+
+
+def _is_one_array(entrants: object) -> bool:
+    """Say whether this array is meant as one policy, even a misshapen one, and not as many."""
+    if not hasattr(entrants, "shape"):
+        return False
+    shape = entrants.shape
+    is_stack_of_policies = len(shape) == 4 and shape[1] == shape[2] == shape[3]
+    return len(shape) > 1 and not is_stack_of_policies
+
+
+def _copy_if_array(entrant: Any) -> object:
+    is_numpy_array = hasattr(entrant, "flags")  # Asking NumPy would mean importing it.
+    return entrant.copy() if is_numpy_array else entrant

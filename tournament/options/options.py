@@ -1,42 +1,58 @@
 """Everything that can be chosen about a run, checked once for the command line and for Python."""
 
 import math
-from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import PurePath
+from typing import Any
 
 from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
 from tournament.processes.limits import MEMORY, PATIENCE, TIMEOUT, Limits
 from tournament.support.errors import UsageError, flag, whole_number
+from tournament.support.seeds import seed_or_random
 from tournament.support.text import listed
 
 SOLVABLE_GAMES = 100_000
-MARGIN = 0.5
+MARGIN = 0.5  # In points, as every margin here is.
+RANKINGS = ("win-rate", "won", "vs-optimal")
 
 MAX_GAMES = 10**12
 MAX_JOBS = 1_024
-MARGINS = (0.01, 50)
-RANKINGS = ("win-rate", "won", "vs-optimal")
+MIN_MARGIN = 0.01
+MAX_MARGIN = 50
+MIN_MEMORY = 100
+MAX_MEMORY = 10**7
 
-# What the sandbox hides besides a roster. Only the command line knows of any.
-private_files: ContextVar[tuple[str, ...]] = ContextVar("private_files", default=())
+# The arguments of Rules, each of which is an option of the same name.
+RULE_NAMES = tuple(
+    rule.name for rule in fields(Rules) if rule.init and not rule.name.startswith("_")
+)
 
-
-def check_ranking(measure: str, rules: Rules) -> None:
-    if measure == "won" and rules.players > 2:
-        raise UsageError(
-            f"{flag('rank-by')} won counts pairings, and tables of {rules.players} players have "
-            "none. Rank by win-rate or vs-optimal."
-        )
+# The other options that can change a result, in the order in which a run's command gives them.
+_CHANGE_A_RESULT = (
+    "games",
+    "margin",
+    "exact",
+    "entry",
+    "timeout",
+    "memory",
+    "patience",
+    "file",
+    "roster",
+    "rank_by",
+    "classpath",
+    "sandbox",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
+    """What the user chose. `make_options` makes it once, and it is passed down from there."""
+
     rules: Rules
     seed: int = 0
     games: int | None = None
-    margin: float | None = None  # In points.
+    margin: float | None = None
     exact: bool = False
     jobs: int | None = None
     timeout: float = TIMEOUT
@@ -49,74 +65,106 @@ class Options:
     rank_by: str = RANKINGS[0]
     sandbox: bool = False
     classpath: str | None = None
-    private: tuple[str, ...] = field(default_factory=private_files.get, compare=False)
-    in_place: bool = False  # Whether an entrant may change the user's files, as in `check`.
     cluster: str | None = None
-    spelt_out: tuple[str, ...] = field(default=(), compare=False)  # Even at their defaults.
-    plugins: tuple[str, ...] = field(default=(), compare=False)
+    in_place: bool = False  # Whether an entrant may change the user's files, as in `check`.
+
+    # Only the command line sets these.
+    private: tuple[str, ...] = field(default=(), compare=False)  # Files that the sandbox hides.
+    plugins: tuple[str, ...] = field(default=(), compare=False)  # The files given to --plugin.
+    # The keys of tournament.toml, which a run's command gives even at their defaults.
+    spelt_out: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         if self.games is not None:
-            games = whole_number(flag("games"), self.games, 1, MAX_GAMES)
-            # Seats are split evenly. At a larger table, the draw sees to that.
-            object.__setattr__(self, "games", games + games % 2 * (self.rules.players == 2))
+            object.__setattr__(self, "games", _checked_games(self.games, self.rules))
+        if self.games is not None and self.margin is not None:
+            raise UsageError(f"Give {flag('games')} or {flag('margin')}, not both.")
         if self.margin is not None:
-            margin, (low, high) = flag("margin"), MARGINS
-            if self.games is not None:
-                raise UsageError(f"Give {flag('games')} or {margin}, not both.")
-            if not isinstance(self.margin, int | float) or not low <= self.margin <= high:
-                raise UsageError(
-                    f"{margin} must be from {low} to {high} points, not {self.margin!r}."
-                )
-        if self.rank_by not in RANKINGS:
-            choices = listed(RANKINGS, "or")
-            raise UsageError(f"{flag('rank-by')} must be {choices}, not {self.rank_by!r}.")
+            _check_margin(self.margin)
         check_ranking(self.rank_by, self.rules)
         if self.file is not None and not PurePath(self.file).name:
             raise UsageError(f"{flag('file')} must be a file's name or a pattern, such as bot*.py.")
         if self.jobs is not None:
             whole_number(flag("jobs"), self.jobs, 1, MAX_JOBS)
-        whole_number(flag("memory"), self.memory, 100, 10**7)
-        for name, seconds in (("timeout", self.timeout), ("patience", self.patience)):
-            if not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
-                raise UsageError(
-                    f"{flag(name)} must be a number of seconds above 0, not {seconds!r}."
-                )
+        whole_number(flag("memory"), self.memory, MIN_MEMORY, MAX_MEMORY)
+        _check_seconds("timeout", self.timeout)
+        _check_seconds("patience", self.patience)
 
     @property
     def limits(self) -> Limits:
-        private = *self.private, *filter(None, [self.roster])
+        private = (*self.private, self.roster) if self.roster else self.private
         return Limits(self.timeout, self.memory, self.sandbox, self.classpath, private)
 
     @property
     def solvable_games(self) -> int:
-        return 0 if self.exact else self.games or SOLVABLE_GAMES
+        """A pairing that is solved is also simulated for this many games."""
+        if self.exact:
+            return 0
+        return self.games or SOLVABLE_GAMES
 
     def that_matter(self) -> dict[str, object]:
-        """The options that can change a result and are not at their defaults."""
-        plain, rules = Options(rules=Rules()), self.rules
-        chosen = {
-            "variant": (rules.variant, plain.rules.variant),
-            "goal": (rules.goal, plain.rules.goal),
-            "sides": (rules.sides or plain.rules.sides, plain.rules.sides),
-            "players": (rules.players, plain.rules.players),
-            "games": (self.games, None),
-            "margin": (self.margin or MARGIN, MARGIN),
-            "exact": (self.exact, False),
-            "entry": (self.entry and str(self.entry), None),
-            "timeout": (self.timeout, plain.timeout),
-            "memory": (self.memory, plain.memory),
-            "patience": (self.patience, plain.patience),
-            "file": (self.file, None),
-            "roster": (self.roster, None),
-            "rank-by": (self.rank_by, plain.rank_by),
-            "classpath": (self.classpath, None),
-            "sandbox": (self.sandbox, False),
-            "seed": (self.seed, None),
-        }
-        given: dict[str, object] = {"margin": self.margin, "sides": rules.sides}
-        return {
-            name: value
-            for name, (value, default) in chosen.items()
-            if value != default or (name in self.spelt_out and given.get(name, value))
-        }
+        """Return the options that a command must give to repeat this result, by their flags."""
+        usual = Options(rules=Rules(), margin=MARGIN)._choices()
+        needed = {}
+        for key, value in self._choices().items():
+            if value is None:
+                continue
+            is_spelt_out = key in self.spelt_out and value is not False
+            if value != usual[key] or is_spelt_out:
+                needed[key] = value
+        return {**needed, "seed": self.seed}
+
+    def _choices(self) -> dict[str, object]:
+        """Return each option that can change a result, by its flag. The seed is left out."""
+        choices = {name: getattr(self.rules, name) for name in RULE_NAMES}
+        choices |= {name: getattr(self, name) for name in _CHANGE_A_RESULT}
+        if self.entry:
+            choices["entry"] = str(self.entry)
+        return {name.replace("_", "-"): value for name, value in choices.items()}
+
+
+# The names that `make_options` takes.
+CHOICES = frozenset([*RULE_NAMES, *(option.name for option in fields(Options))]) - {"rules"}
+
+
+def make_options(*, seed: int | None = None, sandbox: bool = False, **choices: Any) -> Options:
+    """Make Options from a user's choices: gather the rules, and draw a seed if none was given."""
+    rules = {name: value for name, value in choices.items() if name in RULE_NAMES}
+    others = {name: value for name, value in choices.items() if name not in RULE_NAMES}
+    return Options(
+        rules=Rules(**rules),
+        seed=seed_or_random(seed, is_secret=sandbox),
+        sandbox=sandbox,
+        **others,
+    )
+
+
+def check_ranking(measure: str, rules: Rules) -> None:
+    """Raise an error unless a run under these rules can be ranked by this measure."""
+    if measure not in RANKINGS:
+        raise UsageError(f"{flag('rank-by')} must be {listed(RANKINGS, 'or')}, not {measure!r}.")
+    if measure == "won" and rules.players > 2:
+        raise UsageError(
+            f"{flag('rank-by')} won counts pairings, and tables of {rules.players} players have "
+            "none. Rank by win-rate or vs-optimal."
+        )
+
+
+def _checked_games(games: int, rules: Rules) -> int:
+    """Round up so that two players share the seats evenly. A larger table's plan sees to that."""
+    games = whole_number(flag("games"), games, 1, MAX_GAMES)
+    if rules.players == 2 and games % 2 == 1:
+        return games + 1
+    return games
+
+
+def _check_margin(margin: float) -> None:
+    if not isinstance(margin, int | float) or not MIN_MARGIN <= margin <= MAX_MARGIN:
+        raise UsageError(
+            f"{flag('margin')} must be from {MIN_MARGIN} to {MAX_MARGIN} points, not {margin!r}."
+        )
+
+
+def _check_seconds(name: str, seconds: float) -> None:
+    if not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
+        raise UsageError(f"{flag(name)} must be a number of seconds above 0, not {seconds!r}.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
+from tournament.messages.analyses import OptimalIsForTwo
 from tournament.records.frames import rows_of
 from tournament.records.rows import Standing
 from tournament.support.text import percent, printable
@@ -42,7 +42,7 @@ def _footnotes(run: "Results") -> list[str]:
     if run.rules.players > 2:
         lines.append(FOR_TWO)
     if seats_optimal_at_a_table(run):
-        lines.append(OPTIMAL_AT_A_TABLE)
+        lines.append(OptimalIsForTwo().text())
     lines += [f"Rejected: {rejection}" for rejection in run.rejections]
     lines += [f"Missing: {student.name}" for student in run.missing]
     lines += [f"Warning: {notice}" for notice in run.notices]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
+from tournament.messages.analyses import OptimalIsForTwo
 from tournament.records.results import Results, is_sample
 from tournament.records.summary import (
     FOR_TWO,
@@ -133,7 +133,7 @@ def _about_the_ranking(run: Results) -> list[str]:
     if is_for_two and _has_margins(run) and run.pairings.live_first.notna().any():
         lines.append("A live win rate has the dice's luck taken out, so it is not the share won.")
     if seats_optimal_at_a_table(run):
-        lines.append(OPTIMAL_AT_A_TABLE)
+        lines.append(OptimalIsForTwo().text())
     if run.rank_by == "won":
         lines.append("Ranks go by pairings won, and then by win rate.")
     elif run.rank_by == "vs-optimal":

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from tournament.engine.perfect import OPTIMAL_AT_A_TABLE
+from tournament.messages.analyses import OptimalIsForTwo
 from tournament.records.folders import STANDINGS_FILE
 from tournament.records.frames import rows_of
 from tournament.records.results import NO_MATRIX, Results, head_to_head, is_sample
@@ -50,7 +50,7 @@ def _log_what_data_would_hide(run: Results) -> None:
     for student in run.missing:
         log.info("Missing: %s", student.name)
     if seats_optimal_at_a_table(run):
-        log.info(OPTIMAL_AT_A_TABLE)
+        log.info(OptimalIsForTwo().text())
 
 
 def _print_csv(run: Results, matrix: bool) -> None:

@@ -1,1 +1,1 @@
-"""The built-in scenarios, registered through the same hook as anyone else's."""
+"""The classroom experiments, and games that people play or follow a step at a time."""

@@ -1,6 +1,6 @@
-"""Hints for a human, and an account of the mistakes afterwards."""
+"""Hints for a human at the keyboard, and an account of the mistakes afterwards."""
 
-from collections import defaultdict
+from typing import NamedTuple
 
 from tournament.engine.optimal import solve
 from tournament.engine.regrets import NEGLIGIBLE, choice_values
@@ -11,42 +11,62 @@ from tournament.support.text import counted, percent
 MAX_LISTED = 3
 
 
+class _Mistake(NamedTuple):
+    cost: float  # The chance to win that it gave away.
+    description: str
+
+
 class Coach:
-    """Its chances assume that both players are perfect from then on."""
+    """A coach whose chances assume that both players are perfect from then on."""
 
     def __init__(self, rules: Rules) -> None:
         self._solution = solve(rules)
-        self._mistakes: defaultdict[int, list[tuple[float, str]]] = defaultdict(list)
-
-    def _chances(self, position: Position) -> tuple[float, float]:
-        rolling, holding = choice_values(self._solution, position.score, position.opponent_score)
-        total = min(position.turn_total, len(rolling) - 1)
-        return rolling[total], holding[total]
+        self._mistakes_by_seat: dict[int, list[_Mistake]] = {}
 
     def hint(self, position: Position) -> str:
-        rolling, holding = (percent(chance, 1) for chance in self._chances(position))
-        return f"Hint: your chance to win is {rolling} if you roll, {holding} if you stop."
+        """Say what each choice would do to the chance to win."""
+        rolling, holding = self._chances(position)
+        return (
+            f"Hint: your chance to win is {percent(rolling, 1)} if you roll, "
+            f"{percent(holding, 1)} if you stop."
+        )
 
     def judge(self, seat: int, position: Position, rolled: bool) -> None:
+        """Note a human's choice, for the summary."""
         rolling, holding = self._chances(position)
-        cost, mistakes = holding - rolling if rolled else rolling - holding, self._mistakes[seat]
+        if rolled:
+            choice = "rolling"
+            cost = holding - rolling
+        else:
+            choice = "stopping"
+            cost = rolling - holding
+        mistakes = self._mistakes_by_seat.setdefault(seat, [])
         if cost > NEGLIGIBLE:
-            total, score, opponent_score = position
-            choice = "rolling" if rolled else "stopping"
-            mistakes.append((cost, f"{choice} on {total}, at {score} against {opponent_score}"))
+            scores = f"{position.score} against {position.opponent_score}"
+            mistakes.append(_Mistake(cost, f"{choice} on {position.turn_total}, at {scores}"))
 
     def summary(self) -> str:
-        lines = []
-        for seat, mistakes in sorted(self._mistakes.items()):
-            if not mistakes:
-                lines.append(f"Player {seat + 1} made no mistakes.")
-                continue
-            lines.append(
-                f"Player {seat + 1} made {counted(len(mistakes), 'mistake')}, which cost "
-                f"{100 * sum(cost for cost, _ in mistakes):.1f} points of win rate:"
-            )
-            worst = sorted(mistakes, reverse=True)[:MAX_LISTED]
-            lines += [f"  {100 * cost:4.1f} for {what}" for cost, what in worst]
-            if len(mistakes) > MAX_LISTED:
-                lines.append(f"  and {counted(len(mistakes) - MAX_LISTED, 'smaller one')}")
-        return "\n".join(lines)
+        """Say what each human's mistakes cost, and list the worst."""
+        by_seat = sorted(self._mistakes_by_seat.items())
+        return "\n".join(_account(seat, mistakes) for seat, mistakes in by_seat)
+
+    def _chances(self, position: Position) -> tuple[float, float]:
+        """Return the chance to win after rolling, and after holding."""
+        rolling, holding = choice_values(self._solution, position.score, position.opponent_score)
+        turn_total = min(position.turn_total, len(rolling) - 1)  # A human may roll past the goal.
+        return rolling[turn_total], holding[turn_total]
+
+
+def _account(seat: int, mistakes: list[_Mistake]) -> str:
+    if not mistakes:
+        return f"Player {seat + 1} made no mistakes."
+    total_cost = sum(mistake.cost for mistake in mistakes)
+    lines = [
+        f"Player {seat + 1} made {counted(len(mistakes), 'mistake')}, which cost "
+        f"{100 * total_cost:.1f} points of win rate:"
+    ]
+    for mistake in sorted(mistakes, reverse=True)[:MAX_LISTED]:
+        lines.append(f"  {100 * mistake.cost:4.1f} for {mistake.description}")
+    if len(mistakes) > MAX_LISTED:
+        lines.append(f"  and {counted(len(mistakes) - MAX_LISTED, 'smaller one')}")
+    return "\n".join(lines)

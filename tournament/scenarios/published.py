@@ -1,8 +1,5 @@
 """Figures that others have published, each with the same figure from our engine."""
 
-from fractions import Fraction
-from typing import NamedTuple
-
 import numpy as np
 
 from tournament.engine.exact import exact_rates
@@ -16,16 +13,10 @@ from tournament.entrants.find import built_in
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
+from tournament.scenarios.figures import Figure
 from tournament.scenarios.race_odds import Race
 
-SOURCES = {
-    1: 'T. Neller and C. Presser, "Optimal Play of the Dice Game Pig", UMAP Journal 25(1), 2004.',
-    2: 'T. Neller and C. Presser, "Practical Play of the Dice Game Pig", 2010, as others quote it.',
-    3: 'T. Neller, "The Game of Pig", Nifty Assignments, 2010.',
-    4: "F. Crocce and E. Mordecki, arXiv:1808.06707.",
-    5: 'P. Winkler, "Puzzled: Tumbling Dice", Communications of the ACM, February 2013.',
-    6: "OpenSpiel's value iteration.",
-}
+_RULES = Rules()
 
 _GAP = "The gap is optimal play's wins minus its losses, over both seats."
 _BEST_RESPONSE = (
@@ -42,106 +33,87 @@ _HOLD_AT_20_TURN = {
 }
 
 
-class Figure(NamedTuple):
-    what: str
-    published: str  # As printed: 0.5306, 4.2%, 4/7 or >63%.
-    source: int
-    ours: float
-    note: str = ""
-    should_match: bool = True
-
-    @property
-    def _scale(self) -> int:
-        return 100 if self.published.endswith("%") else 1
-
-    @property
-    def _decimals(self) -> int:
-        return len(self.published.rstrip("%").partition(".")[2])
-
-    @property
-    def matches(self) -> bool:
-        """Whether ours rounds to every digit that was printed."""
-        number, ours = float(Fraction(self.published.strip(">%"))), self.ours * self._scale
-        if self.published.startswith(">"):
-            return number < ours < number + 1
-        return abs(ours - number) <= (1e-12 if "/" in self.published else 0.5 * 10**-self._decimals)
-
-    @property
-    def ours_as_published(self) -> str:
-        decimals = 8 if "/" in self.published else self._decimals + 2
-        return f"{self.ours * self._scale:.{decimals}f}{'%' if self._scale > 1 else ''}"
-
-    @property
-    def verdict(self) -> str:
-        return "matches" if self.matches else "MISMATCH" if self.should_match else "differs"
-
-
-def _four_scoring_turns(rules: Rules) -> Tabulated:
-    """It aims to win in four equal steps. Its score tells how many it has taken."""
-    goal, scores = rules.goal, np.arange(rules.goal)[:, None]
-    rolls = (goal - scores) // (4 - 4 * scores // goal) > scores.T
-    player = LookupPlayer(scores.repeat(goal, axis=1), rolls.astype(np.float32))
-    return Tabulated(tabulate(player, rules), rules)
-
-
-def figures() -> list[Figure]:
-    rules, names = Rules(), ("hold-at-20", "hold-at-25", "race-aware")
-    options = Options(rules=rules)
+def published_figures() -> list[Figure]:
+    """Work out every figure afresh."""
+    options = Options(rules=_RULES, exact=True)
     with Pool(options.limits) as pool:
-        verdicts = [required(examine(built_in(n, options, pool), options, pool)) for n in names]
-    twenty, twenty_five, race_aware = (each.tabulated for each in verdicts if each.tabulated)
-    optimal, response = solve(rules), best_response(twenty.decisions, rules)
-    first, second = exact_rates(optimal.tabulated.turns, twenty.turns, rules)
-
-    def first_player(goal: int, variant: str = "pig") -> float:
-        return float(solve(Rules(goal=goal, variant=variant)).moving[0, 0])
-
-    def gap(strategy: Tabulated) -> float:
-        return sum(exact_rates(optimal.tabulated.turns, strategy.turns, rules)) - 1
-
+        twenty = _built_in("hold-at-20", options, pool)
+        twenty_five = _built_in("hold-at-25", options, pool)
+        race_aware = _built_in("race-aware", options, pool)
+    mirrored, _ = exact_rates(twenty.turns, twenty.turns, _RULES)
     return [
-        Figure("Optimal play, first player", "0.5306", 1, first_player(100)),
-        Figure("The same, to 10", "0.70942", 6, first_player(10)),
-        Figure("The same, to 20", "0.61556", 6, first_player(20)),
-        Figure("Piglet to 2, first player", "4/7", 1, first_player(2, "piglet")),
-        Figure("Piglet to 3, first player", "6/11", 4, first_player(3, "piglet")),
-        Figure(
-            "hold-at-20 mirrored, first",
-            "0.5347",
-            3,
-            exact_rates(twenty.turns, twenty.turns, rules)[0],
-        ),
-        Figure("Gap of hold-at-20", "8%", 2, gap(twenty), _GAP),
-        Figure("Gap of hold-at-25", "4.2%", 2, gap(twenty_five), _GAP),
-        Figure("Gap of four scoring turns", "3.3%", 2, gap(_four_scoring_turns(rules)), _GAP),
-        Figure("Gap of race-aware", "0.9%", 2, gap(race_aware), _GAP),
-        Figure(
-            "Best vs hold-at-20, first", "58.74%", 1, float(response.moving[0, 0]), _BEST_RESPONSE
-        ),
-        Figure(
-            "Best vs hold-at-20, second", "52.24%", 1, float(response.waiting[0, 0]), _BEST_RESPONSE
-        ),
-        Figure(
-            "Optimal vs hold-at-20, first", "58.74%", 1, first, _BEST_RESPONSE, should_match=False
-        ),
-        Figure(
-            "Optimal vs hold-at-20, second", "52.24%", 1, second, _BEST_RESPONSE, should_match=False
-        ),
-        *_one_turn(twenty),
+        Figure("Optimal play, first player", "0.5306", 1, _first_player(100)),
+        Figure("The same, to 10", "0.70942", 6, _first_player(10)),
+        Figure("The same, to 20", "0.61556", 6, _first_player(20)),
+        Figure("Piglet to 2, first player", "4/7", 1, _first_player(2, "piglet")),
+        Figure("Piglet to 3, first player", "6/11", 4, _first_player(3, "piglet")),
+        Figure("hold-at-20 mirrored, first", "0.5347", 3, mirrored),
+        Figure("Gap of hold-at-20", "8%", 2, _gap(twenty), _GAP),
+        Figure("Gap of hold-at-25", "4.2%", 2, _gap(twenty_five), _GAP),
+        Figure("Gap of four scoring turns", "3.3%", 2, _gap(_four_scoring_turns()), _GAP),
+        Figure("Gap of race-aware", "0.9%", 2, _gap(race_aware), _GAP),
+        *_against_hold_at_20(twenty),
+        *_one_turn_of_hold_at_20(twenty),
         Figure("The race: Bob wins", ">63%", 5, float(1 - Race().exact_alice())),
     ]
 
 
-def _one_turn(twenty: Tabulated) -> list[Figure]:
-    table, plan = twenty.turns, twenty.decisions.number_at(0, 0)
-    offset = int(table.spans[plan, START]) - int(table.spans[plan, LOWEST])
+def _built_in(name: str, options: Options, pool: Pool) -> Tabulated:
+    verdict = required(examine(built_in(name, options, pool), options, pool))
+    assert verdict.tabulated
+    return verdict.tabulated
+
+
+def _first_player(goal: int, variant: str = "pig") -> float:
+    """Return the first player's chance to win, when both play optimally."""
+    return float(solve(Rules(goal=goal, variant=variant)).moving[0, 0])
+
+
+def _optimal_against(strategy: Tabulated) -> tuple[float, float]:
+    """Return optimal play's chances against a strategy, moving first and moving second."""
+    return exact_rates(solve(_RULES).tabulated.turns, strategy.turns, _RULES)
+
+
+def _gap(strategy: Tabulated) -> float:
+    return sum(_optimal_against(strategy)) - 1
+
+
+def _four_scoring_turns() -> Tabulated:
+    """Write down the strategy that aims to win in four equal steps."""
+    goal = _RULES.goal
+    scores = np.arange(goal)[:, None]
+    turn_totals = np.arange(goal)[None, :]
+    steps_left = 4 - 4 * scores // goal  # Its score tells how many it has taken.
+    rolls = turn_totals < (goal - scores) // steps_left
+    # It has a row of choices for each score of its own, whatever the opponent's.
+    player = LookupPlayer(scores.repeat(goal, axis=1), rolls.astype(np.float32))
+    return Tabulated(tabulate(player, _RULES), _RULES)
+
+
+def _against_hold_at_20(twenty: Tabulated) -> list[Figure]:
+    response = best_response(twenty.decisions, _RULES)
+    best_first = float(response.moving[0, 0])
+    best_second = float(response.waiting[0, 0])
+    first, second = _optimal_against(twenty)
+    note = _BEST_RESPONSE
     return [
-        Figure("A hold-at-20 turn banks 0", "0.624541", 3, float(1 - table.ends[plan, GAIN])),
-        *(
-            Figure(
-                f"A hold-at-20 turn banks {points}", chance, 3, float(table.banks[offset + points])
-            )
-            for points, chance in _HOLD_AT_20_TURN.items()
-        ),
-        Figure("A hold-at-20 turn's mean", "8.141795", 3, float(table.ends[plan, POINTS])),
+        Figure("Best vs hold-at-20, first", "58.74%", 1, best_first, note),
+        Figure("Best vs hold-at-20, second", "52.24%", 1, best_second, note),
+        Figure("Optimal vs hold-at-20, first", "58.74%", 1, first, note, should_match=False),
+        Figure("Optimal vs hold-at-20, second", "52.24%", 1, second, note, should_match=False),
     ]
+
+
+def _one_turn_of_hold_at_20(twenty: Tabulated) -> list[Figure]:
+    table = twenty.turns
+    plan = twenty.decisions.number_at(0, 0)
+    start = int(table.spans[plan, START])
+    lowest = int(table.spans[plan, LOWEST])
+    figures = [
+        Figure("A hold-at-20 turn banks 0", "0.624541", 3, float(1 - table.ends[plan, GAIN]))
+    ]
+    for points, published in _HOLD_AT_20_TURN.items():
+        chance = float(table.banks[start + points - lowest])
+        figures.append(Figure(f"A hold-at-20 turn banks {points}", published, 3, chance))
+    mean = float(table.ends[plan, POINTS])
+    return [*figures, Figure("A hold-at-20 turn's mean", "8.141795", 3, mean)]

@@ -1,16 +1,24 @@
-"""`tournament scenario pig`."""
+"""`tournament scenario pig`, which is the classic assignment in its three parts."""
 
 import click
 
 from tournament.cli import shared
+from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.pig.dice import rolls
 from tournament.reports.output import emit
-from tournament.scenarios.game import GOAL, ask, human_game
+from tournament.scenarios.keyboard import GOAL, ask, play_at_keyboard
+
+TWO_HUMANS = "1"
+AGAINST_THE_COMPUTER = "2"
+SIMULATION = "3"
+PARTS = [TWO_HUMANS, AGAINST_THE_COMPUTER, SIMULATION]
+
+USUAL_LIMIT = 20
 
 
 @click.command(short_help="Pig in three parts: two humans, the computer, a simulation.")
-@click.option("--part", type=click.Choice(["1", "2", "3"]), help="Run only this part.")
+@click.option("--part", type=click.Choice(PARTS), help="Run only this part.")
 @click.option(
     "--vs", metavar="ENTRANT", help=f"The computer's strategy.  [default: hold-at-{GOAL // 2}]"
 )
@@ -19,26 +27,38 @@ from tournament.scenarios.game import GOAL, ask, human_game
 @shared.seed_option
 @shared.jobs_option
 @shared.format_option
-@shared.with_options(default_goal=GOAL)
+@with_options(default_goal=GOAL)
 def pig(
     part: str | None, vs: str | None, faces: list[str] | None, form: str, options: Options
 ) -> None:
     """Two humans play Pig; a human plays the computer; the computer's strategy is simulated."""
     dice = rolls(options.rules.roll, options.seed, faces or ())
+    parts = [part] if part else PARTS
     if vs is None:
-        # In a short game the best play is never to hold, which would show no decisions.
-        vs = f"hold-at-{min(20, max(1, options.rules.goal // 2))}"
-    elif part in (None, "1"):
-        from tournament.scenarios.computer import computer
-
-        with computer(vs, options):  # Find a wrong name now, not after a whole game.
-            pass
-    for number in [part] if part else "123":
-        if number != "1" and not part:
+        vs = _default_strategy(options.rules.goal)
+    elif TWO_HUMANS in parts:
+        _check_can_play(vs, options)  # Find a wrong name now, not after a whole game.
+    for number in parts:
+        if number != parts[0]:
             ask(f"\nPress enter to continue to Part {number}..")
-        if number == "3":
+        if number == TWO_HUMANS:
+            play_at_keyboard(options, dice, computers=[])
+        elif number == AGAINST_THE_COMPUTER:
+            play_at_keyboard(options, dice, computers=[vs])
+        else:
             from tournament.scenarios.pig_simulation import simulation
 
             emit(simulation(vs, options), form)
-        else:
-            human_game(options, dice, [vs] if number == "2" else [])
+
+
+def _default_strategy(goal: int) -> str:
+    """Hold halfway in a short game, where the best play never holds and so shows no decisions."""
+    halfway = max(1, goal // 2)
+    return f"hold-at-{min(USUAL_LIMIT, halfway)}"
+
+
+def _check_can_play(typed: str, options: Options) -> None:
+    from tournament.scenarios.computer import computer
+
+    with computer(typed, options):
+        pass

@@ -1,4 +1,4 @@
-"""Registers the built-in scenarios."""
+"""Offers the built-in scenarios through the same hook that any plugin uses."""
 
 import click
 

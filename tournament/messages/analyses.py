@@ -1,0 +1,31 @@
+"""Warnings from the commands that look at a few entrants: `check`, `explain`, `watch`, `play`."""
+
+from tournament.messages.message import Message
+
+
+class OptimalIsForTwo(Message):
+    """The built-in `optimal` has a seat at a table of three or more."""
+
+    def text(self) -> str:
+        return (
+            "Optimal play is perfect for two players only. With more, it plays against the leader."
+        )
+
+
+class NotTheOneThatRan(Message):
+    """A name now leads to another file than it did in the latest run."""
+
+    name: str
+    file_that_ran: str
+
+    def text(self) -> str:
+        return f"this is not the {self.name} of the latest run, which is {self.file_that_ran}."
+
+
+class ChangedSinceTheRun(Message):
+    """An entrant's file is no longer as it was in the latest run."""
+
+    file: str
+
+    def text(self) -> str:
+        return f"{self.file} has changed since the latest run."
