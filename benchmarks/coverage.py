@@ -16,7 +16,7 @@ HEAD = "def should_roll(turn_total):\n    return "
 GAME = "class Player:\n    def __init__(self):\n        {}\n"
 PLAYS = "    def should_roll(self, turn_total):\n        return turn_total < self.limit\n"
 
-# Each kind's code, and the mixture of solvable answers that it amounts to.
+# Each kind's code, and the mixture of solvable answers that it amounts to, with their shares.
 KINDS = {
     "a limit tossed at each decision": (
         f"import random\n{HEAD}turn_total < random.randint(15, 25)",
@@ -60,49 +60,67 @@ KINDS = {
         {"turn_total < 12": 0.5, "turn_total < 25": 0.5},
     ),
 }
+# These would take hours to reach the usual margin with every seed.
+SLOW_TO_SETTLE = {"chance at load", "rare chance at load", "chance at the first call", "learns"}
+
+SEEDS = 300
+BAD_SHADOWS_LIMIT = 6
 
 
 class Coverage(NamedTuple):
-    covered: float
+    covered: float  # The share of the seeds whose margin held the truth.
     bias: float
     error_of_bias: float
     margin: float
 
 
 def coverage(kind, scratch, seeds, games=None, goal=100, bad_shadow=False):
-    options, (code, mixture) = Options(rules=Rules(goal=goal), games=games, exact=True), KINDS[kind]
+    """Play one kind of strategy against hold-at-20 with many seeds, and compare with the truth."""
+    code, mixture = KINDS[kind]
+    options = Options(rules=Rules(goal=goal), games=games, exact=True)
     with Pool(options.limits) as pool:
+        opponent = verdict_of("hold-at-20", options, pool)
 
         def examined(code):
             (scratch / "entrant.py").write_text(code)
             return verdict_of(scratch / "entrant.py", options, pool)
 
         def pairing(verdict, seed=0):
-            return against(opponent, [verdict], replace(options, seed=seed), pool, quiet=True)[0]
+            [row] = against(opponent, [verdict], replace(options, seed=seed), pool, quiet=True)
+            return row
 
-        opponent = verdict_of("hold-at-20", options, pool)
-        truth = sum(w * pairing(examined(HEAD + a))["win_rate"] for a, w in mixture.items())
+        truth = 0
+        for answer, share in mixture.items():
+            truth += share * pairing(examined(HEAD + answer))["win_rate"]
         verdict = examined(code)
-        if bad_shadow:  # It holds at 6.
-            table = verdict.live.shadow.player
-            table = table._replace(chances=0 * table.chances + (np.arange(goal) < 6))
-            verdict.live = verdict.live._replace(shadow=Shadow(table, options.rules))
+        if bad_shadow:
+            _spoil_shadow(verdict, options.rules)
         rows = [pairing(verdict, seed) for seed in range(seeds)]
-    errors, margins = np.array([(row["win_rate"] - truth, row["margin"]) for row in rows]).T
+    errors = np.array([row["win_rate"] - truth for row in rows])
+    margins = np.array([row["margin"] for row in rows])
     covered = (abs(errors) <= margins).mean()
     return Coverage(covered, errors.mean(), errors.std() / seeds**0.5, margins.mean())
 
 
+def _spoil_shadow(verdict, rules):
+    """Give the entrant a shadow that holds far too early."""
+    player = verdict.live.shadow.player
+    chances = np.zeros_like(player.chances)
+    chances[:, :BAD_SHADOWS_LIMIT] = 1
+    verdict.live = verdict.live._replace(shadow=Shadow(player._replace(chances=chances), rules))
+
+
 def honesty(yardsticks, scratch):
-    """300 seeds for each. A bad shadow gets a fixed number of games, or it would take hours."""
     for kind in KINDS:
-        found = [
-            coverage(kind, scratch, 300, games, bad_shadow=is_bad)
-            for games, is_bad in ((100, False), (3000, False), (1000, True))
+        trials = [
+            coverage(kind, scratch, SEEDS, games=100),
+            coverage(kind, scratch, SEEDS, games=3000),
+            coverage(kind, scratch, SEEDS, games=1000, bad_shadow=True),
         ]
-        if "chance" not in kind and kind != "learns":
-            found.append(coverage(kind, scratch, 300))
-        covered = ", ".join(f"{each.covered:.0%}" for each in found)
-        worst = max(abs(each.bias) / (each.error_of_bias + 1e-12) for each in found)
-        measured = f"{covered}; bias within {worst:.1f} standard errors"
-        yield Row(f"Coverage: {kind}", measured, "≥ 93%", min(found).covered >= 0.93)
+        if kind not in SLOW_TO_SETTLE:
+            trials.append(coverage(kind, scratch, SEEDS))
+        covered = ", ".join(f"{trial.covered:.0%}" for trial in trials)
+        worst_bias = max(abs(trial.bias) / (trial.error_of_bias + 1e-12) for trial in trials)
+        measured = f"{covered}; bias within {worst_bias:.1f} standard errors"
+        is_met = all(trial.covered >= 0.93 for trial in trials)
+        yield Row(f"Coverage: {kind}", measured, "≥ 93%", is_met)

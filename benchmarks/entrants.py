@@ -2,13 +2,14 @@
 
 import sys
 import zipfile
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 
 from tournament.pig.arguments import camel_case
 
 HEAD = "def should_roll(turn_total, score, opponent_score):\n"
 
+# In these templates, n is a limit and k varies the strategy in some other way.
 SOUND = [
     "def should_roll(turn_total):\n    return turn_total < {n}\n",
     HEAD + "    return turn_total < ({n} + 6 if score < opponent_score else {n} - 2)\n",
@@ -33,6 +34,8 @@ RAISES = [
     HEAD + "    return turn_total.rolls < 4\n",
     HEAD + "    return turn_total < 20 + 40 / (opponent_score - 87)\n",
 ]
+RETURNS_A_NUMBER = HEAD + "    return 20\n"
+# These are live by chance, by `history` and by an instance's memory.
 LIVE = [
     "import random\n" + HEAD + "    return turn_total < random.randint(15, 25)\n",
     "def should_roll(turn_total, history):\n"
@@ -41,8 +44,6 @@ LIVE = [
     "        stuck, self.last = score == self.last, score\n"
     "        return turn_total < 22 - 2 * stuck\n",
 ]
-
-
 REMEMBERS = (
     "last = 0\n\ndef should_roll(turn_total, score):\n    global last\n"
     "    stuck, last = score == last, score\n    return turn_total < 22 - 2 * stuck\n"
@@ -50,35 +51,44 @@ REMEMBERS = (
 
 
 def write_live(folder, count):
-    """Live strategies of the three usual kinds, which all play differently."""
+    """Write live strategies of the three usual kinds, which all play differently."""
     folder.mkdir(parents=True)
     for number in range(count):
-        code = LIVE[number % 3].replace("turn_total <", f"turn_total + {number // 3 - 5} <")
+        shift, kind = divmod(number, len(LIVE))
+        code = LIVE[kind].replace("turn_total <", f"turn_total + {shift - 5} <")
         (folder / f"live_{number}.py").write_text(code)
     return folder
 
 
 def write_class(folder, live=LIVE):
-    """90 files, with the faults of one real class of 86 in the same proportions."""
-
-    def varied(templates, count):
-        return [
-            templates[i % len(templates)].format(n=14 + i * 7 % 17, k=i % 23) for i in range(count)
-        ]
-
-    returns_a_number = [HEAD + "    return 20\n"]
-    codes = varied(SOUND, 60) + varied([SOMETIMES_NONE], 22) + RAISES + returns_a_number + live
+    """Write 90 files, with the faults of one real class of 86 in the same proportions."""
+    codes = [*_varied(SOUND, 60), *_varied([SOMETIMES_NONE], 22), *RAISES, RETURNS_A_NUMBER, *live]
     folder.mkdir(parents=True)
     for number, code in enumerate(codes):
-        name = f"student_{number:02}"
-        if number % 6 == 3 and number < 84:
-            name = f"[{name}]" if sys.platform == "win32" else f"<{name}>"
-        (folder / (name if number in (10, 20) else f"{name}.py")).write_text(code)
+        (folder / _file_name(number)).write_text(code)
     return folder
 
 
+def _varied(templates, count):
+    """Fill in the templates in turn, with other numbers each time."""
+    return [
+        templates[number % len(templates)].format(n=14 + number * 7 % 17, k=number % 23)
+        for number in range(count)
+    ]
+
+
+def _file_name(number):
+    """Name a student's file. Some keep the brackets of the handout's example, or lack `.py`."""
+    name = f"student_{number:02}"
+    if number in (10, 20):
+        return name
+    if number in range(3, 84, 6):
+        return f"[{name}].py" if sys.platform == "win32" else f"<{name}>.py"
+    return f"{name}.py"
+
+
 def write_download(path, students):
-    """As from Canvas. Each student has a strategy, and a helper that it imports."""
+    """Write a zip as Canvas does. Each student has a strategy, and a helper that it imports."""
     with zipfile.ZipFile(path, "w") as archive:
         for n in range(students):
             code = SOUND[n % len(SOUND)].format(n="helper.LIMIT", k=n % 23)
@@ -88,10 +98,11 @@ def write_download(path, students):
 
 
 def write_crowd(folder, count):
-    """Files that all play differently, and all look at both scores."""
+    """Write up to 1,000 files that all play differently, and all look at both scores."""
     folder.mkdir(parents=True)
-    settings = product(range(4, 14), range(66, 86, 2), range(16, 26))
-    for number, (pace, race, limit) in enumerate(islice(settings, 0, None, 1000 // count)):
+    settings = list(product(range(4, 14), range(66, 86, 2), range(16, 26)))
+    evenly_spread = settings[:: len(settings) // count]
+    for number, (pace, race, limit) in enumerate(evenly_spread):
         (folder / f"entrant_{number}.py").write_text(
             f"{HEAD}    if score >= {race} or opponent_score >= {race}:\n        return True\n"
             f"    return turn_total < {limit} + (opponent_score - score) // {pace}\n"
@@ -99,20 +110,22 @@ def write_crowd(folder, count):
     return folder
 
 
-if __name__ == "__main__":
-    write_class(Path(sys.argv[1]))
-
-
 def write_twins(folder, count, language):
-    """Students who all call their class Bot, and look at both scores."""
+    """Write a class in "java" or "py". All call their file Bot, and look at both scores."""
     for n in range(count):
         answer = f"turn_total < {14 + n % 12} + (opponent_score - score) / {6.0 + n // 12}"
-        code = {
-            "java": "public class Bot {\n"
-            "    public boolean shouldRoll(int turnTotal, int score, int opponentScore) {\n"
-            f"        return {camel_case(answer)};\n    }}\n}}\n",
-            "py": f"def should_roll(turn_total, score, opponent_score):\n    return {answer}\n",
-        }
+        if language == "java":
+            code = (
+                "public class Bot {\n"
+                "    public boolean shouldRoll(int turnTotal, int score, int opponentScore) {\n"
+                f"        return {camel_case(answer)};\n    }}\n}}\n"
+            )
+        else:
+            code = f"{HEAD}    return {answer}\n"
         (folder / f"student{n}").mkdir(parents=True)
-        (folder / f"student{n}/Bot.{language}").write_text(code[language])
+        (folder / f"student{n}/Bot.{language}").write_text(code)
     return folder
+
+
+if __name__ == "__main__":
+    write_class(Path(sys.argv[1]))

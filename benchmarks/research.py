@@ -10,6 +10,7 @@ from benchmarks.timing import Row, at_least, at_most, median_of, on_one_core
 from tournament import evaluate, solve
 
 GAMES = 4096
+STEPS = 500
 
 
 def research(yardsticks, scratch):
@@ -22,32 +23,38 @@ def research(yardsticks, scratch):
     yield Row(work, loaded or "none", "none", not loaded)
 
 
-def _seconds(function, *arguments):
-    """Of the processor, as the C yardstick counts them. This work starts no process."""
+def _processor_seconds(function, *arguments):
+    """Time a call as the C yardstick does. This work starts no process."""
     start = time.process_time()
     function(*arguments)
     return time.process_time() - start
 
 
 def _evaluating(yardsticks):
-    rng, best = np.random.default_rng(1), solve().policy
+    rng = np.random.default_rng(1)
+    best = solve().policy
 
-    def greedy():
-        return (best ^ (rng.random(best.shape) < 0.05)).astype(np.int64)
+    def nearly_optimal():
+        is_wrong = rng.random(best.shape) < 0.05
+        return (best ^ is_wrong).astype(np.int64)
 
-    def in_c_games(make, against):
-        policies = [make() for _ in range(10)]  # Each is new, and too many for the cache.
-        taken = _seconds(lambda: [evaluate(policy, against) for policy in policies])
-        return taken / len(policies) * yardsticks.c()
+    def random_chances():
+        return rng.random(best.shape)
 
-    for work, make, against in [
-        ("`evaluate` of a new array against optimal play: a Q-table's choices", greedy, None),
-        ("The same, with a random chance everywhere", lambda: rng.random(best.shape), None),
-        ("The same, against `hold-at-20`", lambda: rng.random(best.shape), "hold-at-20"),
-    ]:
-        evaluate(make(), against)
-        cost = median_of(7, lambda given=(make, against): in_c_games(*given))
-        yield at_most(work, cost, 10_000, "C games")
+    def row(work, make_policy, against=None):
+        evaluate(make_policy(), against)  # The first may have to compile.
+        cost = median_of(7, lambda: _seconds_each(make_policy, against) * yardsticks.c())
+        return at_most(work, cost, 10_000, "C games")
+
+    yield row("`evaluate` of a new array against optimal play: a Q-table's choices", nearly_optimal)
+    yield row("The same, with a random chance everywhere", random_chances)
+    yield row("The same, against `hold-at-20`", random_chances, "hold-at-20")
+
+
+def _seconds_each(make_policy, against):
+    policies = [make_policy() for _ in range(10)]  # Each is new, and too many for the cache.
+    taken = _processor_seconds(lambda: [evaluate(policy, against) for policy in policies])
+    return taken / len(policies)
 
 
 def _stepping(yardsticks):
@@ -56,17 +63,17 @@ def _stepping(yardsticks):
     except ImportError:
         yield Row("Gymnasium", "not installed: use the `benchmarks` extra")
         return
-    envs, best = gymnasium.make_vec("tournament.gym:Pig-v0", GAMES), solve().policy
+    environments = gymnasium.make_vec("tournament.gym:Pig-v0", GAMES)
+    best = solve().policy
 
-    def steps_per_c_game(steps=500):
-        """With the time that it takes to look up optimal play's choices."""
-        seen, _ = envs.reset(seed=1)
+    def play(positions):
+        """Take the steps. Looking up optimal play's choices is part of the time."""
+        for _ in range(STEPS):
+            positions, *_ = environments.step(best[tuple(positions.T)])
 
-        def play(seen):
-            for _ in range(steps):
-                seen, *_ = envs.step(best[tuple(seen.T)])
-
-        return GAMES * steps / _seconds(play, seen) / yardsticks.c()
+    def steps_per_c_game():
+        positions, _ = environments.reset(seed=1)
+        return GAMES * STEPS / _processor_seconds(play, positions) / yardsticks.c()
 
     work = f"The vector environment, {GAMES:,} games, one core"
     yield at_least(work, median_of(7, steps_per_c_game), 4, "steps a C game")

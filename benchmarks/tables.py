@@ -1,4 +1,4 @@
-"""Three players or more."""
+"""Simulating and solving games of three players or more."""
 
 from benchmarks.entrants import write_class
 from benchmarks.kernels import built_ins, play_open_spiel
@@ -20,15 +20,17 @@ def tables(yardsticks, scratch):
 
 
 def _simulation(yardsticks):
-    rules, seatings, games = Rules(players=4), all_seatings(4), 50_000
-    samplers = [each.sampler for each in built_ins(rules, *FIELD)]
+    rules = Rules(players=4)
+    seatings = all_seatings(4)
+    games = 50_000
+    samplers = [strategy.sampler for strategy in built_ins(rules, *FIELD)]
 
     def ours():
         return (
             games * len(seatings) / seconds(simulate_seatings, samplers, seatings, rules, games, 1)
         )
 
-    ours()
+    ours()  # The first may have to compile.
     ratio = median_of(9, lambda: ours() / yardsticks.c())
     yield at_least("Simulated four-player games per core", ratio, 2, "× two-player C")
     work = "The same, beside OpenSpiel's four-player `pig` driven from Python"
@@ -45,7 +47,9 @@ def _simulation(yardsticks):
 def _solving(yardsticks):
     """These three can have nearly any scores, so little of the sweep is skipped."""
     rules = Rules(players=3)
-    sides = [each.turns for each in built_ins(rules, "optimal", "optimal-ish", "race-aware")]
+    sides = [
+        strategy.turns for strategy in built_ins(rules, "optimal", "optimal-ish", "race-aware")
+    ]
     exact_rates_of_three(sides, rules)
     games = median_of(7, lambda: seconds(exact_rates_of_three, sides, rules) * yardsticks.c())
     return at_most("One exact three-player table, all six seatings", games, 500_000, "C games")
@@ -53,10 +57,8 @@ def _solving(yardsticks):
 
 def _classroom(scratch):
     write_class(scratch / "class")
-    two, four = (
-        command("run", "class", "--jobs", 2, "--players", players, folder=scratch).seconds
-        for players in (2, 4)
-    )
+    two = command("run", "class", "--jobs", 2, "--players", 2, folder=scratch).seconds
+    four = command("run", "class", "--jobs", 2, "--players", 4, folder=scratch).seconds
     work = f"The class of 90 at tables of four ({four:.0f} s), beside its two-player run"
     yield at_most(work, four / two, 2, "×")
     margins = load(finished_run(scratch / "results", None)).standings.margin

@@ -17,25 +17,34 @@ from tournament.entrants.examine import examine, required
 from tournament.entrants.find import find_one
 
 BASELINES = Path(__file__).parent / "baselines"
+SECONDS_BETWEEN_SAMPLES = 0.2
 
 
 class Row(NamedTuple):
+    """One line of the table. A figure that has no target is neither met nor missed."""
+
     work: str
     measured: str
     target: str = ""
     met: bool | None = None
 
+    @property
+    def is_missed(self):
+        return self.met is not None and not self.met
+
 
 def at_least(work, ratio, target, unit):
-    return Row(
-        work, f"{ratio:,.{1 if ratio < 100 else 0}f} {unit}", f"≥ {target:,}", ratio >= target
-    )
+    decimals = 1 if ratio < 100 else 0
+    return Row(work, f"{ratio:,.{decimals}f} {unit}", f"≥ {target:,}", ratio >= target)
 
 
 def at_most(work, amount, target, unit):
-    return Row(
-        work, f"{amount:,.{2 if amount < 10 else 0}f} {unit}", f"≤ {target:,}", amount <= target
-    )
+    decimals = 2 if amount < 10 else 0
+    return Row(work, f"{amount:,.{decimals}f} {unit}", f"≤ {target:,}", amount <= target)
+
+
+def pairings_among(entrants):
+    return entrants * (entrants - 1) // 2
 
 
 def seconds(function, *arguments):
@@ -51,7 +60,7 @@ def median_of(repeats, ratio):
 
 @contextmanager
 def on_one_core():
-    """This process, and those that it starts. macOS has no way to ask for that."""
+    """Keep this process and its children to one core. macOS has no way to ask for that."""
     us = psutil.Process()
     if not hasattr(us, "cpu_affinity"):
         yield
@@ -73,7 +82,9 @@ class Yardsticks:
 
     def __init__(self, scratch):
         self._binary = scratch / "pig_rolls"
-        compiler = shutil.which("cc") or shutil.which("gcc") or sys.exit("A C compiler is needed.")
+        compiler = shutil.which("cc") or shutil.which("gcc")
+        if not compiler:
+            sys.exit("A C compiler is needed.")
         source = BASELINES / "pig_rolls.c"
         subprocess.run(
             [compiler, "-O3", "-march=native", source, "-lm", "-o", self._binary], check=True
@@ -91,31 +102,43 @@ class Yardsticks:
 
 
 class Usage(NamedTuple):
+    """What a command took. Its memory is the peak of its processes' resident sizes, summed."""
+
     seconds: float
     megabytes: float
 
 
-def command(*arguments, folder, package=None, **environment):
-    """Run `tournament`. Memory is the peak of the resident sizes of it and its children, summed."""
-    words = [sys.executable, "-m", "tournament", *map(str, arguments)]
+def command(*arguments, folder, package=None, **variables):
+    """Run `tournament` in `folder`, with these environment variables, and from this `package`."""
+    words = [str(argument) for argument in arguments]
+    environment = os.environ | variables
+    if package:
+        environment["PYTHONPATH"] = str(package)
     start = time.perf_counter()
-    environment = os.environ | environment | ({"PYTHONPATH": str(package)} if package else {})
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process, sizes = psutil.Popen(words, cwd=folder, env=environment, **quiet), [0]
-
-    def sample():
-        while process.returncode is None:
-            sizes.append(_resident(process))
-            time.sleep(0.2)
-
-    threading.Thread(target=sample, daemon=True).start()
-    if status := process.wait():
-        sys.exit(f"`tournament {' '.join(words[3:])}` failed with status {status}.")
+    process = psutil.Popen(
+        [sys.executable, "-m", "tournament", *words],
+        cwd=folder,
+        env=environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    sizes = [0]
+    threading.Thread(target=_sample_memory, args=(process, sizes), daemon=True).start()
+    status = process.wait()
+    if status:
+        sys.exit(f"`tournament {' '.join(words)}` failed with status {status}.")
     return Usage(time.perf_counter() - start, max(sizes) / 2**20)
 
 
-def _resident(process):
+def _sample_memory(process, sizes):
+    while process.returncode is None:
+        sizes.append(_resident_bytes(process))
+        time.sleep(SECONDS_BETWEEN_SAMPLES)
+
+
+def _resident_bytes(process):
     try:
-        return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
-    except psutil.Error:
+        family = [process, *process.children(recursive=True)]
+        return sum(member.memory_info().rss for member in family)
+    except psutil.Error:  # One of them has just ended.
         return 0
