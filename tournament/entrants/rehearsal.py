@@ -20,55 +20,67 @@ MAX_DECISIONS = 200_000
 
 
 class Enough(Exception):
-    """A player raises this to end its rehearsal early."""
+    """This is raised to end a rehearsal early."""
 
 
 class Answers(NamedTuple):
+    """Some positions, and the chance of rolling that a strategy gave at each."""
+
     rows: Integers
     chances: Floats
 
     @classmethod
     def joined(cls, batches: list["Answers"]) -> "Answers":
-        empty = cls(np.zeros((0, COLUMNS), np.int32), np.zeros(0))
-        return cls(*map(np.concatenate, zip(empty, *batches, strict=True)))
+        if not batches:
+            return cls(np.zeros((0, COLUMNS), np.int32), np.zeros(0))
+        rows = np.concatenate([batch.rows for batch in batches])
+        chances = np.concatenate([batch.chances for batch in batches])
+        return cls(rows, chances)
 
     @property
     def key(self) -> str:
-        """Unlike an entrant's name or its text, this survives renaming."""
+        """A digest of how it played. Unlike a name or a file's text, that survives renaming."""
         return hashlib.sha256(self.chances.astype("<f8").tobytes()).hexdigest()
 
     def reversed(self) -> "Answers":
         return Answers(self.rows[::-1], self.chances[::-1])
 
     def positions(self, part: slice) -> Positions:
-        """Some of the positions again, as if they were all in one game."""
+        """Some of the positions, to be asked again as if they were all in one game."""
         rows = self.rows[part].copy()
         rows[:, [GAME, NEW_TURNS, COIN]] = 0
         return Positions(rows)
 
 
 def rehearse(player: LivePlayer, rules: Rules, games: int) -> Answers:
-    sparring, heard, decisions = _sparring_partner(rules), [], 0
+    """Play it against the sparring partner, and return all that it answered."""
+    batches: list[Answers] = []
+    decisions = 0
 
     def listen(side: int, rows: Integers, chances: Floats) -> None:
         nonlocal decisions
-        heard.append(Answers(rows.copy(), chances))
-        if (decisions := decisions + len(rows)) > MAX_DECISIONS:
+        batches.append(Answers(rows.copy(), chances))
+        decisions += len(rows)
+        if decisions > MAX_DECISIONS:
             raise Enough
 
+    opponents = [_sparring_partner(rules)] * (rules.players - 1)
     with contextlib.suppress(Enough):
-        play_block(
-            [player, *[sparring] * (rules.players - 1)], rules, games, 0, listen, in_order=True
-        )
-    return Answers.joined(heard)
+        play_block([player, *opponents], rules, games, 0, listen, in_order=True)
+    return Answers.joined(batches)
 
 
 @lru_cache(maxsize=4)
 def _sparring_partner(rules: Rules) -> Sampler:
     """It holds near where a roll stops paying, but erratically, which varies the games."""
     roll, goal = rules.roll, rules.goal
-    gain = sum(min(points, goal) * chance for points, chance in roll.points.items())
-    risk = np.arange(goal) * (roll.lose_turn + roll.lose_all) / gain
-    chances = np.select([risk < 0.8, risk < 1.5], [0.97, 0.6], 0).astype(np.float32)
-    player = LookupPlayer(np.zeros((goal, goal), np.uint32), chances[None])
+    expected_gain = sum(min(points, goal) * chance for points, chance in roll.points.items())
+    expected_losses = np.arange(goal) * (roll.lose_turn + roll.lose_all)  # By turn total.
+    loss_per_gain = expected_losses / expected_gain
+
+    chances = np.zeros(goal, np.float32)
+    chances[loss_per_gain < 1.5] = 0.6
+    chances[loss_per_gain < 0.8] = 0.97
+    same_at_all_scores = np.zeros((goal, goal), np.uint32)
+    player = LookupPlayer(same_at_all_scores, chances[np.newaxis])
     return Tabulated(tabulate(player, rules, ()), rules).sampler

@@ -1,0 +1,134 @@
+"""What follows from a proof and some observations, whichever language gave them."""
+
+import pytest
+
+from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
+from tournament.entrants.judge import (
+    Handling,
+    doubt_in,
+    handling_of,
+    luck_lasts,
+    needs_evidence,
+    warnings_in,
+)
+from tournament.languages.observations import Observations, Proof
+from tournament.messages.live import (
+    CannotBeInspected,
+    Inconsistent,
+    Luck,
+    NamedAsLive,
+    Remembers,
+    Use,
+    UsesLuck,
+)
+from tournament.messages.places import Place
+
+DRAW = Use(Luck.RANDOM_MODULE, Place(3))
+CLOCK = Use(Luck.CLOCK, Place(9, "timer.py"))
+MEMORY = Remembers("calls", Place(2, cell=4))
+HIDDEN = CannotBeInspected("model", None)
+
+PURE = Proof(is_pure=True, is_forgetful=True, may_remember=False, is_bulky=False)
+FORGETFUL = Proof(is_pure=False, is_forgetful=True, may_remember=False, is_bulky=False)
+BULKY = Proof(is_pure=False, is_forgetful=True, may_remember=False, is_bulky=True)
+UNPROVED = Proof(is_pure=False, is_forgetful=False, may_remember=False, is_bulky=False)
+WRITES = Proof(is_pure=False, is_forgetful=False, may_remember=True, is_bulky=False)
+
+
+@pytest.mark.parametrize("seen", [Observations(), Observations(memo_fills=500)])
+def test_a_memo_is_no_doubt(seen):
+    assert doubt_in(seen) is None
+
+
+@pytest.mark.parametrize(
+    ("seen", "words"),
+    [
+        (Observations(hidden=HIDDEN), "'model' cannot be inspected"),
+        (
+            Observations(memory=MEMORY, hidden=HIDDEN),
+            "it remembers something between decisions, in 'calls' (cell 4, line 2)",
+        ),
+        (
+            Observations(uses=[CLOCK, DRAW], memory=MEMORY),
+            "it uses the clock (timer.py:9) and the random module (line 3)",
+        ),
+    ],
+)
+def test_luck_is_named_before_memory_and_memory_before_what_is_hidden(seen, words):
+    assert str(doubt_in(seen)) == words
+
+
+@pytest.mark.parametrize(
+    ("proof", "seen", "is_needed"),
+    [
+        (PURE, Observations(), False),
+        (PURE, Observations(has_written=True), True),
+        (FORGETFUL, Observations(), True),
+    ],
+)
+def test_only_a_pure_strategy_that_writes_nothing_needs_no_evidence(proof, seen, is_needed):
+    assert needs_evidence(proof, seen) == is_needed
+
+
+@pytest.mark.parametrize(
+    ("seen", "arguments", "lasts"),
+    [
+        (Observations(luck_in_loading=True), [], True),
+        (Observations(uses=[DRAW], has_settled=True), [], True),
+        (Observations(has_settled=True), ["rng"], True),
+        (Observations(has_settled=True), ["history"], False),
+        (Observations(uses=[DRAW]), [], False),
+    ],
+)
+def test_luck_lasts_if_it_is_drawn_in_loading_or_may_have_been_kept(seen, arguments, lasts):
+    assert luck_lasts(seen, arguments) == lasts
+
+
+SIDE_BY_SIDE = Handling(in_order=False, is_reusable=True, remembers=False, dependence=INDEPENDENT)
+IN_ORDER = Handling(in_order=True, is_reusable=True, remembers=False, dependence=INDEPENDENT)
+RELOADED = Handling(in_order=True, is_reusable=False, remembers=False, dependence=INDEPENDENT)
+LEARNING = Handling(in_order=True, is_reusable=False, remembers=True, dependence=SHARE_MEMORY)
+LUCKY = UsesLuck((DRAW,))
+
+
+@pytest.mark.parametrize(
+    ("proof", "seen", "why", "is_forced", "handling"),
+    [
+        (FORGETFUL, Observations(), LUCKY, False, SIDE_BY_SIDE),
+        (BULKY, Observations(), LUCKY, False, IN_ORDER),
+        (PURE, Observations(), NamedAsLive(), True, IN_ORDER),
+        (UNPROVED, Observations(), LUCKY, False, RELOADED),
+        (UNPROVED, Observations(), NamedAsLive(), True, LEARNING),
+        (UNPROVED, Observations(), Inconsistent(), False, LEARNING),
+        (UNPROVED, Observations(outlives_a_game=True), MEMORY, False, LEARNING),
+        (WRITES, Observations(), LUCKY, False, LEARNING),
+    ],
+)
+def test_how_a_live_entrant_is_handled(proof, seen, why, is_forced, handling):
+    assert handling_of(proof, seen, why, is_forced=is_forced, loads_differ=False) == handling
+
+
+def test_loads_that_differ_are_never_reused_and_share_their_luck():
+    handling = handling_of(FORGETFUL, Observations(), LUCKY, is_forced=False, loads_differ=True)
+    assert not handling.is_reusable and handling.dependence == SHARE_LUCK
+
+
+@pytest.mark.parametrize(
+    ("seen", "words"),
+    [
+        (Observations(uses=[DRAW]), []),
+        (
+            Observations(uses=[CLOCK, DRAW]),
+            ["reads the clock, so its results will not repeat, even with the same seed."],
+        ),
+        (
+            Observations(discarded=list("abcdef")),
+            [
+                "changed a, b, c, d, e and others in a private copy of its folder, "
+                "which was discarded."
+            ],
+        ),
+    ],
+)
+def test_the_warnings_that_every_language_gets(seen, words):
+    assert [str(warning) for warning in warnings_in(seen)] == words
