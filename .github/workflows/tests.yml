@@ -16,8 +16,21 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: "17"
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
+      - name: Let the sandbox's tests run, and fail if they cannot
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          echo REQUIRE_SANDBOX=1 >> "$GITHUB_ENV"
       - run: python -m pip install -e ".[test]"
       - run: python -m pytest -n auto
+        env:
+          REQUIRE_JAVA: "1"

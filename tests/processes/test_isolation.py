@@ -4,11 +4,13 @@ import re
 import subprocess
 import sys
 
+import psutil
 import pytest
 from support import (
     HOLD_AT_20,
     LIVE_HOLD_AT_20,
     by_name,
+    holds_at,
     names,
     pairing,
     posix_only,
@@ -16,6 +18,13 @@ from support import (
     write,
     write_all,
 )
+
+from tournament.entrants.examine import examine
+from tournament.entrants.find import find_one
+from tournament.options.options import Options
+from tournament.pig.rules import Rules
+from tournament.processes import watchdog
+from tournament.processes.pool import Pool
 
 DISASTERS = {
     "loop": ("while True: pass", "timed out"),
@@ -30,48 +39,90 @@ DISASTERS = {
     "recursion": ("(f := lambda: f())()", "RecursionError"),
     "memory": ("[b'x' * 10**6 + b'%d' % n for n in range(10**5)]", "memory"),
 }
-STAGES = {
-    "import": ("x = 1\n\n\n\n\n{}\n" + HOLD_AT_20, None),
-    "table": (
-        "def should_roll(turn_total, score):\n\n\n\n    if (turn_total, score) == (7, 44):\n        {}\n    return turn_total < 20",
-        "turn_total=7, score=44",
-    ),
-    "play": (
-        "n = 0\ndef should_roll(turn_total, history):\n    global n\n    n += 1\n    if n > 12_000:\n        {}\n    return turn_total < 20",
-        "turn_total=",
-    ),
-}
-SOUND = ["sound.py", "hold-at-20", "coin-flip"]
+# Each has the disaster on line 6.
+WHILE_LOADING = """
+    # It never gets as far as its strategy.
+    LIMIT = 20
 
 
-@pytest.mark.parametrize("stage", STAGES)
-def test_the_others_play_on_as_if_nothing_had_happened(cli, stage):
-    template, position = STAGES[stage]
-    write("sound.py", LIVE_HOLD_AT_20)
-    write_all("class", {name: template.format(code) for name, (code, _) in DISASTERS.items()})
-    options = ["--seed", 1, "--games", 1000, "--no-save", "--format", "json", "--memory", 100]
-    done = cli("run", "class", *SOUND, *options, "--timeout", 0.7)
-    assert "FLOOD" not in done.out + done.err and "Roll?" not in done.out + done.err
-    result, alone = done.json, cli("run", *SOUND, *options).json
+
+    {disaster}
+    def should_roll(turn_total):
+        return turn_total < LIMIT
+"""
+IN_ITS_TABLE = """
+    # It is pure, so it is asked about every position.
+
+
+    def should_roll(turn_total, score):
+        if (turn_total, score) == (7, 24):
+            {disaster}
+        return turn_total < 20
+"""
+AFTER_ITS_REHEARSAL = """
+    calls = 0
+    def should_roll(turn_total, history):
+        global calls
+        calls += 1
+        if calls > 600:
+            {disaster}
+        return turn_total < {limit}
+"""
+# A rehearsal is then 50 games, of about 8 decisions, and a block is 200.
+SHORT = ("--goal", 40, "--games", 200)
+QUICK = (*SHORT, "--timeout", 0.3, "--memory", 100)
+
+
+def fails_in_play(disaster, limit=20):
+    return AFTER_ITS_REHEARSAL.format(disaster=disaster, limit=limit)
+
+
+@pytest.mark.parametrize(
+    ("template", "moment"),
+    [
+        pytest.param(WHILE_LOADING, "loading", id="loading"),
+        pytest.param(IN_ITS_TABLE, "turn_total=7, score=24", id="table"),
+        pytest.param(AFTER_ITS_REHEARSAL, "turn_total=", id="play"),
+    ],
+)
+def test_the_others_play_on_as_if_nothing_had_happened(cli, template, moment):
+    sound = [write("sound.py", LIVE_HOLD_AT_20), "hold-at-20", "coin-flip"]
+    for name, (disaster, _) in DISASTERS.items():
+        write(f"class/{name}.py", template.format(disaster=disaster, limit=20))
+    options = [*QUICK, "--seed", 1, "--no-save", "--format", "json"]
+
+    among_them = cli("run", "class", *sound, *options)
+    alone = cli("run", *sound, *options)
+
+    printed = among_them.out + among_them.err
+    assert "FLOOD" not in printed and "Roll?" not in printed
     for key in ("standings", "pairings", "warnings"):
-        assert result[key] == alone[key]
+        assert among_them.json[key] == alone.json[key]
+    rejected = by_name(among_them.json["rejected"])
     for name, (_, reason) in DISASTERS.items():
-        row = by_name(result["rejected"])[name]
-        assert reason in row["reason"] and (position or "loading") in row["reason"], row
+        row = rejected[name]
+        assert reason in row["reason"] and moment in row["reason"], row
         assert row["line"] == 6, row
 
 
-def test_children_that_are_not_forked_give_the_same_results(run, monkeypatch):
+def test_an_entrant_that_fails_in_play_has_got_through_its_rehearsal():
+    """Or the tests here would show less than they seem to."""
+    options = Options(rules=Rules(goal=40), games=200)
+    with Pool(options.limits) as pool:
+        entrant = find_one(write("late.py", fails_in_play("1 / 0")), options, pool, "")
+        assert examine(entrant, options, pool).live
+
+
+def test_processes_that_are_not_forked_give_the_same_results(run, monkeypatch):
     """That is how they start on macOS and Windows."""
-    files = {
-        name: STAGES["play"][0].format(DISASTERS[name][0])
-        for name in ("loop", "hard-exit", "segfault")
-    }
-    command = [write_all("class", {**files, "live": LIVE_HOLD_AT_20}), "hold-at-25", "optimal"]
-    forked = run(*command, "--timeout", 0.7, games=1000)
+    failing = {"loop", "hard-exit", "segfault"}
+    for name in failing:
+        write(f"class/{name}.py", fails_in_play(DISASTERS[name][0]))
+    write("class/live.py", LIVE_HOLD_AT_20)
+    forked = run("class", "--baseline", "optimal", *QUICK)
     monkeypatch.setenv("PIG_TOURNAMENT_NO_FORK", "1")
-    assert run(*command, "--timeout", 0.7, games=1000) == forked
-    assert names(forked["rejected"]) == set(files)
+    assert run("class", "--baseline", "optimal", *QUICK) == forked
+    assert names(forked["rejected"]) == failing
 
 
 def test_patching_harms_nobody_else(run):
@@ -99,11 +150,11 @@ def test_patching_harms_nobody_else(run):
             turn_total += deep(300) + statistics.mean([0])
             return turn_total < math.floor(10 * random.random() + 10 * numpy.random.rand()) + len(range(10))
     """
-    entrants = [write("victim.py", victim), "a.py", "coin-flip", "--goal", 30]
+    entrants = [write("victim.py", victim), "a.py", "coin-flip", "--goal", 20]
     write("a.py", LIVE_HOLD_AT_20)
-    peaceful = run(*entrants, games=300)
+    peaceful = run(*entrants, games=40)
     write("a.py", vandalism)
-    vandalised = run(*entrants, games=300)
+    vandalised = run(*entrants, games=40)
     assert vandalised["rejected"] == [] and vandalised["pairings"] == peaceful["pairings"]
 
 
@@ -117,34 +168,31 @@ def test_an_entrant_cannot_break_the_line_to_its_supervisor(run):
 
 
 def test_a_hang_costs_one_timeout(run, tmp_path):
-    mark = f"open({str(tmp_path / 'hangs')!r}, 'a').write('.'); __import__('time').sleep(999)"
-    write("class/hangs.py", STAGES["play"][0].format(mark))
-    result = run("class/hangs.py", "--timeout", 0.7, "--jobs", 2, "--goal", 60)
+    tally = tmp_path / "hangs"
+    hang = f"open({str(tally)!r}, 'a').write('.'); __import__('time').sleep(999)"
+    result = run(write("class/hangs.py", fails_in_play(hang)), *QUICK, "--jobs", 2)
     assert names(result["rejected"]) == {"hangs"} and len(result["standings"]) == 10
-    assert len((tmp_path / "hangs").read_text()) <= 2  # One for each job, at the same time.
+    assert len(tally.read_text()) <= 2  # One for each job, at the same time.
 
 
-@pytest.mark.parametrize("limit", [5, 6, 7, 8])  # Their keys decide which is the first side.
-def test_between_two_live_entrants_the_right_one_is_blamed(run, limit):
-    write("sound.py", LIVE_HOLD_AT_20)
-    write("late.py", STAGES["play"][0].format(DISASTERS["hard-exit"][0]).replace("20", str(limit)))
-    assert names(run("late.py", "sound.py", "--exact")["rejected"]) == {"late"}
+def test_between_two_live_entrants_the_right_one_is_blamed(run):
+    """Their keys decide which is the first side, so there are several."""
+    failing = {f"late-{limit}": fails_in_play("1 / 0", limit) for limit in range(12, 18)}
+    write_all("class", {**failing, "other": LIVE_HOLD_AT_20})
+    result = run("class", "--baseline", write("sound.py", LIVE_HOLD_AT_20), *SHORT)
+    assert names(result["rejected"]) == set(failing)
 
 
 def test_a_lone_survivor_plays_the_built_ins(run):
-    write_all(
-        "class", {"late": STAGES["play"][0].format("1/0"), "good": HOLD_AT_20.replace("20", "21")}
-    )
-    result = run("class")
-    assert (
-        names(result["rejected"]) == {"late"}
-        and result["standings"] == run("class/good.py")["standings"]
-    )
+    write_all("class", {"late": fails_in_play("1 / 0"), "good": holds_at(21)})
+    result = run("class", *SHORT)
+    assert names(result["rejected"]) == {"late"}
+    assert result["standings"] == run("class/good.py", *SHORT)["standings"]
 
 
 def test_a_baseline_that_fails_ends_the_run(refused):
-    write("late.py", STAGES["play"][0].format("1/0"))
-    line = refused("run", "hold-at-20", "--baseline", "late.py", status=1)
+    write("late.py", fails_in_play("1 / 0"))
+    line = refused("run", "hold-at-20", "--baseline", "late.py", *SHORT, status=1)
     assert "late.py:6: ZeroDivisionError" in line
 
 
@@ -159,20 +207,26 @@ def test_every_command_keeps_entrants_in_a_child(cli, command):
 SLOW = """
     import time
     def should_roll(turn_total, score, opponent_score):
-        time.sleep({})
+        time.sleep({seconds})
         return turn_total < 3
 """
 
 
-def test_a_very_slow_entrant_is_rejected_early_with_its_speed(run):
-    result = run(write("slow.py", SLOW.format(0.02)), "hold-at-20", "hold-at-25", games=20_000)
-    [row] = result["rejected"]
+@pytest.fixture
+def short_windows(monkeypatch):
+    """The watchdog then judges an entrant's pace in a fifth of its usual time."""
+    monkeypatch.setattr(watchdog, "WINDOW_SECONDS", 0.3)
+
+
+def test_a_very_slow_entrant_is_rejected_early_with_its_speed(run, short_windows):
+    write("slow.py", SLOW.format(seconds=0.02))
+    [row] = run("slow.py", "hold-at-20", "hold-at-25", games=20_000)["rejected"]
     speed, patience = re.search(r"at (\d+) ms a decision.*--patience (\d+)", row["reason"]).groups()
     assert 19 <= int(speed) < 100 and int(patience) > 120
 
 
-def test_a_slow_function_is_played_live_where_that_is_cheaper(cli, run):
-    write("slow.py", SLOW.format(0.0002))
+def test_a_slow_function_is_played_live_where_that_is_cheaper(cli, run, short_windows):
+    write("slow.py", SLOW.format(seconds=0.0002))
     result = run("slow.py", "hold-at-20", games=20)
     assert "table of its decisions would cost more" in warnings_of(result, "slow")
     assert "--live slow" in result["command"]
@@ -180,13 +234,14 @@ def test_a_slow_function_is_played_live_where_that_is_cheaper(cli, run):
     assert again["pairings"] == result["pairings"]
 
 
-def test_a_table_too_large_to_hold_is_played_live(run):
-    write(
-        "vague.py",
-        "def should_roll(turn_total, score, opponent_score): return 1 / (1 + (turn_total + score / 7 + opponent_score / 11) / 99)",
-    )
-    result = run("vague.py", "hold-at-20", "--goal", 300, games=20)
-    assert "would cost more" in warnings_of(result, "vague")
+def test_a_table_too_large_to_hold_is_played_live(run, monkeypatch):
+    monkeypatch.setattr("tournament.engine.tabulate.MAX_HOLDS", 1_000)
+    vague = """
+        def should_roll(turn_total, score, opponent_score):
+            return 1 / (1 + (turn_total + score / 7 + opponent_score / 11) / 99)
+    """
+    result = run(write("vague.py", vague), "hold-at-20", "--goal", 30, games=20)
+    assert "would cost more than playing its games" in warnings_of(result, "vague")
 
 
 @posix_only
@@ -204,8 +259,6 @@ def test_a_busy_machine_rejects_nobody(run):
             return turn_total < 20
         """,
     )
-    import psutil
-
     spin = "import time\nend = time.time() + 60\nwhile time.time() < end: pass"
     hogs = [
         subprocess.Popen([sys.executable, "-c", spin], start_new_session=True)

@@ -45,7 +45,7 @@ def test_the_users_files_never_change_and_classmates_see_nothing(run, monkeypatc
     writers = {name: once.format(head + code) + HOLD_AT_20 for name, code in WRITES.items()}
     write_all("class", {**writers, "victim": VICTIM})
     before = files()
-    result = run("class", "--baseline", "hold-at-25", "--exact")
+    result = run("class", "--baseline", "hold-at-25", "--exact", "--goal", 30)
     assert files() == before and result["rejected"] == []
     assert by_name(result["standings"])["victim"]["win_rate"] == 0.5
     for name in WRITES:
@@ -56,9 +56,9 @@ def test_the_users_files_never_change_and_classmates_see_nothing(run, monkeypatc
 def test_a_first_write_in_play_changes_no_result(run):
     code = "n = 0\ndef should_roll(turn_total):\n    global n\n    n += 1\n    {}\n    return turn_total < 18 + n % 5"
     write("class/mine.py", code.format("pass"))
-    quiet = run("class/mine.py", "hold-at-20", games=3000)
-    write("class/mine.py", code.format("if n == 20_000: open('log', 'w')"))
-    logging = run("class/mine.py", "hold-at-20", games=3000)
+    quiet = run("class/mine.py", "hold-at-20", "--goal", 40, games=200)
+    write("class/mine.py", code.format("if n == 1_000: open('log', 'w')"))
+    logging = run("class/mine.py", "hold-at-20", "--goal", 40, games=200)
     assert logging["pairings"] == quiet["pairings"] and "changed log" in warnings_of(
         logging, "mine"
     )
@@ -101,12 +101,12 @@ def test_what_an_interpreter_shares_changes_nobody_elses_result(run):
         write(f"{folder}/_limit.py", f"N = {limit}")
         write(f"{folder}/extra", str(limit))
     write_all("class", {"victim": victim, "other": LIVE_HOLD_AT_20})
-    peaceful = run("class", "hold-at-20", games=400)
+    peaceful = run("class", "hold-at-20", "--goal", 30, games=40)
     write(
         "class/other.py",
         meddling + LIVE_HOLD_AT_20.replace("def", "    def").replace("\n", "\n        "),
     )
-    assert run("class", "hold-at-20", games=400)["pairings"] == peaceful["pairings"]
+    assert run("class", "hold-at-20", "--goal", 30, games=40)["pairings"] == peaceful["pairings"]
 
 
 def test_what_comes_back_is_checked(run):

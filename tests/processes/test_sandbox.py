@@ -142,10 +142,11 @@ def test_results_are_the_same_without_it(run):
     }  # fmt: skip
     for name, code in files.items():
         write(f"class/{name}.py", code)
-    options = "class", "--goal", 30, "--timeout", 2
-    confined, free = run(*options, "--sandbox", games=100), run(*options, games=100)
+    options = "class", "--goal", 20, "--timeout", 0.5, *VS
+    confined, free = run(*options, "--sandbox", games=40), run(*options, games=40)
     assert len(free["standings"]) == 5 and all(each["line"] for each in free["rejected"])
     assert confined.pop("command") == free.pop("command").replace("--seed", "--sandbox --seed")
+    assert confined.pop("loaded_with") == free.pop("loaded_with") | {"sandbox": True}
     assert confined == free and not Path("class/cache.txt").exists()
 
 
@@ -212,7 +213,7 @@ def test_a_hostile_entrant_is_rejected_and_the_rest_play(run):
     for name, (code, _) in HOSTILE.items():
         write(f"class/{name}.py", f"{PRELUDE}{code}\n{HOLD_AT_20}")
     write("class/ann.py", holds_at(25))
-    result = run("class", *VS, "--sandbox", "--timeout", 1, "--memory", 200)
+    result = run("class", *VS, "--sandbox", "--timeout", 0.5, "--memory", 200)
     assert limits(result) == {"ann": 25}
     rejected = by_name(result["rejected"])
     for name, (_, reason) in HOSTILE.items():

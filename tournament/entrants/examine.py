@@ -1,6 +1,7 @@
 """Examines an entrant: is it solvable, to be played live, or unable to play?"""
 
 import math
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 
@@ -8,7 +9,7 @@ from tournament.engine.optimal import solve
 from tournament.engine.shadows import Shadow
 from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.engine.tabulated import Tabulated
-from tournament.entrants import judge
+from tournament.entrants import built_in_tables, judge
 from tournament.entrants.entrant import Entrant, Live, Verdict
 from tournament.entrants.evidence import Doubt, beyond_doubt, by_evidence
 from tournament.entrants.notices import Rejection
@@ -51,8 +52,9 @@ def examine(
     if isinstance(entrant.source, ArraySource):
         if live_because:
             raise UsageError(f"{entrant.name} is an array, which is always solved, never live.")
-        decisions = entrant.source.decisions
-        return Verdict(entrant, decisions.digest, Tabulated(decisions, options.rules))
+        return _solved(entrant, entrant.source.decisions, options.rules)
+    if not live_because and (decisions := built_in_tables.recall(entrant, options)):
+        return _solved(entrant, decisions, options.rules)
     try:
         return _verdict(entrant, options, pool, live_because)
     except Fault as fault:
@@ -117,9 +119,13 @@ def _as_solvable(entrant: Entrant, options: Options, pool: Pool) -> Verdict:
             raise
         seen = beyond_doubt(player)
     _check_it_answers(seen)
-    tabulated = Tabulated(decisions, options.rules)
-    warnings = judge.warnings_in(seen)
-    return Verdict(entrant, decisions.digest, tabulated, warnings=warnings, helpers=seen.helpers)
+    built_in_tables.remember(entrant, options, decisions)
+    verdict = _solved(entrant, decisions, options.rules)
+    return replace(verdict, warnings=judge.warnings_in(seen), helpers=seen.helpers)
+
+
+def _solved(entrant: Entrant, decisions: Decisions, rules: Rules) -> Verdict:
+    return Verdict(entrant, decisions.digest, Tabulated(decisions, rules))
 
 
 def _written_down(entrant: Entrant, player: Player, rules: Rules) -> Decisions:

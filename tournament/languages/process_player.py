@@ -1,6 +1,7 @@
 """What all players share that run in a process. Nothing that it sends is believed unchecked."""
 
 import json
+import math
 import struct
 from abc import abstractmethod
 from typing import Any, TypeVar
@@ -26,7 +27,9 @@ from tournament.submissions.sources import FileSource
 
 Reply = TypeVar("Reply")
 
-MAX_PRINTED = 25_000  # Characters before one reply. It is twice what an honest process shows.
+# What may come before one reply.
+MAX_PRINTED = 25_000  # Characters. It is twice what an honest process shows.
+MAX_CONFINED_ASIDES = 100
 
 _COUNTS = struct.Struct("=ii")
 _ANSWER_BYTES = 8
@@ -106,7 +109,8 @@ class ProcessPlayer(Player):
         """Send a request and deal with any asides. Returns answers as bytes, or else the JSON."""
         outgoing: Packet | None = request
         printed = 0
-        while printed < MAX_PRINTED:
+        asides_left = MAX_CONFINED_ASIDES if self.setting.is_confined else math.inf
+        while printed < MAX_PRINTED and asides_left > 0:
             kind, body = self.line.exchange(outgoing)
             if kind == protocol.ANSWERS:
                 return body
@@ -122,6 +126,7 @@ class ProcessPlayer(Player):
                         outgoing = None
                     case dict():
                         outgoing = Packet(protocol.JSON, self.answer_aside(reply))
+                        asides_left -= 1
                     case _:
                         break
             except (ValueError, RecursionError):

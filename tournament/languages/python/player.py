@@ -25,9 +25,7 @@ from tournament.support.errors import TournamentError
 
 Reply = TypeVar("Reply")
 
-# In the sandbox, how much optimal play one process may ask us for.
-MAX_SOLVING_SECONDS = 60
-MAX_SOLUTIONS_PER_LOAD = 100
+MAX_SOLVING_SECONDS = 60  # How much of our time one process in the sandbox may ask for.
 
 _LOADS = ("offers", "load", "prove")
 
@@ -37,7 +35,6 @@ class PythonPlayer(ProcessPlayer):
         super().__init__(line, setting)
         self.reads_scripts = not setting.is_confined  # A script shows the dice to come.
         self._solving_seconds = 0.0
-        self._solutions = 0
         source = setting.source
         self._in_place = setting.options.in_place and not setting.is_confined
         self._call(
@@ -59,7 +56,6 @@ class PythonPlayer(ProcessPlayer):
         return self._call(Offers, "offers", named=family)
 
     def load(self, strategy: Wanted, seed: int) -> None:
-        self._solutions = 0
         self._call(type(None), "load", **strategy._asdict(), seed=seed)
 
     def prove(self) -> Proof:
@@ -95,12 +91,11 @@ class PythonPlayer(ProcessPlayer):
         started = thread_time()
         index, patterns = patterns_of(solve_here(rules))
         self._solving_seconds += thread_time() - started
-        self._solutions += 1
         return json.dumps([base64.b64encode(index).decode(), patterns]).encode()
 
     def _may_solve(self, wanted: Rules) -> bool:
         """Other rules than the run's or the usual ones could keep us solving for hours."""
-        if self._solving_seconds > MAX_SOLVING_SECONDS or self._solutions >= MAX_SOLUTIONS_PER_LOAD:
+        if self._solving_seconds > MAX_SOLVING_SECONDS:
             return False
         allowed = (self.setting.options.rules, Rules())
         return any(wanted.roll == rules.roll and wanted.goal <= rules.goal for rules in allowed)
