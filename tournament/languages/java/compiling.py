@@ -2,123 +2,146 @@
 
 import os
 import re
-import shutil
+from collections import deque
 from difflib import get_close_matches
 from pathlib import Path
 
-from tournament.languages.java import contract
+from tournament.languages.java import messages
 from tournament.languages.java.bytecode.classes import classes_of
 from tournament.languages.java.bytecode.classfile import ClassFile
-from tournament.languages.java.bytecode.library import Effect
 from tournament.languages.java.classpath import Classpath
-from tournament.languages.java.data import data_of
+from tournament.languages.java.contract import is_named, method_names
+from tournament.languages.java.data import Data, data_of
 from tournament.languages.java.definition import definition_pattern
 from tournament.languages.java.helpers import Helpers
-from tournament.languages.java.javafile import MAX_CHARACTERS, JavaFile
+from tournament.languages.java.javac import Refused, compile_files
+from tournament.languages.java.javafile import MAX_CHARACTERS, Heading, JavaFile
 from tournament.languages.java.launch import JavaProgram
 from tournament.languages.java.strategies import offers_of
-from tournament.languages.java.toolchain import INSTALL, find_jdk
+from tournament.languages.java.toolchain import OLDEST_VERSION, find_jdk
 from tournament.languages.language import Built
 from tournament.languages.observations import Offers
 from tournament.messages.faults import Fault
-from tournament.messages.message import Worded
+from tournament.messages.places import Place
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
 from tournament.submissions.sources import FileSource
-from tournament.support.errors import flag
 from tournament.support.text import shortened
+
+MAX_ERROR_LENGTH = 200
+MISSPELLING_LIKENESS = 0.7  # How like shouldRoll a method's name must be, to be taken for a slip.
 
 
 class Compiler:
-    """Shared by threads."""
+    """One serves all of a command's Java files, from any number of threads."""
 
     def __init__(self, options: Options, pool: Pool) -> None:
-        self._entry, self._pool = options.entry, pool
+        self._entry = options.entry
+        self._method_names = method_names(options.entry)
+        self._pool = pool
         self._classpath = Classpath(options.classpath)
         definition = re.compile(definition_pattern(options.entry))
         self._helpers = Helpers(self._classpath, definition, options.sandbox)
 
     def build(self, source: FileSource) -> Built:
         if len(source.text) > MAX_CHARACTERS:
-            raise Fault(
-                Worded(f"it is larger than {MAX_CHARACTERS // 2**20} MB, the limit for Java.")
-            )
-        units = self._helpers.needed_by(source)
-        helpers = [str(each.path) for each in units[1:] if each.path.is_relative_to(source.root)]
-        offers = Offers({}, {}, helpers)
-        wanted = contract.method_names(self._entry)
-        classes, runs_in = tuple[bytes, ...](), os.path.dirname(source.path)
-        if any(contract.is_named(word, wanted) for unit in units for word in unit.words) or (
-            units[0].words & self._classpath.compiled_names
-        ):
-            classes = self._compiled(units)
-            program = classes_of(classes)
-            offers = offers_of(program, units, source.name, self._entry)
-            offers.helpers = helpers
-            if program.has_call(Effect.READS, Effect.WRITES, Effect.UNKNOWN):
-                runs_in, files = data_of(source, program)
-                offers.helpers = helpers + files
+            raise Fault(messages.FileTooLarge(MAX_CHARACTERS // 2**20))
+        files = self._helpers.needed_by(source)
+        own_file, *helpers = files
+
+        bytecode: tuple[bytes, ...] = ()
+        offers = Offers()
+        data = Data(own_file.path.parent, [])
+        if self._could_have_a_strategy(files):
+            bytecode = self._compile(files)
+            classes = classes_of(bytecode)
+            offers = offers_of(classes, files, source.name, self._entry)
+            data = data_of(source, classes)
         if not offers.sound and not offers.broken:
-            offers.broken[source.name] = _no_strategy(units[0], wanted)
-        needed = tuple(_from_root(path, source) for path in offers.helpers)
-        return Built(JavaProgram(classes, needed, _from_root(runs_in, source)), offers)
+            offers.broken[source.name] = _lack_of_strategy(own_file, self._method_names)
 
-    def _compiled(self, units: list[JavaFile]) -> tuple[bytes, ...]:
-        if not (jdk := find_jdk()):
-            raise Fault(Worded(INSTALL))
-        folder = self._pool.scratch_folder()
+        needed = [helper.path for helper in helpers if helper.path.is_relative_to(source.root)]
+        needed += data.files
+        offers.helpers = [str(path) for path in needed]
+        from_root = tuple(_from_root(path, source) for path in needed)
+        return Built(JavaProgram(bytecode, from_root, _from_root(data.runs_in, source)), offers)
+
+    def _could_have_a_strategy(self, files: list[JavaFile]) -> bool:
+        """This saves running javac on a file that is only somebody's helper."""
+        words = {word for file in files for word in file.words}
+        may_inherit_one = not files[0].words.isdisjoint(self._classpath.compiled_names)
+        return may_inherit_one or any(is_named(word, self._method_names) for word in words)
+
+    def _compile(self, files: list[JavaFile]) -> tuple[bytes, ...]:
+        """Returns every class that the entrant needs, those of its own file first."""
+        compiled = [ClassFile(data) for data in self._run_javac(files)]
+        own = [found for found in compiled if found.file == files[0].proper_name]
+        if not own:
+            raise Fault(messages.NoClass())
+        classes = own + [found for found in compiled if found not in own]
+        return tuple(found.data for found in classes + self._course_classes_used_by(classes))
+
+    def _run_javac(self, files: list[JavaFile]) -> list[bytes]:
+        jdk = find_jdk()
+        if not jdk:
+            raise Fault(messages.NoJdk(OLDEST_VERSION))
+        # If two files need the same name, the earlier one gets it.
+        texts = {file.proper_name: file.text for file in reversed(files)}
         try:
-            files = {unit.proper_name: unit.text for unit in reversed(units)}
-            made = jdk.compile(files, self._classpath.places, folder, self._pool)
+            return list(compile_files(jdk, texts, self._classpath.places, self._pool).values())
+        except Refused as refusal:
+            raise fault_of_refusal(refusal, files) from None
         except OSError as error:
-            raise Fault(Worded(f"it cannot be compiled: {error.strerror}.")) from None
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-        if isinstance(made, str):
-            raise _compile_error(made, units)
-        classes = sorted(
-            map(ClassFile, made.values()), key=lambda e: e.file != units[0].proper_name
-        )
-        known = {each.name for each in classes}
-        for each in classes:  # Which grows.
-            for name in sorted(
-                (each.possible_class_names() - known) & self._classpath.compiled.keys()
-            ):
-                known.add(name)
-                classes.append(ClassFile(self._classpath.compiled[name].read_bytes()))
-        if not classes or classes[0].file != units[0].proper_name:
-            raise Fault(Worded("it has no class. Put the method inside one."))
-        return tuple(each.data for each in classes)
+            raise Fault(messages.CannotRunJavac(str(error.strerror))) from None
+
+    def _course_classes_used_by(self, classes: list[ClassFile]) -> list[ClassFile]:
+        """These travel with the entrant, so that no worker needs the classpath."""
+        unused = self._classpath.compiled.keys() - {found.name for found in classes}
+        used = []
+        pending = deque(classes)
+        while pending:
+            for name in sorted(pending.popleft().possible_class_names() & unused):
+                unused.remove(name)
+                course_class = ClassFile(self._classpath.compiled[name].read_bytes())
+                used.append(course_class)
+                pending.append(course_class)
+        return used
 
 
-def _from_root(path: str, source: FileSource) -> str:
+def _from_root(path: Path, source: FileSource) -> str:
     return Path(os.path.relpath(path, source.root)).as_posix()
 
 
-def _compile_error(said: str, units: list[JavaFile]) -> Fault:
-    found = re.search(r"(?m)^(.+\.java):(\d+): error: (.*?)\r?$", said)
-    if not found:
-        return Fault(Worded(f"it does not compile: {shortened(' '.join(said.split()), 200)}"))
-    reason, line = f"it does not compile: {shortened(found[3], 200)}", int(found[2])
-    if symbol := re.search(r"(?m)^ +symbol: +(.*?)\r?$", said):
-        reason += f": {symbol[1]}"
-    unit = next(
-        (each for each in units if each.proper_name == found[1].replace("\\", "/")), units[0]
+def fault_of_refusal(refusal: Refused, files: list[JavaFile]) -> Fault:
+    """Places javac's first error among the files, of which the first is the entrant's own."""
+    error = refusal.first_error()
+    if not error:
+        output = " ".join(refusal.output.split())
+        return Fault(messages.JavacFailed(shortened(output, MAX_ERROR_LENGTH)))
+    at_fault = next((file for file in files if file.proper_name == error.file), files[0])
+    is_in_helper = at_fault is not files[0]
+    reason = messages.DoesNotCompile(
+        error=shortened(error.text, MAX_ERROR_LENGTH),
+        symbol=error.symbol,
+        in_helper=Place(error.line, at_fault.path.name) if is_in_helper else None,
+        is_missing_class=error.is_missing_class,
     )
-    if unit is not units[0]:
-        reason += f" (in {os.path.basename(unit.path)}:{line})"
-    if re.search("symbol: class|package .* does not exist", reason):
-        reason += f". If that is the course's own, add {flag('classpath')}"
-    return Fault(Worded(f"{reason}."), line if unit is units[0] else None)
+    return Fault(reason, None if is_in_helper else error.line)
 
 
-def _no_strategy(unit: JavaFile, wanted: list[str]) -> Fault:
-    methods = [each for each in unit.headings() if each[1] != "main"]
-    reason, line = f"it defines no class with a method named {wanted[0]}.", None
-    for _, name, _, at in methods:
-        if get_close_matches(name.lower(), [wanted[0].lower()], cutoff=0.7):
-            if not contract.is_named(name, wanted):
-                reason, line = f"{reason} Rename {name!r}.", at
-            break
-    deciding = [each for each in methods if each[0] == "boolean"] or methods
-    return Fault(Worded(reason), line, {name: arguments for _, name, arguments, _ in deciding})
+def _lack_of_strategy(file: JavaFile, wanted: list[str]) -> Fault:
+    """Says what the file has instead, from which an --entry may be suggested."""
+    methods = [heading for heading in file.headings() if heading.name != "main"]
+    returning_booleans = [method for method in methods if method.returns == "boolean"]
+    functions = {method.name: method.arguments for method in returning_booleans or methods}
+    if misspelt := _misspelt(methods, wanted):
+        return Fault(messages.NoMethod(wanted[0], misspelt.name), misspelt.line, functions)
+    return Fault(messages.NoMethod(wanted[0]), None, functions)
+
+
+def _misspelt(methods: list[Heading], wanted: list[str]) -> Heading | None:
+    """Returns the first method with nearly the wanted name, unless it has just that name."""
+    for method in methods:
+        if get_close_matches(method.name.lower(), [wanted[0].lower()], cutoff=MISSPELLING_LIKENESS):
+            return None if is_named(method.name, wanted) else method
+    return None

@@ -1,60 +1,80 @@
-"""The files that a Java entrant may open. That cannot be seen, so its strings must tell."""
+"""Which files a Java entrant may open. That cannot be watched, so its string literals must tell."""
 
 import glob
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from tournament.languages.java.bytecode.classes import Classes
+from tournament.languages.java.bytecode.library import Effect
 from tournament.submissions.sources import FileSource
 
 MAX_FILES = 10_000
 
-_RESOURCES = ("src/main/resources", "resources", "res")
+_PATH_LENGTHS = range(3, 200)  # A shorter string would be the start of too many names.
+_RESOURCE_FOLDERS = ("src/main/resources", "resources", "res")
+# Where a value is filled in: at % in a format, and at \1 or \2 where javac has joined strings.
+_PLACEHOLDER = re.compile("[%\1\2]")
+_FILE_NAME = re.compile(r"[\w.:/\\-]*\w\.[a-z]{3,4}")
 
 
 class Data(NamedTuple):
-    runs_in: str
-    files: list[str]
+    runs_in: Path
+    files: list[Path]
 
 
-def data_of(source: FileSource, program: Classes) -> Data:
-    """A terminal would run it in its own folder or its package's top, and an IDE above `src`.
-    It runs in the first of those in which it would find something."""
-    own, root = Path(source.path).parent, Path(source.root)
-    around = [each for each in (own, *own.parents) if each.is_relative_to(root)]
-    folders = [own, *around[program.own_file.count("/") :][:1]]
-    folders += [each.parent for each in around[:-1] if each.name.lower() == "src"]
-    strings = {text for file in program for text in file.strings()}
-    found = {
-        folder: {
-            path
-            for text in strings
-            for path in _named(text, folder, root)
-            if not source.is_code(path)
-        }
-        for folder in [*folders, *(folders[-1] / name for name in _RESOURCES)]
+def data_of(source: FileSource, classes: Classes) -> Data:
+    if not classes.has_call(Effect.READS, Effect.WRITES, Effect.UNKNOWN):
+        return Data(Path(source.path).parent, [])
+    strings = {text for compiled in classes for text in compiled.strings()}
+    package_depth = classes.own_file.count("/")
+    return _data_named_by(strings, source, package_depth)
+
+
+def missing_files(classes: Classes, present: Iterable[str]) -> list[str]:
+    """Returns the strings in its own file that look like the name of a file which it lacks."""
+    strings = [text for compiled in classes.in_own_file() for text in compiled.strings()]
+    paths = [text for text in dict.fromkeys(strings) if _FILE_NAME.fullmatch(text)]
+    names_present = {os.path.basename(path) for path in present}
+    return [path for path in paths if re.split(r"[/\\]", path)[-1] not in names_present]
+
+
+def _data_named_by(strings: set[str], source: FileSource, package_depth: int) -> Data:
+    """It runs in the first of the likely folders from which a string names something."""
+    own_folder = Path(source.path).parent
+    working_folders = _likely_working_folders(own_folder, package_depth, Path(source.root))
+    resource_folders = [working_folders[-1] / name for name in _RESOURCE_FOLDERS]
+    named_from = {
+        folder: {path for text in strings for path in _files_named(text, folder, source)}
+        for folder in working_folders + resource_folders
     }
-    files = sorted(set[Path]().union(*found.values()))[:MAX_FILES]
-    return Data(str(next(filter(found.get, folders), own)), list(map(str, files)))
+    runs_in = next((folder for folder in working_folders if named_from[folder]), own_folder)
+    files = {path for paths in named_from.values() for path in paths}
+    return Data(runs_in, sorted(files)[:MAX_FILES])
 
 
-def _named(text: str, folder: Path, root: Path) -> Iterator[Path]:
-    """Those whose paths start as `text` does. A resource's name may start with a slash."""
-    text = re.split(r"[%\1\2]", text)[0].lstrip("/")  # From there on, it is filled in.
-    start = Path(os.path.normpath(folder / text))
-    if 2 < len(text) < 200 and text.isprintable() and root in start.parents and start != folder:
-        for path in map(Path, glob.glob(f"{glob.escape(str(start))}*")):
-            within = path.rglob("*") if path == start and path.is_dir() else [path]
-            yield from (p for p in within if p.is_file())
+def _likely_working_folders(own_folder: Path, package_depth: int, root: Path) -> list[Path]:
+    """A terminal would run it in its own folder or its package's top, and an IDE above `src`."""
+    outwards = [path for path in (own_folder, *own_folder.parents) if path.is_relative_to(root)]
+    folders = [own_folder]
+    if package_depth < len(outwards):
+        folders.append(outwards[package_depth])
+    return folders + [
+        path.parent for path in outwards if path.name.lower() == "src" and path != root
+    ]
 
 
-def lacking(helpers: list[str], program: Classes) -> list[str]:
-    """What its own code seems to name as a file, though there is none."""
-    own = program.in_own_file()
-    strings = [text for file in own for text in file.strings()]
-    names = [text for text in strings if re.fullmatch(r"[\w.:/\\-]*\w\.[a-z]{3,4}", text)]
-    there = {os.path.basename(path) for path in helpers}
-    return [name for name in dict.fromkeys(names) if re.split(r"[/\\]", name)[-1] not in there]
+def _files_named(text: str, folder: Path, source: FileSource) -> list[Path]:
+    """Returns the files whose paths start as the text does, or that lie in the folder it names."""
+    fixed_part = _PLACEHOLDER.split(text)[0].lstrip("/")  # A resource's name may start with "/".
+    if len(fixed_part) not in _PATH_LENGTHS or not fixed_part.isprintable():
+        return []
+    start = Path(os.path.normpath(folder / fixed_part))
+    if start == folder or Path(source.root) not in start.parents:
+        return []
+    paths = [Path(path) for path in glob.glob(f"{glob.escape(str(start))}*")]
+    if os.path.isdir(start):
+        paths += start.rglob("*")
+    return [path for path in paths if path.is_file() and not source.is_code(path)]

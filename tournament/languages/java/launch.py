@@ -9,11 +9,13 @@ from pathlib import Path
 
 from tournament.languages.java.bytecode.classes import classes_of
 from tournament.languages.java.bytecode.library import Effect
+from tournament.languages.java.crash_log import read_crash_log
+from tournament.languages.java.javac import Refused, compile_files
+from tournament.languages.java.messages import NoJdk
 from tournament.languages.java.player import JavaPlayer
-from tournament.languages.java.toolchain import INSTALL, Jdk, find_jdk
+from tournament.languages.java.toolchain import OLDEST_VERSION, Jdk, find_jdk
 from tournament.languages.language import Setting
 from tournament.languages.process_player import own_files
-from tournament.languages.python.crash_log import read_crash_log
 from tournament.processes.pool import Pool
 from tournament.processes.runtime import Launch, Runtime
 from tournament.processes.sandbox import Mount
@@ -22,53 +24,81 @@ from tournament.support.errors import TournamentError
 
 RUNTIME = Runtime(exit_call="Runtime.halt", read_crash_log=read_crash_log)
 
-_hosts: dict[Jdk, dict[str, bytes]] = {}
+MIN_HEAP_MEGABYTES = 32
+JVM_MEGABYTES = 90  # About what the virtual machine needs besides the heap.
+
+_JVM_OPTIONS = [
+    "-Xms16m",
+    "-Xss8m",
+    "-XX:-OmitStackTraceInFastThrow",  # An exception in a hot loop must still have a line.
+    "-XX:-CreateCoredumpOnCrash",  # A crash must leave no files in the user's folder.
+    "-XX:+SuppressFatalErrorMessage",
+    "-Djava.awt.headless=true",
+]
+
+# The host's class files depend only on the JDK, so all commands in one process share them.
+_compiled_hosts: dict[Jdk, dict[str, bytes]] = {}
 
 
 @dataclass(frozen=True)
 class JavaProgram:
     """Its paths are relative to its source's root."""
 
-    classes: tuple[bytes, ...] = field(repr=False)
+    bytecode: tuple[bytes, ...] = field(repr=False)  # Empty if the file holds no strategy.
     helpers: tuple[str, ...]  # The other files that it needs.
     runs_in: str
 
     @property
     def may_change_files(self) -> bool:
         """Nothing can stop a JVM at its first write, so one that might has a copy at once."""
-        return classes_of(self.classes).has_call(Effect.WRITES, Effect.UNKNOWN)
+        return classes_of(self.bytecode).has_call(Effect.WRITES, Effect.UNKNOWN)
 
     @contextmanager
     def start(self, setting: Setting, pool: Pool) -> Iterator[JavaPlayer]:
         source = setting.source
         assert isinstance(source, FileSource)
+        helpers = [os.path.normpath(Path(source.root, name)) for name in self.helpers]
+        with pool.process(self._launch(source.root, setting, pool)) as line:
+            player = JavaPlayer(line, setting, classes_of(self.bytecode), helpers)
+            player.open(source.root)
+            yield player
+
+    def _launch(self, root: str, setting: Setting, pool: Pool) -> Launch:
         jdk = find_jdk()
         if not jdk:  # The entrant was compiled, so that was on another machine.
-            raise TournamentError(f"A worker cannot play Java entrants. {INSTALL}")
-        host = pool.once(jdk, partial(_host_classes, jdk, pool))
-        folder = os.path.normpath(Path(setting.private or source.root, self.runs_in))
-        if setting.private and not setting.is_confined:
+            raise TournamentError(f"A worker cannot play Java entrants. {NoJdk(OLDEST_VERSION)}")
+        host = pool.once(jdk, partial(_folder_of_host, jdk, pool))
+        folder = os.path.normpath(Path(setting.private or root, self.runs_in))
+        if setting.private and not setting.is_confined:  # The sandbox makes its own.
             os.makedirs(folder, exist_ok=True)
-        command = jdk.host(host, setting.options.memory, folder)
+        options = [f"-Xmx{_heap_within(setting.options.memory)}m", *_JVM_OPTIONS]
+        command = jdk.java(options, ["-cp", str(host), "pigtournament.Host"], folder)
         mounts = [*jdk.mounts(), Mount(str(host)), *own_files(setting, pool)]
-        program = classes_of(self.classes)
-        helpers = [os.path.normpath(Path(source.root, name)) for name in self.helpers]
-        launch = Launch(RUNTIME, command, program.own_file, setting.is_confined, mounts)
-        with pool.process(launch) as line:
-            yield JavaPlayer(line, setting, program, helpers)
+        own_file = classes_of(self.bytecode).own_file
+        return Launch(RUNTIME, command, own_file, setting.is_confined, mounts)
 
 
-def _host_classes(jdk: Jdk, pool: Pool) -> Path:
-    """A folder that holds the program in host/, compiled."""
-    if jdk not in _hosts:
-        paths = (Path(__file__).parent / "host").glob("*.java")
-        files = {path.name: path.read_text(encoding="utf-8") for path in paths}
-        made = jdk.compile(files, [], pool.scratch_folder(), pool)
-        if isinstance(made, str):
-            raise TournamentError(f"The JDK in {jdk.home} does not work: {made.strip()}")
-        _hosts[jdk] = made
+def _heap_within(megabytes: int) -> int:
+    """The heap runs out a little before the process would be ended, so that Java gives a line."""
+    return max(MIN_HEAP_MEGABYTES, megabytes * 9 // 10 - JVM_MEGABYTES)
+
+
+def _folder_of_host(jdk: Jdk, pool: Pool) -> Path:
+    """Returns a new folder that holds the program in host/, compiled."""
+    if jdk not in _compiled_hosts:
+        _compiled_hosts[jdk] = _compile_host(jdk, pool)
     folder = pool.scratch_folder()
-    (folder / "pigtournament").mkdir()
-    for name, data in _hosts[jdk].items():
+    for name, data in _compiled_hosts[jdk].items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
     return folder
+
+
+def _compile_host(jdk: Jdk, pool: Pool) -> dict[str, bytes]:
+    paths = (Path(__file__).parent / "host").glob("*.java")
+    texts = {path.name: path.read_text(encoding="utf-8") for path in paths}
+    try:
+        return compile_files(jdk, texts, [], pool)
+    except Refused as refusal:
+        said = refusal.output.strip()
+        raise TournamentError(f"The JDK in {jdk.home} does not work: {said}") from None

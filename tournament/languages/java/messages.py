@@ -1,12 +1,31 @@
 """All that is said only of Java entrants."""
 
 from tournament.messages.message import Message
-from tournament.messages.places import Place, where
+from tournament.messages.places import Place, when, where
+from tournament.messages.warnings import MAX_FILES_NAMED
 from tournament.pig.arguments import ARGUMENTS, camel_case, suggestion_for
+from tournament.pig.game import Position
 from tournament.support.errors import flag
 from tournament.support.text import counted, listed
 
 # It cannot be compiled.
+
+
+class NoJdk(Message):
+    oldest_version: int
+
+    def text(self) -> str:
+        return (
+            f"Java needs a JDK, version {self.oldest_version} or later. Install one, such as "
+            "Temurin or the package default-jdk, and put it on PATH or in JAVA_HOME."
+        )
+
+
+class FileTooLarge(Message):
+    megabytes: int
+
+    def text(self) -> str:
+        return f"it is larger than {self.megabytes} MB, the limit for Java."
 
 
 class TooManyFiles(Message):
@@ -16,7 +35,61 @@ class TooManyFiles(Message):
         return f"it needs more than {self.limit} Java files."
 
 
+class CannotRunJavac(Message):
+    cause: str
+
+    def text(self) -> str:
+        return f"it cannot be compiled: {self.cause}."
+
+
+class CompilingTimedOut(Message):
+    seconds: int
+
+    def text(self) -> str:
+        return f"it took more than {self.seconds} s to compile."
+
+
+class JavacFailed(Message):
+    """javac refused it without pointing to any line."""
+
+    output: str
+
+    def text(self) -> str:
+        return f"it does not compile: {self.output}"
+
+
+class DoesNotCompile(Message):
+    error: str
+    symbol: str  # What javac could not find, if that is the error.
+    in_helper: Place | None
+    is_missing_class: bool
+
+    def text(self) -> str:
+        text = f"it does not compile: {self.error}"
+        if self.symbol:
+            text += f": {self.symbol}"
+        if self.in_helper:
+            text += f" (in {self.in_helper})"
+        if self.is_missing_class:
+            text += f". If that is the course's own, add {flag('classpath')}"
+        return f"{text}."
+
+
+class NoClass(Message):
+    def text(self) -> str:
+        return "it has no class. Put the method inside one."
+
+
 # Its method cannot be called.
+
+
+class NoMethod(Message):
+    wanted: str
+    misspelt: str = ""  # A method that it has with nearly that name.
+
+    def text(self) -> str:
+        advice = f" Rename {self.misspelt!r}." if self.misspelt else ""
+        return f"it defines no class with a method named {self.wanted}.{advice}"
 
 
 class SeveralMethods(Message):
@@ -111,22 +184,36 @@ class NothingGivenFor(EntryDoesNotFit):
         return f"nothing is given for {self.argument!r}"
 
 
-class ExpressionFails(Message):
+class CannotBeGiven(Message):
+    """One of --entry's expressions went wrong at some position. The subclasses say how."""
+
     expression: str
     variable: str
+
+    def text(self) -> str:
+        return f"{self.expression} cannot be given to {self.variable!r}: {self.cause()}."
+
+    def cause(self) -> str:
+        raise NotImplementedError
+
+
+class ExpressionFails(CannotBeGiven):
     error: str
 
-    def text(self) -> str:
-        return f"{self.expression} cannot be given to {self.variable!r}: {self.error}."
+    def cause(self) -> str:
+        return self.error
 
 
-class ExpressionDoesNotFit(Message):
-    expression: str
-    variable: str
+class ExpressionIsNoNumber(CannotBeGiven):
+    def cause(self) -> str:
+        return "Java can be given only numbers"
+
+
+class ExpressionDoesNotFit(CannotBeGiven):
     value: str  # As Python writes it.
 
-    def text(self) -> str:
-        return f"{self.expression} cannot be given to {self.variable!r}: it can be {self.value}."
+    def cause(self) -> str:
+        return f"it can be {self.value}"
 
 
 # No instance of it can be made.
@@ -165,7 +252,88 @@ class ParameterDoesNotFit(Message):
         return f"its constructor's {self.parameter!r} cannot be {self.value}."
 
 
+# It fails as it runs. With no position, it was still loading.
+
+
+class Threw(Message):
+    position: Position | None
+    exception: str
+    message: str
+
+    def text(self) -> str:
+        text = f"{self.exception}{when(self.position)}"
+        return f"{text}: {self.message}" if self.message else text
+
+
+class MeaninglessAnswer(Message):
+    position: Position | None
+    method: str
+    answer: str
+
+    def text(self) -> str:
+        return (
+            f"{self.method} returned {self.answer}{when(self.position)}. "
+            "Return true to roll or false to hold."
+        )
+
+
+class CalledExit(Message):
+    position: Position | None
+
+    def text(self) -> str:
+        return f"called System.exit{when(self.position)}. {_what_to_do_instead(self.position)}"
+
+
+class ReadTheKeyboard(Message):
+    position: Position | None
+
+    def text(self) -> str:
+        advice = _what_to_do_instead(self.position)
+        return f"read System.in{when(self.position)}, but nobody is there to answer. {advice}"
+
+
+def _what_to_do_instead(position: Position | None) -> str:
+    return "Return true or false instead." if position else "Keep such code in main."
+
+
+class OverflowedTheStack(Message):
+    position: Position | None
+
+    def text(self) -> str:
+        return (
+            f"StackOverflowError{when(self.position)}: a method keeps calling itself without end."
+        )
+
+
+class RanOutOfMemory(Message):
+    position: Position | None
+
+    def text(self) -> str:
+        return (
+            f"ran out of memory{when(self.position)}. Does a list grow without end? "
+            f"If it truly needs that much, raise {flag('memory')}."
+        )
+
+
+class InHelper(Message):
+    """One of the faults above, when it arose in another file than the entrant's own."""
+
+    reason: Message
+    place: Place
+
+    def text(self) -> str:
+        return f"{self.reason} (in {self.place})"
+
+
 # It plays, but with a warning.
+
+
+class WillNotFind(Message):
+    kind = "lacks"
+    files: tuple[str, ...]
+
+    def text(self) -> str:
+        return f"names {listed(self.files[:MAX_FILES_NAMED])}, which it will not find."
 
 
 class TakenForTurnTotal(Message):

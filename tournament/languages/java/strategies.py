@@ -25,7 +25,7 @@ def offers_of(
     classes: Classes, files: Sequence[JavaFile], file_name: str, entry: Entry | None
 ) -> Offers:
     """Describes each strategy. `files` are the entrant's own file, and then its helpers."""
-    offers = Offers({}, {}, [])
+    offers = Offers()
     for name, class_name in strategies_in(classes, file_name, entry).items():
         try:
             offers.sound[name] = _offer(contract_of(classes, class_name, entry), files)

@@ -1,105 +1,110 @@
-"""The JDK: finding it, and running its two programs."""
+"""Finds a JDK, and makes the commands that run its programs."""
 
 import os
 import re
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
 from functools import cache
 from glob import glob
 from pathlib import Path
 from typing import NamedTuple
 
-from tournament.messages.faults import Fault
-from tournament.messages.message import Worded
 from tournament.processes.commands import Command
-from tournament.processes.pool import Pool
 from tournament.processes.sandbox import Mount
 
-OLDEST = 17
-INSTALL = (
-    f"Java needs a JDK, version {OLDEST} or later. Install one, such as Temurin or the package "
-    "default-jdk, and put it on PATH or in JAVA_HOME."
-)
-COMPILING_SECONDS = 120
+OLDEST_VERSION = 17
+ASKING_SECONDS = 60
 
-_QUIET = ["-Xlog:disable", "-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData", "-XX:+UseSerialGC"]
-_ALIKE_EVERYWHERE = ["-Duser.language=en", "-Duser.country=US", "-Dfile.encoding=UTF-8"]
-_OUTSIDE_OPTIONS = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS", "_JAVA_OPTIONS"]
+_JVM_OPTIONS = [
+    # Standard output is the line to the referee, so the JVM itself must stay off it.
+    "-Xlog:disable",
+    "-XX:+DisplayVMOutputToStderr",
+    # Many JVMs run at once, so each goes without files and threads that it does not need.
+    "-XX:-UsePerfData",
+    "-XX:+UseSerialGC",
+    # A strategy must behave alike on every machine.
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Dfile.encoding=UTF-8",
+]
+# These would add the user's own options to ours. An empty value removes a variable.
+_NO_OUTSIDE_OPTIONS = {
+    "JAVA_TOOL_OPTIONS": "",
+    "JDK_JAVA_OPTIONS": "",
+    "JDK_JAVAC_OPTIONS": "",
+    "_JAVA_OPTIONS": "",
+}
 
 
 class Jdk(NamedTuple):
     home: Path
 
-    def host(self, classes: Path, memory: int, folder: str) -> Command:
-        """The heap runs out a little before the process would be ended, which gives a line."""
-        options = [f"-Xmx{max(32, memory * 9 // 10 - 90)}m", "-Xms16m", "-Xss8m"]
-        options += ["-XX:-OmitStackTraceInFastThrow", "-XX:-CreateCoredumpOnCrash"]
-        options += ["-XX:+SuppressFatalErrorMessage", "-Djava.awt.headless=true"]
-        words = [*_QUIET, *_ALIKE_EVERYWHERE, *options, "-cp", str(classes), "pigtournament.Host"]
-        return self._command("java", words, folder)
+    def java(self, jvm_options: list[str], arguments: list[str], folder: str) -> Command:
+        words = [self._program("java"), *_JVM_OPTIONS, *jvm_options, *arguments]
+        return Command(words, _NO_OUTSIDE_OPTIONS, folder)
 
-    def compile(
-        self, files: Mapping[str, str], jars: Sequence[str], folder: Path, pool: Pool
-    ) -> dict[str, bytes] | str:
-        """The classes by name, or else what javac says. `folder` is empty, and is for its use."""
-        for name, text in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(text.encode(errors="replace"))
-        options = [*_QUIET, *_ALIKE_EVERYWHERE, "-XX:TieredStopAtLevel=1", "-Xmx400m"]
-        words = [*(f"-J{each}" for each in options), "-g", "-parameters", "-proc:none", "-nowarn"]
-        words += ["-encoding", "UTF-8", "-d", "classes", "-sourcepath", "classes", "-Xmaxerrs", "1"]
-        words += ["-cp", os.pathsep.join(["classes", *jars]), *files]
-        (classes := folder / "classes").mkdir()
-        mounts = [*map(Mount, jars), *self.mounts(), Mount(str(folder), is_writable=True)]
-        with pool.tool(self._command("javac", words, str(folder)), mounts) as javac:
-            try:
-                said = javac.communicate(timeout=COMPILING_SECONDS)[0]
-            except subprocess.TimeoutExpired:
-                raise Fault(
-                    Worded(f"it took more than {COMPILING_SECONDS} s to compile.")
-                ) from None
-            finally:
-                javac.kill()
-        if javac.returncode:
-            return said.decode(errors="replace")
-        paths = sorted(classes.rglob("*.class"))
-        return {path.relative_to(classes).as_posix(): path.read_bytes() for path in paths}
+    def javac(self, jvm_options: list[str], arguments: list[str], folder: str) -> Command:
+        passed_on = [f"-J{option}" for option in [*_JVM_OPTIONS, *jvm_options]]
+        words = [self._program("javac"), *passed_on, *arguments]
+        return Command(words, _NO_OUTSIDE_OPTIONS, folder)
 
     def mounts(self) -> list[Mount]:
         """What the sandbox must show. Debian and Fedora keep a JDK's settings in /etc."""
         paths = [str(self.home), *glob("/etc/java*"), *glob("/etc/crypto-policies")]
         return [Mount(path) for path in paths]
 
-    def _command(self, program: str, words: list[str], folder: str) -> Command:
-        path = shutil.which(program, path=self.home / "bin") or program
-        return Command([path, *words], dict.fromkeys(_OUTSIDE_OPTIONS, ""), folder)
+    def _program(self, name: str) -> str:
+        return shutil.which(name, path=self.home / "bin") or name
+
+
+class _Installation(NamedTuple):
+    home: Path
+    version: int
 
 
 def find_jdk() -> Jdk | None:
-    return _first_jdk(os.environ.get("JAVA_HOME", ""), shutil.which("java"), shutil.which("javac"))
+    """Returns the first JDK that is new enough, in JAVA_HOME or else on PATH."""
+    programs = [shutil.which("java"), shutil.which("javac")]
+    if java_home := os.environ.get("JAVA_HOME"):
+        programs.insert(0, shutil.which("java", path=Path(java_home, "bin")))
+    for program in programs:
+        if program and (jdk := _jdk_of(program)):
+            return jdk
+    return None
 
 
 @cache
-def _first_jdk(java_home: str, *programs: str | None) -> Jdk | None:
+def _jdk_of(program: str) -> Jdk | None:
+    found = _from_release_file(program) or _by_asking(program)
+    if not found or found.version < OLDEST_VERSION:
+        return None
+    has_compiler = shutil.which("javac", path=found.home / "bin")
+    return Jdk(found.home) if has_compiler else None
+
+
+def _from_release_file(program: str) -> _Installation | None:
+    """Most installations state their version in a file, which saves starting a JVM to ask."""
+    home = Path(program).resolve().parent.parent
+    try:
+        release = (home / "release").read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return None
+    version = re.search(r'^JAVA_VERSION="(\d+)', release, re.MULTILINE)
+    return _Installation(home, int(version[1])) if version else None
+
+
+def _by_asking(program: str) -> _Installation | None:
     """What is on PATH may be only a stub, as on macOS, so it is asked where it really lives."""
-    for java in filter(
-        None, [java_home and shutil.which("java", path=f"{java_home}/bin"), *programs]
-    ):
-        prefix = "-J" if Path(java).stem == "javac" else ""
-        try:
-            asking = [java, f"{prefix}-XshowSettings:properties", "-version"]
-            said = subprocess.run(asking, capture_output=True, timeout=60).stderr
-        except (OSError, subprocess.TimeoutExpired):
-            continue
-        known = dict(
-            re.findall(r"(?m)^ +java\.([\w.]+) = (.*?)\r?$", said.decode(errors="replace"))
+    option = "-XshowSettings:properties"
+    if Path(program).stem == "javac":
+        option = f"-J{option}"
+    try:
+        asked = subprocess.run(
+            [program, option, "-version"], capture_output=True, timeout=ASKING_SECONDS
         )
-        home, version = Path(known.get("home", "")), known.get("specification.version", "")
-        if (
-            version.isdigit()
-            and int(version) >= OLDEST
-            and shutil.which("javac", path=home / "bin")
-        ):
-            return Jdk(home)
-    return None
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    settings = asked.stderr.decode(errors="replace")
+    home = re.search(r"^ +java\.home = (.*?)\r?$", settings, re.MULTILINE)
+    version = re.search(r"^ +java\.specification\.version = (\d+)", settings, re.MULTILINE)
+    return _Installation(Path(home[1]), int(version[1])) if home and version else None

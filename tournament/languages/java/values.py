@@ -14,13 +14,11 @@ _INT_LIMIT = 2**31
 _REAL_LIMIT = 1e300
 
 
-def fits(value: object, java_type: str) -> bool:
-    """Whether a variable of that type can hold the value, with no rounding to a whole number."""
-    if java_type == STRING:
-        return True
+def fits(value: float, java_type: str) -> bool:
+    """Whether a number or a boolean of that type can hold the value, without rounding it."""
     if isinstance(value, bool):
         return java_type in BOOLEANS
-    if java_type in BOOLEANS or not isinstance(value, int | float):
+    if java_type in BOOLEANS:
         return False
     if java_type in REAL_NUMBERS:
         return abs(value) < _REAL_LIMIT

@@ -1,6 +1,11 @@
 package pigtournament;
 
-import java.io.*;
+import java.io.ByteArrayOutputStream;
+import java.io.FileDescriptor;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 
 /** The keyboard that an entrant does not have, and the screen that only `watch` shows. */
@@ -13,36 +18,55 @@ public final class Console extends OutputStream {
     /** An Error, so that `catch (Exception e)` in a loop does not ask for ever. */
     static final class NobodyAnswers extends Error {}
 
+    private static final class Keyboard extends InputStream {
+        @Override
+        public int read() {
+            throw new NobodyAnswers();
+        }
+    }
+
     private final Line line;
+    private final Activity activity;
     private final boolean isShown;
     private final ByteArrayOutputStream unsent = new ByteArrayOutputStream();
     private int room = MAX_SHOWN;
 
-    Console(Line line, boolean isShown) {
+    private Console(Line line, Activity activity, boolean isShown) {
         this.line = line;
+        this.activity = activity;
         this.isShown = isShown;
-        System.setOut(new PrintStream(this, false, StandardCharsets.UTF_8));
+    }
+
+    /** Returns a new console, which has replaced System.in, System.out and System.err. */
+    static Console install(Line line, Activity activity, boolean isShown) {
+        Console console = new Console(line, activity, isShown);
+        System.setOut(new PrintStream(console, false, StandardCharsets.UTF_8));
         System.setErr(System.out);
-        System.setIn(new InputStream() {
-            @Override
-            public int read() {
-                throw new NobodyAnswers();
-            }
-        });
+        System.setIn(new Keyboard());
+        return console;
     }
 
     @Override
     public synchronized void write(int letter) throws IOException {
-        line.pulse.put(Line.PRINTED, 1);
-        if (!isShown || room == 0) return;
+        activity.showPrinting();
+        if (!isShown || room == 0) {
+            return;
+        }
         unsent.write(letter);
-        if (--room == 0) unsent.writeBytes("\n[cut short]".getBytes(StandardCharsets.UTF_8));
-        if (letter == '\n') send();
+        room--;
+        if (room == 0) {
+            unsent.writeBytes("\n[cut short]".getBytes(StandardCharsets.UTF_8));
+        }
+        if (letter == '\n') {
+            send();
+        }
     }
 
-    /** Before each reply. */
+    /** Sends any unfinished line, and makes room for more. This comes before each reply. */
     synchronized void finish() throws IOException {
-        if (unsent.size() > 0) send();
+        if (unsent.size() > 0) {
+            send();
+        }
         room = MAX_SHOWN;
     }
 

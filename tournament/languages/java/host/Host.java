@@ -1,182 +1,211 @@
 package pigtournament;
 
-import java.io.*;
+import java.io.File;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.net.*;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.*;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
-/** The main program of a Java entrant's process. languages/player.py says what each request is for. */
+/**
+ * The main program of a Java entrant's process. It does what the referee asks, one thing at a time.
+ * requests.py says what each request is for.
+ */
 public final class Host {
-    private static final int POLL_MILLISECONDS = 20, MAX_FRAMES = 100, MAX_MESSAGE = 1_000;
+    private static final int MAX_MESSAGE = 1_000;
 
-    private final Line line;
-    private final Thread main = Thread.currentThread();
-    private final Map<String, byte[]> code = new HashMap<>();
-    private final Map<String, Double> words = new HashMap<>();
-    private List<String> files; // Its data.
-    private Console console;
-    private Folder folder;
-    private Caller caller;
+    private final Line line = new Line();
+    private final Thread mainThread = Thread.currentThread();
+    private final Activity activity;
     private byte[] reserve = new byte[1 << 20]; // Given up in order to report a lack of memory.
 
-    /** A new one gives the entrant's classes new static fields. */
-    final class Loader extends ClassLoader {
-        @Override
-        protected Class<?> findClass(String name) throws ClassNotFoundException {
-            byte[] bytes = code.get(name);
-            if (bytes == null) throw new ClassNotFoundException(name);
-            return defineClass(name, bytes, 0, bytes.length);
-        }
+    private volatile Code code = new Code(Map.of(), List.of());
+    private Console console;
+    private Answers answers;
+    private PrivateCopy privateCopy; // Null unless the entrant could change files.
+    private Strategy strategy; // The latest load.
+    private Games games; // The latest block.
 
-        /** Its classes lie in no folder, so a resource goes by its own name. */
-        @Override
-        protected URL findResource(String name) {
-            String own = File.separator + name.substring(name.lastIndexOf('/') + 1);
-            for (String ending : List.of(File.separator + name.replace('/', File.separatorChar), own)) {
-                for (String file : files) {
-                    try {
-                        if (file.endsWith(ending)) return new File(file).toURI().toURL();
-                    } catch (MalformedURLException impossible) {
-                        throw new UncheckedIOException(impossible);
-                    }
-                }
-            }
-            return null;
-        }
+    private Host(Activity activity) {
+        this.activity = activity;
     }
 
-    private Host(Line line) {
-        this.line = line;
-    }
-
-    /** Takes the pulse's file and, unless a sandbox will end it, the referee's process. */
+    /** Takes the activity file and, unless a sandbox will end this process, the referee's id. */
     public static void main(String[] arguments) throws IOException {
-        Host host = new Host(new Line(arguments[0]));
-        long referee = arguments.length > 1 ? Long.parseLong(arguments[1]) : 0;
-        if (referee != 0) new File(arguments[0]).delete(); // So that nothing is left if both are killed.
-        new Thread(() -> host.lookAfterItself(referee)).start();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> host.fail("exit", "", host.main.getStackTrace())));
-        host.line.pulse.put(Line.PROCESS, ProcessHandle.current().pid());
+        Host host = new Host(new Activity(arguments[0]));
+        long referee = arguments.length > 1 ? Long.parseLong(arguments[1]) : Minder.NO_REFEREE;
+        if (referee != Minder.NO_REFEREE) {
+            new File(arguments[0]).delete(); // So that nothing is left if both are killed.
+        }
+        new Minder(host, host.activity, referee).start();
+        Runtime.getRuntime().addShutdownHook(new Thread(host::reportExit));
+        host.activity.showProcess();
         try {
-            for (Line.Message message; (message = host.line.receive()) != null; ) host.serve(message);
+            host.serveAll();
         } finally {
-            Runtime.getRuntime().halt(1); // Skips whatever threads the entrant has left.
+            halt();
         }
     }
 
-    private void serve(Line.Message message) {
-        try {
-            ByteBuffer answers = message.isQuestions() ? caller.answer(message.body()) : null;
-            Object done = message.isQuestions() ? null : perform(message);
-            console.finish();
-            line.pulse.put(Line.STAGE, Line.IDLE);
-            if (answers == null) line.tell("done", done);
-            else line.send('a', answers.array(), answers.position());
-        } catch (Throwable error) {
-            reserve = null;
-            while (error.getCause() != null
-                    && (error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError)) {
-                error = error.getCause();
+    /** Ends the process at once, without waiting for any threads that the entrant has left. */
+    static void halt() {
+        Runtime.getRuntime().halt(1);
+    }
+
+    boolean isWaiting() {
+        return mainThread.getState() != Thread.State.RUNNABLE;
+    }
+
+    List<Frame> entrantsStack() {
+        return code.framesIn(mainThread.getStackTrace());
+    }
+
+    private void serveAll() throws IOException {
+        for (Line.Packet packet = line.receive(); packet != null; packet = line.receive()) {
+            try {
+                serve(packet);
+            } catch (Throwable error) {
+                reserve = null;
+                reportThrown(error);
             }
-            Class<?> kind = error.getClass().isAnonymousClass() ? error.getClass().getSuperclass() : error.getClass();
-            fail(kind.getSimpleName(), Objects.toString(error.getMessage(), ""), error.getStackTrace());
         }
     }
 
-    private Object perform(Line.Message request) throws IOException, ReflectiveOperationException {
-        line.pulse.put(Line.ROW, 0);
-        line.pulse.put(Line.STAGE, Line.WATCHING);
-        switch (request.text()) {
-            case "open" -> {
-                console = new Console(line, request.number() != 0);
-                files = request.texts();
-                for (String word : request.texts()) words.put(word, (double) request.number());
-                for (String name : request.texts()) code.put(name, request.bytes());
-            }
-            case "copy" -> folder = new Folder(Path.of(request.text()), Path.of(request.text()), files);
-            case "load" -> {
-                line.pulse.put(Line.STAGE, Line.LOADING);
-                caller = null;
-                Luck.load(request.number());
-                caller = new Caller(request, new Loader(), words, line.pulse);
-                Luck.endLoading();
-            }
-            case "weigh" -> {
-                if (caller.isStatic()) return 0;
-                Watch scales = new Watch(caller.classes, caller.assigned, line.pulse);
-                scales.newGame(caller.newInstance());
-                return scales.sizeOfInstance();
-            }
-            case "begin" -> caller.begin(request.number(), request.number() != 0, request.number() != 0);
-            default -> {
-                return report();
-            }
+    private void serve(Line.Packet packet) throws IOException, ReflectiveOperationException {
+        if (packet.isQuestions()) {
+            ByteBuffer chances = games.answer(new Questions(packet.body()));
+            becomeIdle();
+            line.sendAnswers(chances);
+        } else {
+            Object result = perform(new Request(packet.body()));
+            becomeIdle();
+            line.tell("done", result);
         }
-        return null;
+    }
+
+    private void becomeIdle() throws IOException {
+        console.finish();
+        activity.showStage(Activity.Stage.IDLE);
+    }
+
+    /** Returns the result of the request, which is null for most. */
+    private Object perform(Request request) throws IOException, ReflectiveOperationException {
+        activity.showRow(0);
+        activity.showStage(Activity.Stage.WATCHING);
+        Object result = null;
+        String wanted = request.nextText();
+        switch (wanted) {
+            case "open" -> open(request);
+            case "copy" -> copy(request);
+            case "load" -> load(request);
+            case "begin" -> begin(request);
+            case "weigh" -> result = weigh();
+            case "report" -> result = report();
+            default -> throw new IllegalArgumentException(wanted);
+        }
+        return result;
+    }
+
+    private void open(Request request) {
+        console = Console.install(line, activity, request.nextBoolean());
+        List<String> dataFiles = request.nextTexts();
+        Map<String, Double> words = new HashMap<>();
+        for (String word : request.nextTexts()) {
+            words.put(word, (double) request.nextNumber());
+        }
+        Map<String, byte[]> classes = new HashMap<>();
+        for (String name : request.nextTexts()) {
+            classes.put(name, request.nextBytes());
+        }
+        answers = new Answers(words);
+        code = new Code(classes, dataFiles);
+    }
+
+    private void copy(Request request) throws IOException {
+        Path original = Path.of(request.nextText());
+        Path copy = Path.of(request.nextText());
+        privateCopy = new PrivateCopy(original, copy, code.dataFiles());
+    }
+
+    private void load(Request request) throws ReflectiveOperationException {
+        activity.showStage(Activity.Stage.LOADING);
+        // The last load's memory must be free before the next needs its own.
+        strategy = null;
+        games = null;
+        Luck.beginLoading(request.nextNumber());
+        strategy = new Strategy(request, code.newLoader(), activity);
+        Luck.endLoading();
+    }
+
+    private void begin(Request request) throws ReflectiveOperationException {
+        long seed = request.nextNumber();
+        boolean areInOrder = request.nextBoolean();
+        boolean isWatched = request.nextBoolean();
+        games = null;
+        Luck.beginGames(seed);
+        Watch watch = isWatched ? new Watch(strategy, activity) : null;
+        games = new Games(strategy, answers, activity, areInOrder, watch);
+    }
+
+    /** Returns about how many words of memory each instance of the strategy has to itself. */
+    private long weigh() throws ReflectiveOperationException {
+        if (strategy.isStatic()) {
+            return 0;
+        }
+        Watch watch = new Watch(strategy, activity);
+        watch.newGame(strategy.newInstance());
+        return watch.sizeOfInstance();
     }
 
     private Map<String, Object> report() throws IOException, ReflectiveOperationException {
-        Map<String, Object> seen = new HashMap<>(Map.of("luck_in_loading", Luck.wasDrawnInLoading));
-        if (folder != null) seen.put("discarded", folder.changed());
-        Watch watch = caller.watch;
-        if (watch != null) {
-            watch.afterBatch();
-            seen.putAll(Map.of("memory", watch.memory, "hidden", watch.hidden, "filled", watch.filled,
-                    "is_between_games", watch.isBetweenGames, "outlives_a_game", watch.outlivesAGame,
-                    "has_settled", watch.hasSettled()));
+        Map<String, Object> seen = new HashMap<>();
+        seen.put("luck_in_loading", Luck.wasDrawnInLoading());
+        if (privateCopy != null) {
+            seen.put("discarded", privateCopy.changedFiles());
+        }
+        if (games != null && games.watch != null) {
+            seen.putAll(games.watch.report());
         }
         return seen;
     }
 
-    private void fail(String name, String message, StackTraceElement[] stack) {
+    private void reportExit() {
+        reportFault("exit", "", entrantsStack());
+    }
+
+    private void reportThrown(Throwable thrown) {
+        Throwable error = thrown;
+        while (isOnlyAWrapper(error) && error.getCause() != null) {
+            error = error.getCause();
+        }
+        Class<?> type = error.getClass();
+        if (type.isAnonymousClass()) {
+            type = type.getSuperclass();
+        }
+        String message = Objects.toString(error.getMessage(), "");
+        reportFault(type.getSimpleName(), message, code.framesIn(error.getStackTrace()));
+    }
+
+    private static boolean isOnlyAWrapper(Throwable error) {
+        return error instanceof InvocationTargetException
+                || error instanceof ExceptionInInitializerError;
+    }
+
+    private void reportFault(String name, String message, List<Frame> stack) {
+        List<Object> frames = new ArrayList<>();
+        for (Frame frame : stack) {
+            frames.add(List.of(frame.file(), frame.line()));
+        }
+        String start = message.substring(0, Math.min(message.length(), MAX_MESSAGE));
         try {
             console.finish();
-            String start = message.substring(0, Math.min(message.length(), MAX_MESSAGE));
-            line.tell("fault", Map.of("name", name, "message", start, "frames", frames(stack)));
+            line.tell("fault", Map.of("name", name, "message", start, "frames", frames));
         } catch (IOException refereeHasGone) {
-            Runtime.getRuntime().halt(1);
+            halt();
         }
-    }
-
-    /** The file and line of each that is the entrant's, innermost first. */
-    private List<List<Object>> frames(StackTraceElement[] stack) {
-        List<List<Object>> frames = new ArrayList<>();
-        for (StackTraceElement frame : stack) {
-            String name = frame.getClassName();
-            if (code.containsKey(name) && frame.getLineNumber() > 0 && frames.size() < MAX_FRAMES) {
-                String folder = name.substring(0, name.lastIndexOf('.') + 1).replace('.', '/');
-                frames.add(List.of(folder + frame.getFileName(), frame.getLineNumber()));
-            }
-        }
-        return frames;
-    }
-
-    /** From outside, a JVM that sleeps looks like one that waits for a processor, which is free. */
-    private void lookAfterItself(long referee) {
-        for (long polls = 0; ; polls++) {
-            try {
-                Thread.sleep(POLL_MILLISECONDS);
-                if (main.getState() != Thread.State.RUNNABLE) {
-                    line.pulse.put(Line.SLEPT, line.pulse.get(Line.SLEPT) + 1_000L * POLL_MILLISECONDS);
-                }
-                if (line.pulse.get(Line.WHERE) != 0) {
-                    line.log(frames(main.getStackTrace()));
-                    line.pulse.put(Line.WHERE, 0);
-                }
-                if (polls % 10 == 9 && referee != 0 && isGone(referee)) {
-                    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-                    Runtime.getRuntime().halt(1);
-                }
-            } catch (IOException | InterruptedException | OutOfMemoryError entrantsDoing) {
-                continue;
-            }
-        }
-    }
-
-    private static boolean isGone(long referee) {
-        boolean isInAJob = File.separatorChar == '\\'; // Windows ends it with the job.
-        return !isInAJob && ProcessHandle.current().parent().map(ProcessHandle::pid).orElse(0L) != referee;
     }
 }

@@ -1,63 +1,88 @@
 package pigtournament;
 
-import java.util.*;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
 
-/** Stands in for Java's generators, so that they follow the run's seed. patching.py puts it there. */
+/**
+ * Stands in for Java's generators, so that they follow the run's seed. bytecode/patching.py points
+ * an entrant's classes at it, so its public members mirror the ones that they replace.
+ */
 public class Luck extends Random {
     private static final Random SEEDS = new Random();
-    private static final List<Luck> LASTING = new ArrayList<>(); // Those made while loading.
-    private static boolean isLoading;
+    private static final List<Luck> MADE_IN_LOADING = new ArrayList<>();
     private static final Luck SHARED = new Luck();
 
-    /** Whether this load may differ from the next. A seed of the entrant's own is no luck. */
-    static boolean wasDrawnInLoading;
+    private static boolean isLoading;
+    private static boolean wasDrawnInLoading;
 
-    private boolean isUnseeded;
+    private boolean isSeededByHost; // A seed of the entrant's own choosing is no luck.
 
+    /** Replaces `new Random()`. */
     public Luck() {
         this(SEEDS.nextLong());
-        isUnseeded = true;
+        isSeededByHost = true;
     }
 
+    /** Replaces `new Random(seed)`. */
     public Luck(long seed) {
         super(seed);
-        if (isLoading) LASTING.add(this);
+        if (isLoading) {
+            MADE_IN_LOADING.add(this);
+        }
     }
 
+    /** Replaces ThreadLocalRandom.current. */
     public static Luck current() {
         return SHARED;
     }
 
+    /** Replaces Math.random. */
     public static double random() {
         return SHARED.nextDouble();
     }
 
+    /** Replaces Collections.shuffle. */
     public static void shuffle(List<?> list) {
         Collections.shuffle(list, SHARED);
     }
 
+    /** Every way of drawing from a Random comes through here. */
     @Override
     protected int next(int bits) {
-        wasDrawnInLoading |= isLoading && isUnseeded;
+        if (isLoading && isSeededByHost) {
+            wasDrawnInLoading = true;
+        }
         return super.next(bits);
     }
 
-    static void load(long seed) {
-        LASTING.clear();
-        begin(seed);
+    static void beginLoading(long seed) {
+        MADE_IN_LOADING.clear();
+        reseed(seed);
         isLoading = true;
         wasDrawnInLoading = false;
     }
 
-    /** Even a generator that it has seeded itself is stirred, or each load would replay it. */
-    static void begin(long seed) {
-        isLoading = false;
-        SEEDS.setSeed(seed);
-        SHARED.setSeed(SEEDS.nextLong());
-        for (Luck each : LASTING) each.setSeed(SEEDS.nextLong());
-    }
-
     static void endLoading() {
         isLoading = false;
+    }
+
+    /** Whether the latest load drew on luck, and so may differ from the next. */
+    static boolean wasDrawnInLoading() {
+        return wasDrawnInLoading;
+    }
+
+    static void beginGames(long seed) {
+        reseed(seed);
+        // Even a generator that the entrant has seeded is stirred, or each load would replay it.
+        for (Luck generator : MADE_IN_LOADING) {
+            generator.setSeed(SEEDS.nextLong());
+        }
+    }
+
+    private static void reseed(long seed) {
+        SEEDS.setSeed(seed);
+        SHARED.setSeed(SEEDS.nextLong());
     }
 }

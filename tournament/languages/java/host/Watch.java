@@ -1,259 +1,205 @@
 package pigtournament;
 
-import java.lang.reflect.*;
-import java.nio.LongBuffer;
-import java.util.*;
-import java.util.concurrent.atomic.*;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Checks, after each call, whether a strategy has changed anything that outlives the call.
- * A memo may fill: a map may gain entries, and a null may be replaced. Any other change is memory.
+ *
+ * <p>It keeps a snapshot of every object that the strategy can reach. Comparing all of them each
+ * time would be too slow, so the nearest are compared after every call, the rest take turns, and
+ * all are compared before a report.
  */
 final class Watch {
-    // In items compared. What lies nearest is compared after every call. The rest takes turns,
-    // and all of it is compared after every batch.
-    private static final int EVERY_CALL = 500, PER_CALL = 100, EVERY_GAME = 100_000;
+    // Budgets, in the units of Snapshot.cost.
+    private static final long NEAREST_AFTER_EACH_CALL = 500;
+    private static final long OTHERS_AFTER_EACH_CALL = 100;
+    private static final long BETWEEN_GAMES = 100_000;
+    private static final long UNLIMITED = Long.MAX_VALUE;
+    private static final long COST_FACTOR_OF_A_CHANGE = 20; // It has to be studied and copied too.
 
-    private static final Set<Class<?>> VALUES = Set.of(String.class, Boolean.class, Character.class, Byte.class,
-            Short.class, Integer.class, Long.class, Float.class, Double.class, java.math.BigInteger.class,
-            java.math.BigDecimal.class, Object.class, Class.class, Locale.class, java.util.regex.Pattern.class);
-    // Using any of these to decide is known from the code, so holding one is harmless.
-    private static final List<Class<?>> INERT = List.of(Random.class, AutoCloseable.class, java.io.File.class,
-            java.nio.file.Path.class, java.text.Format.class, Enum.class);
+    private final List<Field> assignedFields; // The game changes these, and so they do not count.
+    private final Activity activity;
+    private final Findings findings = new Findings();
+    private final Region shared = new Region(); // What the static fields reach.
+    private Region instance = new Region(); // What only the latest game's instance reaches.
+    private boolean isFirstGame = true;
 
-    String memory = "", hidden = ""; // The fields in which either was first found.
-    boolean isBetweenGames, outlivesAGame;
-    int filled;
-
-    private final Collection<Field> ignored;
-    private final LongBuffer pulse;
-    private final Map<String, Integer> lastChanged = new HashMap<>(); // In which call, by shared field.
-    private final Group shared = new Group();
-    private Group own = new Group();
-    private int calls, games;
-
-    Watch(List<Class<?>> classes, Collection<Field> ignored, LongBuffer pulse) throws ReflectiveOperationException {
-        this.ignored = ignored;
-        this.pulse = pulse;
-        for (Class<?> each : classes) shared.holders.add(new Holder(null, fieldsOf(each, true), ""));
-        shared.followNewHolders(0);
+    Watch(Strategy strategy, Activity activity) throws ReflectiveOperationException {
+        this.assignedFields = strategy.assignedFields;
+        this.activity = activity;
+        for (Class<?> type : strategy.classes) {
+            shared.snapshots.add(Snapshot.ofFields(null, declaredFields(type, true), ""));
+        }
+        shared.addAllReachedFrom(0);
     }
 
     void afterCall() throws ReflectiveOperationException {
-        pulse.put(Line.STAGE, Line.WATCHING);
-        calls++;
+        activity.showStage(Activity.Stage.WATCHING);
+        findings.noteCall();
         shared.compareSome();
-        own.compareSome();
+        instance.compareSome();
     }
 
-    void afterBatch() throws ReflectiveOperationException {
-        shared.compare(Long.MAX_VALUE, true);
-        own.compare(Long.MAX_VALUE, true);
-    }
-
-    /** So that the last game's changes are its own. */
+    /** Comes before the next instance is made, so that this game's changes are not laid to that. */
     void endGame() throws ReflectiveOperationException {
-        pulse.put(Line.STAGE, Line.WATCHING);
-        shared.compare(EVERY_GAME, true);
-        own.compare(EVERY_GAME, true);
-        own = new Group();
+        activity.showStage(Activity.Stage.WATCHING);
+        shared.compareNearest(BETWEEN_GAMES, true);
+        instance.compareNearest(BETWEEN_GAMES, true);
+        instance = new Region();
     }
 
-    /** Only the first instance may fill a shared memo. If later ones do, it counts games. */
-    void newGame(Object instance) throws ReflectiveOperationException {
-        pulse.put(Line.STAGE, Line.WATCHING);
-        boolean hadMemory = !memory.isEmpty();
-        shared.compare(EVERY_GAME, games++ == 0);
-        isBetweenGames |= !hadMemory && !memory.isEmpty();
-        own.add(instance, "this");
-        own.followNewHolders(0);
+    /** Only the first instance may fill a shared memo. If later ones do, it is counting games. */
+    void newGame(Object newInstance) throws ReflectiveOperationException {
+        activity.showStage(Activity.Stage.WATCHING);
+        boolean hadMemory = findings.hasMemory();
+        shared.compareNearest(BETWEEN_GAMES, isFirstGame);
+        isFirstGame = false;
+        if (findings.hasMemory() && !hadMemory) {
+            findings.noteThatMemoryIsBetweenGames();
+        }
+        instance.add(newInstance, "this");
+        instance.addAllReachedFrom(0);
     }
 
-    /** About how many words of memory the latest instance has to itself. */
+    Map<String, Object> report() throws ReflectiveOperationException {
+        shared.compareNearest(UNLIMITED, true);
+        instance.compareNearest(UNLIMITED, true);
+        return findings.asMap();
+    }
+
+    /** Returns about how many words of memory the latest instance has to itself. */
     long sizeOfInstance() {
+        final int headerWords = 2;
         long size = 0;
-        for (Holder holder : own.holders) size += Array.getLength(holder.saved) + 2;
+        for (Snapshot snapshot : instance.snapshots) {
+            size += headerWords + snapshot.length();
+        }
         return size;
     }
 
-    /** Whether something was set early on and then left alone, as a cache's entries are. */
-    boolean hasSettled() {
-        return !lastChanged.isEmpty() && Collections.min(lastChanged.values()) < calls / 10;
-    }
-
-    private List<Field> fieldsOf(Class<?> type, boolean areStatic) {
+    private List<Field> declaredFields(Class<?> type, boolean areStatic) {
         List<Field> fields = new ArrayList<>();
-        for (; isOwn(type); type = areStatic ? null : type.getSuperclass()) {
-            for (Field field : type.getDeclaredFields()) {
-                if (Modifier.isStatic(field.getModifiers()) == areStatic && !ignored.contains(field)) {
-                    field.setAccessible(true);
-                    fields.add(field);
-                }
+        for (Field field : type.getDeclaredFields()) {
+            boolean isStatic = Modifier.isStatic(field.getModifiers());
+            if (isStatic == areStatic && !assignedFields.contains(field)) {
+                field.setAccessible(true);
+                fields.add(field);
             }
         }
         return fields;
     }
 
-    private static boolean isOwn(Class<?> type) {
-        return type != null && !type.isArray() && type.getClassLoader() instanceof Host.Loader;
-    }
+    /** The objects that can be reached from some starting point, each with its snapshot. */
+    private final class Region {
+        final List<Snapshot> snapshots = new ArrayList<>(); // The nearest first.
 
-    private static boolean same(Object a, Object b) {
-        return a == b || a != null && VALUES.contains(a.getClass()) && a.equals(b);
-    }
+        private final Set<Object> members = Collections.newSetFromMap(new IdentityHashMap<>());
+        private int turn; // The index of the snapshot that last had its turn.
+        private long credit; // It goes into debt for a large snapshot, and then sits calls out.
 
-    /** What one of Java's own objects holds, as an array; or null if that cannot be seen. */
-    private static Object contentsOf(Object value) {
-        if (value.getClass().isArray()) return value;
-        if (value instanceof Map<?, ?> map) {
-            Object[] pairs = new Object[2 * map.size()];
-            int n = 0;
-            for (var entry : map.entrySet()) {
-                pairs[n++] = entry.getKey();
-                pairs[n++] = entry.getValue();
+        void add(Object object, String variable) throws ReflectiveOperationException {
+            if (object == null || Contents.isValue(object)) {
+                return;
             }
-            return pairs;
-        }
-        if (value instanceof Collection<?> items) return items.toArray();
-        if (value instanceof Map.Entry<?, ?> entry) return new Object[] {entry.getKey(), entry.getValue()};
-        if (value instanceof AtomicReference<?> box) return new Object[] {box.get()};
-        if (value instanceof Optional<?> box) return new Object[] {box.orElse(null)};
-        boolean isToldByText = value instanceof CharSequence || value instanceof BitSet
-                || value instanceof Number || value instanceof AtomicBoolean;
-        return isToldByText && !isOwn(value.getClass()) ? new Object[] {value.toString()} : null;
-    }
-
-    /** Some fields, or else what an array or a collection holds, beside a copy of that. */
-    private static final class Holder {
-        final Object value;
-        final List<Field> fields;
-        final String name;
-        Object saved;
-
-        Holder(Object value, List<Field> fields, String name) throws ReflectiveOperationException {
-            this.value = value;
-            this.fields = fields;
-            this.name = name;
-            save(read());
-        }
-
-        Object read() throws ReflectiveOperationException {
-            if (fields == null) return contentsOf(value);
-            Object[] values = new Object[fields.size()];
-            for (int n = 0; n < values.length; n++) values[n] = fields.get(n).get(value);
-            return values;
-        }
-
-        void save(Object contents) {
-            int length = Array.getLength(contents);
-            saved = Array.newInstance(contents.getClass().getComponentType(), length);
-            System.arraycopy(contents, 0, saved, 0, length);
-        }
-
-        boolean isAsSaved(Object contents) {
-            if (!(contents instanceof Object[] now)) return Objects.deepEquals(contents, saved);
-            Object[] before = (Object[]) saved;
-            for (int n = 0; n < now.length && n < before.length; n++) {
-                if (!same(before[n], now[n])) return false;
+            if (shared.members.contains(object) || !members.add(object)) {
+                return;
             }
-            return now.length == before.length;
-        }
-
-        /** The names of what has changed, each with whether that is only a memo filling. */
-        Map<String, Boolean> changes(Object contents) {
-            if (!(contents instanceof Object[] now)) return Map.of(name, false);
-            Object[] before = (Object[]) saved;
-            if (fields == null && value instanceof Map<?, ?> map) {
-                boolean hasOnlyGained = now.length > before.length;
-                for (int n = 0; n < before.length; n += 2) hasOnlyGained &= same(before[n + 1], map.get(before[n]));
-                return Map.of(name, hasOnlyGained);
+            activity.beat();
+            // An object has a part that the entrant declares, a part from Java's library, or both.
+            Class<?> type = object.getClass();
+            if (Code.isEntrants(type)) {
+                List<Field> fields = new ArrayList<>();
+                while (Code.isEntrants(type)) {
+                    fields.addAll(declaredFields(type, false));
+                    type = type.getSuperclass();
+                }
+                snapshots.add(Snapshot.ofFields(object, fields, variable));
             }
-            if (now.length != before.length) return Map.of(name, false);
-            Map<String, Boolean> changes = new LinkedHashMap<>();
-            for (int n = 0; n < now.length; n++) {
-                if (!same(before[n], now[n])) changes.merge(nameAt(n), before[n] == null, Boolean::logicalAnd);
-            }
-            return changes;
-        }
-
-        String nameAt(int n) {
-            return fields == null || fields.get(n).getName().contains("$") ? name : fields.get(n).getName();
-        }
-
-        int cost() {
-            return 1 + Array.getLength(saved) / (saved instanceof Object[] ? 1 : 16);
-        }
-    }
-
-    private final class Group {
-        final List<Holder> holders = new ArrayList<>(); // The nearest first.
-        final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        int cursor;
-        long credit;
-
-        void add(Object value, String name) throws ReflectiveOperationException {
-            if (value == null || VALUES.contains(value.getClass())) return;
-            if (shared.seen.contains(value) || !seen.add(value)) return;
-            pulse.put(Line.BEAT, pulse.get(Line.BEAT) + 1);
-            Class<?> base = value.getClass();
-            if (isOwn(base)) holders.add(new Holder(value, fieldsOf(base, false), name));
-            while (isOwn(base)) base = base.getSuperclass();
-            if (base == Object.class || base == Record.class) return;
-            if (value instanceof SortedMap<?, ?> sorted) add(sorted.comparator(), name);
-            if (value instanceof SortedSet<?> sorted) add(sorted.comparator(), name);
-            if (value instanceof PriorityQueue<?> sorted) add(sorted.comparator(), name);
-            if (value == Collections.reverseOrder()) return;
-            if (contentsOf(value) != null) holders.add(new Holder(value, null, name));
-            else if (hidden.isEmpty() && INERT.stream().noneMatch(each -> each.isInstance(value))) hidden = name;
-        }
-
-        void follow(Holder holder) throws ReflectiveOperationException {
-            if (holder.saved instanceof Object[] items) {
-                for (int n = 0; n < items.length; n++) add(items[n], holder.nameAt(n));
+            if (type != Object.class && type != Record.class) {
+                addLibraryPart(object, variable);
             }
         }
 
-        void followNewHolders(int first) throws ReflectiveOperationException {
-            for (int n = first; n < holders.size(); n++) follow(holders.get(n));
+        private void addLibraryPart(Object object, String variable)
+                throws ReflectiveOperationException {
+            add(Contents.comparatorOf(object), variable);
+            if (Contents.of(object) != null) {
+                snapshots.add(Snapshot.ofContents(object, variable));
+            } else if (!Contents.isHarmless(object)) {
+                findings.noteHidden(variable);
+            }
+        }
+
+        private void addItemsOf(Snapshot snapshot) throws ReflectiveOperationException {
+            Object[] items = snapshot.items();
+            for (int n = 0; n < items.length; n++) {
+                add(items[n], snapshot.variableAt(n));
+            }
+        }
+
+        /** Searches breadth first, with the snapshots from that index on as the queue. */
+        void addAllReachedFrom(int first) throws ReflectiveOperationException {
+            for (int next = first; next < snapshots.size(); next++) {
+                addItemsOf(snapshots.get(next));
+            }
         }
 
         void compareSome() throws ReflectiveOperationException {
-            compare(EVERY_CALL, true);
-            credit += PER_CALL;
-            for (int left = holders.size(); left > 0 && credit > 0; left--) {
-                Holder next = holders.get(cursor = (cursor + 1) % holders.size());
-                credit -= next.cost() * (compare(next, true) ? 20L : 1);
+            compareNearest(NEAREST_AFTER_EACH_CALL, true);
+            credit += OTHERS_AFTER_EACH_CALL;
+            for (int left = snapshots.size(); left > 0 && credit > 0; left--) {
+                turn = (turn + 1) % snapshots.size();
+                Snapshot snapshot = snapshots.get(turn);
+                long cost = snapshot.cost();
+                boolean hasChanged = compare(snapshot, true);
+                credit -= hasChanged ? cost * COST_FACTOR_OF_A_CHANGE : cost;
             }
-            credit = Math.min(credit, PER_CALL);
+            credit = Math.min(credit, OTHERS_AFTER_EACH_CALL);
         }
 
-        /** The nearest that the budget allows. A large one does not keep out those behind it. */
-        void compare(long budget, boolean mayFill) throws ReflectiveOperationException {
-            for (int n = 0; n < holders.size() && budget > 0; n++) {
-                boolean fits = holders.get(n).cost() <= budget;
-                budget -= fits ? holders.get(n).cost() : 1;
-                if (fits) compare(holders.get(n), mayFill);
+        /** Skips a snapshot that is too large for the budget, so that it keeps no others out. */
+        void compareNearest(long budget, boolean mayFill) throws ReflectiveOperationException {
+            long left = budget;
+            for (int n = 0; n < snapshots.size() && left > 0; n++) {
+                Snapshot snapshot = snapshots.get(n);
+                if (snapshot.cost() <= left) {
+                    left -= snapshot.cost();
+                    compare(snapshot, mayFill);
+                } else {
+                    left--;
+                }
             }
         }
 
-        boolean compare(Holder holder, boolean mayFill) throws ReflectiveOperationException {
-            Object contents = holder.read();
-            if (holder.isAsSaved(contents)) return false;
-            for (var change : holder.changes(contents).entrySet()) {
+        /** Notes any changes to one object, and returns whether there were some. */
+        private boolean compare(Snapshot snapshot, boolean mayFill)
+                throws ReflectiveOperationException {
+            Map<String, Snapshot.Change> changes = snapshot.update();
+            if (changes.isEmpty()) {
+                return false;
+            }
+            for (String variable : changes.keySet()) {
                 if (this == shared) {
-                    outlivesAGame = true;
-                    lastChanged.put(change.getKey(), calls);
+                    findings.noteSharedChange(variable);
                 }
-                if (change.getValue() && mayFill) {
-                    filled++;
-                } else if (memory.isEmpty()) {
-                    memory = change.getKey();
+                if (mayFill && changes.get(variable) == Snapshot.Change.FILLED) {
+                    findings.noteMemoFill();
+                } else {
+                    findings.noteMemory(variable);
                 }
             }
-            int known = holders.size();
-            holder.save(contents);
-            if (memory.isEmpty()) follow(holder);
-            followNewHolders(known);
+            if (!findings.hasMemory()) { // After that, nothing in new objects could tell more.
+                int firstNew = snapshots.size();
+                addItemsOf(snapshot);
+                addAllReachedFrom(firstNew);
+            }
             return true;
         }
     }

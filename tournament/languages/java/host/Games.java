@@ -1,0 +1,101 @@
+package pigtournament;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+
+/** One block of games, each of which has its own instance of the strategy and its own history. */
+final class Games {
+    /** Null unless each call is to be checked for changes. */
+    final Watch watch;
+
+    private final Strategy strategy;
+    private final Answers answers;
+    private final Activity activity;
+    private final boolean areInOrder; // Each game is over before the next begins.
+    private final Random rng = new Luck();
+    private final Map<Integer, Object> instances = new HashMap<>();
+    private final Map<Integer, int[]> histories = new HashMap<>();
+    private int gamesStarted;
+
+    Games(Strategy strategy, Answers answers, Activity activity, boolean areInOrder, Watch watch) {
+        this.strategy = strategy;
+        this.answers = answers;
+        this.activity = activity;
+        this.areInOrder = areInOrder;
+        this.watch = watch;
+    }
+
+    /** Returns the chance of rolling at each position, up to any that ends the turn. */
+    ByteBuffer answer(Questions questions) throws ReflectiveOperationException {
+        ByteBuffer chances = Line.buffer(new byte[Double.BYTES * questions.count]);
+        while (questions.advance()) {
+            activity.showRow(questions.row());
+            double chance = decide(questions);
+            chances.putDouble(chance);
+            if (watch != null) {
+                watch.afterCall();
+            }
+            if (questions.endsTurn(chance)) {
+                break;
+            }
+        }
+        return chances;
+    }
+
+    private double decide(Questions questions) throws ReflectiveOperationException {
+        Object instance = strategy.isStatic() ? null : instanceIn(questions.game());
+        activity.showStage(Activity.Stage.DECIDING);
+        for (int slot = 0; slot < strategy.slotTypes.size(); slot++) {
+            strategy.fill(slot, instance, nextValue(questions, strategy.slotTypes.get(slot)));
+        }
+        return answers.chanceOfRolling(strategy.call(instance));
+    }
+
+    private Object nextValue(Questions questions, Class<?> type) {
+        if (type == Random.class) {
+            return rng;
+        }
+        if (type == int[].class) {
+            // A count of scores comes first. The history has a count of 0, as it travels apart.
+            int opponents = (int) questions.nextNumber();
+            return opponents > 0 ? questions.nextScores(opponents) : updatedHistory(questions);
+        }
+        return Strategy.converted(questions.nextNumber(), type);
+    }
+
+    private int[] updatedHistory(Questions questions) {
+        int[] before = histories.getOrDefault(questions.game(), new int[0]);
+        int[] history = Arrays.copyOf(before, before.length + questions.newTurnCount());
+        for (int n = 0; n < questions.newTurnCount(); n++) {
+            history[before.length + n] = questions.pointsOfNewTurn(n);
+        }
+        histories.put(questions.game(), history);
+        return history.clone(); // The strategy may change what it is given.
+    }
+
+    /** Instances are made in the order of their games, even for a game that asks nothing. */
+    private Object instanceIn(int game) throws ReflectiveOperationException {
+        while (gamesStarted <= game) {
+            startGame();
+        }
+        return instances.get(game);
+    }
+
+    private void startGame() throws ReflectiveOperationException {
+        if (areInOrder) {
+            instances.clear();
+        }
+        if (watch != null) {
+            watch.endGame();
+        }
+        Object instance = strategy.newInstance();
+        instances.put(gamesStarted, instance);
+        gamesStarted++;
+        if (watch != null) {
+            watch.newGame(instance);
+        }
+    }
+}

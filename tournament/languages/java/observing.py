@@ -1,0 +1,104 @@
+"""Puts what the bytecode shows, and what the host has seen, in the terms of every language."""
+
+import posixpath
+
+from tournament.languages.java import messages
+from tournament.languages.java.bytecode import changes
+from tournament.languages.java.bytecode.library import Effect
+from tournament.languages.java.bytecode.members import CONSTRUCTOR, Step
+from tournament.languages.java.bytecode.reach import Reach
+from tournament.languages.java.bytecode.shuffling import shuffled_collection
+from tournament.languages.java.contract import Contract
+from tournament.languages.java.data import missing_files
+from tournament.languages.java.requests import Report
+from tournament.languages.observations import Observations, Proof
+from tournament.messages.live import CannotBeInspected, Luck, Remembers, Use
+from tournament.messages.message import Message
+
+
+def proof_of(reach: Reach) -> Proof:
+    """Returns what the bytecode proves. Only a running instance can show that it is bulky."""
+    lucks = {use.luck for use in uses_of(reach)}
+    may_remember = (
+        changes.may_outlive_a_game(reach)
+        or Luck.OWN_FILE in lucks
+        or _opaque_call(reach) is not None
+    )
+    is_forgetful = (
+        not may_remember
+        and not reach.first_call(Effect.WRITES)
+        and all(luck.follows_the_seed for luck in lucks)
+    )
+    is_pure = is_forgetful and not lucks and not changes.may_outlive_a_decision(reach)
+    return Proof(is_pure, is_forgetful, may_remember, is_bulky=False)
+
+
+def uses_of(reach: Reach) -> list[Use]:
+    """Returns each kind of luck that the strategy's code can draw on."""
+    writes_files = reach.first_call(Effect.WRITES) is not None
+    steps = {
+        Luck.CLOCK: reach.first_call(Effect.CLOCK),
+        Luck.SYSTEM: reach.first_call(Effect.SYSTEM_RANDOMNESS),
+        Luck.SHUFFLED: shuffled_collection(reach),
+        Luck.OWN_FILE: reach.first_call(Effect.READS) if writes_files else None,
+        Luck.CHANCE: reach.first_call(Effect.DRAWS),
+    }
+    return [Use(luck, reach.classes.place_of(step)) for luck, step in steps.items() if step]
+
+
+def observations_of(
+    contract: Contract, reach: Reach, report: Report, helpers: list[str]
+) -> Observations:
+    """`helpers` are the paths of the other files that the entrant has been given."""
+    loads_with_randomness = bool(reach.loading.calls(Effect.SYSTEM_RANDOMNESS))
+    return Observations(
+        uses=uses_of(reach),
+        luck_in_loading=report.luck_in_loading or loads_with_randomness,
+        clock_in_loading=bool(reach.loading.calls(Effect.CLOCK)),
+        memory=_memory(reach, report),
+        hidden=_hidden(reach, report),
+        memo_fills=report.memo_fills,
+        outlives_a_game=report.outlives_a_game,
+        has_settled=report.has_settled,
+        warnings=[*contract.guesses, *_warnings_of_files(reach, helpers)],
+        helpers=helpers,
+        discarded=report.discarded,
+    )
+
+
+def _memory(reach: Reach, report: Report) -> Message | None:
+    if not report.memory:
+        return None
+    place = changes.place_of_change(reach, report.memory)
+    return Remembers(report.memory, place, report.is_between_games)
+
+
+def _hidden(reach: Reach, report: Report) -> Message | None:
+    if call := _opaque_call(reach):
+        return messages.CallCannotBeInspected(_name_of(call), reach.classes.place_of(call))
+    if report.hidden:
+        return CannotBeInspected(report.hidden, changes.place_of_change(reach, report.hidden))
+    return None
+
+
+def _opaque_call(reach: Reach) -> Step | None:
+    """Returns a call whose result may depend on something that the host cannot see."""
+    # After loading, a reader may be one that it has kept, and is part of the way through.
+    late_reading = reach.first_call(Effect.READS, within=[reach.making, reach.deciding])
+    return reach.first_call(Effect.UNKNOWN) or late_reading
+
+
+def _name_of(call: Step) -> str:
+    """Returns "Thread.start" for a method, and "Thread" for a constructor."""
+    class_name = posixpath.basename(call.target.owner)
+    if call.target.name == CONSTRUCTOR:
+        return class_name
+    return f"{class_name}.{call.target.name}"
+
+
+def _warnings_of_files(reach: Reach, helpers: list[str]) -> list[Message]:
+    # One that writes files may be going to make those that it names.
+    if reach.first_call(Effect.WRITES) or not reach.first_call(Effect.READS):
+        return []
+    missing = missing_files(reach.classes, helpers)
+    return [messages.WillNotFind(tuple(missing))] if missing else []
