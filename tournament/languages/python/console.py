@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any, NoReturn
 
-from tournament.processes.protocol import PRINTED, Pulse
+from tournament.processes.activity import PRINTED, Activity
 
 # Both are for one request: a load, say, or a decision that is being watched.
 MAX_BYTES_SHOWN = 10_000
@@ -23,9 +23,9 @@ class NobodyAnswers(EOFError):
 class Console:
     """Making one takes over `print` and `input`. What is printed goes to `show`, if anywhere."""
 
-    def __init__(self, pulse: Pulse, show: Callable[[str], None] | None) -> None:
+    def __init__(self, activity: Activity, show: Callable[[str], None] | None) -> None:
         self._prompts = 0
-        self._screen = _Screen(pulse, show)
+        self._screen = _Screen(activity, show)
         self._output = io.TextIOWrapper(
             io.BufferedWriter(self._screen),
             encoding="utf-8",
@@ -52,13 +52,13 @@ class Console:
 
 
 class _Screen(io.RawIOBase):
-    def __init__(self, pulse: Pulse, show: Callable[[str], None] | None) -> None:
+    def __init__(self, activity: Activity, show: Callable[[str], None] | None) -> None:
         self.room = MAX_BYTES_SHOWN
-        self._pulse = pulse
+        self._activity = activity
         self._show = show
 
     def write(self, data: Any) -> int:
-        self._pulse[PRINTED] = 1
+        self._activity[PRINTED] = 1
         if self._show and self.room > 0:
             text = bytes(data[: self.room]).decode(errors="replace")
             self.room -= len(data)

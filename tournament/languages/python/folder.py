@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
-from tournament.processes.protocol import PULSE_PREFIX
+from tournament.processes.activity import FILE_PREFIX
 from tournament.submissions.sources import MAX_FILE_BYTES, FileSource, Source
 
 # Audit events that change files, and which of their arguments are the paths that change.
@@ -180,7 +180,7 @@ def _link_contents(real: str, folder: str) -> None:
     with contextlib.suppress(OSError):  # Some folders above may only be passed through.
         for name in set(os.listdir(real)) - set(os.listdir(folder)):
             with contextlib.suppress(OSError):
-                if not name.startswith(PULSE_PREFIX):  # Windows cannot remove a link to one in use.
+                if not name.startswith(FILE_PREFIX):  # Windows cannot remove a link to one in use.
                     _link(os.path.join(real, name), os.path.join(folder, name))
 
 

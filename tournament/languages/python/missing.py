@@ -1,67 +1,80 @@
-"""Says what to do about a file in which no strategy was found."""
+"""Says what to do about a file in which no strategy was found. It only reads the file's text."""
 
 import ast
 import re
-from collections.abc import Iterator
 from difflib import get_close_matches
 
 from tournament.languages.python.magics import without_magics
+from tournament.languages.python.messages.loading import (
+    InsideAnotherBlock,
+    NoSuchFunction,
+    PlaysAWholeTurn,
+    Rename,
+)
 from tournament.messages.faults import Fault
-from tournament.messages.message import Worded
 from tournament.pig.answers import meaning_of_word
-from tournament.pig.arguments import FUNCTION_NAME
 
-_THROWS = re.compile(r"randint|randrange|choice|roll|throw|di(c?)e", re.IGNORECASE)
+MIN_LIKENESS = 0.7  # For a function's name to be taken for a misspelling.
+
+_THROWS_DICE = re.compile(r"randint|randrange|choice|roll|throw|dice|die", re.IGNORECASE)
 
 
 def no_strategy(text: str, wanted: str) -> Fault:
-    functions = list(_functions(text))
-    is_nested = not any(each.name == wanted for each in functions)
-    if is_nested and (nested := re.search(rf"^[ \t]+def {wanted}\b", text, re.MULTILINE)):
-        reason = f"{wanted} is inside another block. Move it out, to the left margin."
-        return Fault(Worded(reason), 1 + text.count("\n", 0, nested.start()))
-    deciding = list(filter(_decides, functions))
-    reason, line = f"it defines no function named {wanted}.", None
-    for each in functions:
-        if get_close_matches(each.name.lower(), [wanted], cutoff=0.7):
-            reason, line = f"{reason} Rename {each.name!r}.", each.lineno
-            break
-    else:
-        if not deciding and (turn := next(filter(_plays_a_turn, functions), None)):
-            return Fault(Worded(f"{reason} {_whole_turn(turn.name)}"), None, {})
-    signatures = {
-        each.name: tuple(a.arg for a in each.args.posonlyargs + each.args.args if a.arg != "self")
-        for each in deciding or functions
-        if each.name == "__call__" or not each.name.startswith("_")
-    }
-    return Fault(Worded(reason), line, signatures)
+    """The fault of a file that has no function named `wanted`. The cases are tried in order."""
+    functions = _functions_in(text)
+    if line := _line_of_nested(wanted, text, functions):
+        return Fault(InsideAnotherBlock(wanted), line)
+
+    deciding = [function for function in functions if _decides(function)]
+    candidates = _signatures_of(deciding or functions)
+    for function in functions:
+        if get_close_matches(function.name.lower(), [wanted], cutoff=MIN_LIKENESS):
+            return Fault(NoSuchFunction(wanted, Rename(function.name)), function.lineno, candidates)
+
+    turns = [function for function in functions if _plays_a_turn(function)]
+    if turns and not deciding:
+        return Fault(NoSuchFunction(wanted, PlaysAWholeTurn(turns[0].name)), functions={})
+
+    return Fault(NoSuchFunction(wanted), functions=candidates)
 
 
-def advice_on_answer(text: str, function: str) -> str:
-    """For a function whose answer meant nothing."""
-    is_turn = any(each.name == function and _plays_a_turn(each) for each in _functions(text))
-    return _whole_turn(function) if is_turn else "Return True to roll or False to hold."
+def plays_a_whole_turn(name: str, text: str) -> bool:
+    """Whether the function of this name throws dice of its own in a loop."""
+    return any(_plays_a_turn(function) for function in _functions_in(text) if function.name == name)
 
 
-def _whole_turn(name: str) -> str:
-    return (
-        f"{name} plays a whole turn with its own dice, but here the game rolls them. Keep only "
-        f"the test that decides whether to roll again, as in: def {FUNCTION_NAME}(turn_total): "
-        "return turn_total < 20"
-    )
+def _functions_in(text: str) -> list[ast.FunctionDef]:
+    """Those at the left margin, and the methods of the classes there."""
+    statements = []
+    for statement in without_magics(text, ast.parse).body:
+        if isinstance(statement, ast.ClassDef):
+            statements += statement.body
+        else:
+            statements.append(statement)
+    return [statement for statement in statements if isinstance(statement, ast.FunctionDef)]
 
 
-def _functions(text: str) -> Iterator[ast.FunctionDef]:
-    """Those at the left margin, and methods."""
-    for node in without_magics(text, ast.parse).body:
-        for each in node.body if isinstance(node, ast.ClassDef) else [node]:
-            if isinstance(each, ast.FunctionDef):
-                yield each
+def _line_of_nested(wanted: str, text: str, functions: list[ast.FunctionDef]) -> int | None:
+    """Where the function is defined, if that is only inside some block other than a class."""
+    if any(function.name == wanted for function in functions):
+        return None
+    indented = re.search(rf"^[ \t]+def {wanted}\b", text, re.MULTILINE)
+    return 1 + text.count("\n", 0, indented.start()) if indented else None
+
+
+def _signatures_of(functions: list[ast.FunctionDef]) -> dict[str, tuple[str, ...]]:
+    """The arguments of each public function, from which an `--entry` can be suggested."""
+    signatures = {}
+    for function in functions:
+        if function.name == "__call__" or not function.name.startswith("_"):
+            names = [argument.arg for argument in function.args.posonlyargs + function.args.args]
+            signatures[function.name] = tuple(name for name in names if name != "self")
+    return signatures
 
 
 def _decides(function: ast.FunctionDef) -> bool:
-    returned = [node.value for node in ast.walk(function) if isinstance(node, ast.Return)]
-    return any(map(_is_a_decision, returned))
+    returns = [node for node in ast.walk(function) if isinstance(node, ast.Return)]
+    return any(_is_a_decision(statement.value) for statement in returns)
 
 
 def _is_a_decision(value: ast.expr | None) -> bool:
@@ -78,4 +91,4 @@ def _is_a_decision(value: ast.expr | None) -> bool:
 def _plays_a_turn(function: ast.FunctionDef) -> bool:
     loops = [node for node in ast.walk(function) if isinstance(node, ast.While | ast.For)]
     calls = [node for loop in loops for node in ast.walk(loop) if isinstance(node, ast.Call)]
-    return any(_THROWS.search(ast.unparse(call.func)) for call in calls)
+    return any(_THROWS_DICE.search(ast.unparse(call.func)) for call in calls)

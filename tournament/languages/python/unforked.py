@@ -11,7 +11,7 @@ from os import getppid
 from time import monotonic, sleep  # The real ones, whatever is put in their place later.
 from typing import IO
 
-from tournament.processes.protocol import SLEPT, WHERE, Pulse
+from tournament.processes.activity import SLEPT, WHERE, Activity
 
 POLL_SECONDS = 0.05
 # A stack is written down once this share of the timeout has passed, so as to be there in time.
@@ -20,22 +20,24 @@ MAX_TIMER_SECONDS = 1e6
 MAX_SLEEP_SECONDS = 1e9  # Any more could overflow the count.
 
 
-def look_after_itself(pulse: Pulse, crash_log: IO[bytes], parent: int, timeout: float) -> None:
-    _count_time_asleep(pulse)
+def look_after_itself(
+    activity: Activity, crash_log: IO[bytes], parent: int, timeout: float
+) -> None:
+    _count_time_asleep(activity)
     # `threading` does not list these threads, so an entrant that joins all it finds cannot hang.
     if sys.platform == "win32":
-        _thread.start_new_thread(_write_stack_when_asked, (pulse, crash_log, timeout))
+        _thread.start_new_thread(_write_stack_when_asked, (activity, crash_log, timeout))
     else:
         _thread.start_new_thread(_end_with_parent, (parent,))
 
 
-def _count_time_asleep(pulse: Pulse) -> None:
+def _count_time_asleep(activity: Activity) -> None:
     """From outside, sleep looks like waiting for a processor, for which nobody is charged."""
     plain_wait = threading.Condition.wait
 
     def count(seconds: float) -> None:
         if threading.current_thread() is threading.main_thread():
-            pulse[SLEPT] += round(seconds * 1_000_000)
+            activity[SLEPT] += round(seconds * 1_000_000)
 
     def counted_sleep(seconds: float) -> None:
         if 0 < seconds < MAX_SLEEP_SECONDS:
@@ -54,16 +56,16 @@ def _count_time_asleep(pulse: Pulse) -> None:
     threading.Condition.wait = counted_wait  # type: ignore[method-assign, assignment]
 
 
-def _write_stack_when_asked(pulse: Pulse, crash_log: IO[bytes], timeout: float) -> None:
+def _write_stack_when_asked(activity: Activity, crash_log: IO[bytes], timeout: float) -> None:
     """Windows has no signal with which to ask."""
     delay = min(SHARE_OF_TIMEOUT * timeout, MAX_TIMER_SECONDS)
     while True:
         # This fires only if one long call into C keeps this thread from setting it again.
         faulthandler.dump_traceback_later(delay, file=crash_log)
         sleep(POLL_SECONDS)
-        if pulse[WHERE]:
+        if activity[WHERE]:
             faulthandler.dump_traceback(crash_log)
-            pulse[WHERE] = 0
+            activity[WHERE] = 0
 
 
 def _end_with_parent(parent: int) -> None:

@@ -17,7 +17,7 @@ from tournament.languages.python.inspection.watch import Watch
 from tournament.pig import questions
 from tournament.pig.game import Position, Turn
 from tournament.pig.rules import Rules
-from tournament.processes.protocol import (
+from tournament.processes.activity import (
     DECIDING,
     MAKING,
     OPPONENT_SCORE,
@@ -25,7 +25,7 @@ from tournament.processes.protocol import (
     SCORE,
     STAGE,
     TURN_TOTAL,
-    Pulse,
+    Activity,
 )
 
 # A row's number, and the values of the strategy's arguments there.
@@ -36,15 +36,15 @@ class Answerer:
     """Serves one load of a strategy. Each block of games starts with `begin`."""
 
     def __init__(
-        self, contract: Contract, parameters: Mapping[str, object], rules: Rules, pulse: Pulse
+        self, contract: Contract, parameters: Mapping[str, object], rules: Rules, activity: Activity
     ) -> None:
         self.contract = contract
-        self.starter = GameStarter(contract, parameters, pulse)
+        self.starter = GameStarter(contract, parameters, activity)
         self.first_none: Position | None = None  # Where it first returned None in this block.
         self._opponents = rules.players - 1
         self._constants: dict[str, object] = {"goal": rules.goal, "rules": rules}
-        self._pulse = pulse
-        self._script_player = ScriptPlayer(contract.arguments, self._chance_from, pulse)
+        self._activity = activity
+        self._script_player = ScriptPlayer(contract.arguments, self._chance_from, activity)
         self._batch: Batch | None = None
         self._answers = 0
         self._nones = 0
@@ -59,8 +59,8 @@ class Answerer:
     def answer(self, request: bytes) -> bytes:
         batch = Batch(request, self._opponents)
         self._batch = batch
-        self._pulse[STAGE] = DECIDING
-        self._pulse[ROW] = 0
+        self._activity[STAGE] = DECIDING
+        self._activity[ROW] = 0
         if batch.script:
             chances = self._script_player.play(batch, self._constants, self._decide_in)
         elif batch.is_one_turn:
@@ -72,12 +72,12 @@ class Answerer:
 
     def position(self) -> Position | None:
         """What it is deciding, or was when it failed."""
-        pulse = self._pulse
-        if self._batch is None or pulse[STAGE] == MAKING:
+        activity = self._activity
+        if self._batch is None or activity[STAGE] == MAKING:
             return None
         if self._batch.script:
-            return Position(pulse[TURN_TOTAL], pulse[SCORE], pulse[OPPONENT_SCORE])
-        return self._batch.position(pulse[ROW])
+            return Position(activity[TURN_TOTAL], activity[SCORE], activity[OPPONENT_SCORE])
+        return self._batch.position(activity[ROW])
 
     @property
     def has_only_returned_none(self) -> bool:
@@ -92,7 +92,7 @@ class Answerer:
         coins = batch.column(questions.COIN)
         chances = []
         for row, arguments in self._calls(batch):
-            self._pulse[ROW] = row
+            self._activity[ROW] = row
             chance = self._chance_from(decide(*arguments))
             chances.append(chance)
             if not questions.rolls_on(chance, coins[row]):
@@ -101,16 +101,16 @@ class Answerer:
 
     def _answer_every_row(self, batch: Batch) -> list[float]:
         # Tabulating spends its time in these loops. Each keeps its row's number straight in
-        # `pulse[ROW]`, so that a hang or a crash can be placed, and can still be a comprehension.
-        pulse = self._pulse
+        # `activity[ROW]`, so that a crash can be placed while the loop stays a comprehension.
+        activity = self._activity
         calls = self._calls(batch)
         if self.contract.is_class:
             games = self._games
             in_games = zip(calls, batch.column(questions.GAME), strict=True)
-            answers = [games[game](*arguments) for (pulse[ROW], arguments), game in in_games]
+            answers = [games[game](*arguments) for (activity[ROW], arguments), game in in_games]
         else:
             decide = self._decide_in(0)
-            answers = [decide(*arguments) for pulse[ROW], arguments in calls]
+            answers = [decide(*arguments) for activity[ROW], arguments in calls]
         return self._chances_from(answers)
 
     def _calls(self, batch: Batch) -> Iterator[_Call]:
@@ -144,7 +144,7 @@ class Answerer:
         except (TypeError, MeaninglessAnswer):  # One cannot go in a set, or its row must be found.
             return self._chances_one_by_one(answers)
         if None in meanings:
-            self._pulse[ROW] = answers.index(None)
+            self._activity[ROW] = answers.index(None)
             self._note_nones(answers.count(None))
         if all(type(answer) is bool for answer in meanings):
             return cast(list[float], answers)  # True is 1 and False is 0 already.
@@ -153,7 +153,7 @@ class Answerer:
     def _chances_one_by_one(self, answers: list[object]) -> list[float]:
         chances = []
         for row, answer in enumerate(answers):
-            self._pulse[ROW] = row
+            self._activity[ROW] = row
             chances.append(self._chance_from(answer))
         return chances
 

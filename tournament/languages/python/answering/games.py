@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from tournament.languages.python.contract import Contract, Decide
 from tournament.languages.python.inspection.watch import Watch
-from tournament.processes.protocol import MAKING, STAGE, Pulse
+from tournament.processes.activity import MAKING, STAGE, Activity
 
 _UNSET = object()
 
@@ -30,10 +30,12 @@ class Games(dict[int, Decide]):
 class GameStarter:
     """Readies a strategy, with the parameters that it was entered with, for one game."""
 
-    def __init__(self, contract: Contract, parameters: Mapping[str, object], pulse: Pulse) -> None:
+    def __init__(
+        self, contract: Contract, parameters: Mapping[str, object], activity: Activity
+    ) -> None:
         self._contract = contract
         self._parameters = parameters
-        self._pulse = pulse
+        self._activity = activity
         self._early_instance: object = None
 
     def make_first_instance_early(self) -> object:
@@ -63,10 +65,10 @@ class GameStarter:
         return instance
 
     def _make_instance(self) -> object:
-        stage = self._pulse[STAGE]
-        self._pulse[STAGE] = MAKING  # If it fails, the stage stays, and shows where.
+        stage = self._activity[STAGE]
+        self._activity[STAGE] = MAKING  # If it fails, the stage stays, and shows where.
         instance = self._contract.instantiate(self._parameters)
-        self._pulse[STAGE] = stage
+        self._activity[STAGE] = stage
         return instance
 
 

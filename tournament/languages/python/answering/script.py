@@ -23,7 +23,7 @@ from tournament.pig.game import Turn
 from tournament.pig.questions import rolls_on
 from tournament.pig.rules import MAX_GOAL
 from tournament.pig.variants import LOSE_ALL
-from tournament.processes.protocol import OPPONENT_SCORE, ROW, SCORE, TURN_TOTAL, Pulse
+from tournament.processes.activity import OPPONENT_SCORE, ROW, SCORE, TURN_TOTAL, Activity
 
 _HEADER = 6
 _SPARE_BITS = 32
@@ -80,12 +80,12 @@ class ScriptPlayer:
     """`chance_from` reads any answer other than True and False."""
 
     def __init__(
-        self, arguments: list[str], chance_from: Callable[[object], float], pulse: Pulse
+        self, arguments: list[str], chance_from: Callable[[object], float], activity: Activity
     ) -> None:
         self._pick_arguments = _picker_of(arguments)
         self._keeps_history = "history" in arguments
         self._chance_from = chance_from
-        self._pulse = pulse
+        self._activity = activity
         self._script: _Script | None = None
         self._values: list[Any] = []
         self._chances: list[float] = []
@@ -119,15 +119,15 @@ class ScriptPlayer:
         """
         goal, turn_limit, shift = script.goal, script.turn_limit, script.shift
         entries, offsets = script.entries, script.offsets
-        values, chances, pulse = self._values, self._chances, self._pulse
+        values, chances, activity = self._values, self._chances, self._activity
         pick_arguments, keeps_history = self._pick_arguments, self._keeps_history
 
         score, opponent_score, turns, rolls, values[_HISTORY] = start
         is_my_turn = (game + turns) % 2 == 0
         turn_total = 0
-        pulse[SCORE] = values[_SCORE] = score
-        pulse[OPPONENT_SCORE] = values[_OPPONENT_SCORE] = opponent_score
-        pulse[ROW] = len(chances)
+        activity[SCORE] = values[_SCORE] = score
+        activity[OPPONENT_SCORE] = values[_OPPONENT_SCORE] = opponent_score
+        activity[ROW] = len(chances)
 
         for outcome, spare in draws:
             if not is_my_turn:
@@ -139,9 +139,9 @@ class ScriptPlayer:
                     opponent_score += turn_total
                 else:  # It has lost its whole score.
                     opponent_score = turn_total = 0
-                pulse[SCORE] = values[_SCORE] = score
-                pulse[OPPONENT_SCORE] = values[_OPPONENT_SCORE] = opponent_score
-                pulse[ROW] = len(chances)
+                activity[SCORE] = values[_SCORE] = score
+                activity[OPPONENT_SCORE] = values[_OPPONENT_SCORE] = opponent_score
+                activity[ROW] = len(chances)
             elif outcome <= 0:
                 turn_total = 0
                 if outcome == LOSE_ALL:
@@ -151,7 +151,7 @@ class ScriptPlayer:
                 if score + turn_total < goal:  # Otherwise it holds, and wins, without being asked.
                     rolls += 1
                     values[_ROLLS] = rolls
-                    pulse[TURN_TOTAL] = values[_TURN_TOTAL] = turn_total
+                    activity[TURN_TOTAL] = values[_TURN_TOTAL] = turn_total
                     answer = decide(*pick_arguments(values))
                     if answer is True:
                         chances.append(1.0)

@@ -15,7 +15,7 @@ from tournament.languages.python.messages.live import SettingRunsCode
 from tournament.languages.python.modules import Modules
 from tournament.messages.live import Luck, Use
 from tournament.messages.message import Message
-from tournament.processes.protocol import Pulse
+from tournament.processes.activity import Activity
 
 BULKY_BYTES = 50_000
 
@@ -32,10 +32,10 @@ class Inspection(NamedTuple):
 
 
 def inspect_code(
-    contract: Contract, make_instance: Callable[[], object], modules: Modules, pulse: Pulse
+    contract: Contract, make_instance: Callable[[], object], modules: Modules, activity: Activity
 ) -> Inspection:
     """`make_instance` is called only if that is proved to change nothing else."""
-    reach = Reach(contract.name, modules, pulse)
+    reach = Reach(contract.name, modules, activity)
     reach.add([Named(contract.name, contract.root)])
     findings = reach.findings
 
@@ -50,7 +50,7 @@ def inspect_code(
     is_bulky = False
     if contract.is_class and is_forgetful:
         instance = make_instance()
-        if not _deciding_changes_nothing(instance, contract.name, modules, pulse):
+        if not _deciding_changes_nothing(instance, contract.name, modules, activity):
             is_pure = False
         is_bulky = _bytes_added_by(instance, reach) > BULKY_BYTES
 
@@ -95,10 +95,10 @@ def _changes_items(findings: Findings) -> bool:
 
 
 def _deciding_changes_nothing(
-    instance: object, method: str, modules: Modules, pulse: Pulse
+    instance: object, method: str, modules: Modules, activity: Activity
 ) -> bool:
     """Seen from the method alone, the instance is one more thing that its calls share."""
-    reach = Reach(method, modules, pulse)
+    reach = Reach(method, modules, activity)
     reach.add([Named(method, getattr(instance, method))])
     return _changes_nothing_shared(reach.findings)
 

@@ -19,7 +19,7 @@ from tournament.languages.python.messages.live import IsGenerator, LooksAtFiles,
 from tournament.languages.python.modules import Modules
 from tournament.messages.live import CannotBeInspected
 from tournament.messages.places import Place
-from tournament.processes.protocol import BEAT, Pulse
+from tournament.processes.activity import BEAT, Activity
 
 MAX_OBJECTS = 3_000_000
 
@@ -27,11 +27,11 @@ MAX_OBJECTS = 3_000_000
 class Reach:
     """`root` is the name of the strategy's function, such as "should_roll"."""
 
-    def __init__(self, root: str, modules: Modules, pulse: Pulse) -> None:
+    def __init__(self, root: str, modules: Modules, activity: Activity) -> None:
         self.findings = Findings(names={root: NOWHERE})
         self._root = root
         self._modules = modules
-        self._pulse = pulse
+        self._activity = activity
         self._trail = Trail()
         self._visitor = Visitor(self.findings, self._trail, modules)
 
@@ -93,7 +93,7 @@ class Reach:
             self.findings.size += sys.getsizeof(value, 0)
         if type(value) not in ATOMS:
             self._trail.seen[key] = value
-            self._pulse[BEAT] += 1  # A long walk is no hang.
+            self._activity[BEAT] += 1  # A long walk is no hang.
             self._visitor.visit(name, value, is_method)
 
     def _late_imports(self) -> list[Named]:

@@ -17,7 +17,7 @@ from tournament.languages.python.inspection.snapshots import (
 )
 from tournament.languages.python.modules import Modules
 from tournament.messages.live import Remembers
-from tournament.processes.protocol import STAGE, WATCHING, Pulse
+from tournament.processes.activity import STAGE, WATCHING, Activity
 
 # Small things are compared after every call. Large ones are compared after every batch, and
 # whenever the calls have saved up enough. Comparing one item of a list costs 1.
@@ -31,13 +31,13 @@ _PYTHONS_NOTE_OF_A_WARNING = "__warningregistry__"
 class Watch:
     """Watches one load of a strategy through one block of games."""
 
-    def __init__(self, contract: Contract, modules: Modules, pulse: Pulse) -> None:
+    def __init__(self, contract: Contract, modules: Modules, activity: Activity) -> None:
         self.memory: Remembers | None = None  # The first change that was more than a memo filling.
         self.outlives_a_game = False  # Whether anything besides its instance has changed at all.
         self.memo_fills = 0
-        self.reach = Reach(contract.name, modules, pulse)
+        self.reach = Reach(contract.name, modules, activity)
 
-        self._pulse = pulse
+        self._activity = activity
         self._shared = Scope()  # What all games have in common.
         self._instance = Scope()  # What only this game's instance leads to.
         self._is_first_game = True
@@ -98,8 +98,8 @@ class Watch:
         return self._shared.large.cost < MAX_COST_BETWEEN_GAMES
 
     def _compare(self, large_too: bool, may_fill: bool = True) -> None:
-        stage = self._pulse[STAGE]
-        self._pulse[STAGE] = WATCHING  # The entrant is not charged for this time.
+        stage = self._activity[STAGE]
+        self._activity[STAGE] = WATCHING  # The entrant is not charged for this time.
         scopes = (self._shared, self._instance)
         for scope in scopes:
             if scope.small.holders and scope.small.are_stale():
@@ -108,7 +108,7 @@ class Watch:
             for scope in scopes:
                 if scope.large.holders and scope.large.are_stale():
                     self._take_in(scope, scope.large, may_fill)
-        self._pulse[STAGE] = stage
+        self._activity[STAGE] = stage
 
     def _take_in(self, scope: Scope, snapshots: Snapshots, may_fill: bool) -> None:
         """Account for each change among these snapshots."""

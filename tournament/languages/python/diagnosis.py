@@ -1,0 +1,109 @@
+"""Turns an exception from an entrant into a fault that a beginner can act on."""
+
+import inspect
+import os
+import traceback
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from tournament.languages.python import console
+from tournament.languages.python.messages.errors import (
+    BadSyntax,
+    CalledExit,
+    CalledInput,
+    EndlessRecursion,
+    HiddenByLibrary,
+    InHelper,
+    MisusedTheLibrary,
+    OutOfMemory,
+    Raised,
+    UndefinedName,
+)
+from tournament.languages.python.quoting import quoted, without_folders
+from tournament.messages.faults import Fault
+from tournament.messages.message import Message
+from tournament.messages.places import Place
+from tournament.pig.arguments import FUNCTION_NAME
+from tournament.pig.game import Position
+from tournament.processes.runtime import line_in
+from tournament.submissions.sources import FileSource, Source
+from tournament.support.errors import UsageError
+
+
+def at_definition(reason: Message, strategy: Any, source: Source) -> Fault:
+    """A fault that is placed at the line which defines the strategy's function."""
+    function = inspect.unwrap(getattr(strategy, FUNCTION_NAME, strategy))
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return Fault(reason)
+    return Fault(reason, line_in(source.path, [(code.co_filename, code.co_firstlineno)]))
+
+
+def diagnose(
+    error: BaseException,
+    position: Position | None,
+    source: Source,
+    own_modules: Collection[str],
+    folders: Sequence[str],
+) -> Fault:
+    """With no `position`, it was loading. The paths of `folders` are left out of what it said."""
+    frames = _frames_of(error)
+    reason = _reason_for(error, position, folders)
+    if isinstance(source, FileSource):
+        folder = os.path.dirname(source.path)
+        path, line = frames[0]
+        if hidden := _hidden_helper(error, folder, own_modules):
+            reason = HiddenByLibrary(hidden)
+        elif path != source.path and os.path.dirname(path) == folder:
+            reason = InHelper(reason, Place(line, file=os.path.basename(path)))
+    return Fault(reason, line_in(source.path, frames))
+
+
+def _frames_of(error: BaseException) -> list[tuple[str, int]]:
+    """The files and lines that led to it, innermost first. Our own `input` is left out."""
+    steps = traceback.walk_tb(error.__traceback__)
+    frames = [(frame.f_code.co_filename, line) for frame, line in steps]
+    if isinstance(error, SyntaxError):
+        frames.append((error.filename or "", error.lineno or 1))
+    return [(path, line) for path, line in reversed(frames) if path != console.__file__]
+
+
+def _reason_for(error: BaseException, position: Position | None, folders: Sequence[str]) -> Message:
+    exception = type(error).__name__
+    said = without_folders(_words_of(error), folders)
+    match error:
+        case UsageError():
+            return MisusedTheLibrary(said)
+        case SyntaxError():
+            return BadSyntax(exception, without_folders(str(error.msg), folders))
+        case SystemExit():
+            return CalledExit(said, position)
+        case console.NobodyAnswers():
+            return CalledInput(position)
+        case RecursionError():
+            return EndlessRecursion(position)
+        case MemoryError():
+            return OutOfMemory(position)
+        case NameError(name=str(name)):
+            return UndefinedName(exception, said, position, name)
+    return Raised(exception, said, position)
+
+
+def _words_of(error: BaseException) -> str:
+    try:
+        return quoted(str(error))
+    except Exception:  # Its `__str__` is the entrant's code too.
+        return ""
+
+
+def _hidden_helper(error: BaseException, folder: str, own_modules: Collection[str]) -> str | None:
+    """The helper that the entrant meant, if it got a library of that name which lacks something."""
+    if isinstance(error, AttributeError):
+        module = getattr(error.obj, "__name__", None)
+    elif type(error) is ImportError:  # As opposed to ModuleNotFoundError.
+        module = error.name
+    else:
+        return None
+    if not isinstance(module, str) or module in own_modules:
+        return None
+    return module if os.path.isfile(os.path.join(folder, f"{module}.py")) else None

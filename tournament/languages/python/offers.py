@@ -1,0 +1,35 @@
+"""Describes a loaded strategy in plain data, for the process that chooses the entrants."""
+
+import math
+
+from tournament.languages.observations import Offer, Plain
+from tournament.languages.python.contract import Contract
+from tournament.languages.python.diagnosis import at_definition
+from tournament.languages.python.loading import text_of
+from tournament.languages.python.messages.contract import NeedsParameter
+from tournament.languages.python.origins import FileOfHelper, bases_of, imported_from
+from tournament.submissions.sources import Source
+
+
+def offer_of(contract: Contract, description: str, source: Source, file_of: FileOfHelper) -> Offer:
+    target = contract.target
+    return Offer(
+        description=description,
+        arguments=tuple(contract.arguments),
+        parameters={name: _plain(default) for name, default in contract.parameters.items()},
+        required={
+            name: at_definition(NeedsParameter(target.__name__, name), target, source)
+            for name in contract.required
+        },
+        imported_from=imported_from(target, text_of(source), file_of),
+        bases=bases_of(target, file_of),
+    )
+
+
+def _plain(value: object) -> Plain:
+    """The value, or None if JSON cannot hold it."""
+    if type(value) is bool or type(value) is int or type(value) is str:
+        return value
+    if type(value) is float and math.isfinite(value):
+        return value
+    return None
