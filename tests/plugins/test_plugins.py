@@ -1,8 +1,9 @@
 """Strategies, variants and scenarios that arrive through the hooks."""
 
+import pytest
 import slow
 from pytest import approx
-from support import by_name, exact_seats, names, write, write_all
+from support import by_name, exact_seats, names, write
 
 from tournament import Rules, Variant, optimal_policy
 
@@ -40,9 +41,9 @@ def tournament_variants():
 '''
 
 
-def test_one_file_offers_many(run):
+def test_one_file_offers_many(cli, run):
     write("strategies/family.py", FAMILY)
-    assert {"at-20", "at-25"} < names(run("--exact")["standings"])
+    assert {"at-20", "at-25"} < names(cli("list", "--format", "json").json["strategies"])
     result = run("at_25", "z" * 20)
     assert exact_seats(result, "at-25", "z" * 20)[0] == approx(0.5434824221, abs=1e-9)
 
@@ -51,8 +52,8 @@ def test_installed_packages_enter_and_a_broken_one_hides_no_other(cli, run, inst
     install("pig_broken", "import os\nraise RuntimeError('no')")
     install("pig_family", FAMILY)
     install("pig_extras", EXTRAS)
-    result = run("--exact")
-    assert {"at-20", "at-25"} < names(result["standings"])
+    result = run("--exact", "--goal", 20, games=20)
+    assert {"at-4", "at-5"} < names(result["standings"])
     assert [(row["name"], row["line"]) for row in result["rejected"]] == [("pig-broken", 2)]
     assert names(run("zzz", "at-3", "--goal", 12, "--variant", "loaded")["standings"]) == {
         "zzz",
@@ -62,22 +63,31 @@ def test_installed_packages_enter_and_a_broken_one_hides_no_other(cli, run, inst
     assert streaks.out == "streak of 3\n" and "pig_broken" in streaks.err
 
 
-def test_mistakes_with_hooks_are_not_silent(run):
-    mistakes = {
-        "misspelt": (
-            FAMILY.replace("t_strategies", "t_strategys"),
-            "Did you mean 'tournament_strategies'?",
-        ),
-        "unmarked": (FAMILY.replace("@hookimpl", ""), "needs @hookimpl"),
-        "argument": (FAMILY.replace("strategies(rules)", "strategies(rulez)"), "rulez"),
-        "bare": (FAMILY.replace('Strategy(f"at-{n}", at(n))', "at(n)"), "Strategy(name, function)"),
-        "twice": (FAMILY.replace("at-{n}", "at"), "two strategies named 'at'"),
-        "extras": (EXTRAS, "--plugin"),
-    }
-    folder = write_all("class", {name: code for name, (code, _) in mistakes.items()})
-    rejected = by_name(run(folder, "hold-at-20", "hold-at-25")["rejected"])
-    for name, (_, reason) in mistakes.items():
-        assert reason in rejected[name]["reason"]
+MISTAKES = {
+    "misspelt": (
+        "@hookimpl\ndef tournament_strategys(): pass",
+        "Did you mean 'tournament_strategies'?",
+    ),
+    "unmarked": ("def tournament_strategies(): pass", "needs @hookimpl"),
+    "argument": ("@hookimpl\ndef tournament_strategies(rulez): pass", "rulez"),
+    "bare": (
+        "@hookimpl\ndef tournament_strategies(): return [lambda: True]",
+        "Strategy(name, function)",
+    ),
+    "twice": (
+        "@hookimpl\ndef tournament_strategies(): return [Strategy('at', lambda: True)] * 2",
+        "two strategies named 'at'",
+    ),
+    "extras": ("@hookimpl\ndef tournament_variants(): pass", "--plugin"),
+}
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_with_hooks_is_not_silent(cli, name):
+    code, reason = MISTAKES[name]
+    file = write("plugin.py", f"from tournament import Strategy, hookimpl\n{code}")
+    [rejected] = cli("list", file, "--format", "json").json["rejected"]
+    assert reason in rejected["reason"]
 
 
 def test_a_fourth_scenario_needs_no_edit_to_the_package(cli, refused):
@@ -93,7 +103,8 @@ def test_a_users_variant_works_everywhere_and_is_saved(cli):
     loaded = Rules(goal=12, variant=Variant("loaded", {2: 0.1, 3: 0.1, 6: 0.6}, 0.15, 0.05))
     solved = cli(*plugin, "solve", *rules, "--format", "json").json
     assert solved["first"] == approx(slow.first_player_chance(loaded, None, None), abs=1e-9)
-    result = cli(*plugin, "run", "hold-at-4", "optimal", *rules, "--format", "json").json
+    entrants = "hold-at-4", "optimal", "--games", 200
+    result = cli(*plugin, "run", *entrants, *rules, "--format", "json").json
     policy = optimal_policy(loaded)
 
     def perfect(total, score, opponent_score, rolls):
@@ -113,10 +124,31 @@ def test_a_users_variant_works_everywhere_and_is_saved(cli):
     assert game.out.endswith("Player 1 wins\n")
 
 
-def test_bad_plugins_are_refused(refused):
-    write("sums.py", EXTRAS.replace("0.15", "0.25"))
-    line = refused("--plugin", "sums.py", "solve", "--variant", "loaded")
-    assert "sums.py:16: Variant 'loaded': its probabilities sum to 1.1, not 1" in line
+OFFERS_VARIANTS = """
+from tournament import Variant, hookimpl
+
+@hookimpl
+def tournament_variants():
+    return [{}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "complaint"),
+    [
+        (
+            OFFERS_VARIANTS.format("Variant('loaded', {6: 0.9}, lose_turn=0.2)"),
+            "plugin.py:5: Variant 'loaded': its probabilities sum to 1.1, not 1",
+        ),
+        (OFFERS_VARIANTS.format("'loaded'"), "must return a list of Variant, not 'loaded'"),
+        (FAMILY, "offers no variant"),
+        ("1/0", "plugin.py:1: ZeroDivisionError"),
+    ],
+)
+def test_a_bad_plugin_is_refused(refused, code, complaint):
+    plugin = write("plugin.py", code)
+    assert complaint in refused("--plugin", plugin, "solve", "--variant", "loaded")
+
+
+def test_a_missing_plugin_is_refused(refused):
     assert "no such plugin file" in refused("--plugin", "missing.py", "list")
-    assert "offers no variant" in refused("--plugin", write("family.py", FAMILY), "list")
-    assert "crash.py:1: ZeroDivisionError" in refused("--plugin", write("crash.py", "1/0"), "list")

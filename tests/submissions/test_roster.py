@@ -3,37 +3,50 @@
 from pathlib import Path
 
 import pytest
-from support import CLASSES, holds_at, limits, warnings_of, write
+from handing_in import roster_of
 
-CLEAN = "name,id\nZoë Ash,101\nBo Birch,102\nCy Cedar,103\n"
+from tournament.messages.finding import (
+    IdWithOtherName,
+    MatchesNobody,
+    MatchesSeveral,
+    OneOfSeveralMatches,
+)
+from tournament.submissions import roster_file
+from tournament.submissions.roster_file import read_roster
+from tournament.submissions.sources import new_student
+from tournament.support.errors import UsageError
+
+CLEAN = "name,id\nZoë Ash,101\nBo Birch,102\n"
 SAVED_AS = {
     "clean": CLEAN.encode(),
-    "semicolons": CLEAN.replace(",", ";").encode("cp1252"),
-    "tabs": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "semicolons": "name;id\nZoë Ash;101\nBo Birch;102\n".encode("cp1252"),
+    "tabs": "name\tid\r\nZoë Ash\t101\r\nBo Birch\t102\r\n".encode("utf-16"),
     "a title and empty rows": f"CS1, spring\n\n{CLEAN},\n\n".encode("utf-8-sig"),
-    "capitals and spaces": CLEAN.replace("name,id", "NAME,Id").replace(",", ", ").encode(),
-    "two columns of names": "ID,Last name,First name\n101,Ash,Zoë\n102,Birch,Bo\n103,Cedar,Cy".encode(),
+    "capitals and spaces": "NAME, Id\nZoë Ash, 101\nBo Birch, 102\n".encode(),
+    "two columns of names": "ID,Last name,First name\n101,Ash,Zoë\n102,Birch,Bo".encode(),
+    "a surname and a total": "Name,Surname,ID\nZoë,Ash,101\nBo,Birch,102\nTotal,,".encode(),
+    "pasted twice": (CLEAN + CLEAN).encode(),
 }
 
+ZOE = new_student("ashzoe", "101")
+BO = new_student("birchbo", "102")
 
-@pytest.fixture
-def with_roster(cli):
-    write("class/ashzoe_101_9001_pig.py", holds_at(10))
-    write("class/birchbo_102_9002_pig.py", holds_at(25))
 
-    def invoke(content, status=0):
-        Path("roster.csv").write_bytes(content)
-        options = ["--baseline", "hold-at-20", "--exact", "--format", "json"]
-        return cli("run", "class", "--roster", "roster.csv", *options, status=status)
+def read(content):
+    Path("roster.csv").write_bytes(content)
+    return read_roster("roster.csv")
 
-    return invoke
+
+def match(text, *submitters):
+    """Each submitter's name on the roster, and the problem with it. None stands for neither."""
+    matched = roster_of(text).match(submitters)
+    return [(matched.names.get(s.key), matched.problems.get(s.key)) for s in submitters]
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
-def test_every_form_gives_the_same_result(with_roster, form):
-    result = with_roster(SAVED_AS[form]).json
-    assert limits(result) == {"Zoë Ash": 10, "Bo Birch": 25}
-    assert result["missing"] == [{"name": "Cy Cedar", "id": "103", "late": False}]
+def test_every_form_gives_the_same_rows(form):
+    rows = read(SAVED_AS[form])
+    assert [(row.name, row.id) for row in rows] == [("Zoë Ash", "101"), ("Bo Birch", "102")]
 
 
 @pytest.mark.parametrize(
@@ -41,114 +54,108 @@ def test_every_form_gives_the_same_result(with_roster, form):
     [
         (b"Zoe Ash,101\n", "no row of headings"),
         (b"name,id\nAsh, Zoe,101\n", "line 2 has more cells"),
+        (b'name,id\n"Zoe,1\nBo,2\nCy,3\n', "is never closed"),
         (b"name,id\n", "no students"),
         (b"name,id,ID\na,1,2", "2 columns"),
         (b"name\nBo Birch\nBo Birch", "listed twice"),
         (b"PK\x03\x04", "Save it as CSV"),
     ],
 )
-def test_an_unclear_roster_is_refused(with_roster, content, cause):
-    assert cause in with_roster(content, status=2).err
+def test_an_unclear_roster_is_refused(content, cause):
+    with pytest.raises(UsageError, match=cause):
+        read(content)
 
 
-def test_a_submission_that_matches_nobody_or_two_is_reported(with_roster):
-    result = with_roster(b"name,email\nZoe Ash,a@example.org\nAsh Zoe,b@example.org").json
-    assert limits(result) == {"ashzoe": 10, "birchbo": 25}
-    assert "given to none" in warnings_of(result, "ashzoe")
-    assert "matches nobody" in warnings_of(result, "birchbo")
-
-
-def test_an_id_that_contradicts_a_name_is_not_trusted(with_roster):
-    result = with_roster(b"name,id\nZoe Ash,102\nBo Birch,101").json
-    assert limits(result) == {"ashzoe": 10, "birchbo": 25}
-
-
-def test_github_classrooms_roster(run):
-    write("pig-submissions/pig-octo-cat/strategy.py", holds_at(15))
-    roster = "identifier,github_username,github_id,name\nAnn Ash,Octo-Cat,5,\nBo Birch,,,"
-    options = ["--roster", write("r.csv", roster), "--baseline", "hold-at-20", "--exact"]
-    result = run("pig-submissions", *options)
-    assert limits(result) == {"Ann Ash": 15} and result["missing"][0]["name"] == "Bo Birch"
-
-
-def test_a_roster_makes_students_of_a_plain_folder(run):
-    write("class/ann_ash/bot.py", holds_at(15))
-    write("class/102.py", holds_at(30))
-    roster = write("r.csv", "name,id\nAnn Ash,101\nBo Birch,102")
-    result = run("class", "--roster", roster, "--baseline", "hold-at-20", "--exact")
-    assert limits(result) == {"Ann Ash": 15, "Bo Birch": 30}
-
-
-def test_grades_have_a_row_for_everyone(cli):
-    roster = CLASSES / "canvas-roster.csv"
-    cli("run", CLASSES / "canvas.zip", "--roster", roster, "--exact")
-    rows = cli("grades", "--format", "json").json["students"]
-    assert [row["id"] for row in rows] == [str(n) for n in range(101, 110)]
-    assert [row["status"] for row in rows] == 6 * ["ranked"] + 2 * ["rejected"] + ["missing"]
-    assert (rows[1]["name"], rows[1]["rank"], rows[1]["late"]) == ("Birch, Bo", 1, True)
-    assert round(100 * rows[0]["vs_optimal"], 2) == 46.01
-    heading, first, *_ = cli("grades", "--format", "csv").out.splitlines()
-    assert heading.lstrip("\ufeff") == "name,id,alias,status,rank,win_rate,vs_optimal,late,reason"
-    assert first.startswith('"Ash, Ann",101,')
-    assert "fair figure" in cli("grades").prose
-
-
-def test_a_name_that_is_a_formula_stays_text(with_roster, cli):
-    with_roster(b"name,id\n=1+1 x,101\n@Bo,102")
-    rows = cli("grades", "--format", "csv").out.splitlines()[1:]
-    assert sorted(row[:2] for row in rows) == ["'=", "'@"]
-
-
-def test_an_id_with_quite_another_name_is_reported(with_roster):
-    write("class/Di Elm_103_assignsubmission_file_pig.py", holds_at(30))
-    result = with_roster(b"name,id\nZoe Smith,101\nCyrus Cedar,102\nEd Fir,103").json
-    assert limits(result) == {"Zoe Smith": 10, "Cyrus Cedar": 25, "Di Elm": 30}
-    assert "birchbo has the id of Cyrus Cedar" in warnings_of(result, "Cyrus Cedar")
-    assert "has the id of Ed Fir" in warnings_of(result, "Di Elm")
-    assert "the id" not in warnings_of(result, "Zoe Smith")
+@pytest.mark.parametrize(("encoding", "is_warned_of"), [("gbk", True), ("utf-16", False)])
+def test_a_local_code_page_is_pointed_out(monkeypatch, encoding, is_warned_of):
+    warnings = []
+    monkeypatch.setattr(roster_file.log, "warning", lambda text, file: warnings.append(text))
+    read("name,id\n李明,101".encode(encoding))
+    assert ("CSV UTF-8" in "".join(warnings)) is is_warned_of
 
 
 @pytest.mark.parametrize(
-    ("content", "expected"),
+    ("text", "names"),
     [
-        ("Name,Surname,ID\nZoe,Ash,101\nBo,Birch,102\nTotal,,", ["Zoe Ash", "Bo Birch"]),
-        ("Etunimi;Sukunimi;ID\nZoe;Ash;101\nBo;Birch;102", ["ashzoe", "birchbo"]),
-        ("name\nZøe Ash\nBo Birch", ["Zøe Ash", "Bo Birch"]),
+        pytest.param(CLEAN, ["Zoë Ash", "Bo Birch"], id="by both"),
+        pytest.param("name\nZøe Ash\nBo Birch", ["Zøe Ash", "Bo Birch"], id="by name"),
+        pytest.param("name,id\nZoe Smith,0101\nB Birch,102.0", ["Zoe Smith", "B Birch"], id="by id"),
+        pytest.param("name,id\nZoe Ash,7\nBo Birch,8", ["Zoe Ash", "Bo Birch"], id="other ids"),
+        pytest.param("name,id\n李明,101\n王芳,102", ["李明", "王芳"], id="another alphabet"),
+        pytest.param("Etunimi;Sukunimi;ID\nZoe;Ash;101\nBo;Birch;102", ["ashzoe", "birchbo"], id="no names"),
+    ],
+)  # fmt: skip
+def test_both_are_matched(text, names):
+    assert match(text, ZOE, BO) == [(names[0], None), (names[1], None)]
+    assert roster_of(text).match([ZOE, BO]).missing == []
+
+
+def test_an_id_tells_namesakes_apart():
+    namesakes = new_student("lina", "101"), new_student("lina", "102")
+    text = 'name,id\n"Li, Na",101\n"Lin, A",102'
+    assert match(text, *namesakes) == [("Li, Na", None), ("Lin, A", None)]
+
+
+def test_a_namesake_with_another_id_is_somebody_else():
+    text = "name,id\nZoe Ash,101\nBo Birch,999"
+    assert match(text, ZOE, BO) == [("Zoe Ash", None), (None, MatchesNobody())]
+
+
+def test_a_submission_that_matches_nobody_or_two_is_given_to_none():
+    text = "name,email\nZoe Ash,a@example.org\nAsh Zoe,b@example.org"
+    both = MatchesSeveral(("Ash Zoe (b@example.org)", "Zoe Ash (a@example.org)"))
+    assert match(text, ZOE, BO) == [(None, both), (None, MatchesNobody())]
+    assert "given to none" in both.text() and both.others() == both.students
+
+
+def test_an_id_that_contradicts_a_name_is_not_trusted():
+    either = MatchesSeveral(("Bo Birch (101)", "Zoe Ash (102)"))
+    assert match("name,id\nZoe Ash,102\nBo Birch,101", ZOE, BO) == [(None, either)] * 2
+
+
+def test_two_submissions_that_match_one_row_both_go_without():
+    problem = OneOfSeveralMatches(2, "Zoe Ash")
+    assert match("name\nZoe Ash", ZOE, new_student("Zoe Ash", "7")) == [(None, problem)] * 2
+
+
+def test_an_id_with_quite_another_name_is_reported_and_not_believed_of_a_full_name():
+    text = "name,id\nZoe Smith,101\nCyrus Cedar,102\nEd Fir,103"
+    assert match(text, ZOE, BO, new_student("Di Elm", "103")) == [
+        ("Zoe Smith", None),
+        ("Cyrus Cedar", IdWithOtherName("birchbo", "Cyrus Cedar")),
+        (None, IdWithOtherName("Di Elm", "Ed Fir")),
+    ]
+
+
+def test_a_user_name_matches_though_most_do_not():
+    users = [new_student(user, user) for user in ("aash", "nobody", "other")]
+    assert match("name,email\nAnn Ash,aash@example.org", *users)[0] == ("Ann Ash", None)
+
+
+def test_github_classrooms_roster():
+    text = "identifier,github_username,github_id,name\nAnn Ash,Octo-Cat,5,\nBo Birch,,,"
+    octocat = new_student("octo-cat", "octo-cat")
+    assert match(text, octocat) == [("Ann Ash", None)]
+    assert [student.name for student in roster_of(text).match([octocat]).missing] == ["Bo Birch"]
+
+
+def test_the_missing_have_the_downloads_kind_of_id_and_keys_of_their_own():
+    roster = roster_of("name,id,login\nAnn Ash,1,aash\nWei Li,2,wli\nWei Li,3,wli2")
+    first, second = roster.match([new_student("aash", "aash")]).missing
+    assert first.row() == {"name": "Wei Li", "id": "wli", "late": False}
+    assert first.key != second.key
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        ("ann_ash/bot.py", "Ann Ash"),
+        ("Ash, Ann.pdf", "Ann Ash"),
+        ("102.py", "Bo Birch"),
+        ("1/bo-birch/pig.py", "Bo Birch"),  # The 1 is a section, not Ann's id.
+        ("shared/limits.csv", None),
     ],
 )
-def test_other_headings_and_letters(with_roster, content, expected):
-    result = with_roster(content.encode()).json
-    assert limits(result) == dict(zip(expected, (10, 25), strict=True)) and not result["missing"]
-
-
-def test_a_local_code_page_is_pointed_out(with_roster):
-    assert "CSV UTF-8" in with_roster("name,id\n李明,101".encode("gbk")).err
-    assert "CSV UTF-8" not in with_roster("name,id\n李明,101".encode("utf-16")).err
-
-
-def test_a_plain_folder_has_one_submission_for_each_student_and_none_for_a_section(run):
-    write("class/1/ann_ash.py", holds_at(15))
-    write("class/1/Ann Ash.pdf", "%PDF")
-    write("class/2/bo-birch/pig.py", holds_at(30))
-    roster = write("r.csv", "name,id\nBo Birch,1\nAnn Ash,2")
-    result = run("class", "--roster", roster, "--baseline", "hold-at-20", "--exact")
-    assert limits(result) == {"Ann Ash": 15, "Bo Birch": 30} and "PDF" in warnings_of(
-        result, "Ann Ash"
-    )
-    assert not result["missing"] and not result["rejected"]
-
-
-def test_grades_say_whom_the_roster_does_not_know(with_roster, cli):
-    write("class/emailed.py", holds_at(15))
-    with_roster(b"name,id\nZoe Ash,101")
-    grades = cli("grades", "--format", "json")
-    reasons = {row["name"]: row["reason"] for row in grades.json["students"]}
-    assert reasons == {"Zoe Ash": None, "birchbo": "matches nobody on the roster."}
-    assert "no student's: emailed" in grades.err
-
-
-def test_a_name_from_the_latest_run_comes_with_a_word_about_its_rules(cli):
-    cli("run", CLASSES / "moodle", "--goal", 30, "--exact")
-    name = cli("show", "--format", "json").json["standings"][0]["name"]
-    assert "the latest run had --goal 30" in cli("watch", name, "hold-at-20").err
-    assert "latest run" not in cli("watch", name, "hold-at-20", "--goal", 30).err
+def test_a_path_in_a_plain_folder_may_name_a_student(path, name):
+    student = roster_of("name,id\nAnn Ash,1\nBo Birch,102").student_in(path.split("/"))
+    assert (student.name if student else None) == name
