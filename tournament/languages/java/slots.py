@@ -37,7 +37,7 @@ def numbers_for(contract: Contract, positions: Positions, rules: Rules) -> bytes
 
 
 def _counted_scores(positions: Positions) -> list[Column]:
-    scores = positions.opponent_scores
+    scores = positions.opponent_scores[: len(positions.rows)]  # The referee's array may be longer.
     if not scores.size:  # With one opponent, the rows tell it all.
         scores = positions.rows[:, [questions.OPPONENT_SCORE]]
     rows, opponents = scores.shape
