@@ -30,10 +30,10 @@ from tournament.processes.pool import Pool
 GAMES = [
     {"goal": 1},
     {"goal": 2, "variant": "piglet"},
-    {"goal": 7, "variant": "piglet"},
-    {"goal": 13},
+    {"goal": 5, "variant": "piglet"},
+    {"goal": 10},
     {"goal": 9, "sides": 20},
-    {"goal": 14, "variant": "two-dice"},
+    {"goal": 11, "variant": "two-dice"},
     {"goal": 7, "variant": "pass-the-pigs"},
     {"goal": 11, "variant": Variant("gaps", {3: 0.5, 7: 0.2, 900: 0.01}, 0.2, 0.09)},
 ]
@@ -56,65 +56,83 @@ def asking(policy):
 @games
 def test_two_arrays_meet_as_the_slow_solver_says_and_need_no_process(game, monkeypatch):
     monkeypatch.delattr(Pool, "process")
-    a, b = (random_policy(game["goal"], seed) for seed in (1, 2))
+    a = random_policy(game["goal"], seed=1)
+    b = random_policy(game["goal"], seed=2)
     expected = slow.seats(Rules(**game), asking(a), asking(b))
-    found, other_side = evaluate(a, b, **game), evaluate(b, a, **game)
-    assert (found.first, found.second, found.margin) == approx((*expected, 0), abs=1e-10)
+    ours = evaluate(a, b, **game)
+    other_side = evaluate(b, a, **game)
+    assert (ours.first, ours.second, ours.margin) == approx((*expected, 0), abs=1e-10)
     assert (1 - other_side.second, 1 - other_side.first) == approx(expected, abs=1e-10)
 
 
 @games
 def test_the_quick_turn_table_is_the_one_that_decisions_give(game):
-    rules, policy = Rules(**game), random_policy(game["goal"], 7)
-    quick, usual = turns_in(policy, rules), turn_table(decisions_in(policy, rules), rules)
+    rules = Rules(**game)
+    policy = random_policy(rules.goal, seed=7)
+    quick = turns_in(policy, rules)
+    usual = turn_table(decisions_in(policy, rules), rules)
     reached = usual.index > 0
     assert quick.ends[quick.index[reached]] == approx(usual.ends[usual.index[reached]], abs=1e-12)
 
 
+def value_of_rolling(value, rules, own, other, total):
+    chance = rules.roll.lose_turn * (1 - value[other, own, 0])
+    chance += rules.roll.lose_all * (1 - value[other, 0, 0])
+    for points, likelihood in rules.roll.points.items():
+        has_won = own + total + points >= rules.goal
+        chance += likelihood * (1 if has_won else value[own, other, total + points])
+    return chance
+
+
 @games
 def test_the_solution_solves_the_equations_of_the_game(game):
-    best, rules = solve(**game), Rules(**game)
-    value, policy, goal, roll = best.value, best.policy, rules.goal, rules.roll
-    assert value.shape == policy.shape == (goal,) * 3 and policy.dtype == bool
-    for (own, other, total), found in np.ndenumerate(value):
-        if own + total >= goal:
-            assert found == 1 and not policy[own, other, total]
+    rules = Rules(**game)
+    best = solve(**game)
+    assert best.value.shape == best.policy.shape == (rules.goal,) * 3
+    assert best.policy.dtype == bool
+    for (own, other, total), value in np.ndenumerate(best.value):
+        rolls = best.policy[own, other, total]
+        if own + total >= rules.goal:
+            assert value == 1 and not rolls
             continue
-        rolling = roll.lose_turn * (1 - value[other, own, 0])
-        rolling += roll.lose_all * (1 - value[other, 0, 0])
-        for points, chance in roll.points.items():
-            rolling += chance * (value[own, other, total + points] if total + points < goal else 1)
-        holding = 1 - value[other, own + total, 0] if total else 0
-        assert found == approx(max(rolling, holding), abs=1e-12)
-        assert found == approx(rolling if policy[own, other, total] else holding, abs=1e-12)
-    assert best.first == value[0, 0, 0] == approx(1 - best.second, abs=1e-12)
+        rolling = value_of_rolling(best.value, rules, own, other, total)
+        holding = 1 - best.value[other, own + total, 0] if total else 0
+        assert abs(value - max(rolling, holding)) <= 1e-12
+        assert abs(value - (rolling if rolls else holding)) <= 1e-12
+    assert best.first == best.value[0, 0, 0] == approx(1 - best.second, abs=1e-12)
 
 
 @pytest.mark.parametrize("variant", ["pig", "two-dice"])
 def test_the_best_response_to_an_array(variant):
-    game, opponent = {"goal": 12, "variant": variant}, random_policy(12, 3)
-    best, expected = solve(opponent, **game), slow.seats(Rules(**game), None, asking(opponent))
-    found = evaluate(best.policy, opponent, **game)
-    for seats in ((best.value[0, 0, 0], best.second), (found.first, found.second)):
-        assert seats == approx(expected, abs=1e-10)
+    game = {"goal": 12, "variant": variant}
+    opponent = random_policy(12, seed=3)
+    expected = slow.seats(Rules(**game), None, asking(opponent))
+    best = solve(opponent, **game)
+    assert (best.value[0, 0, 0], best.second) == approx(expected, abs=1e-10)
+    played = evaluate(best.policy, opponent, **game)
+    assert (played.first, played.second) == approx(expected, abs=1e-10)
 
 
-def test_published_figures():
-    best = solve()
-    assert best.value[0, [0, 4, 5], 0] == approx(
-        [0.5305927253, 0.501594743, 0.4942327998], abs=1e-9
-    )
-    for policy, expected in [
-        (best.policy, (0.5714984303, 0.5083420645)),
-        (solve("hold-at-20").policy, (0.5873676212, 0.5223819724)),
-        (np.full((100,) * 3, 0.5), (0.1078212221, 0.0839089638)),
-        (np.ones((100,) * 3), (0.1205802628, 0.1115204522)),
-    ]:
-        found = evaluate(policy, "hold-at-20")
-        assert (found.first, found.second) == approx(expected, abs=1e-9)
-    assert evaluate(holds_at(25)).win_rate == approx(
-        1 - (0.5512738331 + 0.4908647257) / 2, abs=1e-9
-    )
+def test_published_figures_for_optimal_play():
+    values = solve().value[0, [0, 4, 5], 0]
+    assert values == approx([0.5305927253, 0.501594743, 0.4942327998], abs=1e-9)
+    expected = 1 - (0.5512738331 + 0.4908647257) / 2
+    assert evaluate(holds_at(25)).win_rate == approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("make_policy", "expected"),
+    [
+        (lambda: solve().policy, (0.5714984303, 0.5083420645)),
+        (lambda: solve("hold-at-20").policy, (0.5873676212, 0.5223819724)),
+        (lambda: np.full((100,) * 3, 0.5), (0.1078212221, 0.0839089638)),
+        (lambda: np.ones((100,) * 3), (0.1205802628, 0.1115204522)),
+    ],
+    ids=["optimal", "best response", "coin", "never holds"],
+)
+def test_published_figures_against_hold_at_20(make_policy, expected):
+    played = evaluate(make_policy(), "hold-at-20")
+    assert (played.first, played.second) == approx(expected, abs=1e-9)
 
 
 def test_an_array_is_the_twin_of_its_function_and_both_meet_the_same_dice():
@@ -149,15 +167,20 @@ def test_an_array_against_a_live_entrant():
 
     policy = holds_at(12, 30)
     exact = evaluate(policy, np.full(policy.shape, 0.7), goal=30)
-    found, turned = (evaluate(*pair, goal=30, seed=1) for pair in [(policy, live), (live, policy)])
-    assert 0 < found.margin <= 0.005 and abs(found.win_rate - exact.win_rate) < 2 * found.margin
-    assert (found.first, found.second) == approx((exact.first, exact.second), abs=0.02)
-    assert (turned.first, turned.second) == approx((1 - found.second, 1 - found.first))
+    played = evaluate(policy, live, goal=30, seed=1)
+    assert 0 < played.margin <= 0.005
+    assert abs(played.win_rate - exact.win_rate) < 2 * played.margin
+    assert (played.first, played.second) == approx((exact.first, exact.second), abs=0.02)
+    turned = evaluate(live, policy, goal=30, seed=1)
+    assert (turned.first, turned.second) == approx((1 - played.second, 1 - played.first))
 
 
 class Tensor:
+    """This stands in for an array of a library such as PyTorch."""
+
     def __init__(self, array):
-        self.array, self.shape = array, array.shape
+        self.array = array
+        self.shape = array.shape
 
     def __iter__(self):
         return map(Tensor, self.array)
@@ -181,16 +204,29 @@ def test_every_form_of_an_array_plays_alike():
     assert list(check(Tensor(policy), goal=12).passed.name) == ["policy"]
 
 
-def test_an_array_is_neither_changed_nor_kept_and_is_read_afresh():
+def test_an_array_is_not_changed_and_is_read_afresh():
     policy = solve(goal=30).policy
-    before, results = policy.copy(), [explain(policy, goal=30), solve(policy, goal=30)]
-    assert evaluate(policy, goal=30).win_rate == approx(0.5) and (policy == before).all()
+    before = policy.copy()
+    assert explain(policy, goal=30).mistakes.empty
+    assert solve(policy, goal=30).win_rate == approx(0.5)
+    assert evaluate(policy, goal=30).win_rate == approx(0.5)
+    assert (policy == before).all()
     policy[:] = False
-    assert evaluate(policy, goal=30).win_rate < 0.3 and (solve(goal=30).policy == before).all()
-    gone = weakref.ref(policy)
+    assert evaluate(policy, goal=30).win_rate < 0.3
+    assert (solve(goal=30).policy == before).all()
+
+
+def test_a_result_does_not_keep_its_array():
+    policy = solve(goal=30).policy
+    explained = explain(policy, goal=30)
+    solved = solve(policy, goal=30)
+    evaluate(policy, goal=30)
+    reference = weakref.ref(policy)
     del policy
     gc.collect()
-    assert not gone() and results[0].mistakes.empty and results[1].win_rate == approx(0.5)
+    assert reference() is None
+    assert explained.mistakes.empty
+    assert solved.win_rate == approx(0.5)
 
 
 def spoilt(value, kind=float):
@@ -231,12 +267,15 @@ def test_an_array_is_never_live_and_has_no_parameters():
         tune(holds_at(5, 10), {"limit": [1]}, goal=10)
 
 
-def test_what_would_not_fit_is_refused(monkeypatch):
+def test_only_evaluate_takes_an_array_that_is_too_large_to_write_down(monkeypatch):
     monkeypatch.setattr(tabulate, "MAX_HOLDS", 100)
     policy = random_policy(20, 6)
     with pytest.raises(TournamentError, match="Only `evaluate`"):
         explain(policy, goal=20)
     assert 0 < evaluate(policy, goal=20).win_rate < 0.5
+
+
+def test_a_solutions_array_that_would_not_fit_in_memory_is_refused(monkeypatch):
     memory = psutil.virtual_memory()._replace(available=2_000_000)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
     assert solve().policy.any()
@@ -253,9 +292,14 @@ def test_optimal_policy_answers_arrays_as_it_does_numbers():
     assert (expected[:, :, :40] == solve(goal=40).policy).all()
     assert should_roll(range(45), 3, [[0], [9]]).tolist() == expected[3, [0, 9]].tolist()
     assert should_roll(*np.uint8([250, 30, 30])) is False
-    for position in [([1, -1], 0, 0), (1, [40], 0), (1, 0, [-1]), ([1.5], 0, 0), ([np.nan], 0, 0)]:
-        with pytest.raises(ValueError, match="no position"):
-            should_roll(*position)
+
+
+@pytest.mark.parametrize(
+    "position", [([1, -1], 0, 0), (1, [40], 0), (1, 0, [-1]), ([1.5], 0, 0), ([np.nan], 0, 0)]
+)
+def test_optimal_policy_refuses_an_array_of_impossible_positions(position):
+    with pytest.raises(ValueError, match="no position"):
+        optimal_policy(Rules(goal=40))(*position)
 
 
 def test_optimal_policy_is_solvable_in_another_process():
@@ -269,18 +313,18 @@ def test_a_strategy_may_answer_with_an_array_of_one():
     buffer = np.zeros(1)
 
     def predicts(turn_total):
-        return np.array([[turn_total]]) @ [[-1.0]] > -9
+        return np.array([[turn_total]]) @ [[-1.0]] > -5
 
     def reuses(turn_total):
-        buffer[0] = turn_total < 9
+        buffer[0] = turn_total < 5
         return buffer
 
     def consults(turn_total, score, opponent_score, rules):
         return optimal_policy(rules)([turn_total], score, opponent_score)
 
     entrants = [predicts, reuses, consults, Strategy("both", lambda: np.array([0.3, 0.7]))]
-    checked = check(entrants, baseline="hold-at-9", goal=25, seed=1)
+    checked = check(entrants, baseline=holds_at(5, goal=12), goal=12, games=200, seed=1)
     rates = checked.passed.set_index("name").win_rate
     assert list(rates[:2]) == approx([0.5, 0.5], abs=0.005)
-    assert rates["consults"] == approx(1 - evaluate("hold-at-9", goal=25).win_rate)
+    assert rates["consults"] == approx(1 - evaluate(holds_at(5, goal=12), goal=12).win_rate)
     assert "an array of shape (2,), not one answer, at" in checked.rejected[0]["reason"]

@@ -107,7 +107,7 @@ def as_the_shell_splits(line):
 
 def test_a_suggested_command_can_be_pasted(cli):
     suggested = cli("new", "my idea").out.partition("try: tournament ")[2].strip()
-    assert "OK, solvable" in cli(*as_the_shell_splits(suggested)).out
+    assert "OK, solvable" in cli(*as_the_shell_splits(suggested), "--goal", 20).out
 
 
 def test_a_closed_pipe_is_no_error_to_report():

@@ -92,8 +92,10 @@ class Options:
 
     @property
     def limits(self) -> Limits:
-        private = (*self.private, self.roster) if self.roster else self.private
-        return Limits(self.timeout, self.memory, self.sandbox, self.classpath, private)
+        private = list(self.private)
+        if self.roster:
+            private.append(self.roster)
+        return Limits(self.timeout, self.memory, self.sandbox, self.classpath, tuple(private))
 
     @property
     def solvable_games(self) -> int:
