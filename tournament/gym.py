@@ -11,7 +11,9 @@ import numpy as np
 from tournament.analysis.opponents import solvable
 from tournament.engine.episodes import Episodes
 from tournament.engine.ndarrays import Booleans, Floats, Integers
+from tournament.engine.tabulated import Tabulated
 from tournament.options.keywords import EntrantLike, Loading, options_from, with_keywords
+from tournament.pig.rules import Rules
 from tournament.support.errors import UsageError, whole_number
 
 try:
@@ -40,8 +42,12 @@ class PigEnv(gymnasium.Env[Integers, Any]):
         render_mode: None = None,
         **keywords: Unpack[Loading],
     ) -> None:
-        self._episodes, self.observation_space = _set_up(opponent, 1, render_mode, keywords)
-        self.action_space, self._is_playing = gymnasium.spaces.Discrete(2), False
+        _check_render_mode(render_mode)
+        tabulated = _tabulated(opponent, keywords)
+        self._episodes = Episodes(tabulated, count=1)
+        self._is_playing = False
+        self.observation_space = _positions_space(tabulated.rules)
+        self.action_space = gymnasium.spaces.Discrete(2)
 
     def reset(
         self, *, seed: int | None = None, options: _Info | None = None
@@ -53,9 +59,10 @@ class PigEnv(gymnasium.Env[Integers, Any]):
     def step(self, action: Any) -> tuple[Integers, float, bool, bool, _Info]:
         if not self._is_playing:
             raise gymnasium.error.ResetNeeded("No game is being played. Call reset() first.")
-        seen, rewards, ended, stopped = self._episodes.step(_rolls(action, 1), self.np_random)
-        self._is_playing = not (ended[0] or stopped[0])
-        return seen[0], float(rewards[0]), bool(ended[0]), bool(stopped[0]), {}
+        step = self._episodes.step(_rolls(action, 1), self.np_random)
+        ended, stopped = bool(step.ended[0]), bool(step.stopped[0])
+        self._is_playing = not (ended or stopped)
+        return step.positions[0], float(step.rewards[0]), ended, stopped, {}
 
 
 class PigVectorEnv(VectorEnv[Integers, Any, Any]):
@@ -69,14 +76,16 @@ class PigVectorEnv(VectorEnv[Integers, Any, Any]):
         render_mode: None = None,
         **keywords: Unpack[Loading],
     ) -> None:
-        self.num_envs = count = whole_number("num_envs", num_envs, 1, MAX_GAMES)
-        self.metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}
-        self._episodes, positions = _set_up(opponent, count, render_mode, keywords)
-        self.single_observation_space = positions
-        self.single_action_space = gymnasium.spaces.Discrete(2)
-        self.observation_space = batch_space(positions, count)
-        self.action_space = batch_space(self.single_action_space, count)
+        self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
+        _check_render_mode(render_mode)
+        tabulated = _tabulated(opponent, keywords)
+        self._episodes = Episodes(tabulated, self.num_envs)
         self._is_playing = False
+        self.metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.single_observation_space = _positions_space(tabulated.rules)
+        self.single_action_space = gymnasium.spaces.Discrete(2)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(
         self, *, seed: int | None = None, options: _Info | None = None
@@ -90,27 +99,36 @@ class PigVectorEnv(VectorEnv[Integers, Any, Any]):
     def step(self, actions: Any) -> tuple[Integers, Floats, Booleans, Booleans, _Info]:
         if not self._is_playing:
             raise gymnasium.error.ResetNeeded("No game is being played. Call reset() first.")
-        return *self._episodes.step(_rolls(actions, self.num_envs), self.np_random), {}
+        step = self._episodes.step(_rolls(actions, self.num_envs), self.np_random)
+        return step.positions, step.rewards, step.ended, step.stopped, {}
 
 
-def _set_up(
-    opponent: EntrantLike | None, count: int, render_mode: None, keywords: Loading
-) -> tuple[Episodes, gymnasium.Space[Integers]]:
+def _check_render_mode(render_mode: str | None) -> None:
     if render_mode is not None:  # Libraries that ask for one try again without after a TypeError.
         raise TypeError(f"Pig-v0 draws nothing, so it has no render_mode {render_mode!r}")
-    options = options_from(keywords, exact=True)
-    _, tables = solvable(opponent, options, "opponent")
-    highest = max(1, options.rules.goal - 1)
-    return Episodes(tables, count), gymnasium.spaces.Box(0, highest, (3,), np.int64)
+
+
+def _tabulated(opponent: EntrantLike | None, keywords: Loading) -> Tabulated:
+    """Load the opponent and write its decisions down, or refuse if it cannot be solved."""
+    _, tabulated = solvable(opponent, options_from(keywords, exact=True), "opponent")
+    return tabulated
+
+
+def _positions_space(rules: Rules) -> gymnasium.Space[Integers]:
+    highest = max(1, rules.goal - 1)  # Gymnasium warns of a box whose two ends are equal.
+    return gymnasium.spaces.Box(0, highest, (3,), np.int64)
 
 
 def _rolls(actions: object, count: int) -> Booleans:
+    """Check that there is a 0 or a 1 for each game, and return where it is 1."""
     given = np.asarray(actions).ravel()
     if len(given) != count:
         raise UsageError(f"There must be one action for each game: {count}, not {len(given)}.")
     rolls = given == 1
-    if np.count_nonzero(wrong := rolls == (given == 0)):
-        raise UsageError(f"An action is 1 to roll or 0 to hold, not {given[wrong].tolist()[0]!r}.")
+    is_valid = rolls | (given == 0)
+    if np.count_nonzero(is_valid) < count:  # For a few games, this is much quicker than all().
+        wrong = given[~is_valid].tolist()[0]
+        raise UsageError(f"An action is 1 to roll or 0 to hold, not {wrong!r}.")
     return np.asarray(rolls)
 
 

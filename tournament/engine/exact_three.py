@@ -1,6 +1,7 @@
 """The exact chances of three turn tables, by a backward sweep over all three scores.
 
-The banked score must be safe. Scores then only rise, and one sweep is enough.
+The banked score must be safe. Scores then only rise, and one sweep is enough. The players are A, B
+and C, and move in that order. A *value* is a pair: A's chance to win, and B's. C has the rest.
 """
 
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from tournament.engine.turns import GAIN, LOWEST, START, STOP, STRIDE, WIN, Turn
 from tournament.pig.rules import Rules
 
 MAX_GOAL = 150  # The sweep takes 16 bytes for each three scores: 56 MB here.
+PAIR = 2  # The numbers in a value.
 
 u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
 
@@ -23,65 +25,82 @@ def can_solve(rules: Rules) -> bool:
 
 
 def exact_rates_of_three(sides: Sequence[TurnTable], rules: Rules) -> Floats:
-    """The chance to win at [side, seat], over both orders of the other two."""
-    goal, seatings = rules.goal, all_seatings(3)
-    cube, rates = np.zeros((goal + STRIDE) * goal**2 * 2), []
+    """Return the chance to win at [side, seat], averaged over both orders of the other two."""
+    seatings = all_seatings(3)
+    buffer = np.zeros((rules.goal + STRIDE) * rules.goal**2 * PAIR)
+    chances_by_seat = []
     for a, b, c in seatings[::3].tolist():  # One sweep serves all three rotations of an order.
-        starts = _sweep(sides[a], sides[b], sides[c], cube)
-        for first, (a_wins, b_wins) in enumerate(starts):
-            rates.append(np.roll([a_wins, b_wins, 1 - a_wins - b_wins], -first))
-    return np.asarray(by_side(seatings, np.array(rates)) / 2).clip(0, 1)
-
-
-@inlined
-def _after_banking(
-    table: TurnTable, plan: u64, values: Floats, at: u64, step: u64
-) -> tuple[float, float]:
-    """The sums, over what `plan` can bank, of its chance times the two values that follow."""
-    first = second = 0.0
-    k, at = u64(table.spans[plan, START]), at + u64(table.spans[plan, LOWEST]) * step
-    while k < table.spans[plan, STOP]:
-        for _ in range(STRIDE):
-            first += table.banks[k] * values[at]
-            second += table.banks[k] * values[at + u64(1)]
-            k, at = k + u64(1), at + step
-    return first, second
+        starting_values = _sweep(sides[a], sides[b], sides[c], buffer)
+        for first_mover, (a_wins, b_wins) in enumerate(starting_values):
+            chances = [a_wins, b_wins, 1 - a_wins - b_wins]
+            chances_by_seat.append(np.roll(chances, -first_mover))
+    return np.asarray(by_side(seatings, np.array(chances_by_seat)) / 2).clip(0, 1)
 
 
 @kernel
 def _sweep(a: TurnTable, b: TurnTable, c: TurnTable, b_moves: Floats) -> Floats:
-    """A's and B's chances, with A, B or C to move first. They move in that order; C has the rest.
+    """Return the values of a new game, with A, B or C to move first.
 
-    Values come in such pairs. A turn changes only the mover's score, so those with B to move are
-    kept for all scores, those with C for one score of A's, and those with A for one of B's too.
+    A turn changes only the mover's score. So the values with B to move are kept for all three
+    scores, those with C to move for only the current score of A's, and those with A to move for
+    only the current scores of both A and B.
     """
     goal = len(a.index)
-    c_moves, a_moves = np.zeros((goal + STRIDE) * goal * 2), np.zeros((goal + STRIDE) * 2)
-    a_step, b_step, c_step = u64(2 * goal * goal), u64(2 * goal), u64(2)
-    for a_left in range(goal):
-        i = u64(goal - 1 - a_left)
-        for b_left in range(goal):
-            j = u64(goal - 1 - b_left)
-            for c_left in range(goal):
-                k = u64(goal - 1 - c_left)
-                a_plan, b_plan = u64(a.index[i, max(j, k)]), u64(b.index[j, max(i, k)])
-                c_plan = u64(c.index[k, max(i, j)])
+    c_moves = np.zeros((goal + STRIDE) * goal * PAIR)
+    a_moves = np.zeros((goal + STRIDE) * PAIR)
+    # How far one point of each player's moves a position in these flat arrays.
+    a_stride, b_stride, c_stride = u64(PAIR * goal * goal), u64(PAIR * goal), u64(PAIR)
+    for a_step in range(goal):
+        a_score = u64(goal - 1 - a_step)
+        for b_step in range(goal):
+            b_score = u64(goal - 1 - b_step)
+            for c_step in range(goal):
+                c_score = u64(goal - 1 - c_step)
+                a_plan = u64(a.index[a_score, max(b_score, c_score)])
+                b_plan = u64(b.index[b_score, max(a_score, c_score)])
+                c_plan = u64(c.index[c_score, max(a_score, b_score)])
                 if not (a_plan and b_plan and c_plan):
                     continue
-                in_row = k * c_step
-                in_plane = j * b_step + in_row
-                in_cube = i * a_step + in_plane
-                # x, y, z: the chances that a turn changes the scores; p, q, r: what that is worth.
-                x, y, z = a.ends[a_plan, GAIN], b.ends[b_plan, GAIN], c.ends[c_plan, GAIN]
-                p = _after_banking(a, a_plan, b_moves, in_cube, a_step)
-                q = _after_banking(b, b_plan, c_moves, in_plane, b_step)
-                r = _after_banking(c, c_plan, a_moves, in_row, c_step)
-                p, q = (p[0] + a.ends[a_plan, WIN], p[1]), (q[0], q[1] + b.ends[b_plan, WIN])
-                # Not 1 - (1 - x)(1 - y)(1 - z), which is 0 when a turn almost never succeeds.
-                change = x + (1 - x) * (y + (1 - y) * z)
-                for n in range(2):
-                    worth = p[n] + (1 - x) * (q[n] + (1 - y) * r[n])
-                    a_moves[in_row + u64(n)] = value = worth / change if change else 1 / 3
-                    c_moves[in_plane + u64(n)] = value = r[n] + (1 - z) * value
-                    b_moves[in_cube + u64(n)] = q[n] + (1 - y) * value
-    return np.stack((a_moves[:2], b_moves[:2], c_moves[:2]))
+                a_at = c_score * c_stride
+                c_at = b_score * b_stride + a_at
+                b_at = a_score * a_stride + c_at
+
+                # For each player: the chance that its turn changes the scores, and the values
+                # after those changes, weighted by their chances.
+                a_change = a.ends[a_plan, GAIN]
+                b_change = b.ends[b_plan, GAIN]
+                c_change = c.ends[c_plan, GAIN]
+                a_gain = _after_banking(a, a_plan, b_moves, b_at, a_stride)
+                b_gain = _after_banking(b, b_plan, c_moves, c_at, b_stride)
+                c_gain = _after_banking(c, c_plan, a_moves, a_at, c_stride)
+                a_gain = (a_gain[0] + a.ends[a_plan, WIN], a_gain[1])
+                b_gain = (b_gain[0], b_gain[1] + b.ends[b_plan, WIN])
+
+                # One minus the chance of three lost turns would be 0 where turns rarely succeed.
+                round_change = a_change + (1 - a_change) * (b_change + (1 - b_change) * c_change)
+                for n in range(PAIR):
+                    after_a_fails = b_gain[n] + (1 - b_change) * c_gain[n]
+                    round_gain = a_gain[n] + (1 - a_change) * after_a_fails
+                    a_value = round_gain / round_change if round_change else 1 / 3
+                    c_value = c_gain[n] + (1 - c_change) * a_value
+                    a_moves[a_at + u64(n)] = a_value
+                    c_moves[c_at + u64(n)] = c_value
+                    b_moves[b_at + u64(n)] = b_gain[n] + (1 - b_change) * c_value
+    return np.stack((a_moves[:PAIR], b_moves[:PAIR], c_moves[:PAIR]))
+
+
+@inlined
+def _after_banking(
+    table: TurnTable, plan: u64, values: Floats, at: u64, stride: u64
+) -> tuple[float, float]:
+    """Sum, over each amount that `plan` can bank, its chance times the value that follows."""
+    a_wins = b_wins = 0.0
+    bank = u64(table.spans[plan, START])
+    at += u64(table.spans[plan, LOWEST]) * stride
+    while bank < table.spans[plan, STOP]:
+        for _ in range(STRIDE):  # The compiler unrolls a loop of fixed length.
+            a_wins += table.banks[bank] * values[at]
+            b_wins += table.banks[bank] * values[at + u64(1)]
+            bank += u64(1)
+            at += stride
+    return a_wins, b_wins

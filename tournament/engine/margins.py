@@ -1,25 +1,30 @@
-"""95% margins of error."""
+"""95% margins of error. Each function takes numbers, or arrays with an item for each pairing."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tournament.engine.ndarrays import Floats
 
-Z = 1.959963984540054
+Z = 1.959963984540054  # The normal distribution's 97.5% point.
 
-# What the games of one load have in common: nothing, a memory, or luck that was drawn in loading.
-INDEPENDENT, SHARE_MEMORY, SHARE_LUCK = range(3)
+# A live entrant is loaded afresh now and then. What do the games of one load have in common?
+INDEPENDENT = 0  # Nothing.
+SHARE_MEMORY = 1  # What it remembers from one to the next.
+SHARE_LUCK = 2  # Random numbers that it took while loading.
+
+# By the "rule of three", what has not been seen in n samples may still happen in 3 of every n.
+UNSEEN = 3
 
 
 def margin_of_rate(wins: ArrayLike, games: ArrayLike) -> Floats:
-    """The Agresti-Coull half-width. It is never 0, which is kept to mean "exact"."""
-    padded = np.asarray(games, float) + Z**2
-    rate = (np.asarray(wins, float) + Z**2 / 2) / padded
-    return np.asarray(Z * np.sqrt(rate * (1 - rate) / padded))
+    """Return the Agresti-Coull half-width. It is never 0, which is kept to mean "exact"."""
+    padded_games = np.asarray(games, float) + Z**2
+    rate = (np.asarray(wins, float) + Z**2 / 2) / padded_games
+    return np.asarray(Z * np.sqrt(rate * (1 - rate) / padded_games))
 
 
 def t_quantile(degrees: ArrayLike) -> Floats:
-    """Student's t at 97.5%: exact for 1 and 2 degrees of freedom, within 0.2% beyond."""
+    """Return Student's t at 97.5%: exact for 1 and 2 degrees of freedom, and within 0.2% beyond."""
     n = np.asarray(degrees, float)
     series = (
         Z
@@ -28,15 +33,19 @@ def t_quantile(degrees: ArrayLike) -> Floats:
         + (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / (384 * n**3)
         + (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / (92160 * n**4)
     )
-    closed_forms = [np.tan(0.475 * np.pi), 0.95 / np.sqrt(0.04875)]
-    return np.asarray(np.select([n == 1, n == 2], closed_forms, series))
+    with_one = np.tan(0.475 * np.pi)
+    with_two = 0.95 / np.sqrt(0.04875)
+    return np.asarray(np.select([n == 1, n == 2], [with_one, with_two], series))
 
 
 def margin_of_mean(total: ArrayLike, squares: ArrayLike, weight: ArrayLike, n: ArrayLike) -> Floats:
-    """From `n` independent samples, given the sums of their weights, and of w * x and w * x * x."""
+    """Return Student's margin for the weighted mean of `n` independent samples.
+
+    For samples x with weights w, the other arguments are the sums of w * x, of w * x * x, and of w.
+    """
     degrees = np.maximum(np.subtract(n, 1), 1)
-    spread = np.maximum(squares - np.square(total) / np.asarray(weight), 0) / degrees
-    return np.asarray(t_quantile(degrees) * np.sqrt(spread / weight))
+    variance = np.maximum(squares - np.square(total) / np.asarray(weight), 0) / degrees
+    return np.asarray(t_quantile(degrees) * np.sqrt(variance / weight))
 
 
 def margin_of_live_play(
@@ -47,18 +56,28 @@ def margin_of_live_play(
     loads: ArrayLike,
     dependence: ArrayLike,
 ) -> Floats:
-    """The margin of a mean score, over `pairs` of games (one from each seat) in some `loads`.
+    """Return the margin of a mean score, over `pairs` of games (one from each seat) and `loads`.
 
     `total` and `squares` add up the pairs' means and their squares. `load_squares` adds up each
-    load's total squared, over its pairs.
+    load's total squared, over its pairs. `dependence` is one of the three kinds above.
     """
     pairs, loads = np.asarray(pairs, float), np.asarray(loads, float)
-    margin = margin_of_mean(total, squares, pairs, pairs)
-    between_loads = np.maximum(margin, margin_of_mean(total, load_squares, pairs, loads))
-    # What has not been seen yet may still happen: by the "rule of three", in 3 samples of n. A rare
-    # game may cost most of a win, and a rare load half. Memory may send a load either way, and
-    # every load so far may have gone the same way.
-    unseen_games = 1.5 * np.maximum(2 / 3, 0.5 + abs(total / pairs - 0.5).clip(0, 0.5)) / pairs
-    unseen_loads = np.choose(np.asarray(dependence), [0, 0.5**loads, 1.5 / loads])
-    margin = np.where(np.equal(dependence, INDEPENDENT), margin, between_loads)
-    return np.asarray(np.minimum(np.hypot(margin, np.maximum(unseen_games, unseen_loads)), 1))
+    over_pairs = margin_of_mean(total, squares, pairs, pairs)
+    over_loads = margin_of_mean(total, load_squares, pairs, loads)
+    is_independent = np.equal(dependence, INDEPENDENT)
+    seen = np.where(is_independent, over_pairs, np.maximum(over_pairs, over_loads))
+    unseen = np.maximum(_unseen_games(total / pairs, pairs), _unseen_loads(loads, dependence))
+    return np.asarray(np.minimum(np.hypot(seen, unseen), 1))
+
+
+def _unseen_games(mean: Floats, pairs: Floats) -> Floats:
+    """Allow for games too rare to have come up, each of which may be worth most of a win."""
+    furthest_result = 0.5 + abs(mean - 0.5).clip(0, 0.5)
+    return np.asarray(UNSEEN / 2 * np.maximum(2 / 3, furthest_result) / pairs)
+
+
+def _unseen_loads(loads: Floats, dependence: ArrayLike) -> Floats:
+    """Allow for loads of a kind that has not come up."""
+    if_memory = 0.5**loads  # It may send a load either way, and all may have gone the same way.
+    if_luck = UNSEEN / 2 / loads  # A rare load may be worth half a win.
+    return np.asarray(np.choose(np.asarray(dependence), [0, if_memory, if_luck]))

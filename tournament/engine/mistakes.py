@@ -11,8 +11,15 @@ from tournament.pig.game import Position
 
 HABITS = {EARLY: "holds too early", LATE: "rolls too long"}
 
+# The scores that divide the situations, as shares of the goal.
+NEAR_THE_GOAL = 0.8
+HALFWAY = 0.5
+CLEAR_LEAD = 0.15
+
 
 class Mistake(NamedTuple):
+    """One bad habit, in one kind of situation."""
+
     when: str
     habit: str
     cost: float  # In win rate, as a fraction.
@@ -23,12 +30,14 @@ class Mistake(NamedTuple):
     def points(self) -> str:
         """Its cost, in points of win rate."""
         points = 100 * self.cost
-        decimals = 1 if points >= 0.95 else 2 if points >= 0.0095 else 4
-        margin = f" ± {100 * self.margin:.{max(decimals, 2)}f}" if self.margin else ""
-        return f"{points:.{decimals}f}{margin}"
+        decimals = _decimals_for(points)
+        if not self.margin:
+            return f"{points:.{decimals}f}"
+        return f"{points:.{decimals}f} ± {100 * self.margin:.{max(decimals, 2)}f}"
 
     @property
     def advice(self) -> str:
+        """A sentence that gives the example."""
         total, score, opponent_score = self.example
         made, right = ("holds", "roll") if self.habit == HABITS[EARLY] else ("rolls", "hold")
         return (
@@ -38,44 +47,73 @@ class Mistake(NamedTuple):
 
     @property
     def sentence(self) -> str:
+        """The whole mistake in words, with its cost and its example."""
         cost = f"this costs {self.points} points of win rate"
         return f"When {self.when}, it {self.habit}: {cost}. {self.advice}"
 
 
+def _decimals_for(points: float) -> int:
+    """Choose enough decimals that a small cost does not look like none."""
+    if points >= 0.95:
+        return 1
+    if points >= 0.0095:
+        return 2
+    return 4
+
+
+class Situations(NamedTuple):
+    descriptions: list[str]
+    numbers: Integers  # Which description applies, at [score, opponent_score].
+
+
 @lru_cache(maxsize=4)
-def situations(goal: int) -> tuple[list[str], Integers]:
-    """Six descriptions, and the first of them that applies at [score, opponent_score]."""
-    near, half, lead = (max(1, round(share * goal)) for share in (0.8, 0.5, 0.15))
+def situations(goal: int) -> Situations:
+    """Divide the pairs of scores into six situations. Each pair goes to the first that fits."""
+    near = max(1, round(NEAR_THE_GOAL * goal))
+    half = max(1, round(HALFWAY * goal))
+    clear = max(1, round(CLEAR_LEAD * goal))
     score, opponent_score = np.indices((goal, goal))
-    tests = {
+    lead = score - opponent_score
+    fits = {
         f"the opponent has {near} or more": opponent_score >= near,
         f"it alone has {near} or more": score >= near,
         f"both have {half} to {near - 1}": np.minimum(score, opponent_score) >= half,
-        f"it has under {half} and trails by {lead} or more": opponent_score - score >= lead,
-        f"the opponent has under {half} and trails by {lead} or more": score - opponent_score
-        >= lead,
-        "the scores are close early on": score >= 0,
+        f"it has under {half} and trails by {clear} or more": lead <= -clear,
+        f"the opponent has under {half} and trails by {clear} or more": lead >= clear,
+        "the scores are close early on": np.full((goal, goal), True),
     }
-    return list(tests), np.argmax(list(tests.values()), axis=0)
+    return Situations(list(fits), np.argmax(list(fits.values()), axis=0))
+
+
+def by_situation(costs: Floats) -> Floats:
+    """Add up costs at [EARLY or LATE, score, opponent_score] to [EARLY or LATE, situation]."""
+    descriptions, numbers = situations(costs.shape[1])
+    return np.array(
+        [np.bincount(numbers.ravel(), of_kind.ravel(), len(descriptions)) for of_kind in costs]
+    )
 
 
 def grouped(
     worst: Floats, worst_totals: Integers, costs: Floats, margins: Floats | None = None
 ) -> list[Mistake]:
-    """Costliest first. The `costs` and their `margins` are at [EARLY or LATE, situation]."""
-    descriptions, situation = situations(worst.shape[1])
-    margins = np.zeros_like(costs) if margins is None else margins
+    """List the mistakes, costliest first.
+
+    `worst` and `worst_totals` are as in `Regrets`. The `costs` and their `margins` are at
+    [EARLY or LATE, situation].
+    """
+    goal = worst.shape[1]
+    descriptions, numbers = situations(goal)
     mistakes = []
-    for kind, number in np.argwhere(costs > 0).tolist():
-        within = np.where(situation == number, worst[kind], -1)
-        score, opponent_score = divmod(int(within.argmax()), len(within))
-        example = Position(int(worst_totals[kind, score, opponent_score]), score, opponent_score)
-        cost, margin = float(costs[kind, number]), float(margins[kind, number])
-        mistakes.append(Mistake(descriptions[number], HABITS[kind], cost, margin, example))
+    for kind, situation in np.argwhere(costs > 0).tolist():
+        worst_here = np.where(numbers == situation, worst[kind], -1)
+        score, opponent_score = divmod(int(worst_here.argmax()), goal)
+        total = int(worst_totals[kind, score, opponent_score])
+        mistake = Mistake(
+            when=descriptions[situation],
+            habit=HABITS[kind],
+            cost=float(costs[kind, situation]),
+            margin=0.0 if margins is None else float(margins[kind, situation]),
+            example=Position(total, score, opponent_score),
+        )
+        mistakes.append(mistake)
     return sorted(mistakes, key=lambda mistake: -mistake.cost)
-
-
-def by_situation(costs: Floats) -> Floats:
-    """Costs at [kind, score, opponent_score], summed to [kind, situation]."""
-    descriptions, situation = situations(costs.shape[1])
-    return np.array([np.bincount(situation.ravel(), c.ravel(), len(descriptions)) for c in costs])

@@ -9,6 +9,9 @@ from tournament.engine.ndarrays import Floats, Integers
 from tournament.pig.policy import Policy, patterns_of
 from tournament.pig.questions import OPPONENT_SCORE, SCORE, TURN_TOTAL
 
+# The most rows to ask about at once. With more, fresh memory costs more than the batch saves.
+BATCH = 2**13
+
 
 class Positions(NamedTuple):
     """A batch of questions, laid out as pig/questions.py describes."""

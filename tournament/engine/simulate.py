@@ -1,171 +1,259 @@
-"""Simulated games between turn tables, at one random draw per turn.
+"""Simulated games between samplers, at one random number for each turn.
 
-Many games run side by side in lanes, one short loop per phase, so that the compiler can use
-vector instructions. Each lane plays a fixed number of games: taking the first games to finish
-would favour short ones.
+Many games run side by side in *lanes*. Each lane plays a fixed number of games, since taking the
+first games to finish would favour short ones.
+
+The kernels are written so that the compiler can use vector instructions, which is where their speed
+comes from. That is why each phase is its own short loop over the lanes, why every sum is cast back
+to 32 bits, and why they compute with booleans instead of branching.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from tournament.engine.compiling import inlined, kernel
 from tournament.engine.ndarrays import Integers
 from tournament.engine.samplers import Sampler
-from tournament.pig.rules import MAX_PLAYERS, Rules, turn_limit
+from tournament.pig.rules import MAX_PLAYERS, Rules, end_of_game, turn_limit
 
 LANES = 128
+MAX_TURNS_PER_BLOCK = 2**30
 SLOT_BITS = 12  # A lane's slot and its two scores share 32 bits, which saves a load.
+TURNS_BETWEEN_CHECKS = 32  # A lane that is done counts no more games, so it may run on a little.
 
 i32, u32, u64 = np.int32, np.uint32, np.uint64
 
 
+class Simulated(NamedTuple):
+    wins: int  # The first player's.
+    stopped: int  # The games that reached the turn limit.
+
+
 def games_per_block(rules: Rules) -> int:
-    """Games in one kernel call: few enough that it is short even if none of them ends."""
-    return 2**30 // turn_limit(rules) // LANES * LANES
+    """Return the games for one kernel call: so few that it is short even if none of them ends."""
+    games_per_lane = MAX_TURNS_PER_BLOCK // turn_limit(rules) // LANES
+    return games_per_lane * LANES
 
 
-def simulate(
-    first: Sampler, second: Sampler, rules: Rules, games: int, seed: int
-) -> tuple[int, int]:
-    """How many of `games` the first player wins, and how many reach the turn limit."""
-    state = np.random.SeedSequence(seed).generate_state(3 * LANES)
-    return _play(first, second, rules.goal, turn_limit(rules) // 2, games, state)
+def simulate(first: Sampler, second: Sampler, rules: Rules, games: int, seed: int) -> Simulated:
+    """Play `games` between two players, with `first` always moving first."""
+    end = end_of_game(rules)
+    max_rounds = end.turn_limit // 2
+    return Simulated(*_play_two(first, second, end.goal, max_rounds, games, _generators(seed)))
 
 
 def simulate_seatings(
     sides: Sequence[Sampler], seatings: Integers, rules: Rules, games: int, seed: int
 ) -> Integers:
     """Play `games` in each seating. Returns the wins at [seating, seat]; the rest were stopped."""
-    state = np.random.SeedSequence(seed).generate_state(3 * LANES)
-    padded = (*sides, *[sides[0]] * (MAX_PLAYERS - len(sides)))  # One kernel serves every size.
+    end = end_of_game(rules)
+    max_rounds = end.turn_limit // len(sides)
+    # Numba would compile the kernel again for each length of tuple.
+    padding = (sides[0],) * (MAX_PLAYERS - len(sides))
     wins = np.zeros(seatings.shape, np.int64)
-    _play_table(padded, seatings, rules.goal, turn_limit(rules) // len(sides), games, state, wins)
+    _play_many((*sides, *padding), seatings, end.goal, max_rounds, games, _generators(seed), wins)
     return wins
 
 
-@inlined
-def _draw(state: Integers, counter: np.uint32, draws: Integers) -> None:
-    """Advance each lane's own SFC32 generator (C. Doty-Humphrey, PractRand)."""
-    for n in range(LANES):
-        a, b, c = state[n], state[LANES + n], state[2 * LANES + n]
-        draws[n] = draw = u32(a + b + counter)
-        state[n] = b ^ (b >> u32(9))
-        state[LANES + n] = c + u32(c << u32(3))
-        state[2 * LANES + n] = u32(u32(c << u32(21)) | (c >> u32(11))) + draw
-
-
-@inlined
-def _take_turns(
-    player: Sampler,
-    goal: np.uint32,
-    own: Integers,
-    other: Integers,
-    changes: Integers,
-    draws: Integers,
-    places: Integers,
-    picked: Integers,
-) -> None:
-    """Play one turn in every lane, changing the scores in `own`."""
-    offsets, entries, bits, after_lost_turn = player
-    shift, further, last = u32(32 - bits) & u32(31), u32(after_lost_turn), i32(goal - 1)
-    for n in range(LANES):
-        # Where the game has just been won, this turn is ignored, but must stay within the table.
-        scores = u32(u32(own[n]) * goal + u32(min(other[n], last)))
-        slot = u32(draws[n] >> shift) | u32(further if changes[n] == 0 else 0)
-        places[n] = u32(scores << u32(SLOT_BITS)) | slot
-    for n in range(LANES):  # The one loop that cannot use vectors. Half of all the time goes here.
-        place = places[n]
-        picked[n] = entries[u32(offsets[place >> u32(SLOT_BITS)] + (place & u32(2**SLOT_BITS - 1)))]
-    halves = picked.view(u32)
-    for n in range(LANES):
-        both, cutoff = halves[2 * n], halves[2 * n + 1]
-        changes[n] = change = i32(i32(both << u32(16) if draws[n] < cutoff else both) >> i32(16))
-        own[n] = max(i32(own[n] + change), i32(0))
+def _generators(seed: int) -> Integers:
+    """Seed a random number generator for each lane. Each has three words of state."""
+    return np.random.SeedSequence(seed).generate_state(3 * LANES)
 
 
 @kernel
-def _play(
-    first: Sampler, second: Sampler, goal: int, max_rounds: int, games: int, state: Integers
+def _play_two(
+    first: Sampler, second: Sampler, goal: int, max_rounds: int, games: int, generators: Integers
 ) -> tuple[int, int]:
-    a, b, rounds = np.zeros(LANES, i32), np.zeros(LANES, i32), np.zeros(LANES, i32)
-    wins, stopped, left = np.zeros(LANES, i32), np.zeros(LANES, i32), np.zeros(LANES, i32)
-    draws, places, picked = np.zeros(LANES, u32), np.zeros(LANES, u32), np.zeros(LANES, u64)
-    changes = np.zeros(LANES, i32)  # What the latest turn did to its player's score.
-    for n in range(LANES):
-        left[n] = (games + n) // LANES
-    counter, playing, target, limit = u32(0), True, i32(goal), i32(max_rounds)
-    while playing:
-        _draw(state, counter, draws)
-        _take_turns(first, u32(goal), a, b, changes, draws, places, picked)
-        _draw(state, u32(counter + 1), draws)
-        _take_turns(second, u32(goal), b, a, changes, draws, places, picked)
-        counter = u32(counter + 2)
-        for n in range(LANES):
-            won, counts, played = a[n] >= target, left[n] > 0, i32(rounds[n] + 1)
-            ended = won | (b[n] >= target)
-            over = ended | (played >= limit)
-            wins[n] += won & counts
-            stopped[n] += over & (not ended) & counts
-            left[n] -= over
-            a[n], b[n] = i32(0) if over else a[n], i32(0) if over else b[n]
-            rounds[n] = i32(0) if over else played
-        if counter % 32 == 0:  # Now and then is enough: a lane that is done counts no more games.
-            playing = False
-            for n in range(LANES):
-                playing |= left[n] > 0
-    total_wins = total_stopped = 0
-    for n in range(LANES):
-        total_wins, total_stopped = total_wins + wins[n], total_stopped + stopped[n]
-    return total_wins, total_stopped
+    """Return the first player's wins, and the games that were stopped."""
+    first_scores = np.zeros(LANES, i32)
+    second_scores = np.zeros(LANES, i32)
+    rounds = np.zeros(LANES, i32)
+    wins = np.zeros(LANES, i32)
+    stopped = np.zeros(LANES, i32)
+    games_left = np.zeros(LANES, i32)
+    scratch = _new_scratch()
+    _share_out(games, games_left)
+    target, limit = i32(goal), i32(max_rounds)
+    turn = u32(0)
+    while True:
+        _next_randoms(generators, turn, scratch.randoms)
+        _take_turns(first, u32(goal), first_scores, second_scores, scratch)
+        _next_randoms(generators, u32(turn + 1), scratch.randoms)
+        _take_turns(second, u32(goal), second_scores, first_scores, scratch)
+        turn = u32(turn + 2)
+        for lane in range(LANES):
+            counts = games_left[lane] > 0
+            rounds_played = i32(rounds[lane] + 1)
+            first_won = first_scores[lane] >= target
+            is_decided = first_won | (second_scores[lane] >= target)
+            is_over = is_decided | (rounds_played >= limit)
+            wins[lane] += first_won & counts
+            stopped[lane] += is_over & (not is_decided) & counts
+            games_left[lane] -= is_over
+            first_scores[lane] = i32(0) if is_over else first_scores[lane]
+            second_scores[lane] = i32(0) if is_over else second_scores[lane]
+            rounds[lane] = i32(0) if is_over else rounds_played
+        if turn % TURNS_BETWEEN_CHECKS == 0 and not _any_left(games_left):
+            return _total(wins), _total(stopped)
 
 
 @kernel
-def _play_table(
+def _play_many(
     sides: tuple[Sampler, ...],
     seatings: Integers,
     goal: int,
     max_rounds: int,
     games: int,
-    state: Integers,
+    generators: Integers,
     wins: Integers,
 ) -> None:
-    """As `_play`, but each turn is played against the highest of the other scores."""
-    seats, counter, target = seatings.shape[1], u32(0), i32(goal)
-    scores, highest = np.zeros((seats, LANES), i32), np.zeros(LANES, i32)
-    rounds, left, over = np.zeros(LANES, i32), np.zeros(LANES, i32), np.zeros(LANES, i32)
-    draws, places, picked = np.zeros(LANES, u32), np.zeros(LANES, u32), np.zeros(LANES, u64)
-    changes = np.zeros(LANES, i32)
+    """Add up `wins` at [seating, seat]. Each turn is played against the highest other score."""
+    seats = seatings.shape[1]
+    scores = np.zeros((seats, LANES), i32)
+    opponent_scores = np.zeros(LANES, i32)
+    rounds = np.zeros(LANES, i32)
+    games_left = np.zeros(LANES, i32)
+    is_over = np.zeros(LANES, i32)
+    scratch = _new_scratch()
+    turn = u32(0)
     for seating in range(len(seatings)):
-        scores[:], rounds[:], playing = 0, 0, True
-        for n in range(LANES):
-            left[n] = (games + n) // LANES
-        while playing:
+        scores[:] = 0
+        rounds[:] = 0
+        _share_out(games, games_left)
+        while True:
             for seat in range(seats):
-                highest[:] = 0
-                for other in range(seats):
-                    theirs = scores[other]
-                    for n in range(LANES if other != seat else 0):
-                        highest[n] = max(highest[n], theirs[n])
-                _draw(state, counter, draws)
-                player, counter = sides[seatings[seating, seat]], u32(counter + 1)
-                _take_turns(
-                    player, u32(goal), scores[seat], highest, changes, draws, places, picked
-                )
-            over[:] = 0
-            for seat in range(seats):  # The round was played to its end, but the earliest has won.
-                own, won = scores[seat], i32(0)
-                for n in range(LANES):
-                    won = i32(won + ((own[n] >= target) & (over[n] == 0) & (left[n] > 0)))
-                    over[n] |= own[n] >= target
-                wins[seating, seat] += won
-            playing = False
-            for n in range(LANES):
-                over[n] |= rounds[n] + 1 >= max_rounds
-                rounds[n] = i32(0) if over[n] else i32(rounds[n] + 1)
-                left[n] -= over[n]
-                playing |= left[n] > 0
-            for seat in range(seats):
-                own = scores[seat]
-                for n in range(LANES):
-                    own[n] = i32(0) if over[n] else own[n]
+                _find_highest_other(scores, seat, opponent_scores)
+                _next_randoms(generators, turn, scratch.randoms)
+                player = sides[seatings[seating, seat]]
+                _take_turns(player, u32(goal), scores[seat], opponent_scores, scratch)
+                turn = u32(turn + 1)
+            _count_wins(scores, i32(goal), games_left, is_over, wins[seating])
+            _end_round(scores, max_rounds, rounds, games_left, is_over)
+            if not _any_left(games_left):
+                break
+
+
+class _Scratch(NamedTuple):
+    """Room for `_take_turns` to work in, with an item for each lane."""
+
+    randoms: Integers
+    places: Integers  # Both scores, and the slot that the random number picks.
+    entries: Integers  # The sampler's entry there.
+    changes: Integers  # What the latest turn did to its player's score.
+
+
+@inlined
+def _new_scratch() -> _Scratch:
+    return _Scratch(
+        np.zeros(LANES, u32), np.zeros(LANES, u32), np.zeros(LANES, u64), np.zeros(LANES, i32)
+    )
+
+
+@inlined
+def _next_randoms(generators: Integers, counter: np.uint32, randoms: Integers) -> None:
+    """Advance each lane's own SFC32 generator (C. Doty-Humphrey, PractRand)."""
+    for lane in range(LANES):
+        a, b, c = generators[lane], generators[LANES + lane], generators[2 * LANES + lane]
+        random = u32(a + b + counter)
+        randoms[lane] = random
+        generators[lane] = b ^ (b >> u32(9))
+        generators[LANES + lane] = c + u32(c << u32(3))
+        generators[2 * LANES + lane] = u32(u32(c << u32(21)) | (c >> u32(11))) + random
+
+
+@inlined
+def _take_turns(
+    player: Sampler, goal: np.uint32, scores: Integers, opponent_scores: Integers, scratch: _Scratch
+) -> None:
+    """Play one turn in every lane, changing `scores`. `Sampler` explains its entries."""
+    offsets, all_entries, bits, after_lost_turn = player
+    randoms, places, entries, changes = scratch
+    shift = u32(32 - bits) & u32(31)  # The mask tells the compiler that the shift is in range.
+    second_row = u32(after_lost_turn)
+    highest_score = i32(goal - 1)
+    for lane in range(LANES):
+        # Where the game has just been won, this turn is ignored, but must stay within the table.
+        opponent_score = u32(min(opponent_scores[lane], highest_score))
+        both_scores = u32(u32(scores[lane]) * goal + opponent_score)
+        slot = u32(randoms[lane] >> shift) | u32(second_row if changes[lane] == 0 else 0)
+        places[lane] = u32(both_scores << u32(SLOT_BITS)) | slot
+    for lane in range(LANES):  # The one loop that cannot use vectors. Half the time goes here.
+        place = places[lane]
+        offset = offsets[place >> u32(SLOT_BITS)]
+        entries[lane] = all_entries[u32(offset + (place & u32(2**SLOT_BITS - 1)))]
+    halves = entries.view(u32)
+    for lane in range(LANES):
+        both_points, cutoff = halves[2 * lane], halves[2 * lane + 1]
+        # Put the chosen 16 bits on top, so that shifting them down keeps their sign.
+        on_top = i32(both_points << u32(16) if randoms[lane] < cutoff else both_points)
+        change = i32(on_top >> i32(16))
+        changes[lane] = change
+        scores[lane] = max(i32(scores[lane] + change), i32(0))
+
+
+@inlined
+def _find_highest_other(scores: Integers, seat: int, highest: Integers) -> None:
+    """Fill `highest` with each lane's best score, apart from that of `seat`."""
+    highest[:] = 0
+    for other in range(len(scores)):
+        if other != seat:
+            theirs = scores[other]
+            for lane in range(LANES):
+                highest[lane] = max(highest[lane], theirs[lane])
+
+
+@inlined
+def _count_wins(
+    scores: Integers, goal: np.int32, games_left: Integers, is_over: Integers, wins: Integers
+) -> None:
+    """Mark the games that were won in this round, and add them to each seat's `wins`."""
+    is_over[:] = 0
+    for seat in range(len(scores)):  # The round was played to its end, but the earliest has won.
+        seat_scores = scores[seat]
+        won = i32(0)
+        for lane in range(LANES):
+            has_goal = seat_scores[lane] >= goal
+            won = i32(won + (has_goal & (is_over[lane] == 0) & (games_left[lane] > 0)))
+            is_over[lane] |= has_goal
+        wins[seat] += won
+
+
+@inlined
+def _end_round(
+    scores: Integers, max_rounds: int, rounds: Integers, games_left: Integers, is_over: Integers
+) -> None:
+    """Stop the games that have reached the limit, and start a new game wherever one is over."""
+    for lane in range(LANES):
+        is_over[lane] |= rounds[lane] + 1 >= max_rounds
+        rounds[lane] = i32(0) if is_over[lane] else i32(rounds[lane] + 1)
+        games_left[lane] -= is_over[lane]
+    for seat in range(len(scores)):
+        seat_scores = scores[seat]
+        for lane in range(LANES):
+            seat_scores[lane] = i32(0) if is_over[lane] else seat_scores[lane]
+
+
+@inlined
+def _share_out(games: int, games_left: Integers) -> None:
+    """Divide the games among the lanes as evenly as they go."""
+    for lane in range(LANES):
+        games_left[lane] = (games + lane) // LANES
+
+
+@inlined
+def _any_left(games_left: Integers) -> bool:
+    any_left = False
+    for lane in range(LANES):
+        any_left |= games_left[lane] > 0
+    return any_left
+
+
+@inlined
+def _total(counts: Integers) -> int:
+    """Add up the lanes' counts. `counts.sum()` would take numba longer to compile."""
+    total = 0
+    for lane in range(LANES):
+        total += counts[lane]
+    return total

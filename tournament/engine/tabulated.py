@@ -1,18 +1,22 @@
-"""The engine's tables for one strategy, made from its decisions on first use."""
+"""A solvable strategy, with the forms of it that the solver and the simulator need."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
 
-from tournament.engine.samplers import Sampler, sampler, without_idle_rounds
-from tournament.engine.simulate import simulate
+from tournament.engine.samplers import Sampler, sampler_of, without_idle_rounds
+from tournament.engine.simulate import Simulated, simulate
 from tournament.engine.turns import TurnTable, turn_table
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
 
+# With this many games for each pair of scores, samplers made for the pairing repay their cost.
+GAMES_TO_REPAY = 10
+
 
 @dataclass(eq=False)
 class Tabulated:
+    """A strategy's decisions. Its turn table and its sampler are made from them on first use."""
+
     decisions: Decisions
     rules: Rules
 
@@ -22,19 +26,21 @@ class Tabulated:
 
     @cached_property
     def sampler(self) -> Sampler:
-        return sampler(self.turns)
+        return sampler_of(self.turns)
 
-    def play_first(self, other: "Tabulated", games: int, seed: int) -> tuple[int, int]:
-        """Simulate one block, moving first. Returns its wins, and the games that were stopped."""
-        is_long = games >= 10 * self.rules.goal**2  # Enough to repay tables made for the pairing.
-        quicker = _samplers_for(self, other) if is_long else None
-        first, second = quicker or (self.sampler, other.sampler)
+    def play_first(self, other: "Tabulated", games: int, seed: int) -> Simulated:
+        """Simulate one block of games in which this strategy moves first."""
+        samplers = None
+        if games >= GAMES_TO_REPAY * self.rules.goal**2:
+            samplers = _samplers_for_pairing(self, other)
+        first, second = samplers or (self.sampler, other.sampler)
         return simulate(first, second, self.rules, games, seed)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type["Tabulated"], tuple[Decisions, Rules]]:
+        # The other forms are quicker to make again than to send.
         return Tabulated, (self.decisions, self.rules)
 
 
 @lru_cache(maxsize=8)  # A pairing's blocks follow one another, and making these holds the GIL.
-def _samplers_for(first: Tabulated, second: Tabulated) -> tuple[Sampler, Sampler] | None:
+def _samplers_for_pairing(first: Tabulated, second: Tabulated) -> tuple[Sampler, Sampler] | None:
     return without_idle_rounds(first.turns, second.turns, first.rules)

@@ -1,103 +1,144 @@
-"""Turn tables: for each pair of scores, the distribution of what one turn banks."""
+"""Turn tables: for each pair of scores, the distribution of what one turn banks.
+
+The rules for ending a turn are folded into them, so the solver and the simulator never see a roll.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import kernel
+from tournament.engine.compiling import inlined, kernel
 from tournament.engine.ndarrays import Floats, Integers
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
 
-# Columns of TurnTable.spans: banking LOWEST + k points has the chance banks[START + k].
-LOWEST, START, STOP = range(3)
-# Columns of TurnTable.ends: the chances to win, to lose everything, and to win or bank;
-# and the mean points banked. Whatever chance remains, the turn is simply lost.
-WIN, WIPE, GAIN, POINTS = range(4)
+# The columns of TurnTable.spans. Banking LOWEST + k points has the chance banks[START + k].
+LOWEST = 0
+START = 1
+STOP = 2
+SPAN_COLUMNS = 3
+
+# The columns of TurnTable.ends. With the chance that GAIN and WIPE leave, the turn is simply lost.
+WIN = 0  # The chance of reaching the goal.
+WIPE = 1  # The chance of losing the banked score too.
+GAIN = 2  # The chance of either winning or banking something.
+POINTS = 3  # The mean points banked.
+END_COLUMNS = 4
+
 # Spans are padded with zeros to whole strides. A d6 turn with one threshold fills exactly one.
 STRIDE = 6
 
 
 class TurnTable(NamedTuple):
+    """What each of a strategy's plans comes to. Plan 0 stands for scores that it never faces."""
+
     index: Integers  # type: ignore[assignment]  # The plan number at [score, opponent_score].
-    spans: Integers
-    ends: Floats
-    banks: Floats
+    spans: Integers  # For each plan, which part of `banks` is its own.
+    ends: Floats  # For each plan, the figures named above.
+    banks: Floats  # The chance of banking each amount, for one plan after another.
 
 
 class RollChances(NamedTuple):
-    """One roll, as kernels take it."""
+    """One roll, as kernels take it. With the chance that is left, it loses the turn."""
 
-    points: Integers
-    chances: Floats
+    points: Integers  # In ascending order.
+    chances: Floats  # Of scoring each of those.
     lose_all: float
 
 
+class PlanArrays(NamedTuple):
+    """The arrays of `Decisions` that have these names, as NumPy views them."""
+
+    starts: Integers
+    totals: Integers
+    chances: Floats
+    finishes: Integers
+
+
 def roll_chances(rules: Rules) -> RollChances:
-    points = rules.roll.points
+    roll = rules.roll
     return RollChances(
-        np.array(list(points), np.int64), np.array(list(points.values())), rules.roll.lose_all
+        points=np.array(list(roll.points), np.int64),
+        chances=np.array(list(roll.points.values())),
+        lose_all=roll.lose_all,
     )
 
 
-def plan_arrays(decisions: Decisions) -> tuple[Integers, Integers, Floats, Integers]:
-    """The plans' starts, totals, chances and finishes, viewed as NumPy arrays."""
-    return (
-        np.asarray(decisions.starts),
-        np.asarray(decisions.totals),
-        np.asarray(decisions.chances),
-        np.asarray(decisions.finishes),
+def plan_arrays(decisions: Decisions) -> PlanArrays:
+    return PlanArrays(
+        starts=np.asarray(decisions.starts),
+        totals=np.asarray(decisions.totals),
+        chances=np.asarray(decisions.chances),
+        finishes=np.asarray(decisions.finishes),
     )
 
 
 def turn_table(decisions: Decisions, rules: Rules) -> TurnTable:
-    starts, totals, chances, finishes = plan_arrays(decisions)
-    holds = starts[1:] > starts[:-1]
-    spans = np.zeros((len(finishes), 3), np.uint32)
-    widths = np.zeros(len(finishes), np.int64)
-    spans[holds, LOWEST] = totals[starts[:-1][holds]]
-    widths[holds] = totals[starts[1:][holds] - 1] - spans[holds, LOWEST] + 1
-    widths = -(-widths // STRIDE) * STRIDE
-    spans[:, STOP] = np.cumsum(widths)
-    spans[:, START] = spans[:, STOP] - widths
-    index = np.asarray(decisions.index).reshape(rules.goal, rules.goal)
-    table = TurnTable(index, spans, np.zeros((len(finishes), 4)), np.zeros(widths.sum()))
-    _fill(table, starts, totals, chances, finishes, roll_chances(rules), np.zeros(rules.goal))
+    """Work out what each plan in `decisions` banks, and how often."""
+    plans = plan_arrays(decisions)
+    spans = _spans(plans)
+    table = TurnTable(
+        index=np.asarray(decisions.index).reshape(rules.goal, rules.goal),
+        spans=spans,
+        ends=np.zeros((len(spans), END_COLUMNS)),
+        banks=np.zeros(spans[-1, STOP]),
+    )
+    _fill(table, plans, roll_chances(rules), np.zeros(rules.goal))
     return table
 
 
+def _spans(plans: PlanArrays) -> Integers:
+    """Give each plan room for every amount from its lowest hold to its highest."""
+    first_holds, past_last_holds = plans.starts[:-1], plans.starts[1:]
+    ever_holds = past_last_holds > first_holds
+    lowest = plans.totals[first_holds[ever_holds]]
+    highest = plans.totals[past_last_holds[ever_holds] - 1]
+    widths = np.zeros(len(ever_holds), np.int64)
+    widths[ever_holds] = highest - lowest + 1
+    padded_widths = (widths + STRIDE - 1) // STRIDE * STRIDE
+
+    spans = np.zeros((len(widths), SPAN_COLUMNS), np.uint32)
+    spans[ever_holds, LOWEST] = lowest
+    spans[:, STOP] = np.cumsum(padded_widths)
+    spans[:, START] = spans[:, STOP] - padded_widths
+    return spans
+
+
 @kernel
-def _fill(
-    table: TurnTable,
-    starts: Integers,
-    totals: Integers,
-    chances: Floats,
-    finishes: Integers,
-    roll: RollChances,
-    reach: Floats,
-) -> None:
-    """Follow each plan forwards; `reach` is the chance of arriving at each turn total."""
-    for plan in range(1, len(finishes)):
+def _fill(table: TurnTable, plans: PlanArrays, roll: RollChances, arriving: Floats) -> None:
+    """Follow each plan forwards. `arriving` is for the chance of coming to each turn total."""
+    for plan in range(1, len(table.ends)):
         ends = table.ends[plan]
-        entry, stop = np.int64(starts[plan]), np.int64(starts[plan + 1])
-        offset = np.int64(table.spans[plan, START]) - np.int64(table.spans[plan, LOWEST])
-        room = np.int64(finishes[plan]) if finishes[plan] else np.int64(totals[stop - 1]) + 1
-        reach[0] = 1.0
+        next_hold, past_last_hold = np.int64(plans.starts[plan]), np.int64(plans.starts[plan + 1])
+        bank_of_zero = np.int64(table.spans[plan, START]) - np.int64(table.spans[plan, LOWEST])
+        room = _totals_to_follow(plans, plan)
+        arriving[0] = 1.0
         for total in range(room):
-            rolling, reach[total] = reach[total], 0.0
-            if entry < stop and totals[entry] == total:
-                holding = rolling * (1 - chances[entry])
-                table.banks[offset + total] = holding
+            rolling = arriving[total]
+            arriving[total] = 0.0  # Ready for the next plan.
+            if next_hold < past_last_hold and plans.totals[next_hold] == total:
+                holding = rolling * (1 - plans.chances[next_hold])
+                table.banks[bank_of_zero + total] = holding
                 ends[GAIN] += holding
                 ends[POINTS] += holding * total
-                rolling *= chances[entry]
-                entry += 1
+                rolling *= plans.chances[next_hold]
+                next_hold += 1
             ends[WIPE] += rolling * roll.lose_all
             for face in range(len(roll.points)):
-                after, chance = total + roll.points[face], rolling * roll.chances[face]
+                after = total + roll.points[face]
+                chance = rolling * roll.chances[face]
                 if after < room:
-                    reach[after] += chance
+                    arriving[after] += chance
                 else:
                     ends[WIN] += chance
                     ends[POINTS] += chance * after
         ends[GAIN] += ends[WIN]
+
+
+@inlined
+def _totals_to_follow(plans: PlanArrays, plan: int) -> np.int64:
+    """Return the turn total that wins, or else the first that the plan can never reach."""
+    if plans.finishes[plan]:
+        return np.int64(plans.finishes[plan])
+    last_hold = np.int64(plans.starts[plan + 1]) - 1
+    return np.int64(plans.totals[last_hold]) + 1

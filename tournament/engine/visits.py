@@ -1,61 +1,100 @@
-"""How often each pair of scores arises in a pairing, by a forward sweep."""
+"""How often each pair of scores arises in a pairing, by a forward sweep.
+
+As in exact.py, mover 0 is A, and a *wipe* is a roll that loses the banked score too.
+"""
 
 import numpy as np
 
-from tournament.engine.compiling import kernel
-from tournament.engine.exact import MAX_SWEEPS
+from tournament.engine.compiling import bare_kernel
+from tournament.engine.exact import MAX_SWEEPS, values_buffer
 from tournament.engine.ndarrays import Floats
-from tournament.engine.turns import GAIN, LOWEST, START, STOP, STRIDE, WIN, WIPE, TurnTable
+from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE, TurnTable
 from tournament.pig.rules import Rules
 from tournament.support.errors import TournamentError
 
+NO_GAMES = 1e-17  # So small a share of the games changes no figure.
+SAME_SHAPE = 1e-13
+
 
 def visits(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:
-    """The mean turns per game that A begins at [score, opponent_score], over both seats."""
+    """Return the mean turns per game that A begins at [score, opponent_score], over both seats.
+
+    Each sweep follows the games up to their next wipe, which is where the next sweep starts.
+    """
     goal = rules.goal
     total = np.zeros((goal, goal))
     starting = np.zeros((2, goal))  # Games at [mover, mover's score], the other's score being 0.
     starting[:, 0] = 0.5
     for _ in range(MAX_SWEEPS):
-        turns, wiped = np.zeros((2, goal, goal + STRIDE)), np.zeros((2, goal))
+        turns = values_buffer(rules)
         turns[:, :, 0] = starting
-        ended = _sweep((a, b), turns, wiped)
-        total += turns[0, :, :goal]
-        if wiped.sum() < 1e-17:
+        wiped = np.zeros((2, goal))
+        won = _sweep(a, b, turns, wiped)
+        a_turns = turns[0, :, :goal]
+        total += a_turns
+        if wiped.sum() < NO_GAMES:
             return total
         # Once each sweep is a smaller copy of the last, the rest is a geometric series.
-        if ended and np.abs(wiped / wiped.sum() - starting / starting.sum()).sum() < 1e-13:
-            return total + turns[0, :, :goal] * float(wiped.sum() / ended)
+        if won and _have_same_shape(wiped, starting):
+            return total + a_turns * float(wiped.sum() / won)
         starting = wiped
     raise TournamentError(f"Games of {rules} last too long to be analysed.")
 
 
-@kernel
-def _sweep(tables: tuple[TurnTable, TurnTable], turns: Floats, wiped: Floats) -> float:
-    """Turn arrivals at [mover, own, other] into turns played. Returns the chance of a win."""
-    goal, ended = len(turns[0]), 0.0
-    changes = np.zeros(2)
+def _have_same_shape(first: Floats, second: Floats) -> bool:
+    """Say whether one array is a multiple of the other."""
+    return bool(np.abs(first / first.sum() - second / second.sum()).sum() < SAME_SHAPE)
+
+
+@bare_kernel
+def _sweep(a: TurnTable, b: TurnTable, turns: Floats, wiped: Floats) -> float:
+    """Turn arrivals at [mover, mover's score, other's score] into the turns played there.
+
+    Games that come to a wipe are added to `wiped`. Returns the share that somebody wins instead.
+    """
+    goal = len(a.index)
+    won = 0.0
     for a_score in range(goal):
         for b_score in range(goal):
-            scores = (a_score, b_score)
             a_arrivals, b_arrivals = turns[0, a_score, b_score], turns[1, b_score, a_score]
             if not (a_arrivals or b_arrivals):
                 continue
-            for mover in range(2):
-                own = scores[mover]
-                ends = tables[mover].ends[tables[mover].index[own, scores[1 - mover]]]
-                changes[mover] = ends[GAIN] + (ends[WIPE] if own else 0.0)
-            x, y = changes[0], changes[1]
-            a_turns = (a_arrivals + (1 - y) * b_arrivals) / (x + y - x * y)
-            played = (a_turns, b_arrivals + (1 - x) * a_turns)
-            for mover in range(2):
-                own, other, table = scores[mover], scores[1 - mover], tables[mover]
-                plan = table.index[own, other]
-                turns[mover, own, other] = played[mover]
-                ended += played[mover] * table.ends[plan, WIN]
-                if own:
-                    wiped[1 - mover, other] += played[mover] * table.ends[plan, WIPE]
-                start, banked = np.int64(table.spans[plan, START]), own + table.spans[plan, LOWEST]
-                for k in range(np.int64(table.spans[plan, STOP]) - start):
-                    turns[1 - mover, other, banked + k] += played[mover] * table.banks[start + k]
-    return ended
+            # Lost turns go back and forth at the same scores, until one of the two changes them.
+            a_change = _chance_of_change(a, a_score, b_score)
+            b_change = _chance_of_change(b, b_score, a_score)
+            round_change = a_change + b_change - a_change * b_change
+            a_turns = (a_arrivals + (1 - b_change) * b_arrivals) / round_change
+            b_turns = b_arrivals + (1 - a_change) * a_turns
+            won += _play(a, 0, a_score, b_score, a_turns, turns, wiped)
+            won += _play(b, 1, b_score, a_score, b_turns, turns, wiped)
+    return won
+
+
+@bare_kernel
+def _chance_of_change(table: TurnTable, score: int, opponent_score: int) -> float:
+    """Return the chance that a turn changes the mover's score."""
+    plan = table.index[score, opponent_score]
+    wipe = table.ends[plan, WIPE] if score else 0.0
+    return float(table.ends[plan, GAIN] + wipe)
+
+
+@bare_kernel
+def _play(
+    table: TurnTable,
+    mover: int,
+    score: int,
+    opponent_score: int,
+    played: float,
+    turns: Floats,
+    wiped: Floats,
+) -> float:
+    """Record so many turns `played`, and pass them on to where they lead. Returns those won."""
+    plan, next_mover = table.index[score, opponent_score], 1 - mover
+    turns[mover, score, opponent_score] = played
+    if score:
+        wiped[next_mover, opponent_score] += played * table.ends[plan, WIPE]
+    start, stop = np.int64(table.spans[plan, START]), np.int64(table.spans[plan, STOP])
+    lowest_score = score + table.spans[plan, LOWEST]
+    for k in range(stop - start):
+        turns[next_mover, opponent_score, lowest_score + k] += played * table.banks[start + k]
+    return float(played * table.ends[plan, WIN])

@@ -8,8 +8,8 @@ from typing import NoReturn
 import numpy as np
 
 from tournament.engine.ndarrays import Floats
-from tournament.engine.player import Positions
-from tournament.engine.tabulate import BATCH, tabulate
+from tournament.engine.player import BATCH, Positions
+from tournament.engine.tabulate import tabulate
 from tournament.entrants.judge import doubt_in
 from tournament.entrants.patience import AFFORDABLE_TABLE, REHEARSED_GAMES, scores_among
 from tournament.entrants.rehearsal import Answers, Enough, rehearse

@@ -1,1 +1,1 @@
-"""The game: rules, the strategy contract and the referee. Standard library only."""
+"""The game itself: its rules, what a strategy is told, and decisions. Standard library only."""

@@ -10,7 +10,12 @@ from tournament.pig.variants import BUILT_IN_VARIANTS, Variant
 def rules_to_json(rules: Rules) -> dict[str, Any]:
     roll = rules.roll
     return {
-        "rules": {name: getattr(rules, name) for name in ("variant", "goal", "sides", "players")},
+        "rules": {
+            "variant": rules.variant,
+            "goal": rules.goal,
+            "sides": rules.sides,
+            "players": rules.players,
+        },
         "roll": {
             "points": {str(points): chance for points, chance in roll.points.items()},
             "lose_turn": roll.lose_turn,
@@ -21,10 +26,19 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
 
 def rules_from_json(saved: Mapping[str, Any]) -> Rules:
     rules, roll = saved["rules"], saved["roll"]
-    if rules["sides"] is not None:
+    if rules["sides"] is not None:  # It is ordinary Pig, whose sides say everything.
         return Rules(**rules)
+    return Rules(
+        goal=rules["goal"],
+        variant=_variant_from_json(str(rules["variant"]), roll),
+        players=rules.get("players", 2),  # The oldest saved runs do not say.
+    )
+
+
+def _variant_from_json(name: str, roll: Mapping[str, Any]) -> Variant:
     points = {int(points): chance for points, chance in roll["points"].items()}
-    variant = Variant(str(rules["variant"]), points, roll["lose_turn"], roll["lose_all"])
-    # The built-in equals it, but also knows its dice, which a resumed run must throw again.
-    variant = next((each for each in BUILT_IN_VARIANTS if each == variant), variant)
-    return Rules(goal=rules["goal"], variant=variant, players=rules.get("players", 2))
+    variant = Variant(name, points, roll["lose_turn"], roll["lose_all"])
+    for built_in in BUILT_IN_VARIANTS:
+        if built_in == variant:
+            return built_in  # It also knows its dice, which a resumed run must throw again.
+    return variant

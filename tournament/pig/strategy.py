@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 
 class Array(Protocol):
-    """NumPy's, or any that converts to it."""
+    """A NumPy array, or anything that converts to one."""
 
     def __array__(self) -> Any: ...
 

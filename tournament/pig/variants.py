@@ -1,6 +1,7 @@
 """A variant of Pig is the distribution of one roll, and nothing more."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -15,8 +16,9 @@ LOSE_TURN = 0
 LOSE_ALL = -1
 
 MAX_POINTS = 1_000_000
+SUM_TOLERANCE = 1e-9
 
-Faces = tuple[str, ...]
+Faces = tuple[str, ...]  # What each die shows in one throw.
 
 
 @dataclass(frozen=True)
@@ -32,16 +34,27 @@ class Variant:
     _throws: Mapping[Faces, int] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        self._check_chances()
+        # Read-only, so that no strategy can load the dice.
+        object.__setattr__(self, "points", MappingProxyType(self._tidied_points()))
+        object.__setattr__(self, "lose_turn", float(self.lose_turn))
+        object.__setattr__(self, "lose_all", float(self.lose_all))
+
+    def _check_chances(self) -> None:
         variant = f"Variant {self.name!r}"
         if not isinstance(self.points, Mapping):
             raise UsageError(f"{variant}: points must be a dict of points to probabilities.")
-        chances: list[object] = [*self.points.values(), self.lose_turn, self.lose_all]
+        chances = [*self.points.values(), self.lose_turn, self.lose_all]
         for chance in chances:
-            if not isinstance(chance, Real) or not 0 <= float(chance) <= 1:
+            if not _is_probability(chance):
                 raise UsageError(f"{variant}: {chance!r} is not a probability.")
-        total = math.fsum([*self.points.values(), self.lose_turn, self.lose_all])
-        if abs(total - 1) > 1e-9:
+        total = math.fsum(chances)
+        if abs(total - 1) > SUM_TOLERANCE:
             raise UsageError(f"{variant}: its probabilities sum to {total:.10g}, not 1.")
+
+    def _tidied_points(self) -> dict[int, float]:
+        """Return the points that can be scored, as plain numbers in ascending order."""
+        variant = f"Variant {self.name!r}"
         points = {
             whole_number(f"{variant}: points", amount, 1, MAX_POINTS): float(chance)
             for amount, chance in self.points.items()
@@ -49,45 +62,51 @@ class Variant:
         }
         if not points:
             raise UsageError(f"{variant}: no roll scores, so no game could end.")
-        object.__setattr__(self, "points", MappingProxyType(dict(sorted(points.items()))))
-        object.__setattr__(self, "lose_turn", float(self.lose_turn))
-        object.__setattr__(self, "lose_all", float(self.lose_all))
+        return dict(sorted(points.items()))
 
     def __hash__(self) -> int:
         return hash(self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # `points` is read-only so that no strategy can load the dice, and so it cannot be pickled.
-        chances = dict(self.points), self.lose_turn, self.lose_all
-        return Variant, (self.name, *chances, self.description, self._throws)
+        points = dict(self.points)  # A read-only mapping cannot be pickled.
+        fields = (self.name, points, self.lose_turn, self.lose_all, self.description, self._throws)
+        return Variant, fields
+
+
+def _is_probability(chance: object) -> bool:
+    return isinstance(chance, Real) and 0 <= float(chance) <= 1
 
 
 def outcomes_of(variant: Variant) -> dict[int, float]:
-    """Every outcome that a roll can have, with its chance."""
+    """Return every outcome that a roll can have, with its chance."""
     outcomes = {LOSE_ALL: variant.lose_all, LOSE_TURN: variant.lose_turn, **variant.points}
     return {outcome: chance for outcome, chance in outcomes.items() if chance}
 
 
 def throws_of(variant: Variant) -> Mapping[Faces, int]:
-    """Each equally likely throw with its outcome; empty if the variant is only probabilities."""
+    """Return each equally likely throw with its outcome, or none if it has no real dice."""
     return variant._throws
 
 
-def _thrown(name: str, description: str, throws: Mapping[Faces, int]) -> Variant:
-    outcomes = list(throws.values())
-    chances = {outcome: outcomes.count(outcome) / len(outcomes) for outcome in outcomes}
-    lose_turn, lose_all = chances.pop(LOSE_TURN, 0), chances.pop(LOSE_ALL, 0)
+def _from_throws(name: str, description: str, throws: Mapping[Faces, int]) -> Variant:
+    """Make the variant whose equally likely throws have these outcomes."""
+    counts = Counter(throws.values())
+    chances = {outcome: count / len(throws) for outcome, count in counts.items()}
+    lose_turn = chances.pop(LOSE_TURN, 0)
+    lose_all = chances.pop(LOSE_ALL, 0)
     return Variant(name, chances, lose_turn, lose_all, description, throws)
 
 
-def _dice(count: int, sides: int, outcome: Callable[..., int]) -> dict[Faces, int]:
+def _throws_of_dice(count: int, sides: int, outcome: Callable[..., int]) -> dict[Faces, int]:
+    """List every throw of some dice, with the `outcome` of its faces."""
     throws = product(range(1, sides + 1), repeat=count)
     return {tuple(map(str, faces)): outcome(*faces) for faces in throws}
 
 
 def pig(sides: int = 6) -> Variant:
-    throws = _dice(1, sides, lambda face: LOSE_TURN if face == 1 else face)
-    return _thrown("pig", "One die. A 1 loses the turn.", throws)
+    """Make ordinary Pig, with a die of so many sides."""
+    throws = _throws_of_dice(1, sides, lambda face: LOSE_TURN if face == 1 else face)
+    return _from_throws("pig", "One die. A 1 loses the turn.", throws)
 
 
 def _two_dice(first: int, second: int) -> int:
@@ -117,17 +136,17 @@ def _pass_the_pigs() -> Variant:
 
 BUILT_IN_VARIANTS: Sequence[Variant] = (
     pig(),
-    _thrown(
+    _from_throws(
         "two-dice",
         "Two dice. One 1 loses the turn; two lose the banked score too.",
-        _dice(2, 6, _two_dice),
+        _throws_of_dice(2, 6, _two_dice),
     ),
-    _thrown(
+    _from_throws(
         "big-pig",
         "Two dice. One 1 loses the turn; two add 25; other doubles count twice.",
-        _dice(2, 6, _big_pig),
+        _throws_of_dice(2, 6, _big_pig),
     ),
-    _thrown(
+    _from_throws(
         "piglet",
         "A coin. Heads adds 1; tails loses the turn.",
         {("heads",): 1, ("tails",): LOSE_TURN},

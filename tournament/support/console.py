@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from tournament.support.text import printable
 
-Advance = Callable[[float], object]
+Advance = Callable[[float], object]  # Moves a progress bar on by so much.
 
 log = logging.getLogger("tournament")
 
@@ -24,13 +24,21 @@ def say(message: str) -> None:
 
 class _Saying(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(("Warning: " if record.levelno == logging.WARNING else "") + record.getMessage())
+        if record.levelno == logging.WARNING:
+            say(f"Warning: {record.getMessage()}")
+        else:
+            say(record.getMessage())
 
 
 @contextmanager
 def saying_the_log() -> Iterator[None]:
-    """Say each remark of the library once, even if a plugin has set up logging of its own."""
-    handler, level, propagate = _Saying(logging.INFO), log.level, log.propagate
+    """Say each remark of the library once, even if a plugin has set up logging of its own.
+
+    Logging is set up for a whole process, so this is for the command line alone. The library only
+    logs, and leaves the rest to whichever program calls it.
+    """
+    handler = _Saying(logging.INFO)
+    old_level, old_propagate = log.level, log.propagate
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False
@@ -38,8 +46,8 @@ def saying_the_log() -> Iterator[None]:
         yield
     finally:
         log.removeHandler(handler)
-        log.setLevel(level)
-        log.propagate = propagate
+        log.setLevel(old_level)
+        log.propagate = old_propagate
 
 
 @contextmanager
@@ -54,4 +62,10 @@ def progress(
 
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
     with tqdm(desc=label, total=total, delay=delay, leave=False, bar_format=layout) as bar:
-        yield lambda amount: bar.update(max(-bar.n, min(amount, total - bar.n)))
+
+        def advance(amount: float) -> None:
+            # Amounts are estimates, and may be negative, so keep the bar within its ends.
+            position = max(0, min(bar.n + amount, total))
+            bar.update(position - bar.n)
+
+        yield advance

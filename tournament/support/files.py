@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,7 +12,8 @@ from typing import IO
 
 from tournament.support.errors import TournamentError
 
-HELD_SECONDS = 10
+HELD_SECONDS = 10  # How long to wait for another program to let go of a file.
+RETRY_SECONDS = 0.05
 
 
 class InUse(TournamentError):
@@ -20,8 +22,9 @@ class InUse(TournamentError):
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file to write, which takes the place of `path` only once it is complete."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    """Yield a file to write, which takes the place of `path` only once it is complete."""
+    # No two threads on a machine have the same id, so each writer has a file of its own.
+    partial = path.with_name(f".{path.name}.{threading.get_native_id()}.part")
     try:
         if path.exists() and not path.is_file():  # Never replace a device, such as /dev/stdout.
             with path.open("wb") as file:
@@ -40,21 +43,24 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _replace(partial: Path, path: Path) -> None:
-    """Virus scanners and sync clients hold a new file for a moment."""
+    """Rename the file, waiting if a virus scanner or a sync client holds it, as on Windows."""
     deadline = time.monotonic() + HELD_SECONDS
     while True:
         try:
             return os.replace(partial, path)
         except PermissionError:
-            if sys.platform != "win32" or (path.exists() and not os.access(path, os.W_OK)):
+            is_read_only = path.exists() and not os.access(path, os.W_OK)
+            if sys.platform != "win32" or is_read_only:
                 raise
             if time.monotonic() > deadline:
                 raise InUse(f"Cannot write {path}: another program has it open.") from None
-            time.sleep(0.05)
+            time.sleep(RETRY_SECONDS)
 
 
 def write_archive(path: Path, write: Callable[[IO[bytes]], None]) -> None:
-    """Build it in memory first: older NumPy prints a traceback if a disk fills in mid-archive."""
-    write(archive := io.BytesIO())
+    """Replace `path` with the archive that `write` makes."""
+    # It is built in memory first: older NumPy prints a traceback if a disk fills in mid-archive.
+    archive = io.BytesIO()
+    write(archive)
     with replacing(path) as file:
         file.write(archive.getbuffer())

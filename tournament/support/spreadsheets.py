@@ -7,9 +7,11 @@ from tournament.support.text import printable
 if TYPE_CHECKING:
     import pandas as pd
 
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
 
 def to_csv(table: "pd.DataFrame") -> str:
-    """The table as text to be written in UTF-8.
+    """Return the table as text to be written in UTF-8.
 
     Excel reads UTF-8 only after a byte order mark, which trips some other programs, so the mark
     is there only when the text is not plain ASCII.
@@ -21,7 +23,10 @@ def to_csv(table: "pd.DataFrame") -> str:
 
 
 def _as_text(value: object) -> str:
+    """Write one cell, so that a spreadsheet will not run a user's text as a formula."""
     if not isinstance(value, str):
         return str(value)
     text = printable(value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    if text.lstrip().startswith(_FORMULA_STARTS):
+        return f"'{text}"
+    return text

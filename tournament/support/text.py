@@ -3,13 +3,13 @@
 import sys
 import unicodedata
 from collections.abc import Sequence
-from itertools import takewhile
 
+_CONTROLS_AND_SURROGATES = ("Cc", "Cs")  # As Unicode names these categories.
 _DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
 def printable(text: str) -> str:
-    """`text` on one line, with whatever could steer a terminal spelt out as an escape."""
+    """Return `text` on one line, with whatever could steer a terminal spelt out as an escape."""
     if text.isprintable():
         return text
     return "".join(map(_printable_character, text))
@@ -18,21 +18,23 @@ def printable(text: str) -> str:
 def _printable_character(character: str) -> str:
     if character.isspace():
         return " "
-    if unicodedata.category(character) in ("Cc", "Cs") or character in _DIRECTION_CONTROLS:
-        return ascii(character)[1:-1]
+    is_control = unicodedata.category(character) in _CONTROLS_AND_SURROGATES
+    if is_control or character in _DIRECTION_CONTROLS:
+        return ascii(character).strip("'")
     return character
 
 
 def shortened(text: str, width: int) -> str:
-    """`text` cut in the middle to fit: similar names tend to differ at one end."""
+    """Cut `text` in the middle to fit, since similar names tend to differ at one end."""
     if len(text) <= width:
         return text
     tail = (width - 1) // 3
-    return f"{text[: width - 1 - tail]}…{text[len(text) - tail :]}"
+    head = width - 1 - tail
+    return f"{text[:head]}…{text[len(text) - tail :]}"
 
 
 def command_line(*words: str) -> str:
-    """Quoted, so that it can be pasted into this system's shell."""
+    """Join and quote the words, so that they can be pasted into this system's shell."""
     if sys.platform == "win32":
         from mslex import join
     else:
@@ -41,11 +43,14 @@ def command_line(*words: str) -> str:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    """Write a count with its noun: "1 game", or "2,000 games"."""
+    if count == 1:
+        return f"{count:,} {noun}"
+    return f"{count:,} {plural or noun + 's'}"
 
 
 def listed(words: Sequence[object], conjunction: str = "and") -> str:
-    """Words as a sentence lists them: "a, b and c"."""
+    """List words as a sentence does: "a, b and c"."""
     *others, last = map(str, words)
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
@@ -55,6 +60,10 @@ def percent(rate: float, decimals: int = 2) -> str:
 
 
 def shared_length(sequences: Sequence[Sequence[object]]) -> int:
-    """Of the start that they all have."""
-    columns = zip(*sequences, strict=False)
-    return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
+    """Return the length of the start that all the sequences have in common."""
+    length = 0
+    for items in zip(*sequences, strict=False):
+        if len(set(items)) > 1:
+            break
+        length += 1
+    return length

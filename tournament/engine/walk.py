@@ -1,0 +1,188 @@
+"""Follows many turns of one player at once, a roll at a time, to learn where each may hold."""
+
+from collections import defaultdict
+from itertools import pairwise
+from math import fsum  # Unlike sum, it rounds alike in every version of Python.
+
+import numpy as np
+
+from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
+from tournament.engine.player import BATCH, Player, Positions
+from tournament.pig.decisions import Plan
+from tournament.pig.questions import COLUMNS, OPPONENT_SCORE, ROLLS, SCORE, TURN_TOTAL
+from tournament.pig.rules import Rules
+
+# An answer short of certainly rolling. `rolls` is 0 for a player that does not count them.
+_HOLD = np.dtype([("total", np.uint16), ("rolls", np.uint16), ("chance", np.float64)])
+
+# One turn's holds as bytes, and its `Plan.finish`. Most turns repeat another, and these are far
+# quicker to make and to compare than plans.
+Transcript = tuple[bytes, int]
+
+
+class Walk:
+    """Some turns, each at its own pair of scores, that have all had the same number of rolls."""
+
+    def __init__(
+        self,
+        player: Player,
+        rules: Rules,
+        scores: Integers,
+        opponent_scores: Integers,
+        counts_rolls: bool,
+    ) -> None:
+        self._player = player
+        self._goal = rules.goal
+        self._points = sorted({min(points, rules.goal) for points in rules.roll.points})
+        self._scores = scores
+        self._opponent_scores = opponent_scores
+        self._counts_rolls = counts_rolls
+
+        self._rolls = 0
+        # `_rolling[n, turn]` says that the turn may roll on from a total of `_lowest_total + n`.
+        self._rolling: Booleans = np.ones((1, len(scores)), bool)
+        self._lowest_total = 0
+        self._was_asked = np.zeros((rules.goal, len(scores)), bool)  # At [turn total, turn].
+
+        self._finishes = np.zeros_like(scores)
+        self._holds: list[Records] = []  # For each roll so far.
+        self._turns_of_holds: list[Integers] = []
+        self.questions = 0
+        self.hold_count = 0
+
+    @property
+    def is_finished(self) -> bool:
+        return len(self._rolling) == 0
+
+    def roll_again(self) -> None:
+        """Make one more roll in every turn, and ask about each total that it leads to."""
+        self._rolls += 1
+        reached = self._without_wins(self._totals_after_roll())
+        if not self._counts_rolls:
+            self._drop_repeats(reached)
+        turns, rows = np.divmod(np.flatnonzero(reached.T), len(reached))
+        totals = self._lowest_total + rows
+        chances = self._ask(turns, totals)
+
+        may_hold = np.flatnonzero(chances < 1)
+        self._note_holds(turns[may_hold], totals[may_hold], chances[may_hold])
+        reached[rows[may_hold], turns[may_hold]] = chances[may_hold] > 0
+        self._roll_on_from(reached)
+
+    def scores_after_holding(self) -> tuple[Integers, Integers]:
+        """Return the score that each hold banks, and the opponent's score at the time."""
+        turns, holds = np.concatenate(self._turns_of_holds), np.concatenate(self._holds)
+        return self._scores[turns] + holds["total"], self._opponent_scores[turns]
+
+    def transcripts(self) -> list[Transcript]:
+        """Return each turn's transcript, with its holds sorted by turn total and then rolls."""
+        turns, holds = np.concatenate(self._turns_of_holds), np.concatenate(self._holds)
+        most_rolls = self._goal // self._points[0]
+        order = np.argsort((turns * self._goal + holds["total"]) * most_rolls + holds["rolls"])
+        all_bytes = holds[order].tobytes()
+        sizes = np.bincount(turns, minlength=len(self._scores)) * _HOLD.itemsize
+        bounds = [0, *sizes.cumsum().tolist()]
+        each_turns_bytes = [all_bytes[start:stop] for start, stop in pairwise(bounds)]
+        return list(zip(each_turns_bytes, self._finishes.tolist(), strict=True))
+
+    def _totals_after_roll(self) -> Booleans:
+        """Mark the totals that one more roll can reach, laid out as `_rolling` is."""
+        height, turns = self._rolling.shape
+        reached = np.zeros((height + self._points[-1], turns), bool)
+        for points in self._points:
+            reached[points : points + height] |= self._rolling
+        return reached
+
+    def _without_wins(self, reached: Booleans) -> Booleans:
+        """Note which turns can now reach the goal, and leave those totals out: nobody is asked."""
+        totals = self._lowest_total + np.arange(len(reached))
+        rooms = self._goal - self._scores
+        wins = totals[:, None] >= rooms
+        np.copyto(self._finishes, rooms, where=(reached & wins).any(axis=0))
+        return np.asarray(reached & ~wins)[: self._goal - self._lowest_total]
+
+    def _drop_repeats(self, reached: Booleans) -> None:
+        """Leave out the totals that fewer rolls have already led to."""
+        was_asked = self._was_asked[self._lowest_total : self._lowest_total + len(reached)]
+        reached &= ~was_asked
+        was_asked |= reached
+
+    def _ask(self, turns: Integers, totals: Integers) -> Floats:
+        rows = np.zeros((len(turns), COLUMNS), np.int32)
+        rows[:, TURN_TOTAL] = totals
+        rows[:, SCORE] = self._scores[turns]
+        rows[:, OPPONENT_SCORE] = self._opponent_scores[turns]
+        rows[:, ROLLS] = self._rolls
+        chances = np.zeros(len(rows))
+        for start in range(0, len(rows), BATCH):
+            batch = slice(start, start + BATCH)
+            chances[batch] = self._player.ask(Positions(rows[batch]))
+        self.questions += len(rows)
+        return chances
+
+    def _note_holds(self, turns: Integers, totals: Integers, chances: Floats) -> None:
+        holds = np.zeros(len(turns), _HOLD)
+        holds["total"] = totals
+        holds["rolls"] = self._rolls if self._counts_rolls else 0
+        holds["chance"] = chances
+        self._holds.append(holds)
+        self._turns_of_holds.append(turns)
+        self.hold_count += len(holds)
+
+    def _roll_on_from(self, rolling: Booleans) -> None:
+        """Keep only the band of totals from which some turn still rolls."""
+        busy_rows = np.flatnonzero(rolling.any(axis=1))
+        if len(busy_rows) == 0:
+            self._rolling = rolling[:0]
+            return
+        self._rolling = rolling[busy_rows[0] : busy_rows[-1] + 1]
+        self._lowest_total += int(busy_rows[0])
+
+
+def plan_from(transcript: Transcript, rules: Rules, counts_rolls: bool) -> Plan:
+    """Turn a transcript into a plan, which has one chance of rolling for each turn total."""
+    written, finish = transcript
+    holds = np.frombuffer(written, _HOLD).tolist()
+    if counts_rolls:
+        answers = {(total, rolls): chance for total, rolls, chance in holds}
+        return Plan(_averaged_over_rolls(answers, rules), finish)
+    return Plan(tuple((total, chance) for total, _, chance in holds), finish)
+
+
+def _averaged_over_rolls(
+    answers: dict[tuple[int, int], float], rules: Rules
+) -> tuple[tuple[int, float], ...]:
+    """Average the answers at each (turn total, rolls) over the rolls that lead to that total.
+
+    A turn passes each total at most once, so the averaged plan banks exactly what the player does.
+    """
+    # The chance of coming to each turn total, by the number of rolls that it takes.
+    arrivals: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    arrivals[0][0] = 1.0
+    highest_hold = max((total for total, _ in answers), default=0)
+    holds = []
+    for total in range(highest_hold + 1):
+        arriving = arrivals.pop(total, None)
+        if not arriving:
+            continue
+        chances = {rolls: answers.get((total, rolls), 1.0) for rolls in arriving}
+        rolling = {rolls: arriving[rolls] * chance for rolls, chance in chances.items() if chance}
+        for points, chance in rules.roll.points.items():
+            ahead = arrivals[total + points]
+            for rolls, weight in rolling.items():
+                ahead[rolls + 1] = ahead.get(rolls + 1, 0.0) + weight * chance
+        if min(chances.values()) < 1:
+            holds.append((total, _mean_chance(chances, arriving, rolling)))
+    return tuple(holds)
+
+
+def _mean_chance(
+    chances: dict[int, float], arriving: dict[int, float], rolling: dict[int, float]
+) -> float:
+    """Return the share of arrivals that roll on. All three are by the number of rolls."""
+    highest = max(chances.values())
+    all_arriving = fsum(arriving.values())
+    # Equal answers are kept free of rounding, and a tiny chance of arriving may have become 0.
+    if min(chances.values()) == highest or all_arriving == 0:
+        return highest
+    return fsum(rolling.values()) / all_arriving
