@@ -1,36 +1,50 @@
-"""Remembers the built-ins' decisions, so that a program which makes many runs asks only once."""
+"""Spares the built-ins from being examined afresh in every run.
+
+One that ignores the scores is so quick to write down that we do it here, with no process. Any other
+is examined once, and its decisions are remembered for the program's later runs.
+"""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
 
+from tournament.engine.tabulate import tabulate
 from tournament.entrants.entrant import Entrant
-from tournament.entrants.patience import patience_of
+from tournament.entrants.patience import patience_of, scores_among
+from tournament.languages.python.built_in import BuiltInPlayer
 from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
+from tournament.submissions.sources import FileSource
 
 MAX_REMEMBERED = 64
 
 _lock = threading.Lock()
-_tables: OrderedDict[Hashable, Decisions] = OrderedDict()
+_remembered: OrderedDict[Hashable, Decisions] = OrderedDict()
 
 
-def recall(entrant: Entrant, options: Options) -> Decisions | None:
-    """Its decisions, if it is a built-in that was written down under the same options."""
-    if not entrant.source.is_built_in:
+def known_decisions(entrant: Entrant, options: Options) -> Decisions | None:
+    """Its decisions, if it is a built-in that need not be examined."""
+    if not (_is_untouched_built_in(entrant) and isinstance(entrant.source, FileSource)):
         return None
+    if scores_among(entrant.arguments) == 0:
+        player = BuiltInPlayer(entrant.source, entrant.to_load, options.rules)
+        return tabulate(player, options.rules, entrant.arguments)
     with _lock:
-        return _tables.get(_key(entrant, options))
+        return _remembered.get(_key(entrant, options))
 
 
 def remember(entrant: Entrant, options: Options, decisions: Decisions) -> None:
     """Keep a built-in's decisions. Any other entrant may change with the files around it."""
-    if not entrant.source.is_built_in or entrant.parameters:
+    if not _is_untouched_built_in(entrant):
         return
     with _lock:
-        _tables[_key(entrant, options)] = decisions
-        if len(_tables) > MAX_REMEMBERED:
-            _tables.popitem(last=False)
+        _remembered[_key(entrant, options)] = decisions
+        if len(_remembered) > MAX_REMEMBERED:
+            _remembered.popitem(last=False)
+
+
+def _is_untouched_built_in(entrant: Entrant) -> bool:
+    return entrant.source.is_built_in and not entrant.parameters
 
 
 def _key(entrant: Entrant, options: Options) -> Hashable:

@@ -53,8 +53,6 @@ def examine(
         if live_because:
             raise UsageError(f"{entrant.name} is an array, which is always solved, never live.")
         return _solved(entrant, entrant.source.decisions, options.rules)
-    if not live_because and (decisions := built_in_tables.recall(entrant, options)):
-        return _solved(entrant, decisions, options.rules)
     try:
         return _verdict(entrant, options, pool, live_because)
     except Fault as fault:
@@ -101,6 +99,16 @@ def _verdict(
 
 def _as_solvable(entrant: Entrant, options: Options, pool: Pool) -> Verdict:
     """Raises Doubt if it has to be played live instead."""
+    try:
+        decisions = built_in_tables.known_decisions(entrant, options)
+        if decisions:
+            return _solved(entrant, decisions, options.rules)
+        return _solved_in_a_player(entrant, options, pool)
+    except TooLarge:
+        raise Doubt(TooLargeToTabulate()) from None
+
+
+def _solved_in_a_player(entrant: Entrant, options: Options, pool: Pool) -> Verdict:
     patience = patience_of(options)
     for_table = patience.table_decisions(with_one_opponent(entrant.arguments))
     for_games = patience.live_decisions(USUAL_OPPONENTS)
@@ -111,8 +119,6 @@ def _as_solvable(entrant: Entrant, options: Options, pool: Pool) -> Verdict:
     with entrant.player(options, pool, pace) as player:
         try:
             decisions = _written_down(entrant, player, options.rules)
-        except TooLarge:
-            raise Doubt(TooLargeToTabulate()) from None
         except Fault as fault:
             if is_live_cheaper and _is_fast_enough_to_play(fault, patience):
                 raise Doubt(TooSlowToTabulate()) from None

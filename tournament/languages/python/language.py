@@ -1,11 +1,12 @@
 """Python, as a language. It takes files, notebooks, installed packages and objects."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from tournament.languages.language import Built, Setting, Starter
 from tournament.languages.players import again_if_it_writes, started
+from tournament.languages.python import built_in
 from tournament.languages.python.definition import definition_pattern
 from tournament.languages.python.launch import launch_for
 from tournament.languages.python.player import PythonPlayer
@@ -14,7 +15,7 @@ from tournament.languages.python.traits import TRAITS
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.processes.pool import Pool
-from tournament.submissions.sources import Source
+from tournament.submissions.sources import FileSource, Source
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ class Python:
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         """Only running the source shows what it offers, so that takes a process."""
         program = PythonProgram()
+        if source.is_built_in and isinstance(source, FileSource):
+            # A name such as hold-at-999...9 can still break one. A process will say how.
+            with suppress(ValueError):
+                return Built(program, built_in.offers_of(source, family, options.rules))
         with started(program, Setting(source, options), pool) as player:
             assert isinstance(player, PythonPlayer)
             return Built(program, player.offers(family))

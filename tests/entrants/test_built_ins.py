@@ -1,0 +1,40 @@
+"""The built-ins are trusted to need no examining. These tests are what earns them that."""
+
+import pytest
+
+from tournament.engine.tabulate import tabulate
+from tournament.entrants.examine import examine
+from tournament.entrants.find import find
+from tournament.languages.language import Setting
+from tournament.options.options import Options
+from tournament.pig.rules import Rules
+from tournament.processes.pool import Pool
+
+
+@pytest.mark.parametrize("rules", [Rules(goal=30), Rules(goal=30, variant="two-dice")], ids=str)
+def test_a_process_finds_each_pure_and_gives_the_same_offer_and_decisions(rules):
+    options = Options(rules=rules)
+    with Pool(options.limits) as pool:
+        entrants = find([], options, pool).entrants
+        entrants += find(["hold-at-7", "roll-2-times"], options, pool).entrants
+        assert len(entrants) == 12
+        for entrant in entrants:
+            with entrant.program.start(Setting(entrant.source, options), pool) as player:
+                assert player.offers(entrant.family).sound[entrant.name] == entrant.offer
+                player.load(entrant.to_load, seed=1)
+                assert player.prove().is_pure, entrant.name
+                player.begin(1, in_order=True)
+                decisions = tabulate(player, rules, entrant.arguments)
+            assert examine(entrant, options, pool).key == decisions.digest, entrant.name
+
+
+def test_a_second_run_of_the_built_ins_starts_no_process(run, monkeypatch):
+    first = run("--goal", 20, games=10)
+    monkeypatch.delattr(Pool, "process")
+    assert run("--goal", 20, games=10) == first
+
+
+def test_a_name_that_breaks_a_built_in_is_only_a_rejection(run):
+    result = run("hold-at-" + "9" * 5_000, "hold-at-20", "hold-at-25", games=10)
+    [rejection] = result["rejected"]
+    assert rejection["reason"].startswith("ValueError while loading")

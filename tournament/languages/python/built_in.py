@@ -1,0 +1,61 @@
+"""Runs the built-in strategies in our own process, where starting another would cost more.
+
+They are our own code, and the tests prove each of them pure. With parameters that a user has set,
+they are no longer known to work, and get a process like any other entrant.
+"""
+
+from functools import cache
+from types import ModuleType
+
+import numpy as np
+
+from tournament.engine.ndarrays import Floats
+from tournament.engine.player import Positions
+from tournament.languages.language import Wanted
+from tournament.languages.observations import Offers
+from tournament.languages.python.contract import Contract
+from tournament.languages.python.discovery import strategies_in
+from tournament.languages.python.hooked import all_offered, offered_as
+from tournament.languages.python.offers import offer_of
+from tournament.pig.questions import BY_NAME
+from tournament.pig.rules import Rules
+from tournament.pig.strategy import Strategy
+from tournament.plugins.hooks import implemented_hooks, manager_for
+from tournament.submissions.sources import FileSource
+
+
+def offers_of(source: FileSource, family: str | None, rules: Rules) -> Offers:
+    offers = Offers()
+    for name, strategy in _strategies(source, family, rules).items():
+        contract = Contract(strategy.should_roll)
+        offers.sound[name] = offer_of(contract, strategy.description, source, lambda module: None)
+    return offers
+
+
+class BuiltInPlayer:
+    """It answers for a built-in that asks only about the turn, such as hold-at-20."""
+
+    def __init__(self, source: FileSource, wanted: Wanted, rules: Rules) -> None:
+        strategy = _strategies(source, wanted.family, rules)[wanted.name]
+        contract = Contract(strategy.should_roll)
+        self._decide = contract.bind(contract.instantiate({}), {})
+        self._columns = [BY_NAME[name] for name in contract.arguments]
+
+    def ask(self, positions: Positions) -> Floats:
+        calls = positions.rows[:, self._columns].tolist()
+        return np.array([self._decide(*arguments) for arguments in calls], float)
+
+
+def _strategies(source: FileSource, family: str | None, rules: Rules) -> dict[str, Strategy]:
+    module = _module_of(source)
+    plugin = manager_for(module)
+    if not implemented_hooks(plugin):
+        return {strategy.name: strategy for strategy in strategies_in(module, source.name, None)}
+    return offered_as(family, plugin, rules) if family else all_offered(plugin, rules)
+
+
+@cache
+def _module_of(source: FileSource) -> ModuleType:
+    module = ModuleType(f"built-in {source.name}")
+    exec(compile(source.text, source.path, "exec"), vars(module))
+    return module
