@@ -1,3 +1,5 @@
+"""Making, changing, copying and saving rules, and how they end a game."""
+
 import copy
 import pickle
 from dataclasses import replace
@@ -5,21 +7,41 @@ from dataclasses import replace
 import pytest
 
 from tournament import Rules, TournamentError, Variant
+from tournament.pig.rules import end_of_game
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.pig.variants import BUILT_IN_VARIANTS
 
-OWN = [Variant(name, {3: 0.5}, 0.5) for name in ("loaded", "pig", "piglet")]
-GAMES = [{"sides": 8}, *({"variant": each} for each in (*BUILT_IN_VARIANTS, *OWN))]
+# A user's own variants, two of which have the names of built-ins.
+OWN = {name: Variant(name, {3: 0.5}, 0.5) for name in ("loaded", "pig", "piglet")}
+VARIANTS = [*BUILT_IN_VARIANTS, *OWN.values()]
+GAMES = [{"sides": 8}] + [{"variant": variant} for variant in VARIANTS]
+
+
+def through_pickle(rules):
+    return pickle.loads(pickle.dumps(rules))
+
+
+def through_json(rules):
+    return rules_from_json(rules_to_json(rules))
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_rules_can_be_replaced_and_copied(game):
-    rules = Rules(**game)
-    for each in (rules, copy.copy(rules), copy.deepcopy(rules), pickle.loads(pickle.dumps(rules))):
-        assert each == rules and replace(each, goal=50) == Rules(goal=50, **game)
-    assert rules_from_json(rules_to_json(rules)) == rules
-    for variant in ("two-dice", Rules(sides=10).roll, *BUILT_IN_VARIANTS, *OWN):
-        assert replace(rules, variant=variant) == Rules(variant=variant)
+def test_replacing_the_goal_keeps_the_variant(game):
+    assert replace(Rules(**game), goal=50) == Rules(goal=50, **game)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_replacing_the_variant_forgets_the_old_one(game):
+    for variant in ["two-dice", Rules(sides=10).roll, *VARIANTS]:
+        assert replace(Rules(**game), variant=variant) == Rules(variant=variant)
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy, through_pickle, through_json])
+@pytest.mark.parametrize("game", GAMES)
+def test_a_copy_is_as_good_as_the_original(game, copied):
+    rules = copied(Rules(**game))
+    assert rules == Rules(**game)
+    assert replace(rules, goal=50) == Rules(goal=50, **game)
 
 
 def test_sides_belong_to_ordinary_pig():
@@ -27,7 +49,18 @@ def test_sides_belong_to_ordinary_pig():
     assert Rules(sides=8, variant=d8.roll) == Rules(variant=d8.roll) == d8
     assert replace(Rules(), sides=8) == replace(piglet, variant="pig", sides=8) == d8
     assert replace(d8, sides=None) == replace(piglet, variant="pig") == Rules()
+
+
+def test_other_variants_refuse_sides():
     with pytest.raises(TournamentError, match="not to 'piglet'"):
-        replace(piglet, sides=8)
+        replace(Rules(variant="piglet"), sides=8)
     with pytest.raises(TournamentError, match="not to another of that name"):
-        Rules(sides=8, variant=OWN[1])
+        Rules(sides=8, variant=OWN["pig"])
+
+
+@pytest.mark.parametrize(
+    ("scores", "winner"),
+    [([100, 99, 0], 0), ([0, 101, 104], 2), ([99, 98, 0], None), ([100, 100, 0], None)],
+)
+def test_the_one_highest_score_wins_if_it_reaches_the_goal(scores, winner):
+    assert end_of_game(Rules(players=3)).winner(scores) == winner

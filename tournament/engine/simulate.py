@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.compiling import inlined, kernel
+from tournament.engine.compiling import bare_kernel, inlined, kernel
 from tournament.engine.ndarrays import Integers
 from tournament.engine.samplers import Sampler
 from tournament.pig.rules import MAX_PLAYERS, Rules, end_of_game, turn_limit
@@ -73,15 +73,20 @@ def _play_two(
     wins = np.zeros(LANES, i32)
     stopped = np.zeros(LANES, i32)
     games_left = np.zeros(LANES, i32)
-    scratch = _new_scratch()
+    randoms, changes = np.zeros(LANES, u32), np.zeros(LANES, i32)
+    places, entries = np.zeros(LANES, u32), np.zeros(LANES, u64)
     _share_out(games, games_left)
     target, limit = i32(goal), i32(max_rounds)
     turn = u32(0)
     while True:
-        _next_randoms(generators, turn, scratch.randoms)
-        _take_turns(first, u32(goal), first_scores, second_scores, scratch)
-        _next_randoms(generators, u32(turn + 1), scratch.randoms)
-        _take_turns(second, u32(goal), second_scores, first_scores, scratch)
+        _next_randoms(generators, turn, randoms)
+        _take_turns(
+            first, u32(goal), first_scores, second_scores, randoms, changes, places, entries
+        )
+        _next_randoms(generators, u32(turn + 1), randoms)
+        _take_turns(
+            second, u32(goal), second_scores, first_scores, randoms, changes, places, entries
+        )
         turn = u32(turn + 2)
         for lane in range(LANES):
             counts = games_left[lane] > 0
@@ -116,7 +121,8 @@ def _play_many(
     rounds = np.zeros(LANES, i32)
     games_left = np.zeros(LANES, i32)
     is_over = np.zeros(LANES, i32)
-    scratch = _new_scratch()
+    randoms, changes = np.zeros(LANES, u32), np.zeros(LANES, i32)
+    places, entries = np.zeros(LANES, u32), np.zeros(LANES, u64)
     turn = u32(0)
     for seating in range(len(seatings)):
         scores[:] = 0
@@ -125,30 +131,23 @@ def _play_many(
         while True:
             for seat in range(seats):
                 _find_highest_other(scores, seat, opponent_scores)
-                _next_randoms(generators, turn, scratch.randoms)
+                _next_randoms(generators, turn, randoms)
                 player = sides[seatings[seating, seat]]
-                _take_turns(player, u32(goal), scores[seat], opponent_scores, scratch)
+                _take_turns(
+                    player,
+                    u32(goal),
+                    scores[seat],
+                    opponent_scores,
+                    randoms,
+                    changes,
+                    places,
+                    entries,
+                )
                 turn = u32(turn + 1)
             _count_wins(scores, i32(goal), games_left, is_over, wins[seating])
             _end_round(scores, max_rounds, rounds, games_left, is_over)
             if not _any_left(games_left):
                 break
-
-
-class _Scratch(NamedTuple):
-    """Room for `_take_turns` to work in, with an item for each lane."""
-
-    randoms: Integers
-    places: Integers  # Both scores, and the slot that the random number picks.
-    entries: Integers  # The sampler's entry there.
-    changes: Integers  # What the latest turn did to its player's score.
-
-
-@inlined
-def _new_scratch() -> _Scratch:
-    return _Scratch(
-        np.zeros(LANES, u32), np.zeros(LANES, u32), np.zeros(LANES, u64), np.zeros(LANES, i32)
-    )
 
 
 @inlined
@@ -165,11 +164,21 @@ def _next_randoms(generators: Integers, counter: np.uint32, randoms: Integers) -
 
 @inlined
 def _take_turns(
-    player: Sampler, goal: np.uint32, scores: Integers, opponent_scores: Integers, scratch: _Scratch
+    player: Sampler,
+    goal: np.uint32,
+    scores: Integers,
+    opponent_scores: Integers,
+    randoms: Integers,
+    changes: Integers,
+    places: Integers,
+    entries: Integers,
 ) -> None:
-    """Play one turn in every lane, changing `scores`. `Sampler` explains its entries."""
+    """Play one turn in every lane, changing `scores`. `Sampler` explains its entries.
+
+    `changes` is what the last turn did to its player's score, and is filled in for this one.
+    `places` and `entries` are only room to work in.
+    """
     offsets, all_entries, bits, after_lost_turn = player
-    randoms, places, entries, changes = scratch
     shift = u32(32 - bits) & u32(31)  # The mask tells the compiler that the shift is in range.
     second_row = u32(after_lost_turn)
     highest_score = i32(goal - 1)
@@ -193,7 +202,7 @@ def _take_turns(
         scores[lane] = max(i32(scores[lane] + change), i32(0))
 
 
-@inlined
+@bare_kernel
 def _find_highest_other(scores: Integers, seat: int, highest: Integers) -> None:
     """Fill `highest` with each lane's best score, apart from that of `seat`."""
     highest[:] = 0
@@ -204,7 +213,7 @@ def _find_highest_other(scores: Integers, seat: int, highest: Integers) -> None:
                 highest[lane] = max(highest[lane], theirs[lane])
 
 
-@inlined
+@bare_kernel
 def _count_wins(
     scores: Integers, goal: np.int32, games_left: Integers, is_over: Integers, wins: Integers
 ) -> None:
@@ -220,7 +229,7 @@ def _count_wins(
         wins[seat] += won
 
 
-@inlined
+@bare_kernel
 def _end_round(
     scores: Integers, max_rounds: int, rounds: Integers, games_left: Integers, is_over: Integers
 ) -> None:
@@ -242,7 +251,7 @@ def _share_out(games: int, games_left: Integers) -> None:
         games_left[lane] = (games + lane) // LANES
 
 
-@inlined
+@bare_kernel
 def _any_left(games_left: Integers) -> bool:
     any_left = False
     for lane in range(LANES):
