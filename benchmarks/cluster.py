@@ -8,9 +8,10 @@ from benchmarks.timing import Row, at_most, seconds, verdict_of
 from tournament import Rules
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
-from tournament.runs.cluster import Cluster
-from tournament.runs.play import Threads, play
-from tournament.runs.schedule import Schedule
+from tournament.runs.cluster import connected
+from tournament.runs.pairing_schedule import PairingSchedule
+from tournament.runs.play import play
+from tournament.runs.workers import Threads
 
 ENTRANTS = 96
 
@@ -28,15 +29,16 @@ def overhead(yardsticks, scratch):
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
         ) as dask,
         Pool(options.limits) as pool,
-        Cluster(replace(options, cluster=dask.scheduler_address), pool) as cluster,
+        connected(replace(options, cluster=dask.scheduler_address), pool) as cluster,
     ):
         live = verdict_of(scratch / "live.py", options, pool)
-        play(Schedule([live] * 8, None, None, options), cluster)
-        schedule, start = Schedule([live] * ENTRANTS, None, None, options), time.process_time()
+        play(PairingSchedule([live] * 8, None, None, options), cluster)
+        schedule = PairingSchedule([live] * ENTRANTS, None, None, options)
+        start = time.process_time()
         play(schedule, cluster)
         central = time.process_time() - start  # The scheduler runs in this process too.
-        usual = Schedule([live] * 20, live, None, replace(options, games=None))
+        usual = PairingSchedule([live] * 20, live, None, replace(options, games=None))
         whole = seconds(play, usual, Threads(replace(options, jobs=1), pool))
     yield Row("One pairing of two live entrants, on one core", f"{1000 * whole / 20:.0f} ms")
     work = "The client's and the scheduler's work for a live pairing"
-    yield at_most(work, 1000 * central / len(schedule.a), 0.5, "ms")
+    yield at_most(work, 1000 * central / len(schedule.pairs), 0.5, "ms")

@@ -10,7 +10,7 @@ from tournament import Rules
 from tournament.engine.shadows import Shadow
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
-from tournament.runs.play import against
+from tournament.runs.against import against
 
 HEAD = "def should_roll(turn_total):\n    return "
 GAME = "class Player:\n    def __init__(self):\n        {}\n"

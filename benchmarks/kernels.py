@@ -10,7 +10,7 @@ from tournament.engine.exact import exact_rates
 from tournament.engine.simulate import games_per_block
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
-from tournament.runs.play import against
+from tournament.runs.against import against
 from tournament.scenarios.race_odds import Race
 
 # The pairing that both baselines play, but made live by naming `history`.

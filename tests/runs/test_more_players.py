@@ -22,8 +22,9 @@ from tournament.options.options import Options
 from tournament.pig.game import Turn, turn_of
 from tournament.processes.pool import Pool
 from tournament.records import checkpoint
-from tournament.runs import draw, tables
-from tournament.runs.play import Threads
+from tournament.runs import table_plan as draw
+from tournament.runs import table_schedule as tables
+from tournament.runs.workers import Threads
 
 THREE = ["hold-at-25", "hold-at-20", "hold-at-15"]
 SAVED = DATA / "three-players"

@@ -19,7 +19,8 @@ from tournament.options.keywords import EntrantLike, Playing, as_list, options_f
 from tournament.options.options import Options
 from tournament.pig.rules import DEFAULT_GOAL, Rules
 from tournament.processes.pool import Pool
-from tournament.runs.play import Threads, against
+from tournament.runs.against import WinRate, against, against_copies
+from tournament.runs.workers import Candidate, Threads
 from tournament.support.errors import flag
 
 if TYPE_CHECKING:
@@ -136,7 +137,7 @@ def _examine_all(
 ) -> tuple[list[Verdict | Rejection], list[Notice]]:
     """Return the outcomes, less those of files that turn out to be helpers, and any warnings."""
     entrants = told_apart(lineup.entrants)
-    outcomes = Threads(options, pool).examined([(entrant, None) for entrant in entrants])
+    outcomes = Threads(options, pool).examined([Candidate(entrant) for entrant in entrants])
     helpers = [path for verdict in _verdicts_among(outcomes) for path in verdict.helpers]
     settled = lineup.settled(helpers)
     entered = {entrant.identity for entrant in settled.entrants}
@@ -150,11 +151,8 @@ def _examine_all(
 
 def _measure(
     outcomes: list[Verdict | Rejection], opponent: Verdict, options: Options, pool: Pool
-) -> list[dict[str, Any] | Rejection]:
+) -> Sequence[WinRate | Rejection]:
     if options.rules.players > 2:
-        # This needs pandas, for which the usual check should not wait.
-        from tournament.runs.tables import against_copies
-
         return against_copies(opponent, outcomes, options, pool)
     is_small = _is_small(_verdicts_among([*outcomes, opponent]), options.rules)
     with interpreted() if is_small else nullcontext():

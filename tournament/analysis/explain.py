@@ -18,7 +18,6 @@ from tournament.analysis.habits import (
     counts_in,
     habits_from_counts,
     habits_from_visits,
-    play_live,
 )
 from tournament.analysis.lookup import keeping_sandbox, look_up
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
@@ -38,9 +37,10 @@ from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.records.latest import latest_run
+from tournament.runs.against import play_live
 from tournament.runs.live import Watched
+from tournament.runs.sums import live_margins
 from tournament.runs.tallies import Tally, mistakes_in, tally
-from tournament.runs.totals import live_margins
 from tournament.support.text import counted
 
 if TYPE_CHECKING:

@@ -3,26 +3,19 @@
 These are worked out if both sides are solvable, and are otherwise counted in live games.
 """
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.ndarrays import Floats, Records
+from tournament.engine.ndarrays import Floats
 from tournament.engine.turns import POINTS, TurnTable
 from tournament.engine.visits import visits
 from tournament.entrants.entrant import Verdict
-from tournament.entrants.patience import patience_of
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
-from tournament.runs.live import LivePairing, Played, Watched
-from tournament.runs.schedule import stopping_of
-from tournament.runs.seats import Failed
-from tournament.runs.totals import SUMS, add
-from tournament.support.errors import TournamentError
-from tournament.support.parallel import for_each
-
-Summary = TypeVar("Summary")
+from tournament.runs.against import play_live
+from tournament.runs.live import Watched
 
 
 class Habits(NamedTuple):
@@ -70,33 +63,3 @@ def counts_in(block: Watched) -> Counts:
     moved_first = games.first_movers == 0
     own_turns = np.where(moved_first, (all_turns + 1) // 2, all_turns // 2)
     return Counts(int(games.points[:, 0].sum()), int(own_turns.sum()), len(games))
-
-
-def play_live(
-    verdict: Verdict,
-    opponent: Verdict,
-    summarise: Callable[[Watched], Summary],
-    options: Options,
-    pool: Pool,
-    *,
-    is_judged: bool = False,
-) -> tuple[Records, list[Summary]]:
-    """Play one live pairing, and return its sums and a summary of each block."""
-    stopping = stopping_of(options)
-    sides = (verdict, opponent)
-    pairing = LivePairing(sides, (1, 1), patience_of(options), stopping, options.seed, is_judged)
-    sums = np.zeros(1, SUMS)
-    summaries = []
-
-    def play(blocks: range) -> Played:
-        try:
-            return pairing.play(options, pool, blocks, sums[0], summarise)
-        except Failed as failed:
-            raise TournamentError(str(verdict.entrant.rejection(failed.args[1]))) from None
-
-    while not sums["finished"]:
-        stretches = stopping.stretches(pairing.live, int(sums[0]["blocks"]))
-        for played in for_each(play, stretches, options.jobs, "Playing"):
-            add(sums, 0, played.sums)
-            summaries += played.summaries
-    return sums[0], summaries

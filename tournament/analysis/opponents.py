@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tournament.engine.tabulated import Tabulated
 from tournament.entrants.entrant import Entrant, Verdict
@@ -17,7 +17,7 @@ from tournament.entrants.notices import Rejection
 from tournament.entrants.parameters import split_parameters
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
-from tournament.runs.play import against
+from tournament.runs.against import PairingRow, against
 from tournament.submissions.search import LOCAL_FOLDER
 from tournament.support.errors import TournamentError, UsageError
 
@@ -52,7 +52,7 @@ def solvable(typed: object, options: Options, role: str) -> tuple[Entrant, Tabul
     return verdict.entrant, verdict.tabulated
 
 
-def pairing_of(verdict: Verdict, opponent: Verdict, options: Options, pool: Pool) -> dict[str, Any]:
+def pairing_of(verdict: Verdict, opponent: Verdict, options: Options, pool: Pool) -> PairingRow:
     """Return one pairing as a row of run.json, and raise an error if the entrant fails in it."""
     [pairing] = against(opponent, [verdict], options, pool)
     if isinstance(pairing, Rejection):

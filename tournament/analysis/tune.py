@@ -22,7 +22,7 @@ from tournament.options.keywords import EntrantLike, Playing, options_from, with
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
-from tournament.runs.play import against
+from tournament.runs.against import against
 from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError, flag, whole_number
 from tournament.support.parallel import for_each

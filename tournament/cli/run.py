@@ -1,6 +1,7 @@
 """`tournament run`, which plays a tournament, or finishes one that was interrupted."""
 
 from collections.abc import Sequence
+from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -130,7 +131,8 @@ def _play_and_save(
     from tournament.runs.tournament import run_and_save
 
     try:
-        return run_and_save(checkpoint, options.jobs, options.cluster)
+        with chdir(checkpoint.working_folder):  # A run may be resumed from anywhere.
+            return run_and_save(checkpoint, options.jobs, options.cluster)
     except Interrupted as interruption:
         if checkpoint.has_begun:
             interruption.advice = (f"`{resume_command}` finishes the run.",)

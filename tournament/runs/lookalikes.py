@@ -1,78 +1,102 @@
 """Points out entrants that play as another does, or as a built-in does."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from tournament.entrants.catalogue import Catalogue
-from tournament.entrants.entrant import Verdict
+from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.notices import Notice
 from tournament.languages.observations import Offer
-from tournament.messages.message import Worded
+from tournament.messages.message import Message
+from tournament.messages.run_warnings import HasTheSameCode, PlaysAsBuiltIn, PlaysIdentically
 from tournament.options.options import Options
 from tournament.pig.arguments import with_one_opponent
 from tournament.processes.pool import Pool
 from tournament.support.parallel import for_each
-from tournament.support.text import listed
 
 _SCORES = {"score", "opponent_score"}
 
 
 def twins(entrants: Sequence[Verdict]) -> list[Notice]:
-    """Only equal tables are known to play identically. Live entrants can only be copies."""
-    groups: defaultdict[object, list[Verdict]] = defaultdict(list)
-    for each in entrants:
-        source = each.entrant.source
-        code = source.sha256, each.entrant.strategy.removeprefix(source.name)
-        groups[each.key, each.live and code].append(each)
-    notices = []
-    for first, *others in groups.values():
-        if names := others and listed([each.name for each in others]):
-            # Those alike at a larger table may differ between two, and be ranked by that.
-            shared = "win rate" if first.tabulated and first.tabulated.rules.players > 2 else "rank"
-            message, kind = f"plays identically to {names}, so they share a {shared}.", "twins"
-            if first.live:
-                message, kind = f"has the same code as {names}.", "copies"
-            notices.append(first.entrant.notice(Worded(message, kind, f"like {names}")))
-    return notices
+    """Give a warning to the first of any entrants that are alike, which names the rest."""
+    alike: defaultdict[Hashable, list[Verdict]] = defaultdict(list)
+    for verdict in entrants:
+        alike[_likeness(verdict)].append(verdict)
+    return [
+        first.entrant.notice(_resemblance(first, rest)) for first, *rest in alike.values() if rest
+    ]
+
+
+def _likeness(verdict: Verdict) -> Hashable:
+    """Only solvable entrants are known to play identically. Live ones can only be copies."""
+    if verdict.tabulated:
+        return verdict.key
+    source = verdict.entrant.source
+    # A strategy may be named after its file, which a copy need not be.
+    strategy = verdict.entrant.strategy.removeprefix(source.name)
+    return verdict.key, source.sha256, strategy
+
+
+def _resemblance(first: Verdict, rest: list[Verdict]) -> Message:
+    names = tuple(verdict.name for verdict in rest)
+    classmates = tuple(verdict.name for verdict in rest if not _is_built_in(verdict))
+    if first.tabulated:
+        return PlaysIdentically(names, classmates, first.tabulated.rules.players)
+    return HasTheSameCode(names, classmates)
 
 
 def like_built_ins(
-    entrants: Sequence[Verdict],
-    others: Sequence[Verdict],
-    options: Options,
-    pool: Pool,
+    entrants: Sequence[Verdict], opponents: Sequence[Verdict], options: Options, pool: Pool
 ) -> list[Notice]:
-    """For built-ins that are not among the `entrants`. `others` are examined already."""
-    files = [each for each in entrants if each.tabulated and not each.entrant.source.is_built_in]
-    if not files:
+    """Warn of entrants that play as a built-in does, unless it entered and so is their twin.
+
+    The `opponents` are any others that have been examined already, such as the baseline.
+    """
+    suspects = [verdict for verdict in entrants if verdict.tabulated and not _is_built_in(verdict)]
+    if not suspects:
         return []
-    entered = {each.key for each in entrants if each.entrant.source.is_built_in}
-    known = {e.entrant.name: e.key for e in others if e.entrant.source.is_built_in}
-    known |= {e.name: e.key for e in entrants if e.entrant.source.is_built_in}
-    # A table over both scores is the costly kind, and could match only another such.
-    asked = with_one_opponent(
-        {name for each in files for name in getattr(each.entrant.offer, "arguments", ())}
-    )
-    wanted = [
-        each
-        for each in Catalogue(options, pool).built_ins()
-        if each.name not in known and each.name != "optimal" and isinstance(each.offer, Offer)
-        if asked >= _SCORES & set(each.offer.arguments)
+    entered = [verdict for verdict in entrants if _is_built_in(verdict)]
+    keys = {verdict.entrant.name: verdict.key for verdict in opponents if _is_built_in(verdict)}
+    keys |= {verdict.name: verdict.key for verdict in entered}
+    unexamined = [
+        built_in
+        for built_in in _comparable_built_ins(suspects, options, pool)
+        if built_in.name not in keys
     ]
-    exactly = replace(options, exact=True)
-    found = for_each(lambda each: examine(each, exactly, pool), wanted, options.jobs)
-    known |= {each.name: each.key for each in found if isinstance(each, Verdict)}
-    by_key = {key: name for name, key in known.items() if key not in entered}
+    keys |= _keys_of(unexamined, options, pool)
+
+    entered_keys = {verdict.key for verdict in entered}
+    name_by_key = {key: name for name, key in keys.items() if key not in entered_keys}
     return [
-        each.entrant.notice(
-            Worded(
-                f"plays exactly as the built-in {by_key[each.key]} does.",
-                "built-in",
-                by_key[each.key],
-            )
-        )
-        for each in files
-        if each.key in by_key
+        verdict.entrant.notice(PlaysAsBuiltIn(name_by_key[verdict.key]))
+        for verdict in suspects
+        if verdict.key in name_by_key
     ]
+
+
+def _comparable_built_ins(
+    suspects: Sequence[Verdict], options: Options, pool: Pool
+) -> list[Entrant]:
+    """One that minds a score is costly to examine, and can match only another that minds it."""
+    asked_for = with_one_opponent(
+        {argument for verdict in suspects for argument in verdict.entrant.arguments}
+    )
+    return [
+        built_in
+        for built_in in Catalogue(options, pool).built_ins()
+        if isinstance(built_in.offer, Offer)
+        and not built_in.is_optimal
+        and _SCORES.intersection(built_in.arguments).issubset(asked_for)
+    ]
+
+
+def _keys_of(built_ins: Sequence[Entrant], options: Options, pool: Pool) -> dict[str, str]:
+    exactly = replace(options, exact=True)
+    outcomes = for_each(lambda built_in: examine(built_in, exactly, pool), built_ins, options.jobs)
+    return {outcome.name: outcome.key for outcome in outcomes if isinstance(outcome, Verdict)}
+
+
+def _is_built_in(verdict: Verdict) -> bool:
+    return verdict.entrant.source.is_built_in

@@ -1,12 +1,13 @@
-"""From pairings, or larger tables, to ranks."""
+"""Averages each entrant's pairings or tables into a row of the standings, and ranks the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from tournament.engine.ndarrays import Integers
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.naming import natural_order
 from tournament.options.options import check_ranking
@@ -18,113 +19,169 @@ Figures: TypeAlias = "pd.Series[float]"
 ROUNDING = 1e-12  # Exact figures closer than this are equal.
 
 
+class Merit(NamedTuple):
+    """What each row is ranked by, and how far below and above that its true value may lie."""
+
+    estimate: Figures
+    below: Figures
+    above: Figures
+
+
 def from_each_side(pairings: pd.DataFrame) -> pd.DataFrame:
-    """Each pairing twice, once for each player, with its best estimate from each seat."""
-    p = pairings
-    points, points_first = p.wins + p.draws / 2, p.wins_first + p.draws_first / 2
+    """List each pairing twice, once as each of its entrants sees it."""
+    points = pairings.wins + pairings.draws / 2
+    points_first = pairings.wins_first + pairings.draws_first / 2
     # Runs from before luck was taken out of live games have only the games that were won.
-    first = p.exact_first.fillna(p.live_first).fillna(points_first / p.games_first)
-    second = p.exact_second.fillna(p.live_second).fillna((points - points_first) / p.games_first)
-    columns = ["name", "opponent", "win_rate", "first", "second", "points", "games", "margin"]
-    views = [
-        (p.a, p.b, p.win_rate, first, second, points, p.games, p.margin),
-        (p.b, p.a, 1 - p.win_rate, 1 - second, 1 - first, p.games - points, p.games, p.margin),
-    ]
-    sides = [pd.DataFrame(dict(zip(columns, view, strict=True))) for view in views]
-    return pd.concat(sides, ignore_index=True)
+    live_first = pairings.live_first.fillna(points_first / pairings.games_first)
+    live_second = pairings.live_second.fillna((points - points_first) / pairings.games_first)
+    from_a = pd.DataFrame(
+        {
+            "name": pairings.a,
+            "opponent": pairings.b,
+            "win_rate": pairings.win_rate,
+            "first": pairings.exact_first.fillna(live_first),
+            "second": pairings.exact_second.fillna(live_second),
+            "points": points,
+            "games": pairings.games,
+            "margin": pairings.margin,
+        }
+    )
+    from_b = from_a.assign(
+        name=pairings.b,
+        opponent=pairings.a,
+        win_rate=1 - pairings.win_rate,
+        first=1 - from_a["second"],
+        second=1 - from_a["first"],
+        points=pairings.games - points,
+    )
+    return pd.concat([from_a, from_b], ignore_index=True)
 
 
 def averaged(sides: pd.DataFrame) -> pd.DataFrame:
-    """Each name's figures over its rows. Rows of one `key` were played with the same dice."""
+    """Average each name's rows. Rows with equal values of `dice` were played with the same dice."""
     by_name = sides.groupby("name")
-    sums, inexact = by_name[["points", "games"]].sum(), sides[sides.margin > 0]
-    # The errors of those add up rather than cancel.
-    squares = (inexact.groupby(["name", "key"]).margin.sum() ** 2).groupby("name").sum()
     means = by_name[["win_rate", "first", "second"]].mean()
+    totals = by_name[["points", "games"]].sum()
+    # Errors from the same dice add up. Those from different dice add in quadrature.
+    margins_by_dice = sides[sides.margin > 0].groupby(["name", "dice"]).margin.sum()
+    squares = (margins_by_dice**2).groupby("name").sum().reindex(means.index, fill_value=0.0)
     return means.assign(
-        margin=squares.reindex(means.index, fill_value=0.0) ** 0.5 / by_name.size(),
-        simulated=sums.points / sums.games,
+        margin=squares**0.5 / by_name.size(), simulated=totals.points / totals.games
     )
 
 
-def over_pairings(pairings: pd.DataFrame, players: Sequence[Verdict]) -> pd.DataFrame:
-    """The figures for the standings, by name. The `players` include the baseline."""
-    sides, keys = from_each_side(pairings), {each.name: each.key for each in players}
-    won = (sides.win_rate > 0.5 + ROUNDING).groupby(sides.name)
-    figures = averaged(sides.assign(key=sides.opponent.map(keys)))
+def over_pairings(pairings: pd.DataFrame, keys: dict[str, str]) -> pd.DataFrame:
+    """Work out each entrant's figures, by name. Opponents with equal `keys` bring the same dice."""
+    sides = from_each_side(pairings)
+    figures = averaged(sides.assign(dice=sides.opponent.map(keys)))
+    won = _is_won(sides).groupby(sides.name)
     return figures.assign(pairings_won=won.sum(), pairings=won.size())
 
 
-def standings_table(
-    figures: pd.DataFrame, vs_optimal: pd.DataFrame, entrants: Sequence[Verdict]
+def standings_of(
+    entrants: Sequence[Verdict], figures: pd.DataFrame, against_optimal: pd.DataFrame
 ) -> pd.DataFrame:
-    """The standings, best first."""
-    names, vs_optimal = [entrant.name for entrant in entrants], vs_optimal.set_index("a")
+    """Make the standings, by win rate, from figures by name and the pairings with optimal play."""
+    names = [verdict.name for verdict in entrants]
+    files = [verdict.entrant.source.file for verdict in entrants]
     figures = figures.loc[names]
-    table = pd.DataFrame(
+    vs_optimal = against_optimal.set_index("a").reindex(names)
+    rows = pd.DataFrame(
         {
             "name": names,
-            "file": pd.Series([e.entrant.source.file for e in entrants], names, object),
-            "description": [each.entrant.description for each in entrants],
-            **{key: figures[key] for key in ("win_rate", "margin", "simulated")},
-            "vs_optimal": vs_optimal.win_rate.reindex(names),
-            **{key: figures[key] for key in ("first", "second", "pairings_won", "pairings")},
-            "live": [bool(each.live) for each in entrants],
+            "file": pd.Series(files, names, object),
+            "description": [verdict.entrant.description for verdict in entrants],
+            "win_rate": figures.win_rate,
+            "margin": figures.margin,
+            "simulated": figures.simulated,
+            "vs_optimal": vs_optimal.win_rate,
+            "first": figures["first"],
+            "second": figures["second"],
+            "pairings_won": figures.pairings_won,
+            "pairings": figures.pairings,
+            "live": [verdict.live is not None for verdict in entrants],
+            "rank_uncertain": False,
+            "vs_optimal_margin": vs_optimal.margin,
+            "student": pd.Series([_student_of(verdict) for verdict in entrants], names, object),
         },
         index=names,
     )
-    table = table.assign(
-        rank_uncertain=False,
-        vs_optimal_margin=vs_optimal.margin.reindex(names),
-        student=pd.Series(
-            [s and s.row() for e in entrants for s in [e.entrant.student]], names, object
-        ),
-    )
-    kinds = [each.key if each.tabulated else each.name for each in entrants]
-    return _ranked(table, kinds, table.win_rate, table.margin, table.margin)
+    digests = {verdict.name: verdict.key for verdict in entrants if verdict.tabulated}
+    return ranked(rows, _by_win_rate(rows), digests)
+
+
+def _student_of(verdict: Verdict) -> Mapping[str, object] | None:
+    student = verdict.entrant.student
+    return student.row() if student else None
 
 
 def ranked_by(run: Results, measure: str | None) -> Results:
-    """The same run, with its standings in that order. None leaves it as it is."""
-    if measure in (None, run.rank_by):
+    """Return the same run, with its standings ranked by that measure. None leaves it as it is."""
+    if measure is None or measure == run.rank_by:
         return run
-    check_ranking(str(measure), run.rules)
-    table = run.standings.drop(columns="rank")
-    table = table.iloc[sorted(range(len(table)), key=lambda n: natural_order(table.name[n]))]
-    merit, below, above = table.win_rate, table.margin, table.margin
+    check_ranking(measure, run.rules)
+    rows = _in_order_of_name(run.standings.drop(columns="rank"))
+    digests = {entrant.name: entrant.decisions for entrant in run.entrants}
     if measure == "vs-optimal":
-        if table.vs_optimal.isna().all():
-            raise TournamentError(f'{flag("rank-by")}: this run has no "Vs optimal".')
-        merit = table.vs_optimal.fillna(-1)  # Those that have none come last.
-        below = above = table.vs_optimal_margin.fillna(0)
-    elif measure == "won":  # Halved, the win rate settles ties and nothing else.
-        sides = from_each_side(run.pairings)
-        close = sides[abs(sides.win_rate - 0.5) < sides.margin]
-        merit, is_won = table.pairings_won + merit / 2, close.win_rate > 0.5 + ROUNDING
-        below, above = (
-            table.margin / 2 + table.name.map(close.name[kind].value_counts()).fillna(0)
-            for kind in (is_won, ~is_won)
-        )
-    digests = {each.name: each.decisions for each in run.entrants}
-    digests = digests_for_two(run) if measure == "vs-optimal" else digests
-    kinds = {name: digest or name for name, digest in digests.items()}
-    table = _ranked(table, table.name.map(kinds).tolist(), merit, below, above)
-    return replace(run, standings=table, rank_by=str(measure))
+        merit = _by_vs_optimal(rows)
+        digests = digests_for_two(run)
+    elif measure == "won":
+        merit = _by_pairings_won(rows, run.pairings)
+    else:
+        merit = _by_win_rate(rows)
+    return replace(run, standings=ranked(rows, merit, digests), rank_by=measure)
 
 
-def _ranked(
-    table: pd.DataFrame, kinds: list[str], merit: Figures, below: Figures, above: Figures
-) -> pd.DataFrame:
-    """Those of one kind share a rank. The true merit may lie so far `below` and `above`."""
-    shared = merit.groupby(np.array(kinds)).transform("mean").to_numpy()
-    rank = 1 + np.searchsorted(np.sort(-shared), -(shared + ROUNDING))
-    # A rank is uncertain if the entrant's interval meets that of one ranked elsewhere.
-    low, high = (merit - below).to_numpy(), (merit + above).to_numpy()
-    table = table.assign(
-        rank_uncertain=[
-            bool(((low < high[n]) & (low[n] < high) & (rank != rank[n])).any())
-            for n in range(len(table))
-        ]
+def ranked(rows: pd.DataFrame, merit: Merit, digests: Mapping[str, str | None]) -> pd.DataFrame:
+    """Give each row a rank, and put the best first. Names with equal `digests` share a rank."""
+    twins = np.array([digests.get(name) or name for name in rows.name])
+    shared = merit.estimate.groupby(twins).transform("mean").to_numpy()
+    # A rank is one more than the number of rows that are better by more than rounding.
+    ranks = 1 + np.searchsorted(np.sort(-shared), -(shared + ROUNDING))
+    rows = rows.assign(rank_uncertain=_uncertain(ranks, merit))
+    rows.insert(0, "rank", ranks)
+    return rows.sort_values("rank", kind="stable", ignore_index=True)
+
+
+def _uncertain(ranks: Integers, merit: Merit) -> list[bool]:
+    """Say for each row whether its interval meets that of a row with another rank."""
+    lows = (merit.estimate - merit.below).to_numpy()
+    highs = (merit.estimate + merit.above).to_numpy()
+    return [
+        bool(((lows < high) & (low < highs) & (ranks != rank)).any())
+        for low, high, rank in zip(lows, highs, ranks, strict=True)
+    ]
+
+
+def _in_order_of_name(rows: pd.DataFrame) -> pd.DataFrame:
+    names = rows.name.tolist()
+    return rows.iloc[sorted(range(len(names)), key=lambda row: natural_order(names[row]))]
+
+
+def _by_win_rate(rows: pd.DataFrame) -> Merit:
+    return Merit(rows.win_rate, rows.margin, rows.margin)
+
+
+def _by_vs_optimal(rows: pd.DataFrame) -> Merit:
+    if rows.vs_optimal.isna().all():
+        raise TournamentError(f'{flag("rank-by")}: this run has no "Vs optimal".')
+    estimate = rows.vs_optimal.fillna(-1)  # Those that have none come last.
+    margin = rows.vs_optimal_margin.fillna(0)
+    return Merit(estimate, margin, margin)
+
+
+def _by_pairings_won(rows: pd.DataFrame, pairings: pd.DataFrame) -> Merit:
+    """Half the win rate is added, which settles ties and is too little to do anything else."""
+    sides = from_each_side(pairings)
+    close = sides[abs(sides.win_rate - 0.5) < sides.margin]
+    narrow_wins = rows.name.map(close.name[_is_won(close)].value_counts()).fillna(0)
+    narrow_losses = rows.name.map(close.name[~_is_won(close)].value_counts()).fillna(0)
+    return Merit(
+        estimate=rows.pairings_won + rows.win_rate / 2,
+        below=rows.margin / 2 + narrow_wins,
+        above=rows.margin / 2 + narrow_losses,
     )
-    table.insert(0, "rank", rank)
-    return table.sort_values("rank", kind="stable", ignore_index=True)
+
+
+def _is_won(sides: pd.DataFrame) -> "pd.Series[bool]":
+    return sides.win_rate > 0.5 + ROUNDING

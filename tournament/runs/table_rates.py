@@ -2,117 +2,160 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tournament.engine.margins import (
+    INDEPENDENT,
     SHARE_LUCK,
     margin_of_live_play,
     margin_of_mean,
     margin_of_rate,
 )
 from tournament.engine.ndarrays import Floats, Integers, Records
+from tournament.options.options import Options
 from tournament.records.table_rows import in_order_of, table_rows
-from tournament.runs.draw import Draw
+from tournament.runs.live_games import dependence_of_each
 from tournament.runs.standings import averaged
+from tournament.runs.stopping import wanted_margin
+from tournament.runs.table_plan import TablePlan, first_twins, most_rounds
+
+SPARE_ROUNDS = 1.05  # A sample grows by a little more than it seems to need, to grow less often.
+# What has not been seen yet may still happen: by the "rule of three", in 3 samples of n.
+# A rare game may cost a whole win, and a rare load half of one.
+UNSEEN_GAMES = 3
+UNSEEN_LOADS = 1.5
+
+
+class StoppedGames(NamedTuple):
+    name: str
+    stopped: int
+    games: int  # All that the entrant played.
 
 
 class TableRates:
-    def __init__(self, draw: Draw, sums: Records) -> None:
-        self._draw, seats = draw, draw.seats
-        self._names = np.array([each.name for each in draw.players], object)
-        self._dependence = np.array([e.live.dependence if e.live else 0 for e in draw.players])
-        games, loads = sums["games"].clip(1)[:, None], sums["blocks"][:, None]
-        points, is_solved = sums["shares"].sum(axis=2) / seats, draw.is_solved[:, None]
-        rates = np.where(is_solved[..., None], sums["exact"], sums["shares"] / games[..., None])
+    def __init__(self, plan: TablePlan, sums: Records) -> None:
+        self._plan = plan
+        self._names = np.array([player.name for player in plan.players], object)
+        self._twins = first_twins(plan.players)
+        self._dependence = dependence_of_each(plan.players)
+        self._groups = np.array([group.players for group in plan.groups])
+
+        is_solved = np.array([group.is_solved for group in plan.groups])
+        games = sums["games"].clip(1)
+        points = sums["shares"].sum(axis=2) / plan.seats
+        counted = sums["shares"] / games[:, None, None]
+        rates = np.where(is_solved[:, None, None], sums["exact"], counted)
+        margins = np.where(is_solved[:, None], 0, self._counting_margins(points, sums))
+
+        self._sums = sums[plan.group_of]  # By table.
+        self._points = self._at_tables(points)  # At [table, side].
+        self._margins = self._at_tables(margins)  # At [table, side].
+        self._seat_rates = self._at_tables(rates)  # At [table, side, seat].
+        self._win_rates = self._seat_rates.mean(axis=2)  # At [table, side].
+
+    def _counting_margins(self, points: Floats, sums: Records) -> Floats:
+        """Where a load's games have something in common, the margin is over loads if wider."""
+        games = sums["games"].clip(1)[:, None]
         margins = margin_of_rate(points, games)
-        if (dependence := self._dependence[draw.sittings].max(axis=1, keepdims=True)).any():
-            squares = points, sums["load_squares"]  # A game is worth 0 or 1, or less if shared.
-            by_loads = margin_of_live_play(points, *squares, games, loads, dependence)
-            margins = np.maximum(margins, by_loads * (dependence > 0))
-        # All of these are at [table, side].
-        self._rates, self._margins, self._points = (
-            self._shared_by_twins(each)[draw.sitting_of]
-            for each in (rates, np.where(is_solved, 0, margins), points)
+        dependence = self._dependence[self._groups].max(axis=1, keepdims=True)
+        if (dependence == INDEPENDENT).all():
+            return margins
+        squares = points  # A game is worth 0 or 1, or less if it is shared out.
+        loads = sums["blocks"][:, None]
+        over_loads = margin_of_live_play(
+            points, squares, sums["load_squares"], games, loads, dependence
         )
-        self._sums = sums[draw.sitting_of]
+        return np.where(dependence == INDEPENDENT, margins, np.maximum(margins, over_loads))
 
-    def _shared_by_twins(self, figures: Floats) -> Floats:
-        """Twins at one table have the same chance, so each gets the mean of their figures."""
-        sittings = self._draw.sittings
-        where = (
-            np.arange(len(sittings))[:, None],
-            (sittings[:, :, None] == sittings[:, None]).argmax(2),
-        )
-        totals, counts = np.zeros((2, *figures.shape))
-        np.add.at(totals, where, figures)
-        np.add.at(counts, where, 1)
-        return np.asarray(totals[where] / counts[where])
+    def _at_tables(self, by_group: Floats) -> Floats:
+        """Give each table its group's figures. Twins at one table each get the mean of theirs."""
+        is_same_player = self._groups[:, :, None] == self._groups[:, None, :]
+        first_side = is_same_player.argmax(axis=2)  # The first side with the same player.
+        pooled = np.arange(len(self._groups))[:, None], first_side
+        totals = np.zeros(by_group.shape)
+        counts = np.zeros(by_group.shape)
+        np.add.at(totals, pooled, by_group)
+        np.add.at(counts, pooled, 1)
+        return np.asarray((totals[pooled] / counts[pooled])[self._plan.group_of])
 
-    def tables(self, names: Sequence[str] = ()) -> pd.DataFrame:
-        """The rows of run.json: in the order of these names, or else as they were drawn."""
-        draw, rates, margins = self._draw, self._rates.mean(axis=2), self._margins
-        rows = table_rows(self._names[draw.tables], self._sums["games"], rates, margins)
-        return rows if draw.is_sample or not names else in_order_of(rows, names)
+    def tables(self, order: Sequence[str] = ()) -> pd.DataFrame:
+        """List the tables in this order of names. A sample's stay in the order of its rounds."""
+        names = self._names[self._plan.tables]
+        rows = table_rows(names, self._sums["games"], self._win_rates, self._margins)
+        if self._plan.is_sample or not order:
+            return rows
+        return in_order_of(rows, order)
 
-    def stopped(self) -> dict[str, tuple[int, int]]:
-        """For each entrant that had any: its games that were stopped, and all its games."""
-        stopped, games = (self._by_player(self._sums[key]) for key in ("stopped", "games"))
-        return {
-            self._names[n]: (int(stopped[n]), int(games[n]))
-            for n in np.flatnonzero(stopped[: self._draw.ranked])
-        }
+    def stopped_games(self) -> list[StoppedGames]:
+        """List the entrants that had games stopped at the turn limit."""
+        stopped = self._by_player(self._sums["stopped"])
+        games = self._by_player(self._sums["games"])
+        return [
+            StoppedGames(self._names[entrant], int(stopped[entrant]), int(games[entrant]))
+            for entrant in range(self._plan.entrants)
+            if stopped[entrant]
+        ]
 
     def figures(self) -> pd.DataFrame:
-        """For the standings, by name."""
-        draw, seats = self._draw, self._draw.seats
-        sides = {
-            "name": self._names[draw.tables],
-            "key": draw.dice_of.repeat(seats),
-            "win_rate": self._rates.mean(axis=2),
-            "first": self._rates[..., 0],
-            "second": self._rates[..., 1],
-            "points": self._points,
-            "games": self._sums["games"].repeat(seats),
-            "margin": self._margins,
-        }
-        figures = averaged(pd.DataFrame({key: np.ravel(column) for key, column in sides.items()}))
-        figures = figures.loc[self._names[: draw.ranked]].assign(pairings_won=0, pairings=0)
-        if not draw.is_sample:
-            return figures
-        # Twins drew different tables, but have one true win rate, of which all those are evidence.
-        pooled = ["win_rate", "first", "second"]
-        figures[pooled] = figures[pooled].groupby(draw.twin).transform("mean")
-        # As in margin_of_live_play: one of its loads in so many may be unlike any yet seen.
-        loads = self._by_player(self._sums["blocks"])
-        unseen = np.where(self._dependence == SHARE_LUCK, 1.5 / loads, 0)
-        return figures.assign(margin=np.hypot(self._margins_of_sample(), unseen))
+        """Work out each entrant's figures for the standings, by name."""
+        plan = self._plan
+        sides = pd.DataFrame(
+            {
+                "name": self._names[plan.tables].ravel(),
+                "dice": plan.dice_of.repeat(plan.seats),
+                "win_rate": self._win_rates.ravel(),
+                "first": self._seat_rates[:, :, 0].ravel(),
+                "second": self._seat_rates[:, :, 1].ravel(),
+                "points": self._points.ravel(),
+                "games": self._sums["games"].repeat(plan.seats),
+                "margin": self._margins.ravel(),
+            }
+        )
+        entrants = self._names[: plan.entrants]
+        figures = averaged(sides).loc[entrants].assign(pairings_won=0, pairings=0)
+        return self._as_a_sample(figures) if plan.is_sample else figures
 
-    def rounds_needed(self) -> int:
-        """Of a sample, for every margin in the standings to be the one that was asked for."""
-        draw = self._draw
+    def _as_a_sample(self, figures: pd.DataFrame) -> pd.DataFrame:
+        # Twins sat at different tables, but have one true win rate, of which all are evidence.
+        rates = ["win_rate", "first", "second"]
+        figures[rates] = figures[rates].groupby(self._twins).transform("mean")
+        loads = self._by_player(self._sums["blocks"])
+        unseen = np.where(self._dependence == SHARE_LUCK, UNSEEN_LOADS / loads, 0)
+        return figures.assign(margin=np.hypot(self._margins_over_rounds(), unseen))
+
+    def rounds_needed(self, options: Options) -> int:
+        """Say how many rounds a sample needs in all, for every entrant to reach the margin."""
+        rounds = self._plan.rounds
         # Luck that lasts a load can keep a margin wide for longer than the others should wait.
-        margins = self._margins_of_sample()[self._dependence != SHARE_LUCK]
-        rounds, excess = len(draw.tables) // draw.ranked, margins.max(initial=0) / draw.margin
+        margins = self._margins_over_rounds()[self._dependence != SHARE_LUCK]
+        excess = margins.max(initial=0) / wanted_margin(options)
         if excess <= 1:
             return rounds
+        estimate = math.ceil(SPARE_ROUNDS * rounds * excess**2)
         # The estimate is rough while rounds are few, so they at most double.
-        return min(math.ceil(1.05 * rounds * excess**2), 2 * rounds, draw.most_rounds)
+        return min(estimate, 2 * rounds, most_rounds(self._plan.entrants, options))
 
-    def _margins_of_sample(self) -> Floats:
-        """Rounds are independent, so how they differ shows all the luck: draw, loads and dice."""
-        draw = self._draw
-        rounds, twins = len(draw.tables) // draw.ranked, np.bincount(draw.twin)[draw.twin]
-        totals, in_round = np.zeros((draw.ranked, rounds)), np.arange(rounds).repeat(draw.ranked)
-        np.add.at(totals, (draw.twin[draw.tables], in_round[:, None]), self._rates.mean(axis=2))
-        means = totals[draw.twin] / (draw.seats * twins[:, None])
-        # Unlike NumPy's sums, these round alike on every processor.
-        total, squares = ([math.fsum(row) for row in each.tolist()] for each in (means, means**2))
-        unseen = 3 / self._by_player(self._sums["games"])  # By the "rule of three".
-        return np.asarray(np.hypot(margin_of_mean(total, squares, rounds, rounds), unseen))
+    def _margins_over_rounds(self) -> Floats:
+        """Rounds are independent, so how they differ shows all the luck: tables, loads and dice."""
+        plan = self._plan
+        round_of = np.arange(plan.rounds).repeat(plan.entrants)
+        totals = np.zeros((plan.entrants, plan.rounds))  # Twins' are added up under the first.
+        np.add.at(totals, (self._twins[plan.tables], round_of[:, None]), self._win_rates)
+        twin_counts = np.bincount(self._twins)[self._twins]
+        means = totals[self._twins] / (plan.seats * twin_counts[:, None])
+        margins = margin_of_mean(_row_sums(means), _row_sums(means**2), plan.rounds, plan.rounds)
+        unseen = UNSEEN_GAMES / self._by_player(self._sums["games"])
+        return np.asarray(np.hypot(margins, unseen))
 
-    def _by_player(self, at_tables: Integers) -> Floats:
-        return np.asarray(
-            np.bincount(self._draw.tables.ravel(), at_tables.repeat(self._draw.seats))
-        )
+    def _by_player(self, by_table: Integers) -> Floats:
+        """Add up a count over each player's tables."""
+        plan = self._plan
+        return np.asarray(np.bincount(plan.tables.ravel(), by_table.repeat(plan.seats)), float)
+
+
+def _row_sums(figures: Floats) -> list[float]:
+    """Unlike NumPy's sums, these round alike on every processor."""
+    return [math.fsum(row) for row in figures.tolist()]

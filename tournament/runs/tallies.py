@@ -1,4 +1,7 @@
-"""Adds up what a live entrant's mistakes cost, over its games against optimal play."""
+"""Adds up what a live entrant's mistakes cost, over its games against optimal play.
+
+A mistake's *habit* is EARLY if it held too early, and LATE if it rolled too long.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,53 +15,70 @@ from tournament.engine.regrets import EARLY, LATE
 from tournament.pig.questions import GAME, OPPONENT_SCORE, SCORE, TURN_TOTAL
 from tournament.runs.live import Watched
 
+HABITS = 2
+
+
+class Losses(NamedTuple):
+    """The positions at which it went wrong, and the win rate that it lost at each in all."""
+
+    positions: Integers  # Flat indices of [habit, score, opponent's score, turn total].
+    lost: Floats
+
 
 class Tally(NamedTuple):
-    """Of one block."""
+    """What the mistakes in one block cost."""
 
     pairs: int  # Of games, one from each seat.
-    sums: Floats  # The three that margin_of_live_play takes, each at [EARLY or LATE, situation].
-    places: Integers  # Where it went wrong, as flat indices of `_shape`.
-    lost: Floats  # At each of them.
-
-
-def _shape(goal: int) -> tuple[int, ...]:
-    return 2, goal, goal, goal  # Kind of mistake, score, opponent's score, turn total.
+    sums: Floats  # The three that margin_of_live_play takes, each at [habit, situation].
+    losses: Losses
 
 
 def tally(block: Watched, goal: int) -> Tally:
-    descriptions, situation = situations(goal)
-    rows, costs = block.rows, abs(block.regrets)
-    kinds = np.where(block.regrets > 0, EARLY, LATE)
-    scores = rows[:, SCORE], rows[:, OPPONENT_SCORE]
-    pairs = np.zeros((len(block.ended) // 2, 2, len(descriptions)))
-    np.add.at(pairs, (rows[:, GAME] // 2, kinds, situation[scores]), costs / 2)
-    sums = [pairs.sum(axis=0), (pairs**2).sum(axis=0), pairs.sum(axis=0) ** 2 / len(pairs)]
-    places = np.ravel_multi_index((kinds, *scores, rows[:, TURN_TOTAL]), _shape(goal))
-    return Tally(len(pairs), np.array(sums), *_added_up(places, costs))
+    descriptions, situation_at = situations(goal)
+    score, opponent_score = block.rows[:, SCORE], block.rows[:, OPPONENT_SCORE]
+    habit = np.where(block.regrets > 0, EARLY, LATE)
+    cost = abs(block.regrets)
+
+    pairs = len(block.ended) // 2
+    pair = block.rows[:, GAME] // 2
+    by_pair = np.zeros((pairs, HABITS, len(descriptions)))
+    np.add.at(by_pair, (pair, habit, situation_at[score, opponent_score]), cost / 2)
+    total = by_pair.sum(axis=0)
+    sums = np.array([total, (by_pair**2).sum(axis=0), total**2 / pairs])
+
+    position = habit, score, opponent_score, block.rows[:, TURN_TOTAL]
+    flat = np.ravel_multi_index(position, (HABITS, goal, goal, goal))
+    return Tally(pairs, sums, _by_position(flat, cost))
 
 
 def mistakes_in(
     tallies: Sequence[Tally], goal: int, dependence: int
 ) -> tuple[list[Mistake], Floats]:
-    """With the win rate lost at [EARLY or LATE, score, opponent_score]."""
-    pairs = sum(each.pairs for each in tallies)
-    total, squares, load_squares = np.sum([each.sums for each in tallies], axis=0)
+    """Return the mistakes of all blocks, and their cost at [habit, score, opponent's score]."""
+    pairs = sum(block.pairs for block in tallies)
+    total, squares, load_squares = np.sum([block.sums for block in tallies], axis=0)
     margins = margin_of_live_play(total, squares, load_squares, pairs, len(tallies), dependence)
-    places, lost = _added_up(
-        np.concatenate([each.places for each in tallies]),
-        np.concatenate([each.lost for each in tallies]),
+    losses = _by_position(
+        np.concatenate([block.losses.positions for block in tallies]),
+        np.concatenate([block.losses.lost for block in tallies]),
     )
-    cells, totals = np.divmod(places, goal)
-    costs, worst = np.zeros((2, *_shape(goal)[:3]))
-    worst_totals = np.zeros(costs.shape, np.int64)
-    np.add.at(costs.reshape(-1), cells, lost / pairs / 2)
-    np.maximum.at(worst.reshape(-1), cells, lost)
-    is_worst = lost == worst.flat[cells]
-    np.maximum.at(worst_totals.reshape(-1), cells[is_worst], totals[is_worst])
-    return grouped(worst, worst_totals, total / pairs, margins), costs
+    costs = np.zeros((HABITS, goal, goal))
+    np.add.at(costs.reshape(-1), losses.positions // goal, losses.lost / pairs / 2)
+    worst, worst_turn_totals = _worst_of_each_turn(losses, goal)
+    return grouped(worst, worst_turn_totals, total / pairs, margins), costs
 
 
-def _added_up(places: Integers, costs: Floats) -> tuple[Integers, Floats]:
-    distinct, where = np.unique(places, return_inverse=True)
-    return distinct, np.asarray(np.bincount(where, costs), float)
+def _worst_of_each_turn(losses: Losses, goal: int) -> tuple[Floats, Integers]:
+    """Find, at [habit, score, opponent's score], the largest loss and its turn total."""
+    turns, turn_totals = np.divmod(losses.positions, goal)
+    worst = np.zeros((HABITS, goal, goal))
+    np.maximum.at(worst.reshape(-1), turns, losses.lost)
+    is_worst = losses.lost == worst.flat[turns]
+    worst_turn_totals = np.zeros(worst.shape, np.int64)
+    np.maximum.at(worst_turn_totals.reshape(-1), turns[is_worst], turn_totals[is_worst])
+    return worst, worst_turn_totals
+
+
+def _by_position(positions: Integers, costs: Floats) -> Losses:
+    distinct, which = np.unique(positions, return_inverse=True)
+    return Losses(distinct, np.asarray(np.bincount(which, costs), float))

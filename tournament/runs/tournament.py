@@ -1,40 +1,30 @@
-"""One tournament from start to finish: find, examine, play, rank."""
+"""One tournament from start to finish: find the entrants, examine them, play, and rank."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, chdir
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
-import pandas as pd
-
 from tournament.entrants.entrant import Entrant, Verdict
-from tournament.entrants.examine import optimal_play, required
+from tournament.entrants.examine import optimal_play
 from tournament.entrants.find import find, find_one, with_built_ins
 from tournament.entrants.lineup import Lineup
-from tournament.entrants.naming import natural_order, told_apart
-from tournament.entrants.notices import Notice, Rejection
-from tournament.messages.live import NamedAsLive, TooSlowToTabulate
-from tournament.messages.message import Message, Worded
+from tournament.entrants.notices import Notice
+from tournament.messages.run_warnings import OptimalPlayUnsolved
 from tournament.options.options import Options
-from tournament.pig.rules import for_two, turn_limit
+from tournament.pig.rules import for_two
 from tournament.processes.pool import Pool
 from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
 from tournament.records.results import Results
-from tournament.records.rows import LoadedWith, SavedEntrant
 from tournament.records.saving import save
+from tournament.runs.admission import Examiner, Field
 from tournament.runs.for_two import against_optimal
-from tournament.runs.lookalikes import like_built_ins, twins
-from tournament.runs.play import BaselineFailed, Outcome, Threads, Workers, play
-from tournament.runs.schedule import Schedule
-from tournament.runs.standings import over_pairings, ranked_by, standings_table
-from tournament.runs.table_rates import TableRates
-from tournament.runs.tables import play_tables
-from tournament.runs.totals import Totals
-from tournament.submissions.sources import spelling
-from tournament.support.errors import TournamentError, UsageError, did_you_mean, flag
-from tournament.support.text import command_line, counted
-from tournament.support.version import __version__
-
-MAX_NAMED = 10  # Pairings whose games were stopped.
+from tournament.runs.outcome import VS_OPTIMAL, Outcome, command_to_repeat, results_of
+from tournament.runs.pairing_rates import play_pairings
+from tournament.runs.pairing_schedule import PairingSchedule
+from tournament.runs.play import BaselineFailed
+from tournament.runs.table_schedule import play_tables
+from tournament.runs.workers import Threads, Workers
+from tournament.support.errors import TournamentError, UsageError, flag
 
 
 class Rejected(TournamentError):
@@ -46,198 +36,141 @@ class Rejected(TournamentError):
             self.add_note(str(reason))
 
 
+class OnlyOneLeft(Rejected):
+    def __init__(self) -> None:
+        super().__init__("Only one entrant can play.")
+
+
 def run_tournament(
     typed: Sequence[object],
     baseline: object | None,
     options: Options,
     checkpoint: Checkpoint | None = None,
 ) -> Results:
-    """With a checkpoint, progress is kept, and earlier progress is used."""
-    checkpoint = checkpoint or Checkpoint()
-    with Pool(options.limits) as pool, ExitStack() as stack:
-        workers: Workers = Threads(options, pool)
-        if options.cluster:
-            from tournament.runs.cluster import Cluster
-
-            workers = stack.enter_context(Cluster(options, pool))
-        found = find(typed, options, pool, began_with=checkpoint.files_entered)
-        rival = [] if baseline is None else [find_one(baseline, options, pool, flag("baseline"))]
-        checkpoint.begin([*found.sources, *(each.source for each in rival)])
-        if rival:
-            others = [each for each in found.entrants if each.identity != rival[0].identity]
-            found = found._replace(entrants=others or found.entrants)  # Alone, it plays itself.
-        elif 1 < len(found.entrants) < options.rules.players:
-            raise UsageError(_too_few(len(found.entrants), options))
-        examined: dict[object, Verdict | Rejection] = {}
-        # A lone strategy plays the built-ins, even if it is alone because the others failed.
-        for is_alone in (len(found.entrants) == 1 and not rival, True):
-            found = with_built_ins(found, options, pool) if is_alone else found
-            entrants = told_apart([*found.entrants, *rival])
-            outcomes = _examined(entrants, examined, workers, options, checkpoint)
-            opponent = required(outcomes.pop()) if rival else None
-            run = _played(found, outcomes, opponent, pool, workers, options, checkpoint)
-            if run:
-                by_speed = [
-                    e.name for e in run.entrants if e.why_live == TooSlowToTabulate().text()
-                ]
-                run = replace(run, command=_command(typed, baseline, by_speed, options))
-                return _ranked(run, options.rank_by)
-    raise Rejected("Only one entrant can play.")
-
-
-def _ranked(run: Results, measure: str) -> Results:
-    """A run that has been played is kept, even if it cannot be ranked as was asked."""
-    if measure == "vs-optimal" and run.standings.vs_optimal.isna().all():
-        notice = Notice("Vs optimal", None, Worded("no entrant has one, so ranks go by win rate."))
-        return replace(run, notices=[*run.notices, notice])
-    return ranked_by(run, measure)
+    """Play what the user typed. With a checkpoint, progress is kept, and any earlier is used."""
+    with Pool(options.limits) as pool, _workers(options, pool) as workers:
+        tournament = _Tournament(options, pool, workers, checkpoint or Checkpoint())
+        lineup, opponent = tournament.find(typed, baseline)
+        try:
+            outcome = tournament.play(tournament.examine(lineup, opponent))
+        except OnlyOneLeft:
+            # A lone strategy plays the built-ins, even if it is alone because the others failed.
+            lineup = with_built_ins(lineup, options, pool)
+            outcome = tournament.play(tournament.examine(lineup, opponent))
+        command = command_to_repeat(typed, baseline, outcome.field, options)
+        return results_of(outcome, command, options, pool)
 
 
 def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | None) -> Results:
-    """Play, or finish, the run that `checkpoint` describes. Where it runs may change each time."""
+    """Play, or finish, the run that `checkpoint` describes. Where it plays may change each time.
+
+    Its paths start from the working folder, which must be `checkpoint.working_folder`.
+    """
     typed, baseline, options = checkpoint.request()
-    with checkpoint, chdir(checkpoint.working_folder):
+    options = replace(options, jobs=jobs, cluster=cluster)
+    with checkpoint:
         try:
-            options = replace(options, jobs=jobs, cluster=cluster)
-            run = run_tournament(typed, baseline, options, checkpoint)
+            results = run_tournament(typed, baseline, options, checkpoint)
         except (Rejected, BaselineFailed):  # Resuming would only fail in the same way.
             checkpoint.discard()
             raise
-        save(run, checkpoint.folder)
-    return run
+        save(results, checkpoint.folder)
+    return results
 
 
-def _examined(
-    entrants: list[Entrant],
-    examined: dict[object, Verdict | Rejection],
-    workers: Workers,
-    options: Options,
-    checkpoint: Checkpoint,
-) -> list[Verdict | Rejection]:
-    """Adds to `examined`. What an interrupted run decided by timing is not decided again."""
-    # A partial also goes by its function's name alone.
-    names = {spelling(name) for each in entrants for name in _names_of(each)}
-    for name in options.live:
-        if spelling(name) not in names:
-            hint = did_you_mean(name, names)
-            raise UsageError(f"{flag('live')}: no entrant is named {name!r}.{hint}")
-    because: dict[str, Message] = dict.fromkeys(map(spelling, options.live), NamedAsLive())
-    because |= dict.fromkeys(map(spelling, checkpoint.live_by_speed), TooSlowToTabulate())
-    keys = [(each.name, *each.identity) for each in entrants]
-    new = {}
-    for key, entrant in zip(keys, entrants, strict=True):
-        if entrant.name in checkpoint.rejected:
-            examined[key] = checkpoint.rejected[entrant.name]
-        elif key not in examined:
-            new[key] = (
-                entrant,
-                next(filter(None, (because.get(spelling(n)) for n in _names_of(entrant))), None),
-            )
-    examined.update(zip(new, workers.examined(list(new.values())), strict=True))
-    return [examined[key] for key in keys]
+def _workers(options: Options, pool: Pool) -> AbstractContextManager[Workers]:
+    if options.cluster:
+        from tournament.runs.cluster import connected
+
+        return connected(options, pool)
+    return nullcontext(Threads(options, pool))
 
 
-def _names_of(entrant: Entrant) -> list[str]:
-    return [entrant.name, *([entrant.strategy] if entrant.source.settings else [])]
+class _Tournament:
+    """The steps of a run, and what they share."""
 
+    def __init__(
+        self, options: Options, pool: Pool, workers: Workers, checkpoint: Checkpoint
+    ) -> None:
+        self._options = options
+        self._pool = pool
+        self._workers = workers
+        self._checkpoint = checkpoint
+        self._examiner = Examiner(options, workers, checkpoint)
 
-def _played(
-    found: Lineup,
-    outcomes: list[Verdict | Rejection],
-    baseline: Verdict | None,
-    pool: Pool,
-    workers: Workers,
-    options: Options,
-    checkpoint: Checkpoint,
-) -> Results | None:
-    """None if only one entrant is left, and has nobody to play."""
-    verdicts = [each for each in outcomes if isinstance(each, Verdict)]
-    verdicts.sort(key=lambda each: natural_order(each.name))
-    settled = found.settled(path for each in verdicts for path in each.helpers)
-    entered = {each.identity for each in settled.entrants}
-    rejected = [
-        outcome
-        for entrant, outcome in zip(found.entrants, outcomes, strict=True)
-        if isinstance(outcome, Rejection) and entrant.identity in entered
-    ]
-    outcome, warnings, optimal = Outcome(verdicts, [], {}, {}, {}), settled.notices, None
-    rules, rates = options.rules, None
-    if len(verdicts) + bool(baseline) > 1:
+    def find(
+        self, typed: Sequence[object], baseline: object | None
+    ) -> tuple[Lineup, Entrant | None]:
+        """Find the entrants, and the baseline if one was named."""
+        options, pool = self._options, self._pool
+        lineup = find(typed, options, pool, began_with=self._checkpoint.files_entered)
+        if baseline is not None:
+            opponent = find_one(baseline, options, pool, flag("baseline"))
+            self._checkpoint.note_sources([*lineup.sources, opponent.source])
+            return _without(opponent, lineup), opponent
+        self._checkpoint.note_sources(lineup.sources)
+        if len(lineup.entrants) == 1:
+            return with_built_ins(lineup, options, pool), None
+        if 1 < len(lineup.entrants) < options.rules.players:
+            raise UsageError(_too_few(len(lineup.entrants), options))
+        return lineup, None
+
+    def examine(self, lineup: Lineup, baseline: Entrant | None) -> Field:
+        field = self._examiner.field(lineup, baseline)
+        _check_enough(field, self._options)
+        return field
+
+    def play(self, field: Field) -> Outcome:
+        field, optimal = self._with_optimal_play(field)
+        self._checkpoint.note_field(field.players, field.rejected)
+        if self._options.rules.players == 2:
+            return self._play_pairings(field, optimal)
+        return self._play_tables(field, optimal)
+
+    def _with_optimal_play(self, field: Field) -> tuple[Field, Verdict | None]:
+        """Solve the game for two. If that cannot be done, the field gets a warning instead."""
         try:
-            optimal = optimal_play(for_two(rules))
+            return field, optimal_play(for_two(self._options.rules))
         except TournamentError as error:
-            if options.rank_by == "vs-optimal":
+            if self._options.rank_by == "vs-optimal":
                 raise UsageError(f"{flag('rank-by')} vs-optimal: {error}") from None
-            warnings = [Notice("Vs optimal", None, Worded(str(error))), *warnings]
+            unsolved = Notice(VS_OPTIMAL, None, OptimalPlayUnsolved(str(error)))
+            return field._replace(notices=[unsolved, *field.notices]), None
 
-        def resume(players: Sequence[Verdict], failed: Sequence[Rejection] = ()) -> Totals | None:
-            return checkpoint.resume(players, [*rejected, *failed])
+    def _play_pairings(self, field: Field, optimal: Verdict | None) -> Outcome:
+        schedule = PairingSchedule(field.entrants, field.baseline, optimal, self._options)
+        pairings = play_pairings(schedule, self._workers, self._checkpoint)
+        field = field.after_play(pairings.lasted, pairings.failed)
+        _check_enough(field, self._options)
+        return Outcome(field, optimal, pairings, tables=None)
 
-        if rules.players == 2:
-            schedule = Schedule(verdicts, baseline, optimal, options)
-            outcome = play(schedule, workers, resume(schedule.players), checkpoint.keep)
-        else:
-            lasted, failed, rates = play_tables(
-                verdicts, baseline, workers, options, resume, checkpoint.keep
-            )
-            outcome = outcome._replace(lasted=lasted, failed=failed)
-    rejected = sorted([*rejected, *outcome.failed], key=lambda each: natural_order(each.name))
-    if not outcome.lasted:
-        raise Rejected("No entrant can play.", [*rejected, *warnings])
-    if len(outcome.lasted) == 1 and not baseline:
-        return None
-    if len(outcome.lasted) < rules.players and not baseline:
-        raise Rejected(_too_few(len(outcome.lasted), options), rejected)
-    players = [*outcome.lasted, *filter(None, [baseline])]
-    in_pairs = against_optimal(outcome.lasted, optimal, options, pool) if rates else outcome
-    pairings, yardstick = pd.DataFrame(in_pairs.pairings), pd.DataFrame(in_pairs.yardstick)
-    figures = rates.figures() if rates else over_pairings(pairings, players)
-    keys_for_two = {each.name: each.key for each in in_pairs.lasted if rates and each.tabulated}
-    by_name = {each.name: each.entrant for each in players}
-    warnings += [notice for each in players for notice in each.notices]
-    warnings += twins(outcome.lasted)
-    yardsticks = list(filter(None, [optimal, baseline]))
-    warnings += like_built_ins(outcome.lasted, yardsticks, options, pool)
-    warnings += [
-        by_name[name].notice(Worded(text)) for name, text in _endless(pairings, turn_limit(rules))
-    ]
-    if rates:
-        warnings += _at_tables(rates, in_pairs.failed, by_name, turn_limit(rules))
-    run = Results(
-        version=__version__,
-        command="",
-        rules=rules,
-        seed=options.seed,
-        turn_limit=turn_limit(rules),
-        baseline=baseline.name if baseline else None,
-        entrants=[
-            SavedEntrant(
-                e.name,
-                e.entrant.source.sha256,
-                e.key if e.tabulated else None,
-                e.why_live,
-                keys_for_two.get(e.name),
-                owner=e.entrant.student.key if e.entrant.student else None,
-            )
-            for e in players
-        ],
-        standings=standings_table(figures, yardstick, outcome.lasted),
-        pairings=pairings,
-        rejections=rejected,
-        notices=warnings,
-        missing=found.missing,
-        decisions={
-            e.key: e.tabulated.decisions for e in (*players, *in_pairs.lasted) if e.tabulated
-        },
-        built_in=[each.name for each in players if each.entrant.source.is_built_in],
-        live_mistakes=in_pairs.mistakes,
-        loaded_with=LoadedWith(
-            entry=str(options.entry) if options.entry else None,
-            sandbox=options.sandbox,
-            classpath=options.classpath,
-        ),
-    )
-    return replace(run, tables=rates.tables(list(by_name))) if rates else run
+    def _play_tables(self, field: Field, optimal: Verdict | None) -> Outcome:
+        options = self._options
+        tables = play_tables(
+            field.entrants, field.baseline, options, self._workers, self._checkpoint
+        )
+        field = field.after_play(tables.lasted, tables.failed)
+        _check_enough(field, options)
+        pairings = against_optimal(field.entrants, optimal, options, self._pool)
+        return Outcome(field, optimal, pairings, tables.rates)
+
+
+def _without(baseline: Entrant, lineup: Lineup) -> Lineup:
+    """The baseline is not ranked. But if nobody else has entered, it plays itself."""
+    others = [entrant for entrant in lineup.entrants if entrant.identity != baseline.identity]
+    return lineup._replace(entrants=others) if others else lineup
+
+
+def _check_enough(field: Field, options: Options) -> None:
+    """Raise an error unless enough entrants are left for a game."""
+    if not field.entrants:
+        raise Rejected("No entrant can play.", [*field.rejected, *field.notices])
+    if field.baseline:
+        return
+    if len(field.entrants) == 1:
+        raise OnlyOneLeft
+    if len(field.entrants) < options.rules.players:
+        raise Rejected(_too_few(len(field.entrants), options), field.rejected)
 
 
 def _too_few(entrants: int, options: Options) -> str:
@@ -246,63 +179,3 @@ def _too_few(entrants: int, options: Options) -> str:
         f"A table of {seats} players needs {seats} entrants, and only {entrants} can play. "
         f"Enter more, lower {flag('players')}, or fill the other seats with {flag('baseline')}."
     )
-
-
-def _at_tables(
-    rates: TableRates, failed_for_two: list[Rejection], by_name: dict[str, Entrant], limit: int
-) -> list[Notice]:
-    warnings = [
-        by_name[each.name].notice(
-            Worded(
-                'has no "Vs optimal", since it cannot play a game for two: '
-                + (f"line {each.line}: " if each.line else "")
-                + each.reason,
-                "for two",
-            ),
-        )
-        for each in failed_for_two
-    ]
-    return warnings + [
-        by_name[name].notice(
-            Worded(
-                f"{stopped:,} of its {games:,} games were stopped at the limit of {limit:,} turns, "
-                "and are shared out. An exact win rate has no such limit.",
-                "shared out",
-            ),
-        )
-        for name, (stopped, games) in rates.stopped().items()
-    ]
-
-
-def _endless(pairings: pd.DataFrame, limit: int) -> list[tuple[str, str]]:
-    """A warning for each pairing in which games were stopped, or for the first few of many."""
-    stopped = pairings[pairings.draws > 0]
-    warnings = [
-        (
-            row["a"],
-            f"against {row['b']}, {row['draws']:,} of {row['games']:,} games were stopped at the "
-            f"limit of {limit:,} turns, and count half."
-            + ("" if row["margin"] else " The exact win rate has no such limit."),
-        )
-        for row in stopped[:MAX_NAMED].to_dict("records")
-    ]
-    if len(stopped) > MAX_NAMED:
-        name, text = warnings.pop()
-        more = counted(len(stopped) - MAX_NAMED, "more pairing")
-        warnings.append((name, f"{text} So were games in {more}: see `draws` in the JSON."))
-    return warnings
-
-
-def _command(
-    typed: Sequence[object], baseline: object | None, by_speed: list[str], options: Options
-) -> str:
-    words = ["tournament", *(word for file in options.plugins for word in ("--plugin", file))]
-    words += ["run", *map(str, typed)]
-    if baseline is not None:
-        words += ["--baseline", str(baseline)]
-    # A choice that was made by measuring speed is written out, so that it repeats.
-    for name in dict.fromkeys([*options.live, *by_speed]):
-        words += ["--live", name]
-    for name, value in options.that_matter().items():
-        words += [f"--{name}"] if value is True else [f"--{name}", str(value).removesuffix(".0")]
-    return command_line(*words)

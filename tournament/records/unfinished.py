@@ -1,0 +1,137 @@
+"""The two files of an unfinished run: its plan, and its totals so far.
+
+Only the version that wrote them reads them, so their layout is free to change. But every version
+keeps the plan's `version` where it is, so that any other can tell whose they are.
+"""
+
+import contextlib
+import json
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from tournament.engine.mistakes import Mistake
+from tournament.entrants.notices import Rejection
+from tournament.messages.faults import Fault
+from tournament.messages.message import Message, from_json, to_json
+from tournament.options.options import Options
+from tournament.pig.entry import Entry
+from tournament.pig.saved_rules import rules_from_json, rules_to_json
+from tournament.records.folders import PLAN_FILE
+from tournament.records.totals import Totals
+from tournament.support.errors import TournamentError
+from tournament.support.files import replacing, write_archive
+from tournament.support.version import __version__
+
+TOTALS_FILE = "unfinished.npz"
+
+Hashes = dict[str, str]  # The SHA-256 of each file, by the name that the user knows it by.
+
+
+class Request(NamedTuple):
+    """What the user asked for."""
+
+    entrants: Sequence[str]
+    baseline: str | None
+    options: Options
+
+
+@dataclass
+class Plan:
+    """What a run began with, and all that it has decided which might come out otherwise again."""
+
+    working_folder: str  # It may be relative to the folder of all runs.
+    entrants: list[str]
+    baseline: str | None
+    options: dict[str, Any]
+    version: str = __version__
+    files: Hashes | None = None  # None until the entrants have been found.
+    helpers: dict[str, Hashes] = field(default_factory=dict)  # By the file that uses them.
+    rejected: list[Rejection] = field(default_factory=list)
+    live_by_speed: list[str] = field(default_factory=list)
+
+    def request(self) -> Request:
+        return Request(self.entrants, self.baseline, _options_from_json(self.options))
+
+
+def new_plan(request: Request, working_folder: str) -> Plan:
+    options = _options_to_json(request.options)
+    return Plan(working_folder, list(request.entrants), request.baseline, options)
+
+
+def write_plan(plan: Plan, folder: Path) -> None:
+    with replacing(folder / PLAN_FILE) as file:
+        file.write(json.dumps(plan, default=to_json).encode())
+
+
+def read_plan(folder: Path) -> Plan:
+    path = folder / PLAN_FILE
+    with _reading(path):
+        saved = json.loads(path.read_bytes())
+        if saved["version"] != __version__:
+            raise TournamentError(
+                f"{folder} was begun by version {saved['version']}, and only that can finish it."
+            )
+        plan = msgspec.convert(saved, Plan, dec_hook=from_json)
+        plan.request()  # Damaged options should show here too.
+    return plan
+
+
+def _options_to_json(options: Options) -> dict[str, Any]:
+    """Where a run plays is left out, since that may change each time."""
+    saved = {option.name: getattr(options, option.name) for option in fields(options)}
+    del saved["jobs"], saved["cluster"]
+    saved["rules"] = rules_to_json(options.rules)
+    saved["entry"] = str(options.entry) if options.entry else None
+    return saved
+
+
+def _options_from_json(saved: dict[str, Any]) -> Options:
+    choices: dict[str, Any] = {}
+    for name, value in saved.items():
+        choices[name] = tuple(value) if isinstance(value, list) else value
+    choices["rules"] = rules_from_json(saved["rules"])
+    choices["entry"] = Entry.parse(saved["entry"]) if saved["entry"] else None
+    return Options(**choices)
+
+
+@dataclass
+class _Notes:
+    """All that is saved with the sums."""
+
+    players: str  # A digest of who they are.
+    faults: dict[int, Fault]
+    warnings: dict[int, list[Message]]
+    mistakes: dict[int, list[Mistake]]
+
+
+def write_totals(totals: Totals, players: str, folder: Path) -> None:
+    notes = _Notes(players, totals.faults, totals.warnings, totals.mistakes)
+    text = json.dumps(notes, default=to_json)
+    write_archive(folder / TOTALS_FILE, lambda file: np.savez(file, sums=totals.sums, notes=text))
+
+
+def read_totals(players: str, folder: Path) -> Totals | None:
+    """Totals go by the players' numbers, so any that were saved for other players are of no use."""
+    path = folder / TOTALS_FILE
+    if not path.exists():
+        return None
+    with _reading(path), np.load(path) as saved:
+        plain = json.loads(saved["notes"].item())
+        notes = msgspec.convert(plain, _Notes, dec_hook=from_json, str_keys=True)
+        if notes.players != players:
+            return None
+        return Totals(saved["sums"], notes.faults, notes.warnings, notes.mistakes)
+
+
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile):
+        raise TournamentError(f"Cannot resume: {path} is damaged. Start a new run.") from None

@@ -1,0 +1,177 @@
+"""Turns all that was played into the run's Results: its standings, warnings and command."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from tournament.entrants.entrant import Verdict
+from tournament.entrants.notices import Notice
+from tournament.messages.run_warnings import (
+    CannotPlayForTwo,
+    RankedByWinRateInstead,
+    StoppedAtTables,
+    StoppedInPairing,
+)
+from tournament.options.options import Options
+from tournament.pig.decisions import Decisions
+from tournament.pig.rules import turn_limit
+from tournament.processes.pool import Pool
+from tournament.records.checkpoint import is_live_by_speed
+from tournament.records.results import Results
+from tournament.records.rows import LoadedWith, SavedEntrant
+from tournament.runs.admission import Field
+from tournament.runs.lookalikes import like_built_ins, twins
+from tournament.runs.pairing_rates import PairingsOutcome
+from tournament.runs.standings import over_pairings, ranked_by, standings_of
+from tournament.runs.table_rates import TableRates
+from tournament.support.text import command_line
+from tournament.support.version import __version__
+
+VS_OPTIMAL = "Vs optimal"  # A warning about that column has this in place of an entrant's name.
+MAX_STOPPED_PAIRINGS = 10  # Only so many get a warning of their own.
+
+
+class Outcome(NamedTuple):
+    field: Field  # Those who lasted to the end.
+    optimal: Verdict | None
+    for_two: PairingsOutcome  # In a run with more players, these are only against optimal play.
+    tables: TableRates | None
+
+
+def results_of(outcome: Outcome, command: str, options: Options, pool: Pool) -> Results:
+    field = outcome.field
+    pairings = pd.DataFrame(outcome.for_two.pairings)
+    results = Results(
+        version=__version__,
+        command=command,
+        rules=options.rules,
+        seed=options.seed,
+        turn_limit=turn_limit(options.rules),
+        baseline=field.baseline.name if field.baseline else None,
+        entrants=_saved_entrants(outcome),
+        standings=_standings(outcome, pairings),
+        pairings=pairings,
+        rejections=field.rejected,
+        notices=_notices(outcome, pairings, options, pool),
+        missing=field.missing,
+        decisions=_decisions_by_digest([*field.players, *outcome.for_two.lasted]),
+        built_in=[player.name for player in field.players if player.entrant.source.is_built_in],
+        live_mistakes=outcome.for_two.mistakes,
+        loaded_with=LoadedWith(
+            entry=str(options.entry) if options.entry else None,
+            sandbox=options.sandbox,
+            classpath=options.classpath,
+        ),
+    )
+    if outcome.tables:
+        names = [player.name for player in field.players]
+        results = replace(results, tables=outcome.tables.tables(names))
+    return _ranked_as_asked(results, options.rank_by)
+
+
+def command_to_repeat(
+    typed: Sequence[object], baseline: object | None, field: Field, options: Options
+) -> str:
+    words = ["tournament"]
+    for plugin in options.plugins:
+        words += ["--plugin", plugin]
+    words += ["run", *map(str, typed)]
+    if baseline is not None:
+        words += ["--baseline", str(baseline)]
+    # A choice that was made by measuring speed is written out, so that it repeats.
+    too_slow = [player.name for player in field.players if is_live_by_speed(player)]
+    for name in dict.fromkeys([*options.live, *too_slow]):
+        words += ["--live", name]
+    for name, value in options.that_matter().items():
+        words.append(f"--{name}")
+        if value is not True:
+            words.append(str(value).removesuffix(".0"))
+    return command_line(*words)
+
+
+def _standings(outcome: Outcome, pairings: pd.DataFrame) -> pd.DataFrame:
+    field = outcome.field
+    if outcome.tables:
+        figures = outcome.tables.figures()
+    else:
+        figures = over_pairings(pairings, {player.name: player.key for player in field.players})
+    return standings_of(field.entrants, figures, pd.DataFrame(outcome.for_two.against_optimal))
+
+
+def _ranked_as_asked(results: Results, measure: str) -> Results:
+    """A run that has been played is kept, even if it cannot be ranked as was asked."""
+    if measure == "vs-optimal" and results.standings.vs_optimal.isna().all():
+        notice = Notice(VS_OPTIMAL, None, RankedByWinRateInstead())
+        return replace(results, notices=[*results.notices, notice])
+    return ranked_by(results, measure)
+
+
+def _saved_entrants(outcome: Outcome) -> list[SavedEntrant]:
+    digests_for_two = {}
+    if outcome.tables:
+        digests_for_two = {player.name: _digest(player) for player in outcome.for_two.lasted}
+    return [
+        SavedEntrant(
+            name=player.name,
+            sha256=player.entrant.source.sha256,
+            decisions=_digest(player),
+            why_live=player.why_live,
+            decisions_for_two=digests_for_two.get(player.name),
+            owner=player.entrant.source.owner,
+        )
+        for player in outcome.field.players
+    ]
+
+
+def _digest(player: Verdict) -> str | None:
+    return player.key if player.tabulated else None
+
+
+def _decisions_by_digest(players: Sequence[Verdict]) -> dict[str, Decisions]:
+    return {player.key: player.tabulated.decisions for player in players if player.tabulated}
+
+
+def _notices(
+    outcome: Outcome, pairings: pd.DataFrame, options: Options, pool: Pool
+) -> list[Notice]:
+    field = outcome.field
+    players = {player.name: player for player in field.players}
+    opponents = [player for player in (outcome.optimal, field.baseline) if player]
+    limit = turn_limit(options.rules)
+
+    notices = list(field.notices)
+    for player in field.players:
+        notices += player.notices
+    notices += twins(field.entrants)
+    notices += like_built_ins(field.entrants, opponents, options, pool)
+    notices += stopped_in_pairings(pairings, players, limit)
+    if outcome.tables:
+        for rejection in outcome.for_two.failed:
+            cannot_play = CannotPlayForTwo(rejection.cause, rejection.line)
+            notices.append(players[rejection.name].entrant.notice(cannot_play))
+        for name, stopped, games in outcome.tables.stopped_games():
+            notices.append(players[name].entrant.notice(StoppedAtTables(stopped, games, limit)))
+    return notices
+
+
+def stopped_in_pairings(
+    pairings: pd.DataFrame, players: dict[str, Verdict], limit: int
+) -> list[Notice]:
+    """Warn of each pairing with stopped games. If there are many, the last counts the rest."""
+    stopped = pairings[pairings.draws > 0]
+    named = stopped[:MAX_STOPPED_PAIRINGS].to_dict("records")
+    notices = []
+    for row in named:
+        warning = StoppedInPairing(
+            opponent=row["b"],
+            opponent_is_built_in=players[row["b"]].entrant.source.is_built_in,
+            stopped=row["draws"],
+            games=row["games"],
+            turn_limit=limit,
+            is_exact=row["margin"] == 0,
+            more_pairings=len(stopped) - len(named) if row is named[-1] else 0,
+        )
+        notices.append(players[row["a"]].entrant.notice(warning))
+    return notices
