@@ -32,10 +32,10 @@ def test_worker_threads_name_flags_too():
 
 def test_the_library_logs_what_the_command_line_says(cli, install, caplog, capfd):
     install("pig_broken", "raise RuntimeError('100%s \\x1b')")
-    for _ in range(2):
-        warning, wrote = cli("scenario", "race", "--exact", "--plot", "race.svg").messages
+    for _ in range(2):  # A second command must not say everything twice.
+        warning, remark = cli("scenario", "race", "--games", 10, "--seed", 1).messages
         assert warning.startswith("Warning: skipping") and warning.endswith("100%s \\x1b")
-        assert wrote == "Wrote race.svg"
+        assert remark == "Seed: 1"
     assert not [record for record in caplog.records if record.name == "tournament"]
     TrustedPlugins().scenarios(object, object())
     assert caplog.messages[-1].startswith("skipping") and capfd.readouterr().err == ""

@@ -17,7 +17,7 @@ import pytest
     ],
 )
 def test_each_command_draws_its_chart(cli, command, label):
-    cli(*command.split(), "--plot", "picture.svg")
+    assert cli(*command.split(), "--plot", "picture.svg").messages[-1] == "Wrote picture.svg"
     assert label in Path("picture.svg").read_text(encoding="utf-8")
 
 
