@@ -1,7 +1,7 @@
 """Strategies that were written for another course."""
 
 import pytest
-from support import CLASSES, write
+from support import CLASSES, by_name, exact_seats, write
 
 FOLDER = CLASSES / "conventions"
 
@@ -71,14 +71,18 @@ def test_a_starter_follows_the_entry(cli, entry):
 
 
 def test_one_students_names_do_not_decide_the_order_for_all(cli):
-    for name, arguments in {"ann": "t, s", "bo": "t, s", "cy": "score, turn_total"}.items():
-        write(f"class/{name}.py", f"def choice({arguments}):\n    return True")
+    write("class/ann.py", "def choice(t, s): return True")
+    write("class/bo.py", "def choice(t, s): return True")
+    write("class/cy.py", "def choice(score, turn_total): return True")
     assert '--entry "choice(?, ?)"' in cli("check", "class", status=1).err
 
 
-def test_a_librarys_function_of_the_same_name_is_no_strategy(cli):
-    write(
-        "a.py",
-        "from random import choice\nclass A:\n    def choice(self, n):\n        return n < 25",
-    )
-    assert "51.17%" in cli("check", "a.py", "--entry", "choice(turn_total)").out
+def test_another_courses_folder_runs_unedited(cli, run):
+    write("class/ann.py", "def choice(round_score, mine, theirs): return round_score < 25")
+    write("class/bo.py", "def choice(round_score, mine, theirs): return round_score < 20")
+    write("class/cy.py", "def choice(a): pass")
+    assert '--entry "choice(turn_total, ?, ?)"' in cli("run", "class", status=1).err
+
+    result = run("class", "optimal", "--entry", "choice(turn_total, score, opponent_score)")
+    assert exact_seats(result, "ann", "bo") == pytest.approx((0.5434824221, 0.4799660842), abs=1e-9)
+    assert "cannot be called as choice(" in by_name(result["rejected"])["cy"]["reason"]

@@ -3,131 +3,148 @@
 from itertools import product
 from random import Random
 from textwrap import indent
+from typing import NamedTuple
 
+import pytest
 from pytest import approx
-from support import by_name, exact_seats, write
+from support import by_name, exact_seats, write, write_all
 
-# Where the state lives: code before the class, in __init__, to read it, and to set it to NEW.
+pytestmark = pytest.mark.xdist_group("earned")
+
+
+class Home(NamedTuple):
+    """Somewhere for one number to live. It starts at 0."""
+
+    setup: str  # This comes before the class.
+    read: str
+    write: str  # The new value goes in the braces.
+    in_init: str = ""
+
+
+GLOBAL = """
+x = 0
+def put(value):
+    global x
+    x = value
+"""
+CLOSURE = """
+def make():
+    x = 0
+    def put(value):
+        nonlocal x
+        x = value
+    return put, lambda: x
+put, get = make()
+"""
+SLOTS = """
+class Box:
+    __slots__ = ["x"]
+box = Box()
+box.x = 0
+"""
 HOMES = {
-    "global": ("x = 0\ndef put(value):\n    global x\n    x = value", "", "x", "put(NEW)"),
-    "closure": (
-        "def make():\n    x = 0\n    def put(value):\n        nonlocal x\n        x = value\n"
-        "    return put, lambda: x\nput, get = make()",
-        "",
-        "get()",
-        "put(NEW)",
-    ),
-    "instance": ("", "self.x = 0", "self.x", "self.x = NEW"),
-    "class": ("class Box:\n    x = 0", "", "Box.x", "Box.x = NEW"),
-    "object": (
-        "class Box:\n    __slots__ = ['x']\nbox = Box()\nbox.x = 0",
-        "",
-        "box.x",
-        "box.x = NEW",
-    ),
-    "default": ("def cell(kept=[0]):\n    return kept", "", "cell()[0]", "cell()[0] = NEW"),
-    "function": ("def f(): pass\nf.x = 0", "", "f.x", "setattr(f, 'x', NEW)"),
-    "dict": ("d = {'a': {'x': 0}}", "", "d['a']['x']", "d['a'].update(x=NEW)"),
-    "alias": ("items = [0]\nput = items.__setitem__", "", "items[0]", "put(0, NEW)"),
-    "helper": ("import _helper", "", "_helper.x", "_helper.x = NEW"),
-    "library": ("import math\nmath.x = 0", "", "math.x", "math.x = NEW"),
-    "array": ("import array\na = array.array('q', [0] * 50)", "", "a[7]", "a[7] = NEW"),
-    "numpy": ("import numpy\na = numpy.zeros((40, 40))", "", "a[3, 3]", "a[3, 3] = NEW"),
-    "table": ("t = [[0] * 40 for _ in range(40)]", "", "t[9][9]", "t[9][9] = NEW"),
+    "global": Home(GLOBAL, "x", "put({})"),
+    "closure": Home(CLOSURE, "get()", "put({})"),
+    "instance": Home("", "self.x", "self.x = {}", in_init="self.x = 0"),
+    "class": Home("class Box:\n    x = 0", "Box.x", "Box.x = {}"),
+    "object": Home(SLOTS, "box.x", "box.x = {}"),
+    "default": Home("def cell(kept=[0]): return kept", "cell()[0]", "cell()[0] = {}"),
+    "function": Home("def f(): pass\nf.x = 0", "f.x", "setattr(f, 'x', {})"),
+    "dict": Home("d = {'a': {'x': 0}}", "d['a']['x']", "d['a'].update(x={})"),
+    "alias": Home("items = [0]\nput = items.__setitem__", "items[0]", "put(0, {})"),
+    "helper": Home("import _helper", "_helper.x", "_helper.x = {}"),
+    "library": Home("import math\nmath.x = 0", "math.x", "math.x = {}"),
+    "array": Home("import array\na = array.array('q', [0] * 50)", "a[7]", "a[7] = {}"),
+    "numpy": Home("import numpy\na = numpy.zeros((40, 40))", "a[3, 3]", "a[3, 3] = {}"),
+    "table": Home("t = [[0] * 40 for _ in range(40)]", "t[9][9]", "t[9][9] = {}"),
 }
-CHANGES = ("decision", "game", "loading")
-# How rarely it changes, and how rarely that then matters.
-RARELY = ("True", "opponent_score > 24", "(score, opponent_score, turn_total) == (21, 27, 3)")
-GOAL = 30
 
-TEMPLATE = """\
+# How rarely the number changes, and how rarely that then matters.
+ALWAYS = "True"
+SOMETIMES = "opponent_score > 24"
+RARELY = "(score, opponent_score, turn_total) == (21, 27, 3)"
+NEVER = "score < 0"
+
+
+def strategy(home, matters=ALWAYS, in_init="", deciding="", after=""):
+    """It holds at 9, or at 12 if the number is not 0 and that `matters`."""
+    return f"""
 import random
-{before}
+{home.setup}
 class Player:
     def __init__(self):
         self.limit = 9
-{making}
+        {in_init or home.in_init}
     def should_roll(self, turn_total, score, opponent_score):
-        seen = {read}
-{deciding}
+        seen = {home.read}
+{indent(deciding, " " * 8)}
         return turn_total < self.limit + (3 if seen and {matters} else 0)
 {after}
 """
 
 
-def strategy(home, changes, resets, changes_if, matters_if):
-    before, making, read, put = HOMES[home]
-    deciding = after = ""
-    if changes == "decision":
-        deciding = f"if {changes_if}:\n    {put.replace('NEW', 'seen + 1')}"
-        deciding += f"\nif seen:\n    {put.replace('NEW', '0')}" * resets
-    elif changes == "game" and home == "instance":
-        making = "self.x = random.random() < 0.01"
-    elif changes == "game":
-        making = put.replace("NEW", f"({read} + 1) % {50 if resets else 10**9}")
-    elif changes == "loading" and home == "instance":
-        before, making = "MOOD = random.random() < 0.01", "self.x = MOOD"
-    elif changes == "loading":
-        after = put.replace("NEW", "int(random.random() < 0.01)")
-    making, deciding = (indent(code, " " * 8) for code in (making, deciding))
-    return TEMPLATE.format(
-        before=before, making=making, read=read, deciding=deciding, matters=matters_if, after=after
-    )
+def changing_in_decisions(home, resets, changes, matters):
+    deciding = f"if {changes}: {home.write.format('seen + 1')}"
+    if resets:
+        deciding += f"\nif seen: {home.write.format(0)}"
+    return strategy(home, matters, deciding=deciding)
 
 
-def verdicts(run, codes):
-    write("class/_helper.py", "x = 0")
-    for name, code in codes.items():
-        write(f"class/{name}.py", code)
-    result = run("class", "--baseline", "hold-at-8", "--goal", GOAL, games=2)
-    assert result["rejected"] == []
-    return result
+def changing_in_each_game(home, resets, changes, matters):
+    if home.in_init:
+        return strategy(home, matters, in_init="self.x = random.random() < 0.01")
+    period = 50 if resets else 10**9
+    return strategy(home, matters, in_init=home.write.format(f"({home.read} + 1) % {period}"))
 
 
-def test_no_strategy_with_state_is_called_exact(run):
-    rng = Random(1)
-    chosen = [(home, "decision", True, RARELY[2], RARELY[2]) for home in HOMES]
-    chosen += [
-        (home, changes, rng.random() < 0.5, rng.choice(RARELY), rng.choice(RARELY))
-        for home, changes in product(HOMES, CHANGES)
-    ]
-    codes = {f"{parts[0]}-{n}": strategy(*parts) for n, parts in enumerate(chosen)}
-    rows = verdicts(run, codes)["standings"]
-    assert len(rows) == len(codes)
-    assert [codes[row["name"]] for row in rows if not row["live"]] == []
+def changing_in_each_load(home, resets, changes, matters):
+    if home.in_init:
+        return strategy(
+            home, matters, in_init="self.x = MOOD", after="MOOD = random.random() < 0.01"
+        )
+    return strategy(home, matters, after=home.write.format("int(random.random() < 0.01)"))
 
 
-def test_every_pure_one_is(run):
-    codes = {home: strategy(home, "never", False, "True", "True") for home in HOMES}
-    # Code that could change it, but never runs.
-    codes |= {
-        f"{home}-idle": strategy(home, "decision", True, "score < 0", "True") for home in HOMES
+def with_state():
+    """For each home, the hardest case, and one of each kind whose details are drawn by lot."""
+    codes = {
+        f"{name}-hardest": changing_in_decisions(home, True, RARELY, RARELY)
+        for name, home in HOMES.items()
     }
-    codes["plain"] = "def should_roll(turn_total): return turn_total < 9"
-    result = verdicts(run, codes)
-    truth = exact_seats(result, "plain", "hold-at-8")
-    for name in codes:
-        assert not by_name(result["standings"])[name]["live"], codes[name]
-        assert exact_seats(result, name, "hold-at-8") == approx(truth, abs=1e-12)
+    kinds = {
+        "decision": changing_in_decisions,
+        "game": changing_in_each_game,
+        "load": changing_in_each_load,
+    }
+    rng = Random(1)
+    conditions = [ALWAYS, SOMETIMES, RARELY]
+    for name, kind in product(HOMES, kinds):
+        resets = rng.random() < 0.5
+        changes, matters = rng.choice(conditions), rng.choice(conditions)
+        codes[f"{name}-{kind}"] = kinds[kind](HOMES[name], resets, changes, matters)
+    return codes
 
 
-def test_code_that_never_runs_counts_for_nothing(run):
-    code = """
-        import datetime, itertools, random, time
-        games = itertools.count()
-        def should_roll(turn_total):
-            print("thinking")
-            return turn_total < 9
-        def main():
-            global total
-            total = next(games) + random.randint(1, 6) + time.time()
-            print(datetime.datetime.now())
-        if __name__ == "__main__":
-            print(datetime.date.today())
-            main()
-    """
-    result = verdicts(
-        run, {"mine": code, "dated": code.replace("==", "!=", 1).replace("            main()", "")}
-    )
-    rows = by_name(result["standings"])
-    assert (rows["mine"]["live"], rows["dated"]["live"]) == (False, True)
+WITH_STATE = with_state()
+PURE = {name: strategy(home) for name, home in HOMES.items()} | {
+    f"{name}-idle": changing_in_decisions(home, True, NEVER, ALWAYS) for name, home in HOMES.items()
+}
+
+
+@pytest.fixture(scope="module")
+def result(shared_run, shared_folder):
+    write(shared_folder / "class" / "_helper.py", "x = 0")
+    write_all(shared_folder / "class", WITH_STATE | PURE)
+    return shared_run("class", "hold-at-9", "--baseline", "hold-at-8", "--goal", 30, games=2)
+
+
+@pytest.mark.parametrize("name", WITH_STATE)
+def test_no_strategy_with_state_is_called_exact(result, name):
+    assert by_name(result["standings"])[name]["live"], WITH_STATE[name]
+
+
+@pytest.mark.parametrize("name", PURE)
+def test_every_pure_one_is(result, name):
+    assert not by_name(result["standings"])[name]["live"], PURE[name]
+    truth = exact_seats(result, "hold-at-9", "hold-at-8")
+    assert exact_seats(result, name, "hold-at-8") == approx(truth, abs=1e-12)

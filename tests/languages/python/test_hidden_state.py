@@ -1,167 +1,423 @@
-"""A table of a strategy with hidden state would be a silently wrong result."""
+"""A table of a strategy with hidden state would be a silently wrong result.
 
+The strategies here share their runs. The goal is 30, which keeps their tables small.
+"""
+
+import pytest
 from pytest import approx
-from support import by_name, exact_seats, pairing, warnings_of, write, write_all
+from support import by_name, exact_seats, warnings_of, write, write_all
 
-HEAD = "def should_roll(turn_total, score, opponent_score"
+pytestmark = pytest.mark.xdist_group("hidden-state")
+
+OPTIONS = ("--baseline", "hold-at-8", "--goal", 30)
+GAMES = 1200  # That is three loads of each.
+
+TALLY = """
+    n = 0
+    def bump():
+        global n
+        n += 1
+"""
 
 REPEATABLE = {
-    "counter": f"n = 0\n{HEAD}):\n    global n\n    n += 1\n    return turn_total < 18 + n % 5",
-    "late-counter": f"n = 0\n{HEAD}):\n    global n\n    n += 1\n    return turn_total < (20 if n < 10**8 else 5)",
-    "rare-counter": f"n = [0]\n{HEAD}):\n    n[0] += (score, opponent_score) == (88, 97)\n    return turn_total < (20 if n[0] < 999 else 5)",
-    "mutable-default": f"{HEAD}, seen=[]):\n    seen.append(score)\n    return turn_total < 20",
-    "attribute": f"{HEAD}):\n    should_roll.n = getattr(should_roll, 'n', 0) + 1\n    return turn_total < 20",
-    "closure": f"def make():\n    n = 0\n    {HEAD}):\n        nonlocal n\n        n += 1\n        return turn_total < 20\n    return should_roll\nshould_roll = make()",
-    "itertools": f"import itertools\ncalls = itertools.count()\n{HEAD}):\n    return turn_total < 20 + (next(calls) > 10**8)",
-    "generator": f"def limits():\n    for n in range(10**9):\n        yield 20\nlimit = limits()\n{HEAD}):\n    return turn_total < next(limit)",
-    "in-a-cache": f"import functools\nstate = functools.lru_cache(lambda: [0])\n{HEAD}):\n    state()[0] += 1\n    return turn_total < 20",
-    "cached-object": f"import functools\nclass S:\n    n = 0\n    def bump(self): self.n += 1\nstate = functools.cache(S)\n{HEAD}):\n    state().bump()\n    return turn_total < 20",
-    "cached-closure": f"import functools\n@functools.lru_cache\ndef counter():\n    n = 0\n    def bump():\n        nonlocal n\n        n += 1\n    return bump\n{HEAD}):\n    counter()()\n    return turn_total < 20",
-    "cached-iterator": f"import functools, itertools\ncalls = functools.cache(lambda: itertools.count())\n{HEAD}):\n    return turn_total < 20 + (next(calls()) > 10**8)",
-    "class-as-self": f"class M:\n    n = 0\n    def bump(self): self.n += 1\n{HEAD}):\n    M.bump(M)\n    return turn_total < 20",
-    "metaclass": "class M(type):\n    def __call__(cls):\n        cls.games += 1\n        return super().__call__()\nclass A(metaclass=M):\n    games = 0\n    def should_roll(self, turn_total): return turn_total < 20",
-    "late-helper": "class A:\n    def __init__(self):\n        from _tally import bump\n        bump()\n    def should_roll(self, turn_total): return turn_total < 20",
-    "on-a-logger": f"import logging\nlog = logging.getLogger('x')\nlog.n = 0\n{HEAD}):\n    log.n += 1\n    return turn_total < 20",
-    "in-builtins": f"import builtins\nbuiltins.n = 0\n{HEAD}):\n    builtins.n += 1\n    return turn_total < 20",
-    "in-environment": f"import os\nos.environ['N'] = '0'\n{HEAD}):\n    os.environ['N'] = str(int(os.environ['N']) + 1)\n    return turn_total < 20",
-    "in-helper": f"import _tally\n{HEAD}):\n    _tally.n += 1\n    return turn_total < 20",
-    "sticky-flag": f"scared = False\n{HEAD}):\n    global scared\n    scared = scared or opponent_score > 90\n    return turn_total < 20 + 5 * scared",
-    "wrong-cache": f"limits = {{}}\n{HEAD}):\n    return turn_total < limits.setdefault(score, 20 + opponent_score // 9)",
-    "instance": "class A:\n    last = 0\n    def should_roll(self, turn_total, score):\n        stuck, self.last = score == self.last, score\n        return turn_total < 20 + stuck",
-    "per-game-list": "class A:\n    def __init__(self):\n        self.left = [20] * 2000\n    def should_roll(self, turn_total, score, opponent_score):\n        return turn_total < self.left.pop()",
-    "random": f"import random\n{HEAD}):\n    return turn_total < random.randint(15, 25)",
-    "rarely-random": f"from random import random\n{HEAD}):\n    return turn_total < 20 or random() < 1e-9",
-    "endgame-random": f"{HEAD}):\n    if (score, opponent_score) == (96, 98):\n        import random\n        return random.random() < 0.999999\n    return turn_total < 20",
-    "random-at-import": f"import random\nLIMIT = random.choice([20] * 99 + [5])\n{HEAD}):\n    return turn_total < LIMIT",
-    "own-generator": f"import random\nmine = random.Random(1)\n{HEAD}):\n    return turn_total < 20 or mine.random() < 1e-9",
-    "unseeded": f"import random\nmine = random.Random()\n{HEAD}):\n    return turn_total < mine.randint(15, 25)",
-    "numpy-global": f"import numpy as np\n{HEAD}):\n    return turn_total < 15 + 10 * np.random.rand()",
-    "numpy-unseeded": f"import numpy as np\nmine = np.random.default_rng()\n{HEAD}):\n    return turn_total < 15 + 10 * mine.random()",
-    "numpy-seeded": f"import numpy as np\nmine = np.random.default_rng(1)\n{HEAD}):\n    return turn_total < 20 or mine.random() < 1e-9",
+    "counter": """
+        n = 0
+        def should_roll(turn_total, score, opponent_score):
+            global n
+            n += 1
+            return turn_total < 8 + n % 5
+    """,
+    "late-counter": """
+        n = 0
+        def should_roll(turn_total, score, opponent_score):
+            global n
+            n += 1
+            return turn_total < (10 if n < 10**8 else 5)
+    """,
+    "rare-counter": """
+        n = [0]
+        def should_roll(turn_total, score, opponent_score):
+            n[0] += (score, opponent_score) == (27, 2)
+            return turn_total < (10 if n[0] < 999 else 5)
+    """,
+    "mutable-default": """
+        def should_roll(turn_total, score, opponent_score, seen=[]):
+            seen.append(score)
+            return turn_total < 10
+    """,
+    "attribute": """
+        def should_roll(turn_total, score, opponent_score):
+            should_roll.n = getattr(should_roll, "n", 0) + 1
+            return turn_total < 10
+    """,
+    "closure": """
+        def make():
+            n = 0
+            def should_roll(turn_total, score, opponent_score):
+                nonlocal n
+                n += 1
+                return turn_total < 10
+            return should_roll
+        should_roll = make()
+    """,
+    "itertools": """
+        import itertools
+        calls = itertools.count()
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < 10 + (next(calls) > 10**8)
+    """,
+    "generator": """
+        def limits():
+            for n in range(10**9):
+                yield 10
+        limit = limits()
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < next(limit)
+    """,
+    "in-a-cache": """
+        import functools
+        state = functools.lru_cache(lambda: [0])
+        def should_roll(turn_total, score, opponent_score):
+            state()[0] += 1
+            return turn_total < 10
+    """,
+    "cached-object": """
+        import functools
+        class State:
+            n = 0
+            def bump(self): self.n += 1
+        state = functools.cache(State)
+        def should_roll(turn_total, score, opponent_score):
+            state().bump()
+            return turn_total < 10
+    """,
+    "cached-closure": """
+        import functools
+        @functools.lru_cache
+        def counter():
+            n = 0
+            def bump():
+                nonlocal n
+                n += 1
+            return bump
+        def should_roll(turn_total, score, opponent_score):
+            counter()()
+            return turn_total < 10
+    """,
+    "cached-iterator": """
+        import functools, itertools
+        calls = functools.cache(lambda: itertools.count())
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < 10 + (next(calls()) > 10**8)
+    """,
+    "class-as-self": """
+        class Memory:
+            n = 0
+            def bump(self): self.n += 1
+        def should_roll(turn_total, score, opponent_score):
+            Memory.bump(Memory)
+            return turn_total < 10
+    """,
+    "nested-class": """
+        class Player:
+            class Memory:
+                n = 0
+            def should_roll(self, turn_total):
+                self.Memory.n += 1
+                return turn_total < (10 if self.Memory.n < 10**8 else 5)
+    """,
+    "metaclass": """
+        class Counting(type):
+            def __call__(cls):
+                cls.games += 1
+                return super().__call__()
+        class Player(metaclass=Counting):
+            games = 0
+            def should_roll(self, turn_total): return turn_total < 10
+    """,
+    "late-helper": """
+        class Player:
+            def __init__(self):
+                from _tally import bump
+                bump()
+            def should_roll(self, turn_total): return turn_total < 10
+    """,
+    "on-a-logger": """
+        import logging
+        log = logging.getLogger("mine")
+        log.n = 0
+        def should_roll(turn_total, score, opponent_score):
+            log.n += 1
+            return turn_total < 10
+    """,
+    "in-builtins": """
+        import builtins
+        builtins.n = 0
+        def should_roll(turn_total, score, opponent_score):
+            builtins.n += 1
+            return turn_total < 10
+    """,
+    "in-environment": """
+        import os
+        os.environ["N"] = "0"
+        def should_roll(turn_total, score, opponent_score):
+            os.environ["N"] = str(int(os.environ["N"]) + 1)
+            return turn_total < 10
+    """,
+    "in-helper": """
+        import _tally
+        def should_roll(turn_total, score, opponent_score):
+            _tally.n += 1
+            return turn_total < 10
+    """,
+    "sticky-flag": """
+        scared = False
+        def should_roll(turn_total, score, opponent_score):
+            global scared
+            scared = scared or opponent_score > 27
+            return turn_total < 10 + 5 * scared
+    """,
+    "wrong-cache": """
+        limits = {}
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < limits.setdefault(score, 10 + opponent_score // 9)
+    """,
+    "instance": """
+        class Player:
+            last = 0
+            def should_roll(self, turn_total, score):
+                stuck, self.last = score == self.last, score
+                return turn_total < 10 + stuck
+    """,
+    "per-game-list": """
+        class Player:
+            def __init__(self):
+                self.left = [10] * 2000
+            def should_roll(self, turn_total, score, opponent_score):
+                return turn_total < self.left.pop()
+    """,
+    "random": """
+        import random
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < random.randint(5, 15)
+    """,
+    "rarely-random": """
+        from random import random
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < 10 or random() < 1e-9
+    """,
+    "endgame-random": """
+        def should_roll(turn_total, score, opponent_score):
+            if (score, opponent_score) == (27, 2):
+                import random
+                return random.random() < 0.999999
+            return turn_total < 10
+    """,
+    "random-at-import": """
+        import random
+        LIMIT = random.choice([10] * 99 + [5])
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < LIMIT
+    """,
+    "own-generator": """
+        import random
+        mine = random.Random(1)
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < 10 or mine.random() < 1e-9
+    """,
+    "unseeded": """
+        import random
+        mine = random.Random()
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < mine.randint(5, 15)
+    """,
+    "numpy-global": """
+        import numpy as np
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < 5 + 10 * np.random.rand()
+    """,
+    "numpy-unseeded": """
+        import numpy as np
+        mine = np.random.default_rng()
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < 5 + 10 * mine.random()
+    """,
+    "numpy-seeded": """
+        import numpy as np
+        mine = np.random.default_rng(1)
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < 10 or mine.random() < 1e-9
+    """,
 }
+
 UNREPEATABLE = {
-    "time": f"import time\n{HEAD}):\n    return turn_total < 20 or time.time() < 0",
-    "from-time": f"from time import perf_counter\nSTART = perf_counter()\n{HEAD}):\n    return turn_total < 20",
-    "datetime": f"from datetime import datetime as when\n{HEAD}):\n    return turn_total < 20 or when.now().year < 0",
-    "numpy-now": f"import numpy as np\n{HEAD}):\n    return turn_total < 20 or np.datetime64('now') < np.datetime64('1999')",
-    "urandom": f"import os\n{HEAD}):\n    return turn_total < 20 or os.urandom(8) == b''",
-    "secrets": f"import secrets\n{HEAD}):\n    return turn_total < 20 or not secrets.randbits(64)",
+    "time": """
+        import time
+        def should_roll(turn_total): return turn_total < 10 or time.time() < 0
+    """,
+    "from-time": """
+        from time import perf_counter
+        START = perf_counter()
+        def should_roll(turn_total): return turn_total < 10
+    """,
+    "datetime": """
+        from datetime import datetime as when
+        def should_roll(turn_total): return turn_total < 10 or when.now().year < 0
+    """,
+    "date-at-import": """
+        import datetime
+        print(datetime.date.today())
+        def should_roll(turn_total): return turn_total < 10
+    """,
+    "numpy-now": """
+        import numpy as np
+        def should_roll(turn_total):
+            return turn_total < 10 or np.datetime64("now") < np.datetime64("1999")
+    """,
+    "urandom": """
+        import os
+        def should_roll(turn_total): return turn_total < 10 or os.urandom(8) == b""
+    """,
+    "secrets": """
+        import secrets
+        def should_roll(turn_total): return turn_total < 10 or not secrets.randbits(64)
+    """,
 }
+
+# Each of these holds at 12.
 STATELESS = {
-    "lru": f"import functools\n@functools.lru_cache(maxsize=64)\n{HEAD}):\n    return turn_total < 25",
-    "unbounded": f"import functools\n@functools.cache\ndef limit(score): return [25]\n{HEAD}):\n    return turn_total < limit(score)[0]",
-    "roomy": f"import functools\n@functools.lru_cache\ndef limit(score): return 25\n{HEAD}):\n    return turn_total < limit(score)",
-    "memo": f"memo = {{}}\n{HEAD}):\n    return turn_total < memo.setdefault((score, opponent_score), 25)",
-    "default-memo": f"{HEAD}, memo={{}}):\n    return memo.setdefault(turn_total, turn_total < 25)",
-    "lazy": f"table = None\n{HEAD}):\n    global table\n    table = table or [25] * 100\n    return turn_total < table[score]",
-    "instance-memo": "class A:\n    def __init__(self):\n        self.memo = {}\n    def should_roll(self, turn_total, score):\n        return turn_total < self.memo.setdefault(score, 25)",
-    "large-class-memo": "MEMO = {}\nclass A:\n    def should_roll(self, turn_total, score, opponent_score):\n        return MEMO.setdefault((turn_total, score, opponent_score), turn_total < 25)",
-    "reads-a-file": "import os\nclass A:\n    def __init__(self):\n        self.text = open(os.path.join(os.path.dirname(__file__), 'prints.py')).read()\n    def should_roll(self, turn_total): return turn_total < 25",
-    "csv-log": "import csv\nlog = csv.writer(open('log', 'w'))\ndef should_roll(turn_total):\n    log.writerow([turn_total])\n    return turn_total < 25",
-    "temporary": "import tempfile\nwith tempfile.TemporaryDirectory() as d:\n    open(d + '/a', 'w').close()\ndef should_roll(turn_total): return turn_total < 25",
-    "unused-imports": f"import random, time, datetime, secrets, logging, numpy.random\nrandom.seed(3)\n{HEAD}):\n    return turn_total < 25",
-    "numpy-table": f"import numpy as np\nlimits = np.full((100, 100), 25)\n{HEAD}):\n    return turn_total < limits[score, opponent_score]",
-    "prints": f"{HEAD}):\n    print('thinking', turn_total)\n    return turn_total < 25",
+    "lru": """
+        import functools
+        @functools.lru_cache(maxsize=64)
+        def should_roll(turn_total, score, opponent_score): return turn_total < 12
+    """,
+    "unbounded": """
+        import functools
+        @functools.cache
+        def limit(score): return [12]
+        def should_roll(turn_total, score, opponent_score): return turn_total < limit(score)[0]
+    """,
+    "roomy": """
+        import functools
+        @functools.lru_cache
+        def limit(score): return 12
+        def should_roll(turn_total, score, opponent_score): return turn_total < limit(score)
+    """,
+    "memo": """
+        memo = {}
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < memo.setdefault((score, opponent_score), 12)
+    """,
+    "default-memo": """
+        def should_roll(turn_total, score, opponent_score, memo={}):
+            return memo.setdefault(turn_total, turn_total < 12)
+    """,
+    "lazy": """
+        table = None
+        def should_roll(turn_total, score, opponent_score):
+            global table
+            table = table or [12] * 100
+            return turn_total < table[score]
+    """,
+    "instance-memo": """
+        class Player:
+            def __init__(self): self.memo = {}
+            def should_roll(self, turn_total, score):
+                return turn_total < self.memo.setdefault(score, 12)
+    """,
+    "large-class-memo": """
+        MEMO = {}
+        class Player:
+            def should_roll(self, turn_total, score, opponent_score):
+                return MEMO.setdefault((turn_total, score, opponent_score), turn_total < 12)
+    """,
+    "reads-a-file": """
+        import os
+        class Player:
+            def __init__(self):
+                self.text = open(os.path.join(os.path.dirname(__file__), "prints.py")).read()
+            def should_roll(self, turn_total): return turn_total < 12
+    """,
+    "csv-log": """
+        import csv
+        log = csv.writer(open("log", "w"))
+        def should_roll(turn_total):
+            log.writerow([turn_total])
+            return turn_total < 12
+    """,
+    "temporary": """
+        import tempfile
+        with tempfile.TemporaryDirectory() as folder:
+            open(folder + "/a", "w").close()
+        def should_roll(turn_total): return turn_total < 12
+    """,
+    "unused-imports": """
+        import random, time, datetime, secrets, logging, numpy.random
+        random.seed(3)
+        def should_roll(turn_total, score, opponent_score): return turn_total < 12
+    """,
+    "numpy-table": """
+        import numpy as np
+        limits = np.full((100, 100), 12)
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < limits[score, opponent_score]
+    """,
+    "prints": """
+        def should_roll(turn_total, score, opponent_score):
+            print("thinking", turn_total)
+            return turn_total < 12
+    """,
+    "code-that-never-runs": """
+        import datetime, itertools, random, time
+        games = itertools.count()
+        def should_roll(turn_total):
+            print("thinking")
+            return turn_total < 12
+        def main():
+            global total
+            total = next(games) + random.randint(1, 6) + time.time()
+            print(datetime.datetime.now())
+        if __name__ == "__main__":
+            print(datetime.date.today())
+            main()
+    """,
 }
 
 
-def test_hidden_state_is_played_live_and_repeats(run):
-    write("class/_tally.py", "n = 0\ndef bump():\n    global n\n    n += 1")
-    command = [write_all("class", REPEATABLE), "--baseline", "hold-at-20"]
-    result = run(*command, "--jobs", 2, games=1200)
-    assert result["rejected"] == []
-    for name in REPEATABLE:
-        assert by_name(result["standings"])[name]["live"], name
-        assert "played live" in warnings_of(result, name)
-        assert "not repeat" not in warnings_of(result, name), name
-    assert run(*command, "--jobs", 1, games=1200) == result
+@pytest.fixture(scope="module")
+def repeatable(shared_run, shared_folder):
+    write(shared_folder / "repeatable" / "_tally.py", TALLY)
+    write_all(shared_folder / "repeatable", REPEATABLE)
+    return shared_run("repeatable", *OPTIONS, "--jobs", 2, games=GAMES)
 
 
-def test_the_clock_and_system_randomness_get_a_warning(run):
-    result = run(write_all("class", UNREPEATABLE), "--baseline", "hold-at-20", games=100)
-    for name in UNREPEATABLE:
-        assert "played live" in warnings_of(result, name), name
-        assert "will not repeat" in warnings_of(result, name), name
+@pytest.fixture(scope="module")
+def others(shared_run, shared_folder):
+    write_all(shared_folder / "others", UNREPEATABLE | STATELESS)
+    return shared_run("others", "hold-at-12", *OPTIONS, games=100)
 
 
-def test_a_mere_cache_is_not_state(run):
-    result = run(write_all("class", STATELESS), "--baseline", "hold-at-20")
-    for name in STATELESS:
-        assert "played live" not in warnings_of(result, name), name
-        assert exact_seats(result, name, "hold-at-20")[0] == approx(0.5434824221, abs=1e-9)
+@pytest.mark.parametrize("name", REPEATABLE)
+def test_hidden_state_is_played_live(repeatable, name):
+    assert by_name(repeatable["standings"])[name]["live"]
+    assert "played live" in warnings_of(repeatable, name)
+    assert "not repeat" not in warnings_of(repeatable, name)
 
 
-def test_margins_widen_when_games_are_not_independent(run):
-    """It is good or bad for a whole block of games at a time, so 20,000 games are 40 samples."""
-    write(
-        "moody.py",
-        "import random\nN = random.choice([2, 20])\ndef should_roll(turn_total): return turn_total < N",
-    )
-    [row] = run("moody.py", "--baseline", "hold-at-20", games=20_000)["pairings"]
-    assert 0.07 < row["margin"] < 0.15
+def test_it_all_repeats_with_the_seed(shared_run, repeatable):
+    assert repeatable["rejected"] == []
+    assert shared_run("repeatable", *OPTIONS, "--jobs", 1, games=GAMES) == repeatable
 
 
-def test_live_intervals_cover_the_exact_value(run):
-    write(
-        "family.py",
-        """
-        from tournament import Strategy, hookimpl
-
-        def live(chance):
-            return lambda history: chance
-
-        @hookimpl
-        def tournament_strategies():
-            chances = [n / 201 for n in range(60, 200)]
-            return [Strategy(f"live {c}", live(c)) for c in chances] + [
-                Strategy(f"exact {c}", lambda c=c: c) for c in chances
-            ]
-        """,
-    )
-    rows = by_name(
-        run("family.py", "--baseline", "hold-at-8", "--goal", 12, games=600)["standings"]
-    )
-    covered = [
-        abs(row["win_rate"] - rows[name.replace("live", "exact")]["win_rate"]) <= row["margin"]
-        for name, row in rows.items()
-        if name.startswith("live")
-    ]
-    assert len(covered) == 140 and sum(covered) / 140 >= 0.93
-    assert max(row["margin"] for row in rows.values()) < 0.01
+@pytest.mark.parametrize("name", UNREPEATABLE)
+def test_the_clock_and_system_randomness_get_a_warning(others, name):
+    assert by_name(others["standings"])[name]["live"]
+    assert "played live" in warnings_of(others, name)
+    assert "will not repeat" in warnings_of(others, name)
 
 
-def test_identical_entrants_share_a_rank_and_close_ones_are_marked(cli, run):
-    live = "def should_roll(turn_total, rng): return turn_total < {}"
-    files = {
-        "a": live.format(20),
-        "b": live.format(20),
-        "c": live.format("20 + (rng.random() < 0.1)"),
-    }
-    result = run(
-        write_all("class", files), "hold-at-20", "hold-at-25:limit=20", "hold-at-2", games=400
-    )
-    rows = by_name(result["standings"])
-    assert "plays identically to hold-at-25:limit=20" in warnings_of(result, "hold-at-20")
-    assert rows["hold-at-20"]["rank"] == rows["hold-at-25:limit=20"]["rank"]
-    assert "has the same code as b" in warnings_of(result, "a")
-    assert rows["a"]["rank"] == rows["b"]["rank"] != rows["c"]["rank"]
-    assert rows["c"]["rank_uncertain"] and not rows["hold-at-2"]["rank_uncertain"]
-    assert "? marks a rank" in cli("run", "class", "--games", 100, "--no-save", "--seed", 1).out
-
-
-def test_entrants_that_only_start_alike_are_not_called_identical(run):
-    code = "n = 0\ndef should_roll(turn_total):\n    global n\n    n += 1\n    return turn_total < (20 if n < {} else 2)"
-    result = run(write_all("class", {"steady": code.format(10**9), "tires": code.format(6000)}))
-    assert [row["rank"] for row in result["standings"]] == [1, 2]
-
-
-def test_endless_games_stop_count_half_and_are_flagged(run):
-    write("live.py", "def should_roll(rng): return True")
-    result = run("live.py", "hold-at-300", "hold-at-299", "--goal", 300, "--sides", 2, games=1000)
-    solved, live = (
-        pairing(result, "hold-at-299", "hold-at-300"),
-        pairing(result, "live", "hold-at-300"),
-    )
-    assert solved["draws"] == 1000 and solved["win_rate"] == approx(0.5)
-    assert live["draws"] == live["games"] < 1000 and live["win_rate"] == 0.5
-    assert "stopped at the limit of 7,000 turns" in warnings_of(result, "hold-at-299")
+@pytest.mark.parametrize("name", STATELESS)
+def test_a_mere_cache_is_not_state(others, name):
+    assert "played live" not in warnings_of(others, name)
+    truth = exact_seats(others, "hold-at-12", "hold-at-8")
+    assert exact_seats(others, name, "hold-at-8") == approx(truth, abs=1e-12)

@@ -7,7 +7,7 @@ those that the entrant makes for itself.
 import gc
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from random import Random, SystemRandom
 from typing import Any
 
@@ -182,14 +182,17 @@ class OwnGenerators:
         untouched = [generator for generator in self._all() if is_untouched(generator)]
         return len(untouched) < len(seeds)
 
-    def _all(self) -> Iterator[Any]:
+    def _all(self) -> list[Any]:
         """Each is a `Random`, or one of NumPy's bit generators."""
         kinds: tuple[type, ...] = (Random,)
         not_its_own = {id(_SHARED), id(self._entropy.source)}
         if numpy := self._numpy.module:
             kinds = (Random, numpy.BitGenerator)
             not_its_own.add(id(numpy.get_bit_generator()))
-        for value in gc.get_objects():
-            is_its_own = issubclass(type(value), kinds) and id(value) not in not_its_own
-            if is_its_own and not isinstance(value, SystemRandom):  # That one has no state.
-                yield value
+        generators = [value for value in gc.get_objects() if issubclass(type(value), kinds)]
+        return [
+            generator
+            for generator in generators
+            if id(generator) not in not_its_own
+            if not isinstance(generator, SystemRandom)  # That one has no state.
+        ]

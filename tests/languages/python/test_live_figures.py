@@ -1,0 +1,116 @@
+"""The figures and ranks of Python strategies that are played live."""
+
+import pytest
+from pytest import approx
+from support import by_name, pairing, warnings_of, write, write_all
+
+SOLVED = """
+    def should_roll(turn_total, score, opponent_score, rolls):
+        return 0.9 if rolls < 3 else turn_total < 14 + (opponent_score - score) / 4
+"""
+THE_SAME_LIVE = """
+    def should_roll(turn_total, score, opponent_score, rolls, rng):
+        return 0.9 if rolls < 3 else turn_total < 14 + (opponent_score - score) / 4
+"""
+COIN = "coin-flip:chance=0.7"
+THE_COIN_LIVE = "def should_roll(history): return 0.7"
+
+
+@pytest.mark.parametrize("variant", ["pig", "two-dice", "pass-the-pigs"])
+def test_live_play_agrees_with_the_solver(run, variant):
+    write_all("class", {"solved": SOLVED, "live": THE_SAME_LIVE, "rival": THE_COIN_LIVE})
+    baselines = ["--baseline", COIN, "--baseline", "class/rival.py"]
+    options = ["--goal", 40, "--variant", variant]
+    result = run("class/solved.py", "class/live.py", *baselines, *options, games=20_000)
+    first, rate = seen_by("solved", pairing(result, "solved", COIN))
+    for ours, theirs in [("live", COIN), ("live", "rival"), ("solved", "rival")]:
+        row = pairing(result, ours, theirs)
+        assert row["exact_first"] is None and 0 < row["margin"] < 0.005
+        assert seen_by(ours, row)[0] == approx(first, abs=0.02)
+        assert seen_by(ours, row)[1] == approx(rate, abs=2 * row["margin"])
+
+
+def seen_by(name, row):
+    """An entrant's win rate in a pairing when it moves first, and overall."""
+    first, second = row["exact_first"], row["exact_second"]
+    if first is None:
+        first = row["wins_first"] / row["games_first"]
+        second = row["wins_second"] / row["games_second"]
+    return (first, row["win_rate"]) if row["a"] == name else (1 - second, 1 - row["win_rate"])
+
+
+def test_margins_widen_when_games_are_not_independent(run):
+    """It is good or bad for a whole block of games at a time, so 20,000 games are 40 samples."""
+    moody = """
+        import random
+        LIMIT = random.choice([2, 20])
+        def should_roll(turn_total): return turn_total < LIMIT
+    """
+    [row] = run(write("moody.py", moody), "--baseline", "hold-at-20", games=20_000)["pairings"]
+    assert 0.07 < row["margin"] < 0.15
+
+
+def test_live_intervals_cover_the_exact_value(run):
+    family = """
+        from tournament import Strategy, hookimpl
+
+        def live(chance):
+            return Strategy(f"live {chance}", lambda history: chance)
+
+        def exact(chance):
+            return Strategy(f"exact {chance}", lambda: chance)
+
+        @hookimpl
+        def tournament_strategies():
+            return [make(n / 201) for make in (live, exact) for n in range(60, 200)]
+    """
+    result = run(write("family.py", family), "--baseline", "hold-at-8", "--goal", 12, games=600)
+    rows = by_name(result["standings"])
+    pairs = [(rows[f"live {n / 201}"], rows[f"exact {n / 201}"]) for n in range(60, 200)]
+    covered = [abs(live["win_rate"] - exact["win_rate"]) <= live["margin"] for live, exact in pairs]
+    assert sum(covered) / len(covered) >= 0.93
+    assert max(row["margin"] for row in rows.values()) < 0.01
+
+
+def test_identical_entrants_share_a_rank_and_close_ones_are_marked(cli, run):
+    files = {
+        "a": "def should_roll(turn_total, rng): return turn_total < 20",
+        "b": "def should_roll(turn_total, rng): return turn_total < 20",
+        "c": "def should_roll(turn_total, rng): return turn_total < 20 + (rng.random() < 0.1)",
+    }
+    write_all("class", files)
+    result = run("class", "hold-at-20", "hold-at-25:limit=20", "hold-at-2", games=400)
+    rows = by_name(result["standings"])
+    assert "plays identically to hold-at-25:limit=20" in warnings_of(result, "hold-at-20")
+    assert rows["hold-at-20"]["rank"] == rows["hold-at-25:limit=20"]["rank"]
+    assert "has the same code as b" in warnings_of(result, "a")
+    assert rows["a"]["rank"] == rows["b"]["rank"] != rows["c"]["rank"]
+    assert rows["c"]["rank_uncertain"] and not rows["hold-at-2"]["rank_uncertain"]
+    assert "? marks a rank" in cli("run", "class", "--games", 100, "--no-save", "--seed", 1).out
+
+
+def tiring_after(calls):
+    return f"""
+        calls = 0
+        def should_roll(turn_total):
+            global calls
+            calls += 1
+            return turn_total < (20 if calls < {calls} else 2)
+    """
+
+
+def test_entrants_that_only_start_alike_are_not_called_identical(run):
+    write_all("class", {"steady": tiring_after(10**9), "tires": tiring_after(6000)})
+    result = run("class", "--baseline", "hold-at-20")
+    ranks = [(row["name"], row["rank"]) for row in result["standings"]]
+    assert ranks == [("steady", 1), ("tires", 2)]
+
+
+def test_endless_games_stop_count_half_and_are_flagged(run):
+    write("live.py", "def should_roll(rng): return True")
+    result = run("live.py", "hold-at-300", "hold-at-299", "--goal", 300, "--sides", 2, games=1000)
+    solved = pairing(result, "hold-at-299", "hold-at-300")
+    live = pairing(result, "live", "hold-at-300")
+    assert solved["draws"] == 1000 and solved["win_rate"] == approx(0.5)
+    assert live["draws"] == live["games"] < 1000 and live["win_rate"] == 0.5
+    assert "stopped at the limit of 7,000 turns" in warnings_of(result, "hold-at-299")
