@@ -185,9 +185,9 @@ def test_nothing_that_it_starts_outlives_the_run(is_killed):
 PRELUDE = """
 import json, os, struct, sys, time
 frame = sys._getframe()
-while "outbox" not in frame.f_locals:
+while "activity_file" not in frame.f_locals:
     frame = frame.f_back
-line, pulse = frame.f_locals["outbox"], frame.f_locals["pulse"]
+line, activity = frame.f_locals["replies"], frame.f_locals["activity"]
 def send(message):
     body = json.dumps(message).encode()
     line.write(struct.pack("=cI", b"j", len(body)) + body)
@@ -197,14 +197,14 @@ OFFER = {"description": "", "arguments": [], "parameters": {}}
 HOSTILE = {
     "huge": ("line.write(struct.pack('=cI', b'j', 2**31))\nwhile True: line.write(bytes(2**16))", "broke the line"),
     "trickles": ("line.write(struct.pack('=cI', b'j', 2**20))\nwhile True: line.write(b' '); line.flush(); time.sleep(0.01)", "timed out"),
-    "forges": ("while True: pulse[2] += 1; pulse[3] += 1", "timed out"),
+    "forges": ("while True: activity[2] += 1; activity[3] += 1", "timed out"),
     "writes": ("send({'wrote': True}); time.sleep(9)", "broke the line"),
-    "solves": ("inbox = frame.f_locals['inbox']\nwhile True: send({'solve': {'rules': {'variant': 'pig', 'goal': 2, 'sides': 6}, 'roll': 0}}); inbox.read1()", "broke the line"),
+    "solves": ("inbox = frame.f_locals['requests']\nwhile True: send({'solve': {'rules': {'variant': 'pig', 'goal': 2, 'sides': 6}, 'roll': 0}}); inbox.read1()", "broke the line"),
     "stalls": ("import tournament as t\nt.optimal_policy(t.Rules(goal=1000, variant='two-dice'))", "other rules"),
     "floods": (f"send({{'done': {{'sound': dict.fromkeys(range(20_000), {OFFER}), 'broken': {{}}, 'helpers': []}}}}); time.sleep(9)", "broke the line"),
     "forks": ("for _ in range(30): os.posix_spawn('/bin/sleep', ['sleep', '99'], {})\ntime.sleep(99)", "more than 16 processes"),
     "hoards": ("for _ in range(4): os.fork() or (b'x' * 60_000_000, time.sleep(99))\ntime.sleep(99)", "MB of memory"),
-    "shrinks": ("frame.f_locals['crash_log'].truncate(0)", "PermissionError"),
+    "shrinks": ("frame.f_locals['activity_file'].truncate(0)", "PermissionError"),
 }  # fmt: skip
 
 

@@ -12,21 +12,6 @@ A packet is a kind, a length, and that many bytes:
 import struct
 from typing import IO, NamedTuple
 
-# Old names, to be imported from their new homes and then removed here.
-from tournament.languages.observations import Offer as Offer
-from tournament.languages.observations import Offers as Offers
-from tournament.languages.observations import Plain as Plain
-from tournament.languages.observations import Proof as Proof
-from tournament.messages.faults import Fault as Fault
-from tournament.processes import activity as _activity
-
-Pulse = _activity.Activity
-attach = _activity.attach
-PULSE_PREFIX = _activity.FILE_PREFIX
-PROCESS, STAGE, BEAT, ROW, TURN_TOTAL, SCORE, OPPONENT_SCORE, SLEPT, WHERE, PRINTED = range(10)
-IDLE, LOADING, MAKING, DECIDING, WATCHING = range(5)
-# End of old names.
-
 JSON = b"j"
 QUESTIONS = b"q"
 ANSWERS = b"a"
