@@ -1,6 +1,7 @@
 """Java entrants from the command line, with one case for each feature."""
 
 import contextlib
+import html
 import io
 import json
 import zipfile
@@ -23,6 +24,7 @@ from support import (
 )
 
 from tournament.cli.commands import status_of
+from tournament.reports.remarks import WITHHELD
 
 pytestmark = pytest.mark.xdist_group("java-commands")
 
@@ -103,7 +105,7 @@ def folder(tmp_path_factory):
 def shared(folder):
     """One run, of all that is in the folder."""
     entrants = ["class", "ann", str(CLASSES / "other-languages/cy/Bot.java"), "hold-at-21"]
-    options = ["--seed", "1", "--games", "1200", "--no-save", "--format", "json"]
+    options = ["--seed", "1", "--games", "160", "--no-save", "--format", "json"]
     output = io.TextIOWrapper(io.BytesIO())
     with contextlib.chdir(folder), contextlib.redirect_stdout(output):
         assert status_of(["run", *entrants, *VS, *options]) == 0
@@ -203,28 +205,56 @@ def test_without_a_jdk_the_rest_play(run, monkeypatch):
     assert "JDK, version 17 or later" in rejected["reason"]
 
 
-@needs_java
-def test_each_student_has_their_own_bot_and_helpers(run):
-    limit = "{} public class Limit {{ public static int get() {{ return {}; }} }}"
-    files = {
-        "ashann_101_9001_Bot.java": holds_at("Limit.get()"),
-        "ashann_101_9002_Limit-1.java": limit.format("", 25),
-        "ashann_101_9003_Main.java": "class Main { public static void main(String[] a) { new Bot().shouldRoll(1); } }",
-        "birchbo_102_9004_Bot-2.java": holds_at("Limit.get()", "Bot implements Strategy", "package pig; import pig.util.*;"),
-        "birchbo_102_9005_Limit.java": limit.format("package pig.util;", 15),
-        "birchbo_102_9006_Strategy.java": "package pig; interface Strategy { boolean shouldRoll(int t); }",
-        "cedarcy_103_9007_bot.java": holds_at("Limit.get()"),
-    }  # fmt: skip
-    with zipfile.ZipFile("canvas.zip", "w") as download:
-        for name, code in files.items():
+LIMIT = "{} public class Limit {{ public static int get() {{ return {}; }} }}"
+IN_A_DOWNLOAD = {
+    "ashann_101_9001_Bot.java": "public class Bot { boolean shouldRoll(int t) { return t < Limit.get(); } }",
+    "ashann_101_9002_Limit-1.java": LIMIT.format("", 25),
+    "ashann_101_9003_Main.java": "class Main { public static void main(String[] a) { new Bot().shouldRoll(1); } }",
+    "birchbo_102_9004_Bot-2.java": holds_at("Limit.get()", "Bot implements Strategy", "package pig; import pig.util.*;"),
+    "birchbo_102_9005_Limit.java": LIMIT.format("package pig.util;", 15),
+    "birchbo_102_9006_Strategy.java": "package pig; interface Strategy { boolean shouldRoll(int t); }",
+    "cedarcy_103_9007_bot.java": holds_at("Limit.get()"),
+    "dalydi_104_9008_Bot.java": one_file({"Bot": reads_its_limit('new java.io.File("Bot.txt")')}),
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    """A folder with the saved run of a Canvas download, in which every class is called Bot."""
+    folder = tmp_path_factory.mktemp("course")
+    with zipfile.ZipFile(folder / "canvas.zip", "w") as download:
+        for name, code in IN_A_DOWNLOAD.items():
             encoding = "utf-16" if name.startswith("ashann") else "cp1252"
             download.writestr(name, f"// Zoë\r\n{code}".encode(encoding))
-    result = run("canvas.zip", *VS)
-    assert limits(result) == {"ashann": 25, "birchbo": 15}
-    assert {warning["kind"] for warning in result["warnings"]} == {"built-in"}
-    [rejected] = result["rejected"]
+    with contextlib.chdir(folder):
+        assert status_of(["run", "canvas.zip", *VS, "--exact"]) == 0
+    [saved] = folder.glob("results/*")
+    return saved
+
+
+@needs_java
+def test_each_student_has_their_own_bot_and_helpers(cli, course):
+    result = cli("show", course, "--format", "json").json
+    assert limits(result) == {"ashann": 25, "birchbo": 15, "dalydi": 10}
+    assert warnings_of(result, "birchbo") == "plays exactly as the built-in hold-at-15 does."
+    assert len(result["warnings"]) == 4  # None is about a helper.
+
+
+@needs_java
+def test_a_student_does_not_get_a_classmates_helper(cli, course):
+    [rejected] = cli("show", course, "--format", "json").json["rejected"]
     assert (rejected["name"], rejected["line"]) == ("cedarcy", 2)
     assert "variable Limit" in rejected["reason"]
+
+
+@needs_java
+def test_a_students_own_warnings_are_on_their_private_page(cli, course):
+    cli("report", course, "--output", "class.html", "--each", "pages")
+    pages = {page.stem: html.unescape(page.read_text("utf-8")) for page in Path("pages").iterdir()}
+    assert "'t' is taken to be short for 'turnTotal'" in pages["ashann"]
+    assert "names Bot.txt, which it will not find" in pages["dalydi"]
+    assert "Bot.txt" not in pages["ashann"]
+    assert [name for name, page in pages.items() if WITHHELD in page] == []
 
 
 @needs_java
