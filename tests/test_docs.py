@@ -116,6 +116,8 @@ def imports_of(path, nodes):
             case ast.ImportFrom(module, names, level):
                 base = resolve_name("." * level + (module or ""), ".".join(path.parent.parts))
                 yield from (f"{base}.{each.name}" for each in names)
+            case ast.Constant("tournament.toml"):  # It only looks like a module.
+                pass
             case ast.Constant(str(text)) if re.fullmatch(r"tournament(\.\w+)+", text):
                 yield text
 

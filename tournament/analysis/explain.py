@@ -207,5 +207,5 @@ def _explain_live(verdict: Verdict, live: Live, options: Options, pool: Pool) ->
         mistakes=mistakes,
         costs=costs,
         games=2 * games_in_each_seat,
-        draws=int(sums["draws"].sum()),
+        draws=int(sums["stopped"].sum()),
     )

@@ -13,11 +13,8 @@ LANGUAGES: list[Language] = [Python(), Java()]
 
 def language_of(file_name: str) -> Language:
     """The language that claims this file. The first takes whatever none of them claims."""
-    name = file_name.lower().removesuffix(".txt")  # Notepad adds that.
-    for language in LANGUAGES:
-        if name.endswith(language.endings):
-            return language
-    return LANGUAGES[0]
+    by_name = {language.name: language for language in LANGUAGES}
+    return by_name[file_types().of(file_name).language]
 
 
 def file_types(entry: Entry | None = None) -> FileTypes:

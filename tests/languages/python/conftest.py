@@ -20,8 +20,9 @@ def shared_run(shared_folder):
         command = ["run", "--seed", 1, "--no-save", "--format", "json", *arguments]
         if games:
             command += ["--games", games]
-        with contextlib.chdir(shared_folder), contextlib.redirect_stdout(io.StringIO()) as output:
+        output = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+        with contextlib.chdir(shared_folder), contextlib.redirect_stdout(output):
             assert status_of([str(word) for word in command]) == 0
-        return json.loads(output.getvalue())
+        return json.loads(output.buffer.getvalue())
 
     return invoke

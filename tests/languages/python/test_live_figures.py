@@ -19,9 +19,8 @@ THE_COIN_LIVE = "def should_roll(history): return 0.7"
 @pytest.mark.parametrize("variant", ["pig", "two-dice", "pass-the-pigs"])
 def test_live_play_agrees_with_the_solver(run, variant):
     write_all("class", {"solved": SOLVED, "live": THE_SAME_LIVE, "rival": THE_COIN_LIVE})
-    baselines = ["--baseline", COIN, "--baseline", "class/rival.py"]
     options = ["--goal", 40, "--variant", variant]
-    result = run("class/solved.py", "class/live.py", *baselines, *options, games=20_000)
+    result = run("class", COIN, *options, games=20_000)
     first, rate = seen_by("solved", pairing(result, "solved", COIN))
     for ours, theirs in [("live", COIN), ("live", "rival"), ("solved", "rival")]:
         row = pairing(result, ours, theirs)

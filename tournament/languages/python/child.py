@@ -16,7 +16,7 @@ from tournament.languages.python.hooked import all_offered, offered_as
 from tournament.languages.python.importing import Importer
 from tournament.languages.python.inspection.proof import inspect_code
 from tournament.languages.python.inspection.watch import Watch
-from tournament.languages.python.loading import load, text_of
+from tournament.languages.python.loading import load
 from tournament.languages.python.luck.chance import Chance
 from tournament.languages.python.messages.answers import NotAnAnswer, OnlyReturnsNone, ReturnedNone
 from tournament.languages.python.messages.contract import IsOneObject
@@ -33,7 +33,7 @@ from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import Strategy
 from tournament.processes.activity import LOADING, ROW, STAGE, WATCHING, Activity
-from tournament.submissions.sources import Source
+from tournament.submissions.sources import Source, text_of
 from tournament.support.seeds import derive_seed
 
 

@@ -20,7 +20,7 @@ from tournament.pig.arguments import FUNCTION_NAME
 from tournament.pig.entry import Entry
 from tournament.pig.strategy import Strategy
 from tournament.plugins.hooks import PROJECT, hookimpl, implemented_hooks, manager_for
-from tournament.submissions.sources import FileSource, ObjectSource, PackageSource, Source
+from tournament.submissions.sources import FileSource, ObjectSource, PackageSource, Source, text_of
 
 _STRATEGY_HOOKS = ("tournament_strategies", "tournament_strategy_named")
 
@@ -62,11 +62,6 @@ def load(source: Source, importer: Importer, entry: Entry | None) -> pluggy.Plug
     if isinstance(source, FileSource):
         raise Fault(OffersOtherThings())
     return plugin  # An installed package need not have any strategies.
-
-
-def text_of(source: Source) -> str:
-    """Its code, if it is a file."""
-    return source.text if isinstance(source, FileSource) else ""
 
 
 def _module_of(source: Source, importer: Importer, entry: Entry | None) -> ModuleType:

@@ -5,10 +5,9 @@ import math
 from tournament.languages.observations import Offer, Plain
 from tournament.languages.python.contract import Contract
 from tournament.languages.python.diagnosis import at_definition
-from tournament.languages.python.loading import text_of
 from tournament.languages.python.messages.contract import NeedsParameter
 from tournament.languages.python.origins import FileOfHelper, bases_of, imported_from
-from tournament.submissions.sources import Source
+from tournament.submissions.sources import Source, text_of
 
 
 def offer_of(contract: Contract, description: str, source: Source, file_of: FileOfHelper) -> Offer:
