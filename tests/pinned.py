@@ -6,10 +6,19 @@ from support import DATA
 
 PINNED = DATA / "pinned"
 
+# The line at fault has since come to keep its indentation.
+INDENTED = {
+    "os._exit(3)": "    os._exit(3)",
+    "return turn_totl < 20": "    return turn_totl < 20",
+    "return 10 / (turnTotal - 7) < 3;": "        return 10 / (turnTotal - 7) < 3;",
+}
+
 
 def expected_run(name):
     run = json.loads((PINNED / "expected" / f"{name}.json").read_text(encoding="utf-8"))
     del run["version"]
+    for row in run["rejected"]:
+        row["code"] = INDENTED.get(row["code"], row["code"])
     return run
 
 

@@ -13,8 +13,9 @@ from tournament.entrants.notices import Notice, Rejection
 from tournament.languages.language import Player, Program, Setting, Wanted
 from tournament.languages.observations import Offer
 from tournament.languages.players import ANY_PACE, started
-from tournament.messages.faults import Fault, InCell
+from tournament.messages.faults import Fault, InCell, MayBeMisread
 from tournament.messages.message import Message
+from tournament.messages.own_names import with_own_names
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
 from tournament.processes.watchdog import Pace
@@ -86,7 +87,10 @@ class Entrant:
 
     @property
     def to_load(self) -> Wanted:
-        return Wanted(self.strategy, self.family, self.parameters)
+        parameters = self.parameters
+        if isinstance(self.offer, Offer) and self.offer.name_parameter:
+            parameters = {self.offer.name_parameter: self.name, **parameters}
+        return Wanted(self.strategy, self.family, parameters)
 
     def if_complete(self) -> "Entrant":
         """Itself, or else an entrant that fails because a parameter that it needs is not set."""
@@ -118,10 +122,17 @@ class Entrant:
     def rejection(self, fault: Fault) -> Rejection:
         source = self.source
         code = self._code_at(fault.line) if fault.line else None
+        reason = self._in_its_own_names(fault.reason)
+        if source.has_legacy_encoding:
+            reason = MayBeMisread(reason)
         if fault.line and source.cells:
-            in_cell = InCell(source.place(fault.line), fault.reason)
+            in_cell = InCell(source.place(fault.line), reason)
             return Rejection(self.name, source.file, None, in_cell, self.student, code)
-        return Rejection(self.name, source.file, fault.line, fault.reason, self.student, code)
+        return Rejection(self.name, source.file, fault.line, reason, self.student, code)
+
+    def _in_its_own_names(self, message: Message) -> Message:
+        names = self.offer.own_names if isinstance(self.offer, Offer) else {}
+        return with_own_names(message, names)
 
     def _code_at(self, line: int) -> str | None:
         if not isinstance(self.source, FileSource):
@@ -129,10 +140,10 @@ class Entrant:
         lines = re.split(r"\r\n?|\n", self.source.text)  # As compilers count them.
         if line > len(lines):
             return None
-        return shortened(lines[line - 1].strip(), MAX_CODE_SHOWN) or None
+        return shortened(lines[line - 1].rstrip(), MAX_CODE_SHOWN) or None
 
     def notice(self, what: Message) -> Notice:
-        return Notice(self.name, self.source.file, what, self.source.owner)
+        return Notice(self.name, self.source.file, self._in_its_own_names(what), self.source.owner)
 
 
 class Live(NamedTuple):

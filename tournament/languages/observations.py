@@ -19,6 +19,8 @@ class Offer:
     required: dict[str, Fault] = field(default_factory=dict)  # What to say if one is not set.
     imported_from: str | None = None  # The file that really defines it, if it is used unchanged.
     bases: list[str] = field(default_factory=list)  # The other files that its class is built on.
+    own_names: dict[str, str] = field(default_factory=dict)  # What it calls the game's values.
+    name_parameter: str | None = None  # One that is given the entrant's name, unless it is set.
 
 
 @dataclass

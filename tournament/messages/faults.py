@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tournament.messages.message import Message
 from tournament.messages.places import Place, when
 from tournament.pig.game import Position
+from tournament.support.text import as_sentence
 
 
 @dataclass
@@ -29,6 +30,21 @@ class InCell(Message):
 
     def text(self) -> str:
         return f"{self.place}: {self.reason}"
+
+    def others(self) -> tuple[str, ...]:
+        return self.reason.others()
+
+
+class MayBeMisread(Message):
+    """A fault in a file whose encoding could only be assumed."""
+
+    reason: Message
+
+    def text(self) -> str:
+        return (
+            f"{as_sentence(self.reason.text())} The file is not in UTF-8, so some of its letters "
+            "may have been misread. Save it as UTF-8."
+        )
 
     def others(self) -> tuple[str, ...]:
         return self.reason.others()

@@ -19,7 +19,7 @@ from tournament.submissions.sources import (
     sha256_of,
     spelling,
 )
-from tournament.support.decoding import decode
+from tournament.support.decoding import decode, has_legacy_encoding
 
 _PEEK_BYTES = 2**18
 
@@ -45,6 +45,7 @@ def read_file(path: Path, shown: str | None, name: str = "") -> FileSource:
         path=str(real_path(path)),
         problem=code.problem,
         cells=code.cells,
+        has_legacy_encoding=has_legacy_encoding(code.data),
         text=code.text,
         root=os.path.realpath(path.parent),
     )

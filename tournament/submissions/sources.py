@@ -56,6 +56,7 @@ class Source:
     student: Student | None = None  # As the download has them.
     order: str = ""  # Of a student's files, the newest has the highest.
     cells: Cells = ()  # If it is a notebook.
+    has_legacy_encoding: bool = False  # If so, its text may have been misread.
     settings: str = ""  # Those of a partial, as they follow its name: ":limit=25".
 
     @property

@@ -17,6 +17,13 @@ def decode(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def has_legacy_encoding(data: bytes) -> bool:
+    """Say whether `decode` has to assume that the file has the letters of Western Europe."""
+    is_utf_8 = data.decode(errors="ignore").encode() == data
+    is_utf_16_or_32 = b"\0" in data
+    return not (is_utf_8 or is_utf_16_or_32 or _DECLARATION.match(data))
+
+
 def _readings(data: bytes) -> list[str]:
     """Decode the data in every encoding that accepts it, with the likeliest first."""
     from charset_normalizer import from_bytes

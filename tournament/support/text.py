@@ -55,6 +55,11 @@ def listed(words: Sequence[object], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
+def as_sentence(text: str) -> str:
+    """End the text with a full stop, unless it has an ending already."""
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
 def percent(rate: float, decimals: int = 2) -> str:
     return f"{100 * rate:.{decimals}f}%"
 

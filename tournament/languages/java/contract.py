@@ -14,9 +14,13 @@ from tournament.pig.entry import Entry
 
 METHOD_NAME = "shouldRoll"
 
-# The game's arguments that are not numbers, and the type that each has in Java.
-_OBJECTS = {"opponent_scores": values.INT_ARRAY, "history": values.INT_ARRAY, "rng": values.RANDOM}
-_TYPE_IN_WORDS = {values.INT_ARRAY: "an int[]", values.RANDOM: "a java.util.Random"}
+# The game's arguments that are not numbers, with the types that each may have, also in words.
+_SEVERAL_INTS = ({values.INT_ARRAY, *values.INT_LISTS}, "an int[] or a List<Integer>")
+_OBJECTS = {
+    "opponent_scores": _SEVERAL_INTS,
+    "history": _SEVERAL_INTS,
+    "rng": ({values.RANDOM}, "a java.util.Random"),
+}
 _PARAMETER_TYPES = {*values.NUMBERS, *values.BOOLEANS, values.STRING}
 
 
@@ -198,10 +202,8 @@ def _add_arguments_of_entry(contract: Contract, entry: Entry) -> None:
 def _mismatch_in(slot: Slot) -> Message | None:
     """Returns why the slot's type cannot take its value, if it cannot."""
     if slot.argument in _OBJECTS:
-        wanted = _OBJECTS[slot.argument]
-        if slot.type == wanted:
-            return None
-        return messages.WrongType(slot.name, _TYPE_IN_WORDS[wanted])
+        types, in_words = _OBJECTS[slot.argument]
+        return None if slot.type in types else messages.WrongType(slot.name, in_words)
     if slot.argument == "rules" or slot.names_read & _OBJECTS.keys():
         return messages.OnlyForPython(ast.unparse(slot.value), tuple(_OBJECTS))
     could_be_a_condition = slot.argument is None

@@ -6,6 +6,7 @@ NUMBERS = WHOLE_NUMBERS | REAL_NUMBERS
 BOOLEANS = {"Z", "Ljava/lang/Boolean;"}
 STRING = "Ljava/lang/String;"
 INT_ARRAY = "[I"
+INT_LISTS = {"Ljava/util/List;", "Ljava/util/ArrayList;", "Ljava/util/Collection;"}
 RANDOM = "Ljava/util/Random;"
 
 # Every number travels as a double, which is exact for whole numbers only up to 2**53.

@@ -130,9 +130,12 @@ class ClassFile:
 
         method.line = min(lines.values(), default=None)
         line = 0
+        follows_zero = False
         for instruction in instructions_in(code):
             line = lines.get(instruction.offset, line)
-            method.steps += self._steps_of(instruction, line)
+            steps = self._steps_of(instruction, line)
+            method.steps += [step._replace(follows_zero=follows_zero) for step in steps]
+            follows_zero = instruction.opcode in instructions.ZEROS
             if instruction.opcode == instructions.NEW:
                 self.classes_built_at.append(start + instruction.offset + 1)
 
@@ -142,11 +145,19 @@ class ClassFile:
         if instruction.opcode == instructions.NEW:
             made = Reference(self.constants.text(instruction.constant))
             return [Step(Action.NEW, made, self.file, line)]
+        if instruction.opcode in instructions.LOAD_CONSTANT:
+            return self._uses_of_a_string(instruction, line)
         if instruction.opcode == instructions.INVOKE_DYNAMIC:
             return self._deferred_calls(instruction, line)
         if action := _ACTION_ON_MEMBER.get(instruction.opcode):
             return [Step(action, self.constants.reference(instruction.constant), self.file, line)]
         return []
+
+    def _uses_of_a_string(self, instruction: Instruction, line: int) -> list[Step]:
+        if self.constants.by_index[instruction.constant].tag is not Tag.STRING:
+            return []
+        string = Reference("", descriptor=self.constants.text(instruction.constant))
+        return [Step(Action.USE_STRING, string, self.file, line)]
 
     def _deferred_calls(self, instruction: Instruction, line: int) -> list[Step]:
         """A lambda is made by a "bootstrap" method, which is given a handle on its body."""

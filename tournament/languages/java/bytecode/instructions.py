@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from tournament.languages.java.bytecode.reader import Reader
 
+ZEROS = (1, 3, 9, 11, 14)  # These give null, and 0 in each type of number.
+LOAD_CONSTANT = (18, 19)
 ARRAY_STORES = range(79, 87)  # There is one for each type of array.
 GET_STATIC = 178
 PUT_STATIC = 179

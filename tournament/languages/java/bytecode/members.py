@@ -25,19 +25,21 @@ class Action(Enum):
     WRITE_STATIC_FIELD = auto()
     WRITE_ARRAY = auto()
     NEW = auto()
+    USE_STRING = auto()  # A string literal, which is the descriptor of the step's target.
     CALL_EXACTLY = auto()  # A static method, a constructor, or a method of `super`.
     CALL_VIRTUAL = auto()  # Which method runs depends on the class of the object.
     CALL_INTERFACE = auto()  # The same, but the object may also be a lambda.
 
 
 class Step(NamedTuple):
-    """An instruction that reaches beyond its method's own variables."""
+    """An instruction that reaches beyond its method's own variables, or that uses a string."""
 
     action: Action
     target: Reference  # NEW names only a class, and WRITE_ARRAY names nothing.
     file: str
     line: int  # 0 if it is not known.
     is_deferred: bool = False  # It is a lambda or a method reference, which may be called later.
+    follows_zero: bool = False  # What comes just before it is a constant 0, false or null.
 
     @property
     def is_call(self) -> bool:

@@ -1,6 +1,7 @@
 package pigtournament;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -58,10 +59,11 @@ final class Games {
         if (type == Random.class) {
             return rng;
         }
-        if (type == int[].class) {
+        if (type == int[].class || Iterable.class.isAssignableFrom(type)) {
             // A count of scores comes first. The history has a count of 0, as it travels apart.
             int opponents = (int) questions.nextNumber();
-            return opponents > 0 ? questions.nextScores(opponents) : updatedHistory(questions);
+            int[] all = opponents > 0 ? questions.nextScores(opponents) : updatedHistory(questions);
+            return type == int[].class ? all : new ArrayList<>(Arrays.stream(all).boxed().toList());
         }
         return Strategy.converted(questions.nextNumber(), type);
     }
