@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 from secrets_of_a_class import prose, secrets_in, source_of
-from support import DATA, write
+from support import DATA, holds_at, write
 
 from tournament.reports.handouts import file_names
 from tournament.submissions.sources import Student
 
 EARLIEST = DATA / "format-1"
+SHORT = ["--goal", 20, "--exact", "--baseline", "hold-at-20"]
 AWKWARD_NAMES = [
     *("Ann", "ann", "ANN.", "ann #2", "CON", "nul.txt", "../up", "a/b", "a\\b", "a:b", "..", "-rf"),
     *("\u00e9", "e\u0301", "日" * 200, "日" * 201, "tab\there", "\ufb01x", "fix"),
@@ -116,3 +117,23 @@ def test_a_page_has_no_path_above_the_classs_folder(cli, typed, folder):
     assert "table.csv" in prose("page.html")
     for path in [Path("page.html"), *Path("pages").iterdir()]:
         assert secrets_in(path.name + source_of(path)) == set()
+
+
+def test_a_late_file_that_is_run_alone_replaces_no_result(cli, refused):
+    options = ["--roster", write("r.csv", "name,id\nAnn Ash,1\nBo Birch,2\nCy Cedar,3"), *SHORT]
+    write("class/ashann_1_11_strategy.py", holds_at(5))
+    write("class/birchbo_2_12_strategy.py", "def should_roll(my_score): ...")
+    cli("run", "class", *options)
+    cli("report", "--each", "pages")
+    before = files_in("pages")
+    write("late/cedarcy_LATE_3_13_strategy.py", holds_at(6))
+    cli("run", "late", *options)
+
+    error = refused("report", "--each", "pages", status=1)
+
+    assert "2 results would be replaced" in error and "run the whole class again" in error
+    assert files_in("pages") == before
+    shutil.copytree("late", "class", dirs_exist_ok=True)
+    cli("run", "class", *options)
+    cli("report", "--each", "pages")
+    assert "No submission" not in prose("pages/Cy Cedar.html")

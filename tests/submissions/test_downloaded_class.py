@@ -145,7 +145,10 @@ def test_canvas_with_its_gradebook(cli):
     assert (rows[1]["name"], rows[1]["rank"], rows[1]["late"]) == ("Birch, Bo", 1, True)
     assert round(100 * rows[0]["vs_optimal"], 2) == 46.01
     heading, first, *_ = cli("grades", "--format", "csv").out.splitlines()
-    assert heading.lstrip("\ufeff") == "name,id,alias,status,rank,win_rate,vs_optimal,late,reason"
+    assert (
+        heading.lstrip("\ufeff")
+        == "name,id,alias,status,rank,win_rate,vs_optimal,late,reason,notes"
+    )
     assert first.startswith('"Ash, Ann",101,')
 
 

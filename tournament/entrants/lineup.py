@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.notices import Notice
-from tournament.messages.files import NotEntered
+from tournament.messages.files import CodeNotEntered, NotEntered, NotTheCodeItself
 from tournament.submissions.search import Skipped
 from tournament.submissions.sources import Source, Student, spelling
 
@@ -39,5 +39,6 @@ class Lineup(NamedTuple):
         for file in self.skipped:
             if file.path not in loaded:
                 name = names.get(file.owner) or spelling(Path(file.file).name)
-                notices.append(Notice(name, file.file, NotEntered(file.why), file.owner))
+                warning = NotEntered if isinstance(file.why, NotTheCodeItself) else CodeNotEntered
+                notices.append(Notice(name, file.file, warning(file.why), file.owner))
         return list(dict.fromkeys(notices))

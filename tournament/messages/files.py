@@ -19,6 +19,12 @@ class NotEntered(Message):
         return self.why.others()
 
 
+class CodeNotEntered(NotEntered):
+    """The file is no document or picture, which a student may well hand in beside their code."""
+
+    kind = "skipped"
+
+
 # Files that cannot be read.
 
 

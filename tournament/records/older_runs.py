@@ -47,6 +47,7 @@ _OWN_OPENINGS = (
 _TWINS = re.compile(r"plays identically to (?P<names>.*), so they share", re.DOTALL)
 _ENDLESS = re.compile(r"against .* games were stopped at the limit", re.DOTALL)
 _IMPORTS = re.compile(r"(not entered: )?it only imports the strategy in (?P<file>.*)\.", re.DOTALL)
+_SKIPPED_CODE = re.compile(r"not entered: (?!.* Hand in the )")
 _CANVAS_FILE = re.compile(r"[^_/]+_(LATE_)?(?P<id>\d+)_\d+_")
 
 
@@ -120,12 +121,14 @@ def _submissions_in(saved: RunFile) -> list[_Submission]:
 
 
 def _add_kind(warning: WarningRow) -> None:
-    """Give their kinds to the two warnings that a page tells in its own words."""
+    """Give their kinds to the warnings that a page or `grades` goes by."""
     if twins := _TWINS.match(warning["message"]):
         warning["kind"] = "twins"
         warning["detail"] = f"like {twins['names']}"
     elif _ENDLESS.match(warning["message"]):
         warning["kind"] = "endless"
+    elif _SKIPPED_CODE.match(warning["message"]):
+        warning.setdefault("kind", "skipped")
 
 
 def _others_in(warning: WarningRow) -> list[str]:

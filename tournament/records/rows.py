@@ -33,6 +33,7 @@ class SavedEntrant(Struct, frozen=True):
     why_live: str | None
     decisions_for_two: str | None = None  # In a run with more players, those against optimal play.
     owner: str | None = None  # The key of its student.
+    solver_in: str | None = None  # Its file that uses the solver, or that `solve` wrote.
 
 
 class StudentRow(TypedDict):

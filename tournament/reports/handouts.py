@@ -18,10 +18,13 @@ from tournament.support.text import counted, printable
 
 MAX_NAME_BYTES = 100  # Windows limits the whole path to 260 characters.
 MAX_ID_LENGTH = 30
+TO_ADD_A_LATE_FILE = "To add a late file, put it with the others and run the whole class again"
 
 # Every private page has this near its start.
 _MARK = b'<meta name="generator" content="pig-tournament, a private page">'
 _MARK_WITHIN_BYTES = 500
+# Only the page of somebody who handed in work has this. No text of a user's can make it.
+_MARK_OF_A_RESULT = b'<b id="alias">'
 _SYSTEM_FILES = (".", "Thumbs.db", "desktop.ini")
 
 
@@ -29,6 +32,8 @@ def write_pages(run: Results, folder: Path) -> int:
     """Write each student's page in place of any earlier one, and return how many there are."""
     pages = PrivatePages(run)
     names = file_names([reader.student for reader in pages.readers])
+    pairs = zip(pages.readers, names, strict=True)
+    _refuse_to_lose_results([folder / name for reader, name in pairs if reader.is_missing])
     _check_folder(folder, names)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -82,6 +87,20 @@ def _composed(name: str) -> str:
 def _folded(name: str) -> str:
     """Return a key that is equal for names that Windows or macOS takes for one file."""
     return unicodedata.normalize("NFKD", name.upper().casefold())
+
+
+def _refuse_to_lose_results(pages_of_the_missing: Sequence[Path]) -> None:
+    lost = [path for path in pages_of_the_missing if _has_a_result(path)]
+    if lost:
+        raise TournamentError(
+            f'{counted(len(lost), "result")} would be replaced by "No submission was found", '
+            f"such as {lost[0]}, so nothing is written. {TO_ADD_A_LATE_FILE}, "
+            "or name another folder."
+        )
+
+
+def _has_a_result(path: Path) -> bool:
+    return _is_a_page(path) and _MARK_OF_A_RESULT in path.read_bytes()
 
 
 def _check_folder(folder: Path, names: Sequence[str]) -> None:

@@ -36,6 +36,10 @@ class Reader(NamedTuple):
     row: Standing | None = None
     rejection: Rejection | None = None
 
+    @property
+    def is_missing(self) -> bool:
+        return not (self.row or self.rejection)
+
 
 class PrivatePages:
     """All that can fail is done on creation, so that a damaged run leaves no pages behind."""

@@ -24,6 +24,7 @@ from tournament.records.rows import LoadedWith, SavedEntrant
 from tournament.runs.admission import Field
 from tournament.runs.lookalikes import like_built_ins, twins
 from tournament.runs.pairing_rates import PairingsOutcome
+from tournament.runs.solver_use import file_that_uses_solver
 from tournament.runs.standings import over_pairings, ranked_by, standings_of
 from tournament.runs.table_rates import TableRates
 from tournament.support.text import command_line
@@ -120,6 +121,7 @@ def _saved_entrants(outcome: Outcome) -> list[SavedEntrant]:
             why_live=player.why_live,
             decisions_for_two=digests_for_two.get(player.name),
             owner=player.entrant.source.owner,
+            solver_in=file_that_uses_solver(player),
         )
         for player in outcome.field.players
     ]

@@ -39,6 +39,7 @@ class BuiltInPlayer:
         strategy = _strategies(source, wanted.family, rules)[wanted.name]
         contract = Contract(strategy.should_roll)
         self._decide = contract.bind(contract.instantiate({}), {})
+        self.arguments = contract.arguments
         self._columns = [BY_NAME[name] for name in contract.arguments]
 
     def ask(self, positions: Positions) -> Floats:

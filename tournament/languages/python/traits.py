@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 
+from tournament.languages.python.solver_use import uses_solver
 from tournament.submissions.file_types import Traits
 
 _NEED_NO_FILES = {"math", "random", "functools", "itertools", "collections", "statistics", "typing"}
@@ -43,4 +44,5 @@ TRAITS = Traits(
     any_function=re.compile(r"^def \w+\(.*\):", re.MULTILINE),
     is_source=_is_python,
     is_self_contained=_is_self_contained,
+    uses_solver=uses_solver,
 )

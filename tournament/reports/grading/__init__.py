@@ -1,0 +1,1 @@
+"""`tournament grades`: how each student did, their points, and the teacher's gradebook."""
