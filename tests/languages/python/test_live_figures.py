@@ -34,7 +34,7 @@ def seen_by(name, row):
     first, second = row["exact_first"], row["exact_second"]
     if first is None:
         first = row["wins_first"] / row["games_first"]
-        second = row["wins_second"] / row["games_second"]
+        second = (row["wins"] - row["wins_first"]) / (row["games"] - row["games_first"])
     return (first, row["win_rate"]) if row["a"] == name else (1 - second, 1 - row["win_rate"])
 
 
