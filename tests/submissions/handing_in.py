@@ -10,8 +10,9 @@ from pathlib import Path
 from tournament.cli.commands import status_of
 from tournament.languages.registry import file_types
 from tournament.submissions.roster import Roster
-from tournament.submissions.roster_file import rows_in
+from tournament.submissions.roster_file import rows_of
 from tournament.submissions.search import Search
+from tournament.submissions.sheet import sheet_in
 
 # With these, `support.limits` can tell where each entrant holds.
 AGAINST_HOLD_AT_20 = ("--baseline", "hold-at-20", "--exact", "--seed", 1, "--games", 200)
@@ -56,7 +57,7 @@ def notebook(*cells):
 
 
 def roster_of(text):
-    return Roster(rows_in(text))
+    return Roster(rows_of(sheet_in(text)))
 
 
 def new_search(**settings):

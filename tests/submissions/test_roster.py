@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest
-from handing_in import roster_of
+from handing_in import roster_of, search
+from support import write
 
 from tournament.messages.finding import (
     IdWithOtherName,
@@ -40,7 +41,8 @@ def read(content):
 def match(text, *submitters):
     """Each submitter's name on the roster, and the problem with it. None stands for neither."""
     matched = roster_of(text).match(submitters)
-    return [(matched.names.get(s.key), matched.problems.get(s.key)) for s in submitters]
+    names = {key: row.name for key, row in matched.rows.items()}
+    return [(names.get(s.key), matched.problems.get(s.key)) for s in submitters]
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
@@ -82,7 +84,7 @@ def test_a_local_code_page_is_pointed_out(monkeypatch, encoding, is_warned_of):
         pytest.param("name,id\nZoe Smith,0101\nB Birch,102.0", ["Zoe Smith", "B Birch"], id="by id"),
         pytest.param("name,id\nZoe Ash,7\nBo Birch,8", ["Zoe Ash", "Bo Birch"], id="other ids"),
         pytest.param("name,id\n李明,101\n王芳,102", ["李明", "王芳"], id="another alphabet"),
-        pytest.param("Etunimi;Sukunimi;ID\nZoe;Ash;101\nBo;Birch;102", ["ashzoe", "birchbo"], id="no names"),
+        pytest.param("Etunimi;Sukunimi;ID\nZoe;Ash;101\nBo;Birch;102", ["Zoe Ash", "Bo Birch"], id="in Finnish"),
     ],
 )  # fmt: skip
 def test_both_are_matched(text, names):
@@ -154,8 +156,18 @@ def test_the_missing_have_the_downloads_kind_of_id_and_keys_of_their_own():
         ("102.py", "Bo Birch"),
         ("1/bo-birch/pig.py", "Bo Birch"),  # The 1 is a section, not Ann's id.
         ("shared/limits.csv", None),
+        ("li.py.txt", "Bo Li"),
+        ("li.tar.gz", "Bo Li"),
+        ("Li.ZIP", "Bo Li"),
+        ("li.na.py", None),
+        ("li.na", None),
+        ("li.c.py", None),
+        ("li.na/pig.py", None),
+        ("ann_ash/li.py", "Ann Ash"),
     ],
 )
 def test_a_path_in_a_plain_folder_may_name_a_student(path, name):
-    student = roster_of("name,id\nAnn Ash,1\nBo Birch,102").student_in(path.split("/"))
-    assert (student.name if student else None) == name
+    write(f"class/{path}", "")
+    roster = roster_of("name,id,email\nAnn Ash,1,\nBo Birch,102,\nBo Li,103,li@example.org")
+    students = [source.student for source in search("class", roster=roster).sources]
+    assert [student.name for student in students if student] == ([name] if name else [])

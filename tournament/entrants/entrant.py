@@ -45,15 +45,12 @@ class Entrant:
     offer: Offer | Fault
     family: str | None = None  # The name to ask for, if the source offers it only on request.
     parameters: Mapping[str, object] = field(default_factory=dict)
-    enrolled_as: str | None = None  # Its student's name on the roster.
+    enrolled_as: Student | None = None  # Its student, with what the roster says of them.
     program: Program | None = None  # An array has none, nor has a source that failed.
 
     @property
     def student(self) -> Student | None:
-        student = self.source.student
-        if student and self.enrolled_as:
-            return student._replace(name=self.enrolled_as)
-        return student
+        return self.enrolled_as or self.source.student
 
     @property
     def is_empty(self) -> bool:

@@ -37,13 +37,11 @@ def enrolled(lineup: Lineup, roster: Roster) -> Lineup:
     """Gives students' entrants and notices the roster's names, and says who is missing."""
     submitters: list[Student] = [entrant.student for entrant in lineup.entrants if entrant.student]
     matched = roster.match(submitters)
-    notices = [
-        notice._replace(name=matched.names[notice.owner])
-        if notice.owner in matched.names
-        else notice
-        for notice in lineup.notes
-    ]
     entrants = [_under_roster_name(entrant, matched) for entrant in lineup.entrants]
+    names = {entrant.source.owner: entrant.name for entrant in entrants if entrant.student}
+    notices = [
+        notice._replace(name=names.get(notice.owner, notice.name)) for notice in lineup.notes
+    ]
     for entrant in entrants:
         if problem := _problem_of(entrant, matched):
             notices.append(entrant.notice(problem))
@@ -51,10 +49,13 @@ def enrolled(lineup: Lineup, roster: Roster) -> Lineup:
 
 
 def _under_roster_name(entrant: Entrant, matched: Matched) -> Entrant:
-    if entrant.student and entrant.student.key in matched.names:
-        name = matched.names[entrant.student.key]
-        return replace(entrant, name=name, enrolled_as=name)
-    return entrant
+    student = entrant.student
+    if not student or student.key not in matched.rows:
+        return entrant
+    row = matched.rows[student.key]
+    name = row.name if row.is_named else student.name
+    student = student._replace(name=name, other_ids=tuple(sorted(row.ids)))
+    return replace(entrant, name=name, enrolled_as=student)
 
 
 def _problem_of(entrant: Entrant, matched: Matched) -> Message | None:

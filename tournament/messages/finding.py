@@ -110,6 +110,19 @@ class OtherFileNotEntered(NotEntered):
     kind = "broken"
 
 
+class EarlierWorkReplaced(Message):
+    """A student is in several downloads, with other files in each."""
+
+    kind = "replaced"
+    earlier: tuple[str, ...]
+
+    def text(self) -> str:
+        return f"this submission counts, since it comes later, and {self.detail()}."
+
+    def detail(self) -> str:
+        return f"not the one in {listed(self.earlier)}"
+
+
 class NamedLikeATest(Message):
     def text(self) -> str:
         return "it is named like a test."

@@ -73,7 +73,9 @@ def _results_from(saved: RunFile, decisions_path: Path) -> Results:
         rejections=[rejection_from(row) for row in saved.rejected],
         notices=[notice_from(row) for row in saved.warnings],
         decisions=SavedDecisions(decisions_path, rules.goal, digests),
-        missing=[student_from(row) for row in saved.missing],
+        missing=[
+            student_from(row, f"missing {number}") for number, row in enumerate(saved.missing)
+        ],
         rank_by=saved.rank_by,
         built_in=saved.built_in or [],
         live_mistakes={

@@ -16,7 +16,7 @@ from tournament.pig.rules import Rules
 from tournament.records import summary
 from tournament.records.frames import frame_of
 from tournament.records.rows import LoadedWith, RejectedRow, SavedEntrant, TableResult, WarningRow
-from tournament.records.said import rejected_row, warning_row
+from tournament.records.said import rejected_row, student_from, warning_row
 from tournament.submissions.sources import Student
 from tournament.support.errors import TournamentError
 
@@ -103,6 +103,19 @@ def digests_for_two(run: Results) -> dict[str, str | None]:
     if run.rules.players == 2:
         return {entrant.name: entrant.decisions for entrant in run.entrants}
     return {entrant.name: entrant.decisions_for_two for entrant in run.entrants}
+
+
+def students_in(run: Results) -> dict[str, Student]:
+    """Return all that is known of each student who was ranked or rejected, by entrant's name."""
+    entrants = {entrant.name: entrant for entrant in run.entrants}
+    students = {}
+    for name, row in zip(run.standings.name, run.standings.student, strict=True):
+        if row:
+            entrant = entrants[name]
+            students[name] = student_from(row, entrant.owner)._replace(
+                feedback_prefix=entrant.feedback_prefix, other_ids=entrant.other_ids
+            )
+    return students | {each.name: each.student for each in run.rejections if each.student}
 
 
 def is_sample(run: Results) -> bool:

@@ -32,7 +32,9 @@ class SavedEntrant(Struct, frozen=True):
     decisions: str | None  # The digest under which its decisions are kept. None if it is live.
     why_live: str | None
     decisions_for_two: str | None = None  # In a run with more players, those against optimal play.
-    owner: str | None = None  # The key of its student.
+    owner: str | None = None  # The key of its student, of whom these say more:
+    feedback_prefix: str = ""
+    other_ids: tuple[str, ...] = ()
     solver_in: str | None = None  # Its file that uses the solver, or that `solve` wrote.
 
 
@@ -101,7 +103,9 @@ class RejectedRow(TypedDict):
     reason: str
     student: NotRequired[StudentRow | None]
     code: NotRequired[str | None]
-    owner: NotRequired[str | None]  # The key of its student.
+    owner: NotRequired[str | None]  # The key of its student, of whom these say more:
+    feedback_prefix: NotRequired[str]
+    other_ids: NotRequired[list[str]]
     others: NotRequired[list[str]]  # The words of its reason that name other entrants.
 
 

@@ -22,7 +22,7 @@ def student_from(row: StudentRow, key: str | None = None) -> Student:
 
 def rejected_row(rejection: Rejection) -> RejectedRow:
     student = rejection.student
-    return {
+    row: RejectedRow = {
         "name": rejection.name,
         "file": rejection.file,
         "line": rejection.line,
@@ -32,16 +32,26 @@ def rejected_row(rejection: Rejection) -> RejectedRow:
         "owner": student.key if student else None,
         "others": list(rejection.cause.others()),
     }
+    if student and student.feedback_prefix:
+        row["feedback_prefix"] = student.feedback_prefix
+    if student and student.other_ids:
+        row["other_ids"] = list(student.other_ids)
+    return row
 
 
 def rejection_from(row: RejectedRow) -> Rejection:
-    student = row.get("student")
+    student = None
+    if student_row := row.get("student"):
+        student = student_from(student_row, row["owner"])._replace(
+            feedback_prefix=row.get("feedback_prefix", ""),
+            other_ids=tuple(row.get("other_ids", ())),
+        )
     return Rejection(
         name=row["name"],
         file=row["file"],
         line=row["line"],
         cause=Worded(row["reason"], named=tuple(row["others"])),
-        student=student_from(student, row["owner"]) if student else None,
+        student=student,
         code=row.get("code"),
     )
 

@@ -93,10 +93,9 @@ def _entrant_row(entrant: SavedEntrant, players: int) -> dict[str, object]:
     row = msgspec.structs.asdict(entrant)
     if players == 2:
         del row["decisions_for_two"]
-    if not entrant.solver_in:
-        del row["solver_in"]
-    if not entrant.owner:
-        del row["owner"]
+    for key in ("owner", "feedback_prefix", "other_ids", "solver_in"):
+        if not row[key]:
+            del row[key]
     return row
 
 

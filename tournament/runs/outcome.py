@@ -113,18 +113,22 @@ def _saved_entrants(outcome: Outcome) -> list[SavedEntrant]:
     digests_for_two = {}
     if outcome.tables:
         digests_for_two = {player.name: _digest(player) for player in outcome.for_two.lasted}
-    return [
-        SavedEntrant(
-            name=player.name,
-            sha256=player.entrant.source.sha256,
-            decisions=_digest(player),
-            why_live=player.why_live,
-            decisions_for_two=digests_for_two.get(player.name),
-            owner=player.entrant.source.owner,
-            solver_in=file_that_uses_solver(player),
-        )
-        for player in outcome.field.players
-    ]
+    return [_saved(player, digests_for_two.get(player.name)) for player in outcome.field.players]
+
+
+def _saved(player: Verdict, digest_for_two: str | None) -> SavedEntrant:
+    student = player.entrant.student
+    return SavedEntrant(
+        name=player.name,
+        sha256=player.entrant.source.sha256,
+        decisions=_digest(player),
+        why_live=player.why_live,
+        decisions_for_two=digest_for_two,
+        owner=student.key if student else None,
+        feedback_prefix=student.feedback_prefix if student else "",
+        other_ids=student.other_ids if student else (),
+        solver_in=file_that_uses_solver(player),
+    )
 
 
 def _digest(player: Verdict) -> str | None:

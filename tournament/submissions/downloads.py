@@ -15,6 +15,7 @@ SYSTEMS = (
     CourseSystem(
         "Moodle",  # Ann Ash_101_assignsubmission_file_/pig.py
         r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_?/|_)(?P<file>.*)",
+        takes_feedback=True,
     ),
     CourseSystem("Blackboard", blackboard.PATH_END, blackboard.read),
     CourseSystem(
@@ -23,7 +24,7 @@ SYSTEMS = (
         r"(?P=assignment)-(?!submissions(?:\.zip)?/)(?P<name>[^/]+)/(?P<file>.*)",
     ),
     CourseSystem("Gradescope", gradescope.PATH_END, gradescope.read),
-    CourseSystem("Canvas", canvas.PATH_END, canvas.read, is_loose=True),
+    CourseSystem("Canvas", canvas.PATH_END, canvas.read, is_loose=True, takes_feedback=True),
 )
 
 
@@ -75,7 +76,9 @@ def _ways_to_match(system: CourseSystem, file: File, root: str) -> Iterator[tupl
     # The teacher's own name for the root must not be taken for a student's.
     start = len(root) if system.is_loose else 0
     while match := system.pattern.search(path, start):
-        yield path[: match.start()], Match(file, match.groupdict(""))
+        prefix = path[match.start() : match.start("file")].removeprefix("/")
+        parts = match.groupdict("")
+        yield path[: match.start()], Match(file, parts, prefix if system.takes_feedback else "")
         if not system.is_loose:
             return
         start = match.start() + 1

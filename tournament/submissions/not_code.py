@@ -47,6 +47,9 @@ _OTHER_LANGUAGES = {
     "Scratch": (".sb2", ".sb3"),
     "Swift": (".swift",),
 }
+_OTHER_ENDINGS = (".zip", ".txt", ".md", ".html", ".htm", ".csv", ".json", ".xlsx", ".pptx")
+_PICTURES = (".png", ".jpg", ".jpeg", ".heic", ".gif")
+_DATA = (".npy", ".npz", ".pkl", ".pickle", ".dat", ".db", ".yaml", ".yml")
 # What course systems call a link, and text, that a student typed in.
 _TYPED_LINK = "link.html"
 _TYPED_TEXT = "text.html"
@@ -62,6 +65,19 @@ def why_not_entered(name: str, path: Path, file_types: FileTypes) -> Message | N
     if _was_left_by_a_compiler(name, path, file_types):
         return None
     return _told_by_ending(name, file_types) or _told_by_text(name, peek(path), file_types)
+
+
+def without_known_ending(name: str, file_types: FileTypes) -> str:
+    """Takes off one ending, if files of some kind have it. What follows a dot may be a surname."""
+    if file_types.is_code(name):
+        return file_types.without_ending(name)
+    kinds = [_OTHER_ARCHIVES, _OTHER_ENDINGS, _PICTURES, _DATA]
+    kinds += [*_NOT_CODE.values(), *_OTHER_LANGUAGES.values()]
+    kinds += [file_type.traits.compiled_endings for file_type in file_types.all]
+    stem, dot, ending = name.rpartition(".")
+    if any(f"{dot}{ending.lower()}" in endings for endings in kinds):
+        return stem.removesuffix(".tar")
+    return name
 
 
 def _was_left_by_a_compiler(name: str, path: Path, file_types: FileTypes) -> bool:

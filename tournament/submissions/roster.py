@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from tournament.messages.finding import (
@@ -12,16 +13,21 @@ from tournament.messages.finding import (
     OneOfSeveralMatches,
 )
 from tournament.messages.message import Message
-from tournament.submissions.roster_file import Row, plain_id, plain_letters
+from tournament.submissions.roster_file import Row
 from tournament.submissions.sources import Student, new_student
+from tournament.submissions.spellings import (
+    orderings_of,
+    plain_id,
+    plain_letters,
+    plain_words,
+    words_in,
+)
 
-_MAX_WORDS_IN_NAME = 20
-_FILE_ENDINGS = re.compile(r"(\.\w{1,5})+$")
 _SECTION_NUMBER = re.compile(r"\d\d?")
 
 
 class Matched(NamedTuple):
-    names: dict[str, str]  # The roster's name for a submitter, by the submitter's key.
+    rows: dict[str, Row]  # By the submitter's key.
     problems: dict[str, Message]  # By the submitter's key.
     missing: list[Student]  # On the roster, with no submission.
 
@@ -33,131 +39,150 @@ class _Match(NamedTuple):
     problem: Message | None = None
 
 
+class _Ids(Enum):
+    """What the submitters' ids have to do with those on the roster."""
+
+    SHARED = auto()  # Most of them are on it.
+    UNSURE = auto()
+    UNRELATED = auto()  # The names show that they are a course system's own, as Moodle's are.
+
+
 class Roster:
     def __init__(self, rows: Sequence[Row]) -> None:
-        self._rows = rows
+        self.rows = rows
+        self._by_key: defaultdict[str, set[Row]] = defaultdict(set)
         self._by_id: defaultdict[str, set[Row]] = defaultdict(set)
         self._by_name: defaultdict[str, set[Row]] = defaultdict(set)
         for row in rows:
+            self._by_key[row.student.key].add(row)
             for id in row.ids:
                 self._by_id[id].add(row)
-            for name in _orderings_of(row.name):
+            for name in orderings_of(row.name) | orderings_of(row.shorter_name):
                 self._by_name[name].add(row)
 
-    def student_in(self, parts: Iterable[str]) -> Student | None:
-        """Returns whom the first part of a path names, of those parts that name anybody."""
-        for part in parts:
-            student = self._student_called(part) or self._student_called(_without_endings(part))
-            if student:
-                return student
-        return None
+    def student_in(self, names: Iterable[str]) -> Student | None:
+        """Returns whom the first of these names is, of those that are anybody's name or id."""
+        return next(filter(None, map(self._student_called, names)), None)
 
     def match(self, submitters: Iterable[Student]) -> Matched:
         """Gives each submitter one row or none. No row goes to two."""
         students = list({student.key: student for student in submitters}.values())
-        ids_are_shared = self._shares_ids_with(students)
-        rows: dict[Student, Row] = {}
+        ids = self._kind_of_ids(students)
+        claimed: dict[Student, Row] = {}
         problems: dict[str, Message] = {}
         for student in students:
-            row, problem = self._match_one(student, ids_are_shared)
+            row, problem = self._match_one(student, ids)
             if row:
-                rows[student] = row
+                claimed[student] = row
             if problem:
                 problems[student.key] = problem
-        claims = Counter(rows.values())
-        names = {}
-        for student, row in rows.items():
+        claims = Counter(claimed.values())
+        rows = {}
+        for student, row in claimed.items():
             if claims[row] > 1:
                 problems[student.key] = OneOfSeveralMatches(claims[row], row.name)
             else:
-                names[student.key] = row.name if row.is_named else student.name
-        return Matched(names, problems, self._missing(rows))
+                rows[student.key] = row
+        return Matched(rows, problems, self._missing(claimed))
 
-    def _with_id(self, id: str | None) -> set[Row]:
-        return self._by_id.get(plain_id(id or ""), set())
+    def with_id(self, *ids: str | None) -> set[Row]:
+        """Finds the rows that have the most of these ids."""
+        plain_ids = {plain_id(id) for id in ids if id}
+        hits = Counter(row for id in plain_ids for row in self._by_id.get(id, ()))
+        most = max(hits.values(), default=0)
+        return {row for row, count in hits.items() if count == most}
 
-    def _with_name(self, name: str) -> set[Row]:
+    def with_name(self, name: str) -> set[Row]:
         return self._by_name.get(plain_letters(name), set())
 
     def _student_called(self, name: str) -> Student | None:
-        with_id = set() if _SECTION_NUMBER.fullmatch(name) else self._with_id(name)
-        rows = with_id or self._with_name(name)
+        with_id = set() if _SECTION_NUMBER.fullmatch(name) else self.with_id(name)
+        with_name = self.with_name(name)
+        rows = with_id & with_name or with_id | _spelt_most_like(name, with_name)
         if not rows:
             return None
         if len(rows) > 1:  # It is somebody's, and `match` will say whose it might be.
             return new_student(name, name if with_id else None)
         [row] = rows
-        return new_student(row.name, row.id)
+        return row.student
 
-    def _shares_ids_with(self, students: list[Student]) -> bool:
-        """Moodle's ids are its own, so on most rosters they match nobody, except by accident."""
-        on_the_roster = [student for student in students if self._with_id(student.id)]
-        return len(on_the_roster) >= len(students) / 2
+    def _kind_of_ids(self, students: list[Student]) -> _Ids:
+        agreements = [
+            not rows.isdisjoint(self.with_id(student.id))
+            for student in students
+            if student.id and " " in student.name
+            if (rows := {row for row in self.with_name(student.name) if row.ids})
+        ]
+        if agreements.count(False) > agreements.count(True):
+            return _Ids.UNRELATED
+        on_the_roster = [student for student in students if self.with_id(student.id)]
+        return _Ids.SHARED if len(on_the_roster) >= len(students) / 2 else _Ids.UNSURE
 
-    def _match_one(self, student: Student, ids_are_shared: bool) -> _Match:
-        rows = self._candidates(student, ids_are_shared)
+    def _match_one(self, student: Student, ids: _Ids) -> _Match:
+        rows = self._candidates(student, ids)
         if not rows:
             return _Match(None, MatchesNobody())
         if len(rows) > 1:
             return _Match(None, MatchesSeveral(tuple(sorted(map(_with_its_id, rows)))))
         [row] = rows
-        if row in self._with_name(student.name) or not _names_differ(student, row):
+        if row in self.with_name(student.name) or not _names_differ(student, row):
             return _Match(row)
         doubt = IdWithOtherName(student.name, row.name)
         if " " in student.name:  # A full name may be Moodle's, whose id then matches by accident.
             return _Match(None, doubt)
         return _Match(row, doubt)
 
-    def _candidates(self, student: Student, ids_are_shared: bool) -> set[Row]:
+    def _candidates(self, student: Student, ids: _Ids) -> set[Row]:
         """Finds the rows that a submitter may be, by the first of these cases that applies."""
-        with_id, with_name = self._with_id(student.id), self._with_name(student.name)
+        with_name = self.with_name(student.name)
+        # They were taken from a row, as a group's members are.
+        if student.is_from_roster and student.key in self._by_key:
+            return self._by_key[student.key]
+        # The name is a user name, which is no accident if it matches.
+        if student.id == student.name and (with_id := self.with_id(student.id)):
+            return with_id & with_name or with_id | with_name
+        # An id from elsewhere, such as an earlier roster, agrees with the name.
+        if agreeing := self.with_id(*student.other_ids) & with_name:
+            return agreeing
+        # Any id that is on the roster is there by accident.
+        if ids is _Ids.UNRELATED and " " in student.name:
+            return _spelt_most_like(student.name, with_name)
         # The id and the name agree. This is what tells namesakes apart.
+        with_id = self.with_id(student.id)
         if with_id & with_name:
             return with_id & with_name
         # The id is on the roster. If the name is somebody else's, it could be either.
-        if ids_are_shared and with_id:
+        if ids is _Ids.SHARED and with_id:
             return with_id | with_name
         # The id is not on the roster, so a namesake who has another id is somebody else.
-        if ids_are_shared and student.id:
+        if ids is _Ids.SHARED and student.id:
             return {row for row in with_name if not row.ids}
         # There is only the name to go by.
-        if with_name:
-            return with_name
-        # The name is a user name, which is no accident if it matches.
-        if student.id == student.name:
-            return with_id
-        return set()
+        return _spelt_most_like(student.name, with_name)
 
     def _missing(self, matched: Mapping[Student, Row]) -> list[Student]:
         """The missing get the same kind of id as the download gives the others."""
-        headings = Counter(
-            heading
+        columns = Counter(
+            column
             for student, row in matched.items()
-            for heading, id in row.written_ids.items()
+            for column, id in row.written_ids.items()
             if plain_id(id) == plain_id(student.id or "")
         )
-        usual_heading = headings.most_common(1)[0][0] if headings else ""
+        usual_column = columns.most_common(1)[0][0] if columns else -1
         taken = set(matched.values())
         return [
-            new_student(row.name, row.id)._replace(id=row.written_ids.get(usual_heading, row.id))
-            for row in self._rows
+            row.student._replace(id=row.written_ids.get(usual_column, row.id))
+            for row in self.rows
             if row not in taken
         ]
 
 
-def _orderings_of(name: str) -> list[str]:
-    """The family name may come first or last, and may be of several words."""
-    words = _plain_words(re.split(r"[\s,]+", name))
-    starts = range(min(len(words), _MAX_WORDS_IN_NAME))
-    return ["".join(words[start:] + words[:start]) for start in starts]
-
-
-def _plain_words(words: list[str]) -> list[str]:
-    return [word for word in map(plain_letters, words) if word]
-
-
-def _without_endings(file_name: str) -> str:
-    return _FILE_ENDINGS.sub("", file_name)
+def _spelt_most_like(name: str, rows: set[Row]) -> set[Row]:
+    """Tells "Li Na" from "Lin A", and "Zoë" from "Zoe". Plain letters may have lost an accent."""
+    if len(rows) < 2 or len(words_in(name)) < 2:
+        return rows
+    words = plain_words if name.isascii() else words_in
+    return {row for row in rows if sorted(words(row.name)) == sorted(words(name))} or rows
 
 
 def _with_its_id(row: Row) -> str:
@@ -166,8 +191,10 @@ def _with_its_id(row: Row) -> str:
 
 def _names_differ(student: Student, row: Row) -> bool:
     """Says whether both have real names, in one alphabet, with no word in common."""
-    theirs = plain_letters(student.name)
-    words = _plain_words(re.split(r"\W+", row.name))
-    are_real_names = theirs.isalpha() and student.name != student.id and row.is_named
-    share_an_alphabet = theirs.isascii() == "".join(words).isascii()
-    return are_real_names and share_an_alphabet and not any(word in theirs for word in words)
+    theirs, words = plain_letters(student.name), plain_words(row.name)
+    is_only_an_id = student.id in (student.name, student.name.rpartition("-")[2])
+    if is_only_an_id or not row.is_named or theirs.isascii() != "".join(words).isascii():
+        return False
+    if " " in student.name:
+        return set(words).isdisjoint(plain_words(student.name))
+    return not theirs.startswith(tuple(words)) and not theirs.endswith(tuple(words))

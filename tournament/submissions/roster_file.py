@@ -1,41 +1,24 @@
-"""Reads a teacher's list of students, as a spreadsheet or a course's website saves it."""
+"""Reads a teacher's list of students: a roster, a gradebook or a grading worksheet."""
 
 import csv
-import io
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from tournament.submissions.sources import MEGABYTE
+from tournament.submissions.columns import Columns, columns_of, participants_number
+from tournament.submissions.sheet import Record, Sheet, read_bytes, sheet_in
+from tournament.submissions.sources import Student, new_student
+from tournament.submissions.spellings import plain_id, plain_letters, plain_words
 from tournament.support.console import log
 from tournament.support.decoding import decode
 from tournament.support.errors import UsageError, flag
+from tournament.support.text import listed
 
-MAX_BYTES = 10 * MEGABYTE
-MAX_ROWS_ABOVE = 50  # Of titles and the like, before the headings.
-MAX_HEADINGS_LENGTH = 10_000
-
-# Headings, in letters only. Of several in one file, the earlier here is preferred.
-_NAME = ("student", "studentname", "fullname", "name")
-_FIRST_NAME = ("firstname", "givenname", "forename", "first", "vorname", "prenom")
-_LAST_NAME = ("lastname", "surname", "familyname", "last", "nachname", "nom")
-_NUMBER = ("id", "sid", "studentid", "userid", "idnumber", "studentnumber", "sisuserid")
-_USER_NAME = ("githubusername", "username", "login", "loginid", "sisloginid", "netid")
-_OTHER_ID = ("identifier", "email", "emailaddress")
-_HEADINGS = {*_NAME, *_FIRST_NAME, *_LAST_NAME, *_NUMBER, *_USER_NAME, *_OTHER_ID}
-
-_SEPARATORS = ("|", ";", ",", "\t")  # Of two that fit equally well, the earlier is used.
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOBODY = ("pointspossible", "studenttest", "teststudent", "total", "totals", "average")
-# These have no accent that Unicode could take off.
-_PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
-_NUMBER_IN_SPREADSHEET = re.compile(r"(\d+|\d{1,3}(?:[,. \xa0\u202f']\d{3})+)([.,]00?)?")
 _TWO_NAMES = re.compile(r"[^\d@]+[ ,][^\d@]+")
-
-Cells = Mapping[str, str]  # One line of the file, by heading.
+_POINTS = re.compile(r"\d+[.,]\d\d")
 
 
 @dataclass(frozen=True)
@@ -45,29 +28,24 @@ class Row:
     name: str
     id: str | None  # The one to show.
     ids: frozenset[str]  # All that they may go by, user names too, as `plain_id` writes them.
-    written_ids: Cells = field(compare=False)
-    is_named: bool = True  # Otherwise an id stands in for the name.
+    is_named: bool  # Otherwise an id stands in for the name.
+    # It is their whole name, if the column that was taken for their last name is something else.
+    shorter_name: str = field(compare=False)
+    written_ids: Mapping[int, str] = field(compare=False)  # By column.
+    other_cells: Mapping[int, str] = field(compare=False)  # By column. One may name their group.
+    records: tuple[Record, ...] = field(compare=False)  # Several, if they are listed again.
 
-
-def plain_letters(text: str) -> str:
-    """Drops case, accents, spaces and punctuation."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(filter(str.isalnum, decomposed)).translate(_PLAIN_LETTERS)
-
-
-def plain_id(text: str) -> str:
-    """Undoes what a spreadsheet does to an id: it drops zeros, and adds separators and decimals."""
-    text = text.strip(" '=\"").casefold().removeprefix("participant ")
-    if number := _NUMBER_IN_SPREADSHEET.fullmatch(text):
-        return re.sub(r"\D", "", number[1]).lstrip("0") or "0"
-    return text
+    @property
+    def student(self) -> Student:
+        return new_student(self.name, self.id)._replace(is_from_roster=True)
 
 
 def read_roster(file: str) -> list[Row]:
     """Raises UsageError for a file that could be read in more than one way, or in none."""
     try:
-        data = _contents(file)
-        rows = rows_in(decode(data))
+        data = read_bytes(file)
+        sheet = sheet_in(decode(data))
+        rows = rows_of(sheet)
     except OSError as error:
         raise UsageError(f"{flag('roster')}: cannot read {file}: {error.strerror}.") from None
     except (ValueError, csv.Error) as error:
@@ -78,17 +56,15 @@ def read_roster(file: str) -> list[Row]:
             "wrong, save it as CSV UTF-8.",
             file,
         )
+    if assumed := columns_of(sheet).assumed_names:
+        log.warning(
+            "%s: names are taken from %s, as in %r. If that is wrong, head the right column "
+            "'Name', or two 'First name' and 'Last name'.",
+            file,
+            listed([repr(sheet.headings[column]) for column in assumed]),
+            rows[0].name,
+        )
     return rows
-
-
-def _contents(file: str) -> bytes:
-    with Path(file).open("rb") as opened:
-        data = opened.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"it is larger than {MAX_BYTES // MEGABYTE} MB")
-    if data.startswith(_WORKBOOK_STARTS):
-        raise ValueError("it is a workbook. Save it as CSV")
-    return data
 
 
 def _is_unicode(data: bytes) -> bool:
@@ -99,107 +75,83 @@ def _is_unicode(data: bytes) -> bool:
     return True
 
 
-def rows_in(text: str) -> list[Row]:
-    """Raises ValueError, with words for the teacher, if the text is not a clear roster."""
-    rows = [row for cells in _lines_in(text) if (row := _row_from(cells))]
-    if not rows:
+def rows_of(sheet: Sheet) -> list[Row]:
+    """Raises ValueError, with words for the teacher, if the sheet is no clear list of students."""
+    columns = columns_of(sheet)
+    records: defaultdict[Row, list[Record]] = defaultdict(list)
+    for record in _without_points_possible(sheet.records, columns):
+        if row := _row_from(record, columns):
+            records[row].append(record)
+    if not records:
         raise ValueError("it lists no students")
-    # Only an id shows that two equal rows are one student.
-    for row, count in Counter(rows).items():
-        if count > 1 and not row.ids:
+    for row, theirs in records.items():
+        if len(theirs) > 1 and not row.ids:  # Only an id shows that two rows are one student.
             raise ValueError(f"{row.name} is listed twice. Add an id column, or remove one")
-    return list(dict.fromkeys(rows))
+    return [replace(row, records=tuple(theirs)) for row, theirs in records.items()]
 
 
-def _lines_in(text: str) -> Iterator[Cells]:
-    lines = text.split("\n", MAX_ROWS_ABOVE)
-    lines_above, separator = _find_headings(lines[:MAX_ROWS_ABOVE])
-    table = io.StringIO("\n".join(lines[lines_above:]))
-    reader = csv.reader(table, delimiter=separator, skipinitialspace=True)
-    headings = [plain_letters(cell) for cell in next(reader)]
-    for heading, count in Counter(headings).items():
-        if heading in _HEADINGS and count > 1:
-            raise ValueError(f"it has {count} columns headed {heading!r}")
-    for cells in reader:
-        _check_line(cells, headings, lines_above + reader.line_num, separator)
-        repeats_the_headings = [plain_letters(cell) for cell in cells] == headings
-        if not repeats_the_headings:
-            tidied = [" ".join(cell.split()) for cell in cells]
-            yield dict(zip(headings, tidied, strict=False))
+def _without_points_possible(records: list[Record], columns: Columns) -> list[Record]:
+    """Above its students, a gradebook may have the highest marks, in a row that has no id."""
+    for start, record in enumerate(records):
+        if _first(record, columns.ids):
+            above = [row for row in records[:start] if not any(map(_POINTS.fullmatch, row.cells))]
+            return above + records[start:]
+    return records
 
 
-def _find_headings(lines: list[str]) -> tuple[int, str]:
-    """Returns the first line, and the separator, that give the most headings that are known."""
-
-    def known_headings(choice: tuple[int, str]) -> int:
-        number, separator = choice
-        line = lines[number][:MAX_HEADINGS_LENGTH]
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        return len(_HEADINGS.intersection(map(plain_letters, cells)))
-
-    choices = [(number, separator) for number in range(len(lines)) for separator in _SEPARATORS]
-    best = max(choices, key=known_headings)
-    if not known_headings(best):
-        raise ValueError("it has no row of headings, such as name,id")
-    return best
-
-
-def _check_line(cells: list[str], headings: list[str], line: int, separator: str) -> None:
-    if any(cell.strip() for cell in cells[len(headings) :]):
-        raise ValueError(
-            f"line {line} has more cells than there are headings. "
-            f"Put a name that has a {separator!r} in double quotes"
-        )
-    for heading, cell in zip(headings, cells, strict=False):
-        if heading in _HEADINGS and cell.count("\n") > 1:
-            raise ValueError(f"a double quote before line {line} is never closed")
-
-
-def _row_from(cells: Cells) -> Row | None:
+def _row_from(record: Record, columns: Columns) -> Row | None:
     """Returns None for a line that is nobody, such as an empty one or a total."""
-    ids = _filled(cells, *_NUMBER, *_USER_NAME, *_OTHER_ID)
-    name = _name_in(cells)
-    shown = name or _first(cells, *_OTHER_ID, *_NUMBER, *_USER_NAME)
+    ids = {column: record.cell(column).removeprefix("#") for column in columns.ids}
+    ids = {column: id for column, id in ids.items() if id}
+    numbers = {column: participants_number(record.cell(column)) for column in columns.participants}
+    numbers = {column: number for column, number in numbers.items() if number}
+    name = _name_in(record, columns)
+    shown = name or _in_place_of_a_name(list(ids.values()))
     if plain_letters(shown) in ("", *_NOBODY):
         return None
-    users_in_emails = [id.partition("@")[0] for id in ids]
+    users_in_emails = [id.partition("@")[0] for id in ids.values()]
+    first_part = _first(record, columns.assumed_names[:1])
+    others = set(range(len(record.cells))) - columns.used | set(columns.participants)
     return Row(
         name=unicodedata.normalize("NFC", shown),
-        id=_id_to_show(cells),
-        ids=frozenset(map(plain_id, [*ids, *users_in_emails])) - {""},
-        written_ids={h: cells[h] for h in sorted(_HEADINGS) if cells.get(h) in ids},
+        id=next(iter(ids.values()), None),
+        ids=frozenset(map(plain_id, [*ids.values(), *numbers.values(), *users_in_emails])) - {""},
         is_named=bool(name),
+        shorter_name=first_part if " " in first_part else "",
+        written_ids=ids | numbers,
+        other_cells={column: record.cell(column) for column in others},
+        records=(record,),
     )
 
 
-def _name_in(cells: Cells) -> str:
+def _in_place_of_a_name(ids: list[str]) -> str:
+    """An email says more of who somebody is than a number does."""
+    emails = [id for id in ids if "@" in id]
+    return next(iter(emails + ids), "")
+
+
+def _name_in(record: Record, columns: Columns) -> str:
     """Tries the ways in which a roster may give a name, in order."""
     # GitHub Classroom's `name` is from a profile. The teacher's own may be the `identifier`.
-    if _is_from_github(cells) and _TWO_NAMES.fullmatch(cells.get("identifier", "")):
-        return cells["identifier"]
-    if whole_name := _first(cells, *(heading for heading in _NAME if heading != "name")):
+    if _TWO_NAMES.fullmatch(identifier := _first(record, columns.github_identifiers)):
+        return identifier
+    if whole_name := _first(record, columns.whole_names):
         return whole_name
-    name = _first(cells, "name")
-    first, last = _first(cells, *_FIRST_NAME), _first(cells, *_LAST_NAME)
-    if name and not first and plain_letters(last) not in plain_letters(name):
+    name = _first(record, columns.names)
+    first, last = _first(record, columns.first_names), _first(record, columns.last_names)
+    if not name:
+        return f"{first} {last}".strip()
+    if last and not first and not _is_part_of(name, last):
         return f"{name} {last}"  # Beside `Surname`, `Name` is only the first name.
-    return name or f"{first} {last}".strip()
+    if first and not last and not _is_part_of(name, first):
+        return f"{first} {name}"
+    return name
 
 
-def _id_to_show(cells: Cells) -> str | None:
-    if _is_from_github(cells):
-        return _first(cells, *_USER_NAME, *_NUMBER, *_OTHER_ID) or None
-    return _first(cells, *_NUMBER, *_USER_NAME, *_OTHER_ID) or None
+def _is_part_of(name: str, part: str) -> bool:
+    return set(plain_words(part)) < set(plain_words(name))
 
 
-def _is_from_github(cells: Cells) -> bool:
-    return "githubusername" in cells
-
-
-def _filled(cells: Cells, *headings: str) -> list[str]:
-    return [cells[heading] for heading in headings if cells.get(heading)]
-
-
-def _first(cells: Cells, *headings: str) -> str:
-    """Returns the first cell under these headings that is not empty, or else ""."""
-    return next(iter(_filled(cells, *headings)), "")
+def _first(record: Record, columns: list[int]) -> str:
+    """Returns the first cell in these columns that is not empty, or else ""."""
+    return next(filter(None, map(record.cell, columns)), "")

@@ -18,7 +18,7 @@ from tournament.messages.message import Message
 from tournament.submissions.courses.system import HandedIn
 from tournament.submissions.downloads import recognise
 from tournament.submissions.file_types import FileTypes
-from tournament.submissions.not_code import why_not_entered
+from tournament.submissions.not_code import why_not_entered, without_known_ending
 from tournament.submissions.own_folders import copied_into
 from tournament.submissions.reading import read_file, real_path
 from tournament.submissions.roster import Roster
@@ -101,12 +101,22 @@ class Search:
         return [
             HandedIn(student, file, file.name)
             for file in files
-            if (student := self.roster.student_in(file.name.split("/")))
+            if (student := self.roster.student_in(self._names_in(file.name)))
         ]
 
     def _student_at(self, path: Path) -> Student | None:
-        """A file that is named by itself is a student's by its own name, or else its folder's."""
-        return self.roster.student_in([path.name, path.parent.name]) if self.roster else None
+        """A file that is named by itself is a student's by its folder's name, or else its own."""
+        names = self._names_in(f"{path.parent.name}/{path.name}")
+        return self.roster.student_in(names) if self.roster else None
+
+    def _names_in(self, path: str) -> list[str]:
+        """Splits a path. Only a real ending is taken off, since `li.na` is not somebody's `li`."""
+        *folders, file = path.split("/")
+        names = [
+            folder[: -len(".zip")] if folder.lower().endswith(".zip") else folder
+            for folder in folders
+        ]
+        return [*names, without_known_ending(file, self.file_types)]
 
     @cached_property
     def _around_named_files(self) -> Surroundings:
@@ -127,11 +137,13 @@ class _Reader:
 
     def one_students(self, work: list[HandedIn], own_folder: Path | None) -> Contents:
         """Gives at least one source, so that no student vanishes."""
-        student = work[0].student._replace(late=any(item.student.late for item in work))
+        is_late = any(item.student.late for item in work)
+        work = [item._replace(student=item.student._replace(late=is_late)) for item in work]
+        student = work[0].student
         contents = Contents()
         for item in work:
             if item.is_file and self.search.is_wanted(item.name, item.likely_name):
-                match self._read(item.file, item.likely_name, student, own_folder):
+                match self._read(item.file, item.likely_name, item.student, own_folder):
                     case Source() as source:
                         contents.sources.append(replace(source, order=item.order))
                     case Skipped() as skipped:

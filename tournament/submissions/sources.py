@@ -32,9 +32,13 @@ class Student(NamedTuple):
     id: str | None = None
     late: bool = False
     key: str = ""  # Tells students apart. It is the same in every run of the same files.
+    # How the name of a file must start, for their course system to take it back as feedback.
+    feedback_prefix: str = ""
+    other_ids: tuple[str, ...] = ()  # From the roster, or from an earlier download.
+    is_from_roster: bool = False  # Otherwise the name and the id are a download's.
 
     def row(self) -> dict[str, str | bool | None]:
-        """Returns what the results show of a student, which does not include the key."""
+        """Returns what the results show of a student, which is not all that is known of them."""
         return {"name": self.name, "id": self.id, "late": self.late}
 
 

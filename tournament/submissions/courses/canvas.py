@@ -77,7 +77,7 @@ def _fills_its_folder(download: Download) -> bool:
     """Most of what is in the folder fits the pattern. A zip counts once, whatever it holds."""
     attachments = {
         (parts["name"], parts["id"], parts["order"], parts["file"].partition("/")[0])
-        for _, parts in download.matches
+        for _, parts, _ in download.matches
     }
     entries = [name for name in download.entries if not name.startswith((".", "_"))]
     return len(attachments) > len(entries) / 2

@@ -37,6 +37,7 @@ class Match(NamedTuple):
 
     file: File
     parts: Mapping[str, str]  # The pattern's groups.
+    prefix: str  # What came before the student's own name for it, if feedback is to have that too.
 
 
 class Download(NamedTuple):
@@ -54,6 +55,7 @@ def sortable(order: str) -> str:
 
 def handed_in(match: Match, name: str, id: str, *, late: bool = False) -> HandedIn:
     student = new_student(unicodedata.normalize("NFC", name), id, late=late)
+    student = student._replace(feedback_prefix=match.prefix)
     order = sortable(match.parts.get("order", ""))
     return HandedIn(student, match.file, match.parts["file"], order)
 
@@ -81,6 +83,8 @@ class CourseSystem:
     read: Callable[[Download], list[HandedIn]] = read_paths
     # Whether ordinary names fit the pattern too, so that it must be tried at every depth.
     is_loose: bool = False
+    # Whether it takes back a zip of feedback, whose paths start as the submissions' did.
+    takes_feedback: bool = False
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
