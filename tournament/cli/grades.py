@@ -1,6 +1,7 @@
-"""`tournament grades`, which prints a row for each student, for a gradebook."""
+"""`tournament grades`, which prints a row for each student, and can fill in a gradebook."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,22 +10,37 @@ from tournament.reports.grading.scale import EXAMPLE, Scale
 from tournament.reports.output import emit
 from tournament.support.errors import UsageError
 
+if TYPE_CHECKING:
+    from tournament.reports.grading.filling import Filling
 
-@click.command(short_help="Print a row for each student, for a gradebook.")
+
+@click.command(short_help="Print a row for each student, or fill in a gradebook.")
 @click.argument("run", required=False)
 @click.option(
     "--scale",
-    metavar="30:5,46:8,49:10",
+    "pairs",
+    metavar=EXAMPLE,
     help='Give points for "Vs optimal", along straight lines between these PERCENT:POINTS.',
 )
 @click.option("--late-penalty", metavar="PERCENT", help="Take this share off late work's points.")
+@click.option("--fill", type=Path, metavar="FILE", help="Your gradebook, exported as CSV.")
+@click.option("--column", metavar="HEADING", help="Its column for the points, if several could be.")
+@click.option(
+    "--output",
+    metavar="FILE",
+    callback=shared.output_file(),
+    help="The copy of it to write, with the points filled in.",
+)
 @shared.rank_by_option()
 @shared.format_option
 @shared.results_option
 def grades(
     run: str | None,
-    scale: str | None,
+    pairs: str | None,
     late_penalty: str | None,
+    fill: Path | None,
+    column: str | None,
+    output: Path | None,
     rank_by: str | None,
     form: str,
     results: Path,
@@ -33,9 +49,11 @@ def grades(
 
     If the run had no students, there is a row for each entrant.
     """
-    if late_penalty is not None and scale is None:
-        raise UsageError(f"--late-penalty needs points to take off. Add --scale {EXAMPLE}, say.")
-    its_scale = None if scale is None else Scale.parse(scale, late_penalty)
+    scale = None if pairs is None else Scale.parse(pairs, late_penalty)
+    for flag, value in [("--late-penalty", late_penalty), ("--fill", fill)]:
+        if value is not None and not scale:
+            raise UsageError(f"{flag} needs points. Add --scale, as in --scale {EXAMPLE}.")
+    filling = _filling(fill, column, output)
     from tournament.records.folders import finished_run
     from tournament.records.loading import load
     from tournament.reports.grading.grade import grades_in
@@ -43,4 +61,21 @@ def grades(
     from tournament.runs.standings import ranked_by
 
     saved = ranked_by(load(finished_run(results, run)), rank_by)
-    emit(grades_output(saved, grades_in(saved, its_scale), has_points=bool(its_scale)), form)
+    all_grades = grades_in(saved, scale)
+    if filling and scale:
+        filling.write([grade for grade in all_grades if grade.entrant not in saved.built_in], scale)
+    emit(grades_output(saved, all_grades, has_points=bool(scale)), form)
+
+
+def _filling(fill: Path | None, column: str | None, output: Path | None) -> "Filling | None":
+    # An `output` in tournament.toml may well be meant for another command, such as `report`.
+    has_output = shared.was_typed("output")
+    if fill is None:
+        if has_output or shared.was_typed("column"):
+            raise UsageError("--column and --output go with --fill, which names your gradebook.")
+        return None
+    if not (output and has_output):
+        raise UsageError("--fill never changes your file. Name a new one with --output.")
+    from tournament.reports.grading.filling import Filling
+
+    return Filling(fill, column, output)

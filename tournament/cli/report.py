@@ -19,7 +19,11 @@ from tournament.support.text import counted
     callback=shared.output_file(".html", ".htm"),
     help="The class's page to write.",
 )
-@click.option("--each", metavar="DIR", help="Write a private page for each student in this folder.")
+@click.option(
+    "--each",
+    metavar="DIR",
+    help="Write a private page for each student in this folder, or in a .zip to upload.",
+)
 @click.option("--anonymous", is_flag=True, help="Use aliases on the class's page, for a projector.")
 @shared.rank_by_option()
 @shared.results_option
@@ -42,13 +46,15 @@ def report(
     from tournament.records.anonymous import anonymised
     from tournament.records.folders import finished_run
     from tournament.records.loading import load
+    from tournament.reports.feedback_zip import is_a_zip_name, write_zip
     from tournament.reports.handouts import write_pages
     from tournament.reports.page import page
     from tournament.runs.standings import ranked_by
 
     ranked = ranked_by(load(finished_run(results, run)), rank_by)
     if each:
-        written = write_pages(ranked, Path(each))
+        write = write_zip if is_a_zip_name(Path(each)) else write_pages
+        written = write(ranked, Path(each))
         say(f"Wrote {counted(written, 'private page')} in {each}")
     if anonymous and not output:
         log.info(

@@ -12,9 +12,8 @@ from tournament.entrants.notices import Rejection
 from tournament.records.aliases import aliases
 from tournament.records.anonymous import anonymised
 from tournament.records.frames import rows_of
-from tournament.records.results import Results
+from tournament.records.results import Results, students_in
 from tournament.records.rows import Standing
-from tournament.records.said import student_from
 from tournament.reports.columns import PageStandings
 from tournament.reports.legend import contest
 from tournament.reports.panels import Plays, games_stopped, tables_played
@@ -123,9 +122,10 @@ class _AnonymousClass:
 
 def _readers_of(run: Results) -> list[Reader]:
     """Return everyone but the built-ins, unless nobody else took part."""
+    students = students_in(run)
     everyone = []
     for row in rows_of(run.standings, Standing):
-        student = student_from(row.student) if row.student else Student(row.name)
+        student = students.get(row.name, Student(row.name))
         everyone.append(Reader(student, row.name, row=row))
     for rejection in run.rejections:
         student = rejection.student or Student(rejection.name)

@@ -8,9 +8,8 @@ from tournament.entrants.naming import natural_order
 from tournament.entrants.notices import Rejection
 from tournament.messages.finding import RosterProblem
 from tournament.records.frames import rows_of
-from tournament.records.results import Results
+from tournament.records.results import Results, students_in
 from tournament.records.rows import Standing
-from tournament.records.said import student_from
 from tournament.reports.grading.notes import Notes
 from tournament.reports.grading.scale import Scale
 from tournament.reports.remarks import Remarks
@@ -42,8 +41,10 @@ def grades_in(run: Results, scale: Scale | None) -> list[Grade]:
     """Return a grade for each student, by name. If there are none, each entrant gets one."""
     remarks = Remarks(run)
     notes = Notes(run, remarks)
+    students = students_in(run)
+    standings = rows_of(run.standings, Standing)
     grades = [
-        *(_ranked(row, remarks, notes) for row in rows_of(run.standings, Standing)),
+        *(_ranked(row, students.get(row.name), remarks, notes) for row in standings),
         *(_rejected(rejection, notes) for rejection in run.rejections),
         *(Grade("missing", student) for student in run.missing),
     ]
@@ -56,8 +57,7 @@ def grades_in(run: Results, scale: Scale | None) -> list[Grade]:
     return sorted(grades, key=lambda grade: natural_order(grade.person.name))
 
 
-def _ranked(row: Standing, remarks: Remarks, notes: Notes) -> Grade:
-    student = student_from(row.student) if row.student else None
+def _ranked(row: Standing, student: Student | None, remarks: Remarks, notes: Notes) -> Grade:
     unmatched = [
         notice.message for notice in remarks.about(row.name) if notice.kind == RosterProblem.kind
     ]

@@ -7,7 +7,12 @@ from collections.abc import Iterator
 
 from tournament.entrants.notices import Rejection
 from tournament.messages.files import CodeNotEntered
-from tournament.messages.finding import FileChosen, OtherFileNotEntered, RosterProblem
+from tournament.messages.finding import (
+    EarlierWorkReplaced,
+    FileChosen,
+    OtherFileNotEntered,
+    RosterProblem,
+)
 from tournament.records.results import Results
 from tournament.records.rows import Standing
 from tournament.records.summary import vs_optimal_text
@@ -18,7 +23,12 @@ from tournament.reports.remarks import Remarks
 ALL_BUT_PERFECT = 0.498
 WIDE_MARGIN = 0.005
 
-_PASSED_OVER = (FileChosen.kind, OtherFileNotEntered.kind, CodeNotEntered.kind)
+_PASSED_OVER = (
+    FileChosen.kind,
+    EarlierWorkReplaced.kind,
+    OtherFileNotEntered.kind,
+    CodeNotEntered.kind,
+)
 
 
 class Notes:

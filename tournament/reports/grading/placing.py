@@ -1,0 +1,69 @@
+"""Gives each grade its student's row in a gradebook, or none if there is any doubt."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tournament.messages.finding import MatchesNobody
+from tournament.reports.grading.grade import Grade
+from tournament.submissions.roster import Roster
+from tournament.submissions.roster_file import Row
+from tournament.submissions.sources import Student, new_student
+
+
+class Placed(NamedTuple):
+    """Where the grades that have points go."""
+
+    rows: dict[Row, Grade]
+    without_a_row: list[Grade]
+    in_doubt: list[tuple[Grade, list[Row]]]  # Each with the rows that may be theirs.
+
+
+def placed(grades: Sequence[Grade], rows: Sequence[Row]) -> Placed:
+    """Those with no points are matched too, so that a namesake cannot take their row."""
+    roster = Roster(rows)
+    students = [grade.student or _named_like(grade.entrant, roster) for grade in grades]
+    matched = roster.match(students)
+    ids_are_shared = any(
+        matched.rows.get(student.key) in roster.with_id(student.id) for student in students
+    )
+    result = Placed({}, [], [])
+    for grade, student in zip(grades, students, strict=True):
+        if grade.points is None:
+            continue
+        row, problem = matched.rows.get(student.key), matched.problems.get(student.key)
+        if (
+            row
+            and not problem
+            and not (ids_are_shared and _may_be_a_namesakes(row, student, roster))
+        ):
+            result.rows[row] = grade
+            continue
+        possible = roster.with_name(student.name)
+        if not isinstance(problem, MatchesNobody):
+            possible = possible | roster.with_id(student.id)
+        if possible:
+            result.in_doubt.append((grade, sorted(possible, key=first_line_of)))
+        else:
+            result.without_a_row.append(grade)
+    return result
+
+
+def first_line_of(row: Row) -> int:
+    """Return its number as an editor shows it."""
+    return row.records[0].lines.start + 1
+
+
+def _named_like(entrant: str, roster: Roster) -> Student:
+    """An entrant that is no student's may be named after one, or after their id."""
+    as_its_file = entrant.replace("-", "_")
+    name = as_its_file if roster.with_id(as_its_file) and not roster.with_id(entrant) else entrant
+    return new_student(name, name)
+
+
+def _may_be_a_namesakes(row: Row, student: Student, roster: Roster) -> bool:
+    """Where others go by their ids, a name is not enough. The gradebook may be one section's."""
+    if student.id in (None, student.name):
+        return False
+    if not row.ids:
+        return len(roster.with_name(student.name)) > 1
+    return not any(row in roster.with_id(id) for id in (student.id, *student.other_ids))
