@@ -3,6 +3,7 @@
 Playing as a classmate or a built-in does is not among them: many students think of holding at 20.
 """
 
+import posixpath
 from collections.abc import Iterator
 
 from tournament.entrants.notices import Rejection
@@ -64,4 +65,5 @@ class Notes:
     def _on_files(self, name: str) -> Iterator[str]:
         for notice in self._remarks.about(name):
             if notice.kind in _PASSED_OVER:
-                yield f"had a file passed over. {notice.file}: {notice.message}"
+                file = posixpath.basename(notice.file or notice.name)
+                yield f"had a file passed over. {file}: {notice.message}"

@@ -55,9 +55,10 @@ def first_line_of(row: Row) -> int:
 
 def _named_like(entrant: str, roster: Roster) -> Student:
     """An entrant that is no student's may be named after one, or after their id."""
-    as_its_file = entrant.replace("-", "_")
-    name = as_its_file if roster.with_id(as_its_file) and not roster.with_id(entrant) else entrant
-    return new_student(name, name)
+    for spelling in (entrant, entrant.replace("-", "_")):  # Its file may have had either.
+        if roster.with_id(spelling):
+            return new_student(spelling, spelling)
+    return new_student(entrant)
 
 
 def _may_be_a_namesakes(row: Row, student: Student, roster: Roster) -> bool:
