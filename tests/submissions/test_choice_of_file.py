@@ -21,9 +21,11 @@ from tournament.messages.finding import (
     SeveralStrategiesInFile,
     SeveralStrategyFiles,
 )
+from tournament.submissions.courses.canvas import CANVAS
 from tournament.submissions.sources import FileSource, new_student, spelling
 
 ANN, BO = new_student("ann", "1"), new_student("bo", "2")
+IN_CANVAS = CANVAS.origin("submissions.zip")
 DEFINITION = "def should_roll(turn_total):"
 
 SOUND = Offer("", (), {})
@@ -33,7 +35,9 @@ ONLY_OTHER_FUNCTIONS = Fault(SomeReason(), functions={"go_on": ("n",)})
 MISNAMED = Fault(SomeReason(), line=1, functions={"shuld_roll": ()})
 
 
-def file(path, offer=SOUND, order="1", text="", student=ANN, strategy=None, sha256=None):
+def file(
+    path, offer=SOUND, order="1", text="", student=ANN, strategy=None, sha256=None, origin=None
+):
     name = spelling(path.rpartition("/")[2].partition(".")[0])
     source = FileSource(
         name=name,
@@ -44,6 +48,7 @@ def file(path, offer=SOUND, order="1", text="", student=ANN, strategy=None, sha2
         root="",
         order=order,
         student=student,
+        origin=origin,
     )
     return Entrant(strategy or name, source, strategy or name, offer)
 
@@ -58,32 +63,42 @@ CASES = {
     "the newest": (
         [file("strategy.py"), file("pig.py", order="2")],
         "pig.py",
-        [FileChosen(("strategy.py",), is_newer=True)],
+        [FileChosen(("strategy.py",), "age")],
     ),
     "the newest, though it is broken": (
         [file("a/pig.py"), file("b/pig.py", BROKEN, order="2", text=DEFINITION)],
         "b/pig.py",
-        [FileChosen(("pig.py",), is_newer=True)],
+        [FileChosen(("a/pig.py",), "age")],
     ),
     "the newest, though it is misnamed": (
         [file("a.py"), file("b.py", MISNAMED, order="2")],
         "b.py",
-        [FileChosen(("a.py",), is_newer=True)],
+        [FileChosen(("a.py",), "age")],
     ),
     "the usual name": (
         [file("old.py"), file("Strategy.py")],
         "Strategy.py",
-        [FileChosen(("old.py",), is_newer=False)],
+        [FileChosen(("old.py",), "name")],
     ),
     "the usual name, on a file that imports a newer one": (
         [file("strategy.py", text="if 0:\n  import other"), file("other.py", order="2")],
         "strategy.py",
-        [FileChosen(("other.py",), is_newer=False)],
+        [FileChosen(("other.py",), "name")],
     ),
     "the usual name, though it is empty": (
         [file("old.py"), file("strategy.py", EMPTY)],
         "strategy.py",
-        [FileChosen(("old.py",), is_newer=False)],
+        [FileChosen(("old.py",), "name")],
+    ),
+    "in Canvas, the usual name, though another was attached after it": (
+        [file("strategy.py", origin=IN_CANVAS), file("pig.py", order="2", origin=IN_CANVAS)],
+        "strategy.py",
+        [FileChosen(("pig.py",), "name")],
+    ),
+    "in Canvas, or else the highest attachment": (
+        [file("b.py", origin=IN_CANVAS), file("a.py", order="2", origin=IN_CANVAS)],
+        "a.py",
+        [FileChosen(("b.py",), "attachment")],
     ),
     "not the course's interface": (
         [file("Strategy.java", EMPTY), file("Bot.java")],

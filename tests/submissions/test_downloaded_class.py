@@ -131,12 +131,12 @@ def test_canvas_with_its_gradebook(cli):
     result = cli("run", CLASSES / "canvas.zip", *options).json
     ids = {row["name"]: row["student"]["id"] for row in result["standings"]}
     held_at = {ids[name]: limit for name, limit in limits(result).items()}
-    assert held_at == {"101": 20, "102": 25, "103": 30, "104": 15, "105": 25, "106": 30}
+    assert held_at == {"101": 20, "102": 25, "103": 30, "104": 15, "105": 25, "106": 15}
     student = by_name(result["standings"])["Birch, Bo"]["student"]
     assert student == {"name": "Birch, Bo", "id": "102", "late": True}
     link, other = result["rejected"]
     assert "link" in link["reason"] and other["student"]["id"] == "108"
-    assert "gumfay_106_9007_strategy.py" in warnings_of(result, "Gum, Fay")
+    assert "since it is so named, and not gumfay_106_" in warnings_of(result, "Gum, Fay")
     assert [(row["id"], row["late"]) for row in result["missing"]] == [("109", False)]
 
     rows = cli("grades", "--format", "json").json["students"]

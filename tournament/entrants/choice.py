@@ -1,13 +1,14 @@
 """Chooses which of one student's files plays, and says what was passed over.
 
 The candidates are the files that hold a strategy, sound or not. Of those, the newest plays, or
-else the one with the usual name. If that leaves several, the student is rejected.
+else the one with the usual name, or else Canvas's highest attachment. If that leaves several, the
+student is rejected.
 """
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.importers import Imports
@@ -60,8 +61,8 @@ class Choice:
         notices = []
         passed_over = [source for source in self._candidates if source != self._source]
         if passed_over and not self._ambiguity:
-            is_newer = all(self._source.order > source.order for source in passed_over)
-            notices.append(self.entrant.notice(FileChosen(_files_of(passed_over), is_newer)))
+            chosen = FileChosen(_files_of(passed_over, self._source), self._reason(passed_over))
+            notices.append(self.entrant.notice(chosen))
         for entrant in self._entrants:
             if why := self._why_left_out(entrant):
                 notice = entrant.notice(OtherFileNotEntered(why))
@@ -112,7 +113,16 @@ class Choice:
     def _finalists(self) -> list[Source]:
         if not self._candidates:
             return []
-        return _if_any(_newest(self._candidates), self._has_usual_name)
+        if _has_an_age(self._candidates[0]):
+            return _if_any(_highest(self._candidates), self._has_usual_name)
+        return _highest(_if_any(self._candidates, self._has_usual_name))
+
+    def _reason(self, passed_over: list[Source]) -> Literal["age", "name", "attachment"]:
+        if _has_an_age(self._source):
+            is_newer = all(self._source.order > source.order for source in passed_over)
+            return "age" if is_newer else "name"
+        usual = [source for source in self._candidates if self._has_usual_name(source)]
+        return "name" if usual == [self._source] else "attachment"
 
     def _why_ambiguous(self, finalists: list[Source], offered: list[Entrant]) -> Message | None:
         if len(finalists) > 1:
@@ -152,12 +162,16 @@ def _is_test(source: Source) -> bool:
     return bool(_TEST_IN_WORDS.fullmatch(source.name) or _TEST_IN_CAMEL_CASE.fullmatch(source.name))
 
 
-def _newest(sources: list[Source]) -> list[Source]:
-    """A file that imports the newest is as new: they came together, in no particular order."""
-    latest = max(source.order for source in sources)
-    newest = [source for source in sources if source.order == latest]
-    older = [source for source in sources if source.order != latest]
-    return newest + [source for source in older if _imports_any(source, newest)]
+def _has_an_age(source: Source) -> bool:
+    return not source.origin or source.origin.order_is_age
+
+
+def _highest(sources: list[Source]) -> list[Source]:
+    """Finds those that are last in order, and any that import them, which came with them."""
+    last = max(source.order for source in sources)
+    highest = [source for source in sources if source.order == last]
+    lower = [source for source in sources if source.order != last]
+    return highest + [source for source in lower if _imports_any(source, highest)]
 
 
 def _imports_any(source: Source, others: list[Source]) -> bool:
@@ -185,8 +199,8 @@ def _how_telling(entrant: Entrant) -> _Telling:
     )
 
 
-def _files_of(sources: Sequence[Source]) -> tuple[str, ...]:
-    """Names their files, without the folders that they all lie in."""
+def _files_of(sources: Sequence[Source], *besides: Source) -> tuple[str, ...]:
+    """Names their files, without the folders that they and those besides all lie in."""
     paths = [str(source.file).split("/") for source in sources]
-    shared = shared_length([path[:-1] for path in paths])
+    shared = shared_length([str(source.file).split("/")[:-1] for source in [*sources, *besides]])
     return tuple(sorted("/".join(path[shared:]) for path in paths))

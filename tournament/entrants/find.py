@@ -19,6 +19,7 @@ from tournament.entrants.loader import Loader
 from tournament.entrants.notices import Notice
 from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
 from tournament.entrants.paths import TypedPaths
+from tournament.entrants.resubmissions import LatestWork
 from tournament.entrants.students import enrolled, one_each
 from tournament.entrants.suggest import entry_advice
 from tournament.messages.files import some_of
@@ -53,8 +54,12 @@ def find(
     roster = Roster(read_roster(options.roster)) if options.roster else None
     catalogue = Catalogue(options, pool, options.file, roster)
     request = _gather(typed, catalogue, options.rules, began_with)
+    latest = LatestWork([source for source, _ in request.sources], roster)
+    request = request.only(latest)
     _check_size(request.size())
-    lineup = _one_for_each_student(_load(request, catalogue, options), catalogue.loader, roster)
+    lineup = _one_for_each_student(_load(request, catalogue, options), catalogue.loader, latest)
+    if roster:
+        lineup = enrolled(lineup, roster)
     lineup = lineup._replace(notes=lineup.notes + _about_hidden_files(lineup, catalogue.loader))
     if not typed:
         lineup = _with_built_ins(lineup, catalogue)
@@ -103,6 +108,17 @@ class _Request:
     def add(self, contents: Contents, parameters: Parameters) -> None:
         self.sources += [_SourceToLoad(source, parameters) for source in contents.sources]
         self.skipped += contents.skipped
+
+    def only(self, latest: LatestWork) -> "_Request":
+        """Leaves out the work that a later download replaces."""
+        sources = [
+            _SourceToLoad(latest.with_other_ids(source), parameters)
+            for source, parameters in self.sources
+            if latest.counts(source)
+        ]
+        return _Request(
+            self.singles, sources, [file for file in self.skipped if latest.counts(file)]
+        )
 
     def size(self) -> int:
         """Counts a student once, whatever their files, and so anything that is typed twice."""
@@ -177,11 +193,14 @@ def _load(request: _Request, catalogue: Catalogue, options: Options) -> Lineup:
     )
 
 
-def _one_for_each_student(lineup: Lineup, loader: Loader, roster: Roster | None) -> Lineup:
+def _one_for_each_student(lineup: Lineup, loader: Loader, latest: LatestWork) -> Lineup:
     entrants, importing = without_importers(lineup.entrants, loader.imports, loader.file_types)
     entrants, passed_over = one_each(entrants, loader.imports, loader.file_types)
-    lineup = lineup._replace(entrants=entrants, notes=[*lineup.notes, *importing, *passed_over])
-    return enrolled(lineup, roster) if roster else lineup
+    return lineup._replace(
+        entrants=entrants,
+        notes=[*lineup.notes, *importing, *passed_over, *latest.notices_for(entrants)],
+        sources=[*lineup.sources, *latest.replaced_sources],  # A resumed run needs these again.
+    )
 
 
 def _about_hidden_files(lineup: Lineup, loader: Loader) -> list[Notice]:

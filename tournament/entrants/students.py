@@ -9,7 +9,7 @@ from tournament.entrants.entrant import Entrant
 from tournament.entrants.importers import Imports
 from tournament.entrants.lineup import Lineup
 from tournament.entrants.notices import Notice
-from tournament.messages.finding import MatchesNobody
+from tournament.messages.finding import MatchesNobody, MayBeGroupWork
 from tournament.messages.message import Message
 from tournament.submissions.file_types import FileTypes
 from tournament.submissions.roster import Matched, Roster
@@ -45,7 +45,20 @@ def enrolled(lineup: Lineup, roster: Roster) -> Lineup:
     for entrant in entrants:
         if problem := _problem_of(entrant, matched):
             notices.append(entrant.notice(problem))
+    if _may_be_group_work(lineup.entrants, matched, roster):
+        notices.append(Notice("--roster", None, MayBeGroupWork()))
     return lineup._replace(entrants=entrants, notes=notices, missing=matched.missing)
+
+
+def _may_be_group_work(entrants: list[Entrant], matched: Matched, roster: Roster) -> bool:
+    """A group hands in under its own name, with one member's id or with nobody's."""
+    downloaded = [
+        entrant.student
+        for entrant in entrants
+        if entrant.student and entrant.source.origin and entrant.source.origin.system
+    ]
+    strangers = [student for student in downloaded if not roster.with_name(student.name)]
+    return bool(matched.missing) and any(student.key in matched.problems for student in strangers)
 
 
 def _under_roster_name(entrant: Entrant, matched: Matched) -> Entrant:

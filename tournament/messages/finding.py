@@ -1,5 +1,7 @@
 """What is said while entrants are found: which file plays, and whose it is."""
 
+from typing import Literal
+
 from tournament.messages.files import NotEntered
 from tournament.messages.message import Message
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME
@@ -94,11 +96,15 @@ class SeveralStrategiesInFile(Message):
 class FileChosen(Message):
     kind = "chosen"
     passed_over: tuple[str, ...]
-    is_newer: bool  # Otherwise it was chosen for its name.
+    reason: Literal["age", "name", "attachment"]
 
     def text(self) -> str:
-        why = "is newer" if self.is_newer else "is so named"
-        return f"this file plays, since it {why}, and {self.detail()}."
+        why = {
+            "age": "is newer",
+            "name": "is so named",
+            "attachment": "has the highest attachment id",
+        }
+        return f"this file plays, since it {why[self.reason]}, and {self.detail()}."
 
     def detail(self) -> str:
         return f"not {listed(self.passed_over)}"
@@ -121,6 +127,16 @@ class EarlierWorkReplaced(Message):
 
     def detail(self) -> str:
         return f"not the one in {listed(self.earlier)}"
+
+
+class NamesakeReplaced(EarlierWorkReplaced):
+    """Only the name shows that it is one student, since the downloads give them other ids."""
+
+    def text(self) -> str:
+        return (
+            f"this submission counts, and {self.detail()}, which has the same name but another "
+            "number. If they are two students, use a roster that lists both."
+        )
 
 
 class NamedLikeATest(Message):
@@ -159,6 +175,21 @@ class OneOfSeveralMatches(RosterProblem):
 
     def others(self) -> tuple[str, ...]:
         return (self.student,)
+
+
+class TakenToBeInGroup(RosterProblem):
+    group: str
+
+    def text(self) -> str:
+        return f"has no group on the roster, and so is given the work of {self.group!r}."
+
+
+class MayBeGroupWork(Message):
+    def text(self) -> str:
+        return (
+            "some work is under a name that is no student's, and some students are missing. "
+            "If they worked in groups, add a column to the roster that names each one's group."
+        )
 
 
 class IdWithOtherName(RosterProblem):

@@ -16,6 +16,7 @@ _HEADINGS = {
     "discarded": "changed files in a private copy, which was discarded",
     "stopped": "stopped loading at input(), sys.exit() or unittest.main(), but play",
     "chosen": "have several strategy files, of which one plays",
+    "replaced": "are in several downloads, of which the later counts",
     "imports": "are not entered, since they only import another's strategy",
     "twins": "play identically to others, and have the same win rate",
     "copies": "have the same code as others",

@@ -11,6 +11,7 @@ from tournament.messages.finding import (
     MatchesNobody,
     MatchesSeveral,
     OneOfSeveralMatches,
+    TakenToBeInGroup,
 )
 from tournament.messages.message import Message
 from tournament.submissions.roster_file import Row
@@ -85,6 +86,12 @@ class Roster:
                 rows[student.key] = row
         return Matched(rows, problems, self._missing(claimed))
 
+    def claims(self, students: Sequence[Student]) -> dict[str, Row]:
+        """Gives each student's row by their key, even if another student has that row too."""
+        ids = self._kind_of_ids(students)
+        rows = {student.key: self._match_one(student, ids).row for student in students}
+        return {key: row for key, row in rows.items() if row}
+
     def with_id(self, *ids: str | None) -> set[Row]:
         """Finds the rows that have the most of these ids."""
         plain_ids = {plain_id(id) for id in ids if id}
@@ -106,7 +113,7 @@ class Roster:
         [row] = rows
         return row.student
 
-    def _kind_of_ids(self, students: list[Student]) -> _Ids:
+    def _kind_of_ids(self, students: Sequence[Student]) -> _Ids:
         agreements = [
             not rows.isdisjoint(self.with_id(student.id))
             for student in students
@@ -125,6 +132,8 @@ class Roster:
         if len(rows) > 1:
             return _Match(None, MatchesSeveral(tuple(sorted(map(_with_its_id, rows)))))
         [row] = rows
+        if student.assumed_group:
+            return _Match(row, TakenToBeInGroup(student.assumed_group))
         if row in self.with_name(student.name) or not _names_differ(student, row):
             return _Match(row)
         doubt = IdWithOtherName(student.name, row.name)

@@ -1,6 +1,7 @@
 """Finds the strategy files in a folder or a .zip, and the files that only look like them."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,14 +16,15 @@ from tournament.messages.files import (
     SubmissionLacksFile,
 )
 from tournament.messages.message import Message
-from tournament.submissions.courses.system import HandedIn
-from tournament.submissions.downloads import recognise
+from tournament.submissions.courses.system import HandedIn, sortable
+from tournament.submissions.downloads import Recognised, recognise
 from tournament.submissions.file_types import FileTypes
+from tournament.submissions.groups import shared_with_members
 from tournament.submissions.not_code import why_not_entered, without_known_ending
 from tournament.submissions.own_folders import copied_into
 from tournament.submissions.reading import read_file, real_path
 from tournament.submissions.roster import Roster
-from tournament.submissions.sources import FileSource, Source, Student, as_shown, spelling
+from tournament.submissions.sources import FileSource, Origin, Source, Student, as_shown, spelling
 from tournament.submissions.submission import Submission
 from tournament.submissions.surroundings import Owner, Surroundings
 from tournament.submissions.unpacking import File, files_in
@@ -37,6 +39,7 @@ class Skipped(NamedTuple):
     file: str  # As the user knows it.
     why: Message
     owner: Owner = None
+    origin: Origin | None = None
 
 
 @dataclass
@@ -49,6 +52,10 @@ class Contents:
     def extend(self, more: "Contents") -> None:
         self.sources += more.sources
         self.skipped += more.skipped
+
+    def that_came_in(self, origin: Origin) -> "Contents":
+        sources = [replace(source, origin=origin) for source in self.sources]
+        return Contents(sources, [file._replace(origin=origin) for file in self.skipped])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,26 +72,35 @@ class Search:
     def all_in(self, path: Path, shown: str) -> Contents:
         """Searches a folder or a zip, which the user knows as `shown`."""
         files = files_in(path, self.scratch_folder, follow_links=self.follow_links)
-        downloaded = recognise(files, path.resolve().name)
-        on_roster = self._named_after_students(_besides(downloaded, files))
+        root = path.resolve().name
+        downloads = self._downloads_in(files, root)
+        downloaded = [item for download in downloads for item in download.work]
+        on_roster = self._named_after_students(
+            _besides(downloaded, files), "" if downloads else root
+        )
         owned = [*downloaded, *on_roster]
         owners = {real_path(item.file.path): item.student.key for item in owned}
         reader = _Reader(self, shown, Surroundings(self.file_types, self.private, owners.get))
         contents = Contents()
-        copies = self.scratch_folder() if downloaded else path
-        for number, work in enumerate(_by_student(downloaded)):
-            folder = copies / str(number)
-            contents.extend(reader.one_students(copied_into(folder, work, self.file_types), folder))
+        for download in downloads:
+            origin = download.system.origin(as_shown(Path(shown, download.folder)))
+            copies = self.scratch_folder()
+            for number, work in enumerate(_by_student(download.work)):
+                folder = copies / str(number)
+                own_files = copied_into(folder, work, self.file_types)
+                contents.extend(reader.one_students(own_files, folder).that_came_in(origin))
         for work in _by_student(on_roster):  # These have their own names, so they need no copy.
             folders = [item.file.path for item in work if not item.is_file]
-            contents.extend(reader.one_students(work, folders[0] if folders else None))
+            theirs = reader.one_students(work, folders[0] if folders else None)
+            contents.extend(theirs.that_came_in(Origin(shown)))
         contents.extend(reader.nobodys(_besides(owned, files)))
         return contents
 
     def one_file(self, path: Path, shown: str) -> FileSource:
         """Reads a file that the user named, which enters whatever its ending."""
         reader = _Reader(self, shown, self._around_named_files)
-        return reader.source(File("", path, path.parent), path.name, self._student_at(path))
+        source = reader.source(File("", path, path.parent), path.name, self._student_at(path))
+        return replace(source, origin=Origin(as_shown(path.parent))) if source.student else source
 
     def is_wanted(self, *names: str) -> bool:
         """Says whether a file that has these names fits `only`, with its ending or without."""
@@ -95,14 +111,39 @@ class Search:
         paths = [PurePosixPath(n.casefold()) for n in spellings if n and not n.endswith("/")]
         return any(path.name == pattern or path.match(pattern) for path in paths)
 
-    def _named_after_students(self, files: list[File]) -> list[HandedIn]:
+    def _downloads_in(self, files: list[File], root: str) -> list[Recognised]:
+        """Lists them in order of name, with each group's work given to its members."""
+        downloads = sorted(recognise(files, root), key=lambda each: _place_of(each.folder))
+        if not self.roster:
+            return downloads
+        return [
+            download._replace(work=shared_with_members(download.work, self.roster))
+            for download in downloads
+            if not self._is_one_students(download, self.roster)
+        ]
+
+    def _is_one_students(self, download: Recognised, roster: Roster) -> bool:
+        """Whatever is in a student's own folder is theirs, however it is named.
+
+        But a folder that holds a class is not theirs, though its name, such as 101, is their id.
+        """
+        if not roster.student_in(self._names_in(f"{download.folder}/")):
+            return False
+        return len(roster.claims(list({item.student for item in download.work}))) < 2
+
+    def _named_after_students(self, files: list[File], root: str) -> list[HandedIn]:
+        """The folder that was searched may itself be a student's, if it names nobody else."""
         if not self.roster:
             return []
-        return [
+        named = [
             HandedIn(student, file, file.name)
             for file in files
             if (student := self.roster.student_in(self._names_in(file.name)))
         ]
+        owner = self.roster.student_in(self._names_in(f"{root}/"))
+        if owner and all(item.student == owner for item in named):
+            return [HandedIn(owner, file, file.name) for file in files]
+        return named
 
     def _student_at(self, path: Path) -> Student | None:
         """A file that is named by itself is a student's by its folder's name, or else its own."""
@@ -227,6 +268,12 @@ class _Reader:
 
 def _without_code(student: Student, file: str, problem: Message) -> Source:
     return Source(name=student.name, file=file, sha256="", student=student, problem=problem)
+
+
+def _place_of(folder: str) -> str:
+    """A sort key that puts `week9.zip` before `week9 late.zip`, and that before `week10.zip`."""
+    name = folder.casefold().replace(".zip", "")
+    return re.sub(r"\d+", lambda number: sortable(number[0]), name)
 
 
 def _besides(owned: list[HandedIn], files: list[File]) -> list[File]:

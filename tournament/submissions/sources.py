@@ -36,6 +36,7 @@ class Student(NamedTuple):
     feedback_prefix: str = ""
     other_ids: tuple[str, ...] = ()  # From the roster, or from an earlier download.
     is_from_roster: bool = False  # Otherwise the name and the id are a download's.
+    assumed_group: str = ""  # A group whose work they were given, though no roster says so.
 
     def row(self) -> dict[str, str | bool | None]:
         """Returns what the results show of a student, which is not all that is known of them."""
@@ -48,6 +49,16 @@ def new_student(name: str, id: str | None = None, *, late: bool = False) -> Stud
     return Student(name, id, late, key)
 
 
+class Origin(NamedTuple):
+    """The download, or the plain folder, that a student's work came in."""
+
+    folder: str  # As the user knows it.
+    system: str = ""  # The name of its course system, if it has one.
+    has_lasting_ids: bool = True
+    order_is_age: bool = True
+    order_is_time: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Source:
     """Something that may offer strategies. A plain one stands for a student who has no code."""
@@ -58,7 +69,8 @@ class Source:
     path: str = ""  # Where its code is, as tracebacks show it.
     problem: Message | None = None  # Why it could not even be read.
     student: Student | None = None  # As the download has them.
-    order: str = ""  # Of a student's files, the newest has the highest.
+    origin: Origin | None = None  # It has one if it has a student.
+    order: str = ""  # Of a student's files, the newest has the highest, if its origin has ages.
     cells: Cells = ()  # If it is a notebook.
     has_legacy_encoding: bool = False  # If so, its text may have been misread.
     settings: str = ""  # Those of a partial, as they follow its name: ":limit=25".

@@ -5,19 +5,19 @@ Each attempt also has a receipt, whose name ends in `.txt` straight after the ti
 
 import re
 
-from tournament.submissions.courses.system import Download, HandedIn, Match, handed_in
+from tournament.submissions.courses.system import CourseSystem, Download, HandedIn, Match, handed_in
 from tournament.submissions.reading import peek
 from tournament.support.text import shared_length
 
-PATH_END = (
-    r"(?P<name>[^/]+_[^/]+)_attempt_(?P<order>\d{4}(?:-\d\d){5})"  # The assignment, and the user.
+_PATH_END = (
+    r"(?P<name>[^/]+?_[^/]+?)_attempt_(?P<order>\d{4}(?:-\d\d){5})"  # The assignment, and the user.
     r"(?:\.txt|_(?P<file>.+))"
 )
 
 _USER_ON_RECEIPT = re.compile(r"Name:.*\((.+)\)\s*$", re.MULTILINE)
 
 
-def read(download: Download) -> list[HandedIn]:
+def _read(download: Download) -> list[HandedIn]:
     assignment_words = _words_in_assignment(download.matches)
     files = []
     for match in download.matches:
@@ -25,6 +25,9 @@ def read(download: Download) -> list[HandedIn]:
         user = "_".join(words[assignment_words:]) if assignment_words else words[-1]
         files.append(handed_in(match, user, user))
     return files
+
+
+BLACKBOARD = CourseSystem("Blackboard", _PATH_END, _read, order_is_time=True)
 
 
 def _words_in_assignment(matches: list[Match]) -> int:

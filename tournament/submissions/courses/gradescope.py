@@ -2,20 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from tournament.submissions.courses.system import Download, HandedIn, Match, sortable
+from tournament.submissions.courses.system import CourseSystem, Download, HandedIn, Match, sortable
 from tournament.submissions.sources import MAX_FILE_BYTES, MEGABYTE, Student, new_student
 from tournament.submissions.unpacking import File
 from tournament.support.decoding import decode
 from tournament.support.errors import TournamentError
 
-PATH_END = r"(?P<name>submission_\d+)/(?P<file>.*)"
+_PATH_END = r"(?P<name>submission_\d+)/(?P<file>.*)"
 METADATA = "submission_metadata.yml"
 
 _EXPORT = re.compile(r"assignment_\d+_export")
 _YAML_NULLS = ("", "~", "null")
 _MAX_ERROR_LENGTH = 200
+_MAX_GROWTH = 20  # A real export has a few aliases, for times and the like.
 
 
 class _Submitter(NamedTuple):
@@ -25,7 +27,7 @@ class _Submitter(NamedTuple):
     email: str
 
 
-def read(download: Download) -> list[HandedIn]:
+def _read(download: Download) -> list[HandedIn]:
     """Gives each member of a group all of the group's files."""
     metadata = download.entries.get(METADATA)
     if metadata is None:
@@ -43,6 +45,9 @@ def read(download: Download) -> list[HandedIn]:
             theirs = [HandedIn(student, m.file, m.parts["file"], order) for m in matches[folder]]
             files += theirs or [HandedIn(student, metadata, "", order)]
     return files
+
+
+GRADESCOPE = CourseSystem("Gradescope", _PATH_END, _read)
 
 
 def _students_by_folder(submitters: list[_Submitter]) -> dict[str, list[Student]]:
@@ -65,20 +70,42 @@ def _submitters_in(metadata: File) -> list[_Submitter]:
     try:
         if metadata.path.stat().st_size > MAX_FILE_BYTES:
             raise ValueError(f"it is larger than {MAX_FILE_BYTES // MEGABYTE} MB")
-        # This loader leaves every value as text, so an id keeps its leading zeros.
-        submissions = yaml.load(decode(metadata.path.read_bytes()), yaml.BaseLoader)
+        submissions = _load(decode(metadata.path.read_bytes()))
         return [
             _Submitter(
                 folder=folder,
                 name=person[":name"].strip() or folder,
                 id=person.get(":sid", "").strip(),
-                email=str(person.get(":email") or ""),
+                email=person.get(":email", "").strip(),
             )
             for folder, submission in submissions.items()
             for person in submission[":submitters"]
         ]
     except (KeyError, TypeError, AttributeError):
         why = "each submission should list its :submitters:, each with a :name:"
-    except (yaml.YAMLError, OSError, ValueError, RecursionError) as error:
+    except RecursionError:
+        why = "it is nested too deeply"
+    except (yaml.YAMLError, OSError, ValueError) as error:
         why = " ".join(str(error).split())[:_MAX_ERROR_LENGTH]
     raise TournamentError(f"{metadata.name} cannot be read: {why}.")
+
+
+def _load(text: str) -> Any:
+    """Refuses aliases of aliases, with which a few lines can stand for gigabytes."""
+    import yaml
+
+    @cache
+    def written_size(node: yaml.Node) -> int:
+        if isinstance(node, yaml.ScalarNode):
+            return 1 + len(node.value)
+        if isinstance(node, yaml.MappingNode):
+            return 1 + sum(written_size(key) + written_size(value) for key, value in node.value)
+        return 1 + sum(map(written_size, node.value))
+
+    loader = yaml.BaseLoader(text)  # It leaves every value as text, so an id keeps its zeros.
+    document = loader.get_single_node()
+    if document is None:
+        raise ValueError("it is empty")
+    if written_size(document) > _MAX_GROWTH * len(text):
+        raise ValueError(f"its aliases would make it over {_MAX_GROWTH} times as large")
+    return loader.construct_document(document)

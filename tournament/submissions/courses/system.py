@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from tournament.submissions.sources import Student, new_student
+from tournament.submissions.sources import Origin, Student, new_student
 from tournament.submissions.unpacking import File
 
 _ORDER_DIGITS = 20
@@ -37,7 +37,8 @@ class Match(NamedTuple):
 
     file: File
     parts: Mapping[str, str]  # The pattern's groups.
-    prefix: str  # What came before the student's own name for it, if feedback is to have that too.
+    entry: str  # The name, in the download's own folder, of the file or of what holds it.
+    feedback_prefix: str
 
 
 class Download(NamedTuple):
@@ -54,8 +55,8 @@ def sortable(order: str) -> str:
 
 
 def handed_in(match: Match, name: str, id: str, *, late: bool = False) -> HandedIn:
-    student = new_student(unicodedata.normalize("NFC", name), id, late=late)
-    student = student._replace(feedback_prefix=match.prefix)
+    student = new_student(unicodedata.normalize("NFC", name), id or None, late=late)
+    student = student._replace(feedback_prefix=match.feedback_prefix)
     order = sortable(match.parts.get("order", ""))
     return HandedIn(student, match.file, match.parts["file"], order)
 
@@ -81,11 +82,19 @@ class CourseSystem:
     path_end: str
     # It returns nothing for a folder that only looks like one of this system's downloads.
     read: Callable[[Download], list[HandedIn]] = read_paths
-    # Whether ordinary names fit the pattern too, so that it must be tried at every depth.
+    # Whether ordinary names fit the pattern too, such as the teacher's for the whole download.
     is_loose: bool = False
     # Whether it takes back a zip of feedback, whose paths start as the submissions' did.
     takes_feedback: bool = False
+    has_lasting_ids: bool = True  # Otherwise a student has another id in each assignment.
+    order_is_age: bool = True  # Otherwise it only breaks ties.
+    order_is_time: bool = False  # If so, it holds between downloads too.
+
+    def origin(self, folder: str) -> Origin:
+        return Origin(
+            folder, self.name, self.has_lasting_ids, self.order_is_age, self.order_is_time
+        )
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile(rf"(?:^|/)(?:{self.path_end})$", re.DOTALL)
+        return re.compile(rf"/(?:{self.path_end})$", re.DOTALL)

@@ -1,0 +1,87 @@
+"""Gives a group's work to each of its members, where the roster has a column of groups.
+
+That column is the one that holds the names under which work was handed in, whatever its heading.
+"""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+from tournament.submissions.courses.system import HandedIn
+from tournament.submissions.roster import Roster
+from tournament.submissions.roster_file import Row
+from tournament.submissions.sources import Student
+from tournament.submissions.spellings import plain_letters
+
+Members = dict[str, list[Row]]  # By the key under which their group handed in.
+
+
+def shared_with_members(work: Sequence[HandedIn], roster: Roster) -> list[HandedIn]:
+    """Takes one download's work. Any that is no group's stays as it is."""
+    submitters = list({item.student.key: item.student for item in work}.values())
+    nameless = [student for student in submitters if not roster.with_name(student.name)]
+    if not nameless:
+        return list(work)
+    columns = sorted({column for row in roster.rows for column in row.other_cells})
+    readings = {column: _members_by(column, nameless, roster) for column in columns}
+    if not any(readings.values()):
+        return list(work)
+    column = max(columns, key=lambda column: len(readings[column]))
+    members = readings[column]
+    default_group = _default_group(column, nameless, members, roster)
+    shared = []
+    for item in work:
+        group = item.student
+        rows = members.get(group.key) or default_group.get(group.key)
+        if not rows:
+            shared.append(item)
+            continue
+        for row in rows:
+            member = row.student._replace(
+                late=group.late,
+                feedback_prefix=group.feedback_prefix,
+                assumed_group="" if group.key in members else group.name,
+            )
+            shared.append(item._replace(student=member))
+    return shared
+
+
+def _members_by(column: int, submitters: list[Student], roster: Roster) -> Members:
+    letters_of = cache(plain_letters)
+    listed: defaultdict[str, list[tuple[str, Row]]] = defaultdict(list)
+    for row in roster.rows:
+        cell = row.other_cells.get(column, "")
+        for group in {cell, *cell.split(",")} - {""}:  # Moodle lists all of a student's groups.
+            listed[letters_of(group)].append((_exactly(group), row))
+    alike = Counter(letters_of(submitter.name) for submitter in submitters)
+    members = {}
+    for submitter in submitters:
+        letters = letters_of(submitter.name)
+        entries = listed[letters]
+        if alike[letters] > 1 or not letters:  # Only their marks tell "A+" from "A-".
+            entries = [(name, row) for name, row in entries if name == _exactly(submitter.name)]
+        rows = list(dict.fromkeys(row for _, row in entries))
+        if rows and not _is_somebody_else(submitter, rows, roster):
+            members[submitter.key] = rows
+    return members
+
+
+def _exactly(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip().casefold())
+
+
+def _is_somebody_else(submitter: Student, rows: list[Row], roster: Roster) -> bool:
+    """A user name may be in others' rows as their partner's. A team may be named after a member."""
+    user = roster.with_id(submitter.id) if submitter.id == submitter.name else set()
+    return bool(user) and user.isdisjoint(rows)
+
+
+def _default_group(
+    column: int, submitters: list[Student], members: Members, roster: Roster
+) -> Members:
+    """Beside real groups, one that has no id is Moodle's, for all who are in no group."""
+    without_id = [each for each in submitters if not each.id and each.key not in members]
+    if len(without_id) != 1:
+        return {}
+    return {without_id[0].key: [row for row in roster.rows if not row.other_cells.get(column)]}
