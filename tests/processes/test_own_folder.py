@@ -1,9 +1,33 @@
 """What an entrant writes, or changes in its interpreter, is its own."""
 
+import shutil
 from pathlib import Path
 
 import pytest
-from support import HOLD_AT_20, IS_WINE, LIVE_HOLD_AT_20, by_name, warnings_of, write, write_all
+from support import (
+    DATA,
+    HOLD_AT_20,
+    IS_WINE,
+    LIVE_HOLD_AT_20,
+    by_name,
+    holds_at,
+    limits,
+    needs_java,
+    needs_sandbox,
+    warnings_of,
+    write,
+    write_all,
+)
+
+from tournament.languages.python.file_use import file_names, may_change_files
+from tournament.processes import layouts
+from tournament.submissions.reading import read_file
+
+CASES = DATA / "files"
+WITH_AND_WITHOUT_SANDBOX = [
+    pytest.param([], id="free"),
+    pytest.param(["--sandbox"], id="confined", marks=needs_sandbox),
+]
 
 WRITES = {
     "overwrites": "open('victim.py', 'w').write('1 / 0')",
@@ -25,6 +49,9 @@ WRITES = {
     "above": "open('../above.txt', 'w').write('changed')",
     "in-full": "open(CLASS + '/victim.py', 'w').close()",
     "database": "import sqlite3\nsqlite3.connect('memory.db').execute('create table t (x)')",
+    "attaches": "import sqlite3\nsqlite3.connect(':memory:').executescript('attach \"data/empty\" as e; create table e.t (x)')",
+    "shell-above": "import os\nos.system('echo x > ' + os.path.join('..', 'other', 'notes.txt'))",
+    "shell-unnamed": "import os\nos.system('echo x > ' + os.path.join('..', 'evoba'[::-1] + '.txt'))",
 }
 VICTIM = "LIMIT = int(open('data/limit.txt').read())\ndef should_roll(turn_total): return turn_total < LIMIT"
 
@@ -34,9 +61,8 @@ def files():
 
 
 @pytest.mark.skipif(IS_WINE, reason="Wine cannot follow junctions, so subfolders are not mirrored")
-@pytest.mark.parametrize("fork", ["", "no"])
-def test_the_users_files_never_change_and_classmates_see_nothing(run, monkeypatch, tmp_path, fork):
-    monkeypatch.setenv("PIG_TOURNAMENT_NO_FORK", fork)
+def test_the_users_files_never_change_and_classmates_see_nothing(run, tmp_path):
+    write("other/notes.txt", "mine")
     write("class/data/limit.txt", "25")
     write("above.txt", "20")
     write("class/data/empty", "")
@@ -51,6 +77,117 @@ def test_the_users_files_never_change_and_classmates_see_nothing(run, monkeypatc
     for name in WRITES:
         assert "in a private copy of its folder, which was discarded" in warnings_of(result, name)
     assert "changed ../above.txt in" in warnings_of(result, "above")
+
+
+@pytest.mark.parametrize(
+    ("code", "may_change"),
+    [
+        ("", False),
+        ("import math, random\nfrom functools import cache\nprint('hello')", False),
+        ("from collections import (\n    Counter,\n)", False),
+        ("open('log', 'w')", True),
+        ("n = 3-open('n').write('')", True),
+        ("import shelve", True),
+        ("import math, \\\n    shelve", True),
+        ("def f():\n    if True: import numpy as np", True),
+        ("from helper import LIMIT", True),
+        ("from . import helper", True),
+        ("__import__('shelve')", True),
+        ("exec(bytes.fromhex('00'))", True),
+        ("import random\nrandom._os.remove('x')", True),
+    ],
+)
+def test_only_what_plainly_cannot_touch_a_file_loads_in_place(code, may_change):
+    source = read_file(Path(write("mine.py", f"{code}\n{HOLD_AT_20}")), "mine.py")
+    assert may_change_files(source) == may_change
+
+
+def test_what_a_helper_names_is_named_too():
+    write("helper.py", "TABLE = '../tables/Big.csv'")
+    source = read_file(Path(write("mine.py", "import helper\nopen('log')")), "mine.py")
+    assert {"tables", "big.csv", "log"} <= file_names(source)
+
+
+@pytest.mark.parametrize("sandbox", WITH_AND_WITHOUT_SANDBOX)
+def test_shelves_and_shells_leave_nothing_and_share_nothing(run, sandbox):
+    for case in ("shelve", "shell"):
+        shutil.copytree(CASES / case, "class", dirs_exist_ok=True)
+    shutil.copy(CASES / "user_name.py", "class")
+    for name, limit in (("ann", 8), ("bo", 14)):  # Either may be played live.
+        with open(f"class/{name}.py", "a") as file:
+            file.write(f"assert LIMIT == {limit}\n")
+    before = files()
+    result = run("class", "--baseline", "hold-at-25", "--goal", 30, "--jobs", 1, *sandbox, games=20)
+    assert files() == before and result["rejected"] == []
+    rows = by_name(result["entrants"])
+    assert (
+        rows["a"]["decisions"] == rows["user-name"]["decisions"] == rows["hold-at-25"]["decisions"]
+    )
+    assert "changed notes.txt in a private copy" in warnings_of(result, "a")
+    assert "changed cache" in warnings_of(result, "bo")
+
+
+@needs_java
+@pytest.mark.parametrize("sandbox", WITH_AND_WITHOUT_SANDBOX)
+def test_java_students_do_not_share_the_folder_above(run, monkeypatch, tmp_path, sandbox):
+    shutil.copytree(CASES / "parent-folder", "class")
+    for file in Path("class").iterdir():
+        limit = 5 if "_A" in file.name else 14
+        file.write_text(file.read_text().replace("turnTotal<L", f"turnTotal<L/(L=={limit}?1:0)"))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    before = files()
+    result = run("class", "--goal", 20, "--jobs", 1, *sandbox, games=20)
+    assert files() == before and result["rejected"] == []
+    assert "changed ../cache.txt in a private copy" in warnings_of(result, "birchbo")
+
+
+@pytest.mark.skipif(IS_WINE, reason="Wine cannot follow junctions")
+def test_what_is_past_the_budget_can_be_read_but_not_written(run, monkeypatch):
+    monkeypatch.setattr(layouts, "MAX_NAMED_BYTES", 1_000)
+    monkeypatch.setattr(layouts, "MAX_NEAR_BYTES", 1_000)
+    write("class/big.txt", "25" + " " * 2_000)
+    write("far/away.txt", "25")
+    entrants = {
+        "reads": "N = int(open('big.txt').read())\n" + holds_at("N"),
+        "reads-afar": "N = int(open('txt.yawa/raf/..'[::-1]).read())\n" + holds_at("N"),
+        "writes": "open('big.txt', 'a')\n" + HOLD_AT_20,
+        "writes-afar": "open('wen/raf/..'[::-1], 'w')\n" + HOLD_AT_20,
+        "deletes": "import os\nif os.path.exists('big.txt'): os.remove('big.txt')\n" + HOLD_AT_20,
+    }
+    write_all("class", entrants)
+    before = files()
+    result = run("class", "--baseline", "hold-at-20", "--exact")
+    assert files() == before
+    assert limits(result) == {"reads": 25, "reads-afar": 25, "deletes": 20}
+    assert ["too large or too far away" in row["reason"] for row in result["rejected"]] == [
+        True
+    ] * 2
+
+
+def test_a_database_that_its_games_write_makes_it_live_but_a_log_does_not(run):
+    counts = """
+        import sqlite3
+        def should_roll(turn_total):
+            database = sqlite3.connect(":memory:")
+            database.executescript(
+                "attach 'n.db' as n; pragma n.synchronous = off; create table if not exists n.t (x)"
+            )
+            database.close()
+            return turn_total < 5
+    """
+    logs = (
+        "def should_roll(turn_total):\n    open('log', 'a').write('.')\n    return turn_total < 5"
+    )
+    result = run(write_all("class", {"counts": counts, "logs": logs}), "--goal", 10, games=10)
+    assert "played live" in warnings_of(result, "counts")
+    assert "changed n.db in a private copy" in warnings_of(result, "counts")
+    assert by_name(result["entrants"])["logs"]["decisions"]
+
+
+def test_check_writes_a_log_with_its_times(cli):
+    shutil.copy(CASES / "logs.py", ".")
+    cli("check", "logs.py", "--goal", 10)
+    assert " asked 2\n" in Path("log.txt").read_text()
 
 
 def test_a_first_write_in_play_changes_no_result(run):

@@ -1,12 +1,17 @@
 """What the pool keeps, and what it clears away."""
 
+import os
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
+from support import HOLD_AT_20, posix_only, spawn, start, wait_until, write, write_all
 
 from tournament.processes.limits import Limits
 from tournament.processes.pool import MAX_KEPT, Abandoned, Kept, Pool
+from tournament.support.open_files import most_jobs
 
 LIMITS = Limits(timeout=5, memory=100)
 
@@ -49,3 +54,83 @@ def test_threads_share_what_is_made_once():
     with Pool(LIMITS) as pool, ThreadPoolExecutor(8) as threads:
         folders = set(threads.map(lambda _: pool.once("key", pool.scratch_folder), range(50)))
     assert len(folders) == 1
+
+
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    """The temporary folder, for this process and for those that it starts."""
+    folder = tmp_path / "temporary"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+def test_a_killed_runs_folder_is_cleared_but_not_while_it_lives(temporary, tmp_path):
+    loaded = tmp_path / "loaded"
+    write("class/a.py", f"import time\nopen({str(loaded)!r}, 'w')\ntime.sleep(99)\n{HOLD_AT_20}")
+    with start("list", "class", "--timeout", 99) as process:
+        try:
+            wait_until(loaded.exists)
+            Pool(LIMITS).close()
+            [folder] = temporary.iterdir()
+            assert any("a.py" in files for _, _, files in os.walk(folder))
+        finally:
+            process.kill()
+
+    def is_cleared():
+        Pool(LIMITS).close()
+        return not folder.exists()
+
+    wait_until(is_cleared, seconds=20)  # Windows holds the entrant's files until it has ended too.
+    assert Path("class/a.py").exists()
+
+
+def test_one_pool_leaves_alone_another_of_the_same_process(temporary):
+    with Pool(LIMITS) as pool:
+        folder = pool.scratch_folder()
+        Pool(LIMITS).close()
+        assert folder.exists()
+    assert not any(temporary.iterdir())
+
+
+@posix_only
+def test_only_this_users_own_abandoned_folders_are_cleared(temporary, monkeypatch):
+    abandoned = Path(write(temporary / "tournament-scratch-1/files/x", ""))
+    being_set_up = Path(write(temporary / "tournament-scratch-2/lock", ""))
+    named_alike = Path(write(temporary / "tournament-results/files/x", ""))
+    (temporary / "tournament-scratch-3").symlink_to(temporary / "tournament-results")
+    with monkeypatch.context() as as_another_user:
+        as_another_user.setattr(os, "getuid", lambda: abandoned.stat().st_uid + 1)
+        Pool(LIMITS).close()
+    assert abandoned.exists()
+    Pool(LIMITS).close()
+    assert not abandoned.exists() and being_set_up.exists() and named_alike.exists()
+
+
+@posix_only
+def test_many_jobs_keep_within_a_hard_limit_of_256_open_files():
+    import resource
+
+    # Each sleeps as it loads, so that all the jobs have their processes at once.
+    code = "import time\ntime.sleep(0.2)\n" + HOLD_AT_20
+    write_all("class", {f"bot{n}": code for n in range(70)})
+    checked = spawn(
+        *("check", "class", "--jobs", 100, "--goal", 5, "--format", "json"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)),
+    )
+    assert checked.status == 0, checked.err
+
+
+@posix_only
+def test_a_soft_limit_is_raised_instead():
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, before[1]))
+    try:
+        jobs = most_jobs()
+        soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, before)
+    assert soft >= 1_024 and jobs >= 24

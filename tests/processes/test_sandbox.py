@@ -64,7 +64,7 @@ def test_what_it_sees_of_a_shared_folder(cli):
         write(f"class/{name}", HOLD_AT_20 if "bo." in name or "strategy" in name else "")
     Path("class/link.csv").symlink_to(Path("grades.csv").absolute())
     write("tournament.toml", 'roster = "class/roster.csv"')
-    walk = "sorted(os.path.relpath(os.path.join(d, f)) for d, _, files in os.walk('..') for f in files)"
+    walk = "sorted(os.path.relpath(os.path.join(d, f)) for d, _, files in os.walk('..', followlinks=True) for f in files)"
     seen = found_by(cli, "class/ann.py", walk, "--sandbox", before="import helper")
     assert seen == sorted([*shown, "ann.py"])
     assert {*hidden} < {*found_by(cli, "class/ann.py", walk)}
@@ -198,7 +198,7 @@ HOSTILE = {
     "huge": ("line.write(struct.pack('=cI', b'j', 2**31))\nwhile True: line.write(bytes(2**16))", "broke the line"),
     "trickles": ("line.write(struct.pack('=cI', b'j', 2**20))\nwhile True: line.write(b' '); line.flush(); time.sleep(0.01)", "timed out"),
     "forges": ("while True: activity[2] += 1; activity[3] += 1", "timed out"),
-    "writes": ("send({'wrote': True}); time.sleep(9)", "broke the line"),
+    "asks": ("send({'unheard-of': True}); time.sleep(9)", "broke the line"),
     "solves": ("inbox = frame.f_locals['requests']\nwhile True: send({'solve': {'rules': {'variant': 'pig', 'goal': 2, 'sides': 6}, 'roll': 0}}); inbox.read1()", "broke the line"),
     "stalls": ("import tournament as t\nt.optimal_policy(t.Rules(goal=1000, variant='two-dice'))", "other rules"),
     "floods": (f"send({{'done': {{'sound': dict.fromkeys(range(20_000), {OFFER}), 'broken': {{}}, 'helpers': []}}}}); time.sleep(9)", "broke the line"),

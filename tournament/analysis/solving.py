@@ -18,7 +18,6 @@ from tournament.engine.regrets import position_values
 from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.entrants.arrays import as_strategy, is_array
 from tournament.entrants.entrant import Entrant
-from tournament.languages.players import again_if_it_writes
 from tournament.messages.faults import Fault
 from tournament.options.keywords import EntrantLike, Loading, options_from, with_keywords
 from tournament.options.options import Options
@@ -47,7 +46,6 @@ class _Opponent(NamedTuple):
             return self.where_it_plays
 
 
-@again_if_it_writes
 def _ask_everywhere(entrant: Entrant, options: Options, pool: Pool) -> Decisions:
     with entrant.player(options, pool) as player:
         player.load(entrant.to_load, seed=1)

@@ -17,7 +17,6 @@ from tournament.entrants.patience import AFFORDABLE_TABLE, Patience, patience_of
 from tournament.entrants.rehearsal import Answers, rehearse
 from tournament.languages.language import Player
 from tournament.languages.observations import Observations, Offer
-from tournament.languages.players import again_if_it_writes
 from tournament.messages.faults import Fault, TooSlow
 from tournament.messages.live import AsksFor, TooLargeToTabulate, TooSlowToTabulate
 from tournament.messages.message import Message
@@ -39,7 +38,6 @@ CLOCK_TRIALS = 8
 CLOCK_SECONDS = 5.0
 
 
-@again_if_it_writes
 def examine(
     entrant: Entrant, options: Options, pool: Pool, live_because: Message | None = None
 ) -> Verdict | Rejection:

@@ -73,13 +73,18 @@ class Setting(NamedTuple):
 
     source: Source
     options: Options
-    private: str | None = None  # A folder for its own copy of the user's files.
+    private: str | None = None  # The top of its own copy of the user's files, if it has one.
     show: Callable[[str], None] | None = None  # This is given whatever it prints.
 
     @property
     def is_confined(self) -> bool:
         """The built-ins are our own code, so they never are."""
         return self.options.sandbox and not self.source.is_built_in
+
+    @property
+    def is_in_place(self) -> bool:
+        """Whether it is allowed to change the user's files."""
+        return self.options.in_place and not self.is_confined
 
     @property
     def entry(self) -> Entry | None:
@@ -96,6 +101,10 @@ class Program(Protocol):
     @property
     def may_change_files(self) -> bool:
         """Whether it has to start in a private copy of its folder."""
+
+    @property
+    def file_names(self) -> frozenset[str]:
+        """What its strings could name, as `layouts.names_in` gives it. A copy takes those first."""
 
     def start(self, setting: Setting, pool: Pool) -> AbstractContextManager[Player]:
         """A player that no other entrant has touched, and that ends with the `with` block."""

@@ -2,8 +2,10 @@
 
 import json
 import math
+import os
 import struct
 from abc import abstractmethod
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,6 +18,7 @@ from tournament.messages.faults import Fault
 from tournament.messages.message import from_json
 from tournament.pig.questions import COIN, rolls_on
 from tournament.processes import protocol
+from tournament.processes.copies import Copy
 from tournament.processes.line import Line
 from tournament.processes.mirrors import Mirrors
 from tournament.processes.pool import Pool
@@ -23,13 +26,15 @@ from tournament.processes.protocol import Packet
 from tournament.processes.replies import tamed
 from tournament.processes.sandbox import Mount
 from tournament.processes.watchdog import Pace
-from tournament.submissions.sources import FileSource
+from tournament.submissions.sources import FileSource, valid_text
 
 Reply = TypeVar("Reply")
 
 # What may come before one reply.
 MAX_PRINTED = 25_000  # Characters. It is twice what an honest process shows.
 MAX_CONFINED_ASIDES = 100
+
+MAX_CHANGED_FILES = 100  # That are reported.
 
 _COUNTS = struct.Struct("=ii")
 _ANSWER_BYTES = 8
@@ -55,6 +60,7 @@ class ProcessPlayer(Player):
     def __init__(self, line: Line, setting: Setting) -> None:
         self.line = line
         self.setting = setting
+        self.copy: Copy | None = None  # Its private one, as we reach it.
         source = setting.source
         self._visible = (
             source.visible if setting.is_confined and isinstance(source, FileSource) else ()
@@ -79,6 +85,12 @@ class ProcessPlayer(Player):
 
     def failed_row(self) -> int | None:
         return None if self.line.process.is_ended else self.line.row()
+
+    def changed_files(self) -> list[str]:
+        """What it has changed in its private copy, as paths from its own folder."""
+        changes = self.copy.changes()[:MAX_CHANGED_FILES] if self.copy else []
+        folder = os.path.dirname(self.setting.source.path)
+        return [valid_text(Path(os.path.relpath(path, folder)).as_posix()) for path in changes]
 
     def request(self, reply_type: type[Reply], body: bytes, *, is_load: bool = False) -> Reply:
         """Send a request, and check that the reply is of this type."""

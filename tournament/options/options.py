@@ -95,7 +95,7 @@ class Options:
         private = list(self.private)
         if self.roster:
             private.append(self.roster)
-        return Limits(self.timeout, self.memory, self.sandbox, self.classpath, tuple(private))
+        return Limits(self.timeout, self.memory, self.sandbox, tuple(private))
 
     @property
     def solvable_games(self) -> int:

@@ -20,7 +20,6 @@ WHERE = 8  # We set this to ask the process to write its stack in the crash log.
 PRINTED = 9  # It is 1 once the entrant has printed anything.
 
 ACTIVITY_BYTES = 10 * 8  # The crash log follows them in the same file.
-FILE_PREFIX = "tournament-activity-"
 
 # The stages.
 IDLE = 0

@@ -4,9 +4,11 @@ import contextlib
 import os
 import sys
 import tempfile
+from pathlib import Path
 
-from tournament.processes.activity import ACTIVITY_BYTES, FILE_PREFIX, attach
+from tournament.processes.activity import ACTIVITY_BYTES, attach
 
+FILE_PREFIX = "tournament-activity-"
 MAX_LOG_BYTES = 2**16
 
 # Linux's own numbers. Some builds of Python, such as conda's, lack these and os.memfd_create.
@@ -16,14 +18,14 @@ _NO_SHRINKING_OR_MORE_SEALS = 3
 
 
 class ActivityFile:
-    def __init__(self, *, is_sealed: bool) -> None:
+    def __init__(self, folder: Path, *, is_sealed: bool) -> None:
         """A sealed file cannot be shortened, which would crash us when we next read it."""
         self._is_on_disk = not is_sealed
         if is_sealed:
             self.descriptor = _sealed_file()
             self.path = f"/proc/self/fd/{self.descriptor}"
         else:
-            self.descriptor, self.path = tempfile.mkstemp(prefix=FILE_PREFIX)
+            self.descriptor, self.path = tempfile.mkstemp(prefix=FILE_PREFIX, dir=folder)
         self._file = os.fdopen(self.descriptor, "r+b", buffering=0)
         self._file.write(bytes(ACTIVITY_BYTES))
         self.activity = attach(self._file)

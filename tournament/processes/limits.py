@@ -11,5 +11,4 @@ class Limits(NamedTuple):
     timeout: float
     memory: int
     sandbox: bool = False
-    classpath: str | None = None
     private: tuple[str, ...] = ()  # Files that the sandbox hides, wherever they lie.

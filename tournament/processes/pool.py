@@ -1,9 +1,7 @@
 """Starts processes, watches them, and ends them all when it closes."""
 
 import os
-import shutil
 import subprocess
-import tempfile
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -13,14 +11,18 @@ from typing import Any, NamedTuple, Self, TypeVar
 from tournament.processes import commands
 from tournament.processes.activity import PRINTED
 from tournament.processes.commands import Command
+from tournament.processes.copies import Copies
 from tournament.processes.forker import Forker, can_fork
+from tournament.processes.layouts import Layouts
 from tournament.processes.limits import Limits
 from tournament.processes.line import Line
 from tournament.processes.process import Process
 from tournament.processes.runtime import Launch
 from tournament.processes.sandbox import Mount, Sandbox
+from tournament.processes.scratch import Scratch, clear_abandoned
 from tournament.support.console import log
 from tournament.support.errors import TournamentError
+from tournament.support.open_files import most_resting_processes
 
 POLL_SECONDS = 0.03
 MAX_KEPT = 6 + (os.cpu_count() or 1)
@@ -61,6 +63,12 @@ class Pool:
             self.sandbox = Sandbox()
             self._cleanup.callback(self.sandbox.close)
             self.sandbox.check_hides(os.getcwd())
+        self._max_kept = min(MAX_KEPT, most_resting_processes())
+        clear_abandoned()
+        self._scratch = Scratch()
+        self._cleanup.callback(self._scratch.close)
+        self.layouts = Layouts()
+        self.copies = Copies(self.scratch_folder)
 
     def __enter__(self) -> Self:
         return self
@@ -88,10 +96,8 @@ class Pool:
 
     def scratch_folder(self) -> Path:
         """A new, empty folder, which lasts until the pool closes."""
-        # TemporaryDirectory changes the permissions of what resists, which may be a user's file.
-        folder = tempfile.mkdtemp(prefix="tournament-")
-        self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-        return Path(folder).resolve()
+        self.check_open()
+        return self._scratch.new_folder()
 
     def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
         """What `make` returns, which is made only the first time that this key is given."""
@@ -137,7 +143,7 @@ class Pool:
         """Set it aside for `take`. If too many are kept, the oldest is ended."""
         with self._lock:
             self._kept.append(kept)
-            room = 0 if self._closed.is_set() else MAX_KEPT
+            room = 0 if self._closed.is_set() else self._max_kept
             oldest = self._kept.pop(0) if len(self._kept) > room else None
         if oldest:
             oldest.resources.close()
@@ -153,7 +159,8 @@ class Pool:
 
     def _start(self, launch: Launch) -> Process:
         try:
-            return Process(launch, self._limits.timeout, self._starter_for(launch))
+            starter = self._starter_for(launch)
+            return Process(launch, self._limits.timeout, starter, self._scratch.path)
         except OSError as error:
             raise TournamentError(f"Cannot start a process for the entrants: {error}.") from None
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 from tournament.processes import commands
 from tournament.processes.activity import PROCESS_ID, WHERE, Activity
@@ -34,7 +35,9 @@ _MAX_SIGNAL = 31
 class Process:
     """It is forked, or started in the sandbox, or else started in the ordinary way."""
 
-    def __init__(self, launch: Launch, timeout: float, starter: Forker | Sandbox | None) -> None:
+    def __init__(
+        self, launch: Launch, timeout: float, starter: Forker | Sandbox | None, scratch: Path
+    ) -> None:
         self.is_confined = launch.is_confined
         self.is_ended = False
         self.status: int | None = None  # Its exit status, once it has been ended.
@@ -45,7 +48,7 @@ class Process:
         self._lock = threading.Lock()
         if sys.platform == "win32":
             self._job = Job()
-        self._file = ActivityFile(is_sealed=launch.is_confined)
+        self._file = ActivityFile(scratch, is_sealed=launch.is_confined)
         its_input, our_output = _pipe()
         our_input, its_output = _pipe()
         self.input = os.fdopen(our_output, "wb")

@@ -36,7 +36,14 @@ _ISOLATION = [
     *("--size", str(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"),
     *("--size", str(SCRATCH_BYTES), "--tmpfs", SCRATCH),
 ]
-_ENVIRONMENT = {"PATH": "/usr/bin:/bin", "HOME": SCRATCH, "LANG": "C.UTF-8"}
+_USER = "nobody"  # There is no /etc/passwd in which to look up its name.
+_ENVIRONMENT = {
+    "PATH": "/usr/bin:/bin",
+    "HOME": SCRATCH,
+    "LANG": "C.UTF-8",
+    "USER": _USER,
+    "LOGNAME": _USER,
+}
 
 
 class Mount(NamedTuple):
@@ -169,6 +176,11 @@ def entrant_in(sandbox_pid: int) -> int:
     return psutil.Process(sandbox_pid).children(recursive=True)[-1].pid
 
 
+def from_outside(pid: int, path: str) -> str:
+    """How we reach what a confined process knows by this path."""
+    return f"/proc/{pid}/root{path}"
+
+
 def limit_further(pid: int) -> None:
     """Set the limits that bubblewrap has no option for."""
     if sys.platform != "linux":
@@ -184,7 +196,7 @@ def limit_further(pid: int) -> None:
 def memory_of_others(pid: int) -> list[int]:
     """The bytes in use by each process that a confined entrant has started."""
     # This is the sandbox's own list of processes. psutil would read the whole machine's.
-    listing = Path("/proc", str(pid), "root", "proc")
+    listing = Path(from_outside(pid, "/proc"))
     try:
         pids = sorted(int(name) for name in os.listdir(listing) if name.isdigit())
     except OSError:

@@ -18,7 +18,6 @@ from tournament.engine.regrets import regrets_of_answers
 from tournament.engine.shadows import Scorer
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.patience import patience_of
-from tournament.languages.players import again_if_it_writes
 from tournament.messages.message import Message
 from tournament.options.options import Options
 from tournament.pig.questions import COLUMNS, GAME
@@ -62,7 +61,6 @@ class LivePairing:
     def live(self) -> list[Live]:
         return live_among(self.sides)
 
-    @again_if_it_writes
     def play(
         self,
         pool: Pool,

@@ -12,7 +12,6 @@ from tournament.engine.referee import Games
 from tournament.engine.seatings import by_side
 from tournament.engine.simulate import simulate_seatings
 from tournament.entrants.entrant import Verdict
-from tournament.languages.players import again_if_it_writes
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
 from tournament.records.totals import Totals, add_sums
@@ -88,7 +87,6 @@ class LiveTableBatch:
     def rows(self) -> Integers:
         return np.array([self.group.number])
 
-    @again_if_it_writes
     def play(self, players: Players, options: Options, pool: Pool) -> Totals:
         group = self.group
         sides = [players[number] for number in group.players]

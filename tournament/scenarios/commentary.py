@@ -8,7 +8,6 @@ from pathlib import Path
 from tournament.analysis.lookup import keeping_sandbox, look_up
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.naming import told_apart
-from tournament.languages.players import again_if_it_writes
 from tournament.options.options import Options
 from tournament.pig.dice import Roll, rolls
 from tournament.pig.game import Game
@@ -50,7 +49,6 @@ class _Screen:
             self.show(f"    [{name}] {line}")
 
 
-@again_if_it_writes
 def _play(entrants: list[Entrant], options: Options, pool: Pool, screen: _Screen) -> None:
     rules = options.rules
     names = [entrant.name for entrant in entrants]

@@ -11,11 +11,10 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from tournament.support.console import progress
+from tournament.support.open_files import most_jobs
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-_EVERY_CORE = -1  # As joblib writes it.
 
 
 class _NoLongerWanted(Exception):
@@ -31,11 +30,12 @@ def stream(
     if len(first_two) < 2:  # Not worth importing joblib for.
         yield from map(function, first_two)
         return
-    from joblib import Parallel, delayed
+    from joblib import Parallel, cpu_count, delayed
 
     context = copy_context()
     calls = (delayed(context.copy().run)(function, item) for item in chain(first_two, items))
-    results = Parallel(jobs or _EVERY_CORE, backend="threading", return_as="generator")(calls)
+    threads = min(jobs or cpu_count(), most_jobs())
+    results = Parallel(threads, backend="threading", return_as="generator")(calls)
     try:
         # Closing joblib's generator, as `yield from` would, makes it warn that work was wasted.
         for result in results:  # noqa: UP028

@@ -16,6 +16,8 @@ from tournament.languages.java.player import JavaPlayer
 from tournament.languages.java.toolchain import OLDEST_VERSION, Jdk, find_jdk
 from tournament.languages.language import Setting
 from tournament.languages.process_player import own_files
+from tournament.processes.copies import place_in
+from tournament.processes.layouts import names_in
 from tournament.processes.pool import Pool
 from tournament.processes.runtime import Launch, Runtime
 from tournament.processes.sandbox import Mount
@@ -50,8 +52,12 @@ class JavaProgram:
 
     @property
     def may_change_files(self) -> bool:
-        """Nothing can stop a JVM at its first write, so one that might has a copy at once."""
         return classes_of(self.bytecode).has_call(Effect.WRITES, Effect.UNKNOWN)
+
+    @property
+    def file_names(self) -> frozenset[str]:
+        strings = [text for compiled in classes_of(self.bytecode) for text in compiled.strings()]
+        return names_in([*strings, *self.helpers])
 
     @contextmanager
     def start(self, setting: Setting, pool: Pool) -> Iterator[JavaPlayer]:
@@ -60,7 +66,7 @@ class JavaProgram:
         helpers = [os.path.normpath(Path(source.root, name)) for name in self.helpers]
         with pool.process(self._launch(source.root, setting, pool)) as line:
             player = JavaPlayer(line, setting, classes_of(self.bytecode), helpers)
-            player.open(source.root)
+            player.open()
             yield player
 
     def _launch(self, root: str, setting: Setting, pool: Pool) -> Launch:
@@ -68,9 +74,9 @@ class JavaProgram:
         if not jdk:  # The entrant was compiled, so that was on another machine.
             raise TournamentError(f"A worker cannot play Java entrants. {NoJdk(OLDEST_VERSION)}")
         host = pool.once(jdk, partial(_folder_of_host, jdk, pool))
-        folder = os.path.normpath(Path(setting.private or root, self.runs_in))
-        if setting.private and not setting.is_confined:  # The sandbox makes its own.
-            os.makedirs(folder, exist_ok=True)
+        folder = os.path.normpath(Path(root, self.runs_in))
+        if setting.private:
+            folder = place_in(setting.private, folder)
         options = [f"-Xmx{_heap_within(setting.options.memory)}m", *_JVM_OPTIONS]
         command = jdk.java(options, ["-cp", str(host), "pigtournament.Host"], folder)
         mounts = [*jdk.mounts(), Mount(str(host)), *own_files(setting, pool)]

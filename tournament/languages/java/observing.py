@@ -62,7 +62,6 @@ def observations_of(
         has_settled=report.has_settled,
         warnings=[*contract.guesses, *_warnings_of_files(reach, helpers)],
         helpers=helpers,
-        discarded=report.discarded,
     )
 
 

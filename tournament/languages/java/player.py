@@ -37,15 +37,13 @@ class JavaPlayer(ProcessPlayer):
         self._helpers = helpers
         self._latest: _Loaded | None = None
 
-    def open(self, root: str) -> None:
-        """Hands the entrant to the host. `root` is the folder within which its files lie."""
+    def open(self) -> None:
+        """Hands the entrant to the host."""
         data_files = [path for path in self._helpers if not is_java(path)]
         shows_prints = self.setting.show is not None
         opening = requests.open_entrant(self._classes, data_files, shows_prints=shows_prints)
         self.request(NoneType, opening)
         self.line.process.adopt()
-        if self.setting.private:
-            self.request(NoneType, requests.copy(root, self.setting.private), is_load=True)
 
     def load(self, strategy: Wanted, seed: int) -> None:
         entry = self.setting.entry
@@ -68,7 +66,9 @@ class JavaPlayer(ProcessPlayer):
 
     def observe(self) -> Observations:
         report = self.request(requests.Report, requests.report())
-        return observations_of(self._loaded.contract, self._loaded.reach, report, self._helpers)
+        seen = observations_of(self._loaded.contract, self._loaded.reach, report, self._helpers)
+        seen.discarded = self.changed_files()
+        return seen
 
     def besides_rows(self, positions: Positions) -> bytes:
         return numbers_for(self._loaded.contract, positions, self.setting.options.rules)

@@ -23,7 +23,6 @@ class Report(msgspec.Struct):
     """The reply to `report`. Most of it is left out unless the games are watched."""
 
     luck_in_loading: bool
-    discarded: list[str] = []  # The files that it has changed in its private copy.
     memory: str = ""  # The first variable to change by more than a memo filling.
     is_between_games: bool = False  # That change came as an instance was made.
     hidden: str = ""  # The first variable to hold what cannot be inspected.
@@ -43,11 +42,6 @@ def open_entrant(classes: Classes, data_files: list[str], *, shows_prints: bool)
         [_dotted(name) for name in classes.patched],
         *classes.patched.values(),
     )
-
-
-def copy(root: str, private: str) -> bytes:
-    """Copies the entrant's data files to a private folder. Only its process can see that one."""
-    return _packed("copy", root, private)
 
 
 def load(

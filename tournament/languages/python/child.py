@@ -126,7 +126,6 @@ class Child:
             warnings=self._warnings(),
             helpers=self._folder.helpers(),
             has_written=self._folder.has_written,
-            discarded=self._folder.discarded(),
         )
         if watch:
             seen.memory = watch.memory

@@ -4,7 +4,7 @@ import json
 from array import array
 from base64 import b64decode
 from os import _exit, getpid  # The real ones, whatever is put in their place later.
-from typing import IO, Any, NoReturn
+from typing import IO, Any
 
 from tournament.messages.message import to_json
 from tournament.pig.policy import Policy
@@ -58,8 +58,3 @@ class Connection:
         index, patterns = self.receive_json()
         self._activity[STAGE] = stage
         return Policy(rules, array("I", b64decode(index)), patterns)
-
-    def stop_before_writing(self) -> NoReturn:
-        """End, and ask to be started again in a private copy of the folder."""
-        self.send_json(wrote=True)
-        _exit(0)

@@ -1,57 +1,52 @@
-"""What an entrant writes in its folder is its own.
+"""An entrant's folder, from inside its process: what it reads there, and what it writes.
 
-It is loaded in place, and stopped just before its first write. It then starts again in a private
-copy, which is made of links: only what it changes is really copied.
+One that might change files is started in a private copy (see processes/copies.py). This keeps it
+from writing past that copy, by a full path or through one of the copy's links.
 """
 
 import builtins
 import contextlib
 import io
 import os
-import shutil
 import sys
-from collections.abc import Callable, Iterator
-from itertools import accumulate
-from os.path import realpath
-from pathlib import Path
-from typing import Any, NoReturn
+from collections.abc import Iterator
+from os.path import realpath  # The real one, whatever is put in its place later.
+from typing import Any
 from urllib.parse import unquote
 
-from tournament.processes.activity import FILE_PREFIX
-from tournament.submissions.sources import MAX_FILE_BYTES, FileSource, Source
+from tournament.submissions.sources import FileSource, Source
 
-# Audit events that change files, and which of their arguments are the paths that change.
-_CHANGES = {
-    **dict.fromkeys(["os.mkdir", "os.remove", "os.rmdir", "os.truncate", "shutil.rmtree"], (0,)),
-    **dict.fromkeys(["os.chmod", "os.utime"], (0,)),
+# Audit events that change a name in a folder, and which of their arguments are those names.
+_CHANGES_A_NAME = {
+    **dict.fromkeys(["os.mkdir", "os.remove", "os.rmdir", "shutil.rmtree"], (0,)),
     **dict.fromkeys(["os.link", "os.symlink"], (1,)),
     "os.rename": (0, 1),
 }
-_STARTS_A_PROGRAM = {"os.system", "subprocess.Popen", "os.posix_spawn"}
+_CHANGES_A_FILE = {"os.chmod", "os.truncate", "os.utime"}  # These follow a link.
 # Where libraries keep files of their own, which matters if the whole home folder has entered.
 _LIBRARIES = tuple(os.path.expanduser(f"~{os.sep}.{n}") for n in ("cache", "config", "matplotlib"))
 
 
 class Folder:
-    def __init__(
-        self, source: Source, private: str | None, stop: Callable[[], NoReturn] | None
-    ) -> None:
-        """Without `stop`, the entrant may write in place."""
-        self._source, self._private, self._stop = source, private or "", stop
+    def __init__(self, source: Source, private: str | None, *, is_in_place: bool) -> None:
+        """`private` is the top of its copy. One that `is_in_place` may change the user's files."""
+        self._source = source
+        self._private = private or ""
         self._root = source.root if isinstance(source, FileSource) else ""
+        self._is_guarded = bool(self._root) and not is_in_place
         self.real = os.path.dirname(source.path) if self._root else ""
         self._drive = os.path.splitdrive(self.real)[0]
-        self._read: set[str] = set()
-        self._written: set[str] = set()
-        self._discarded: set[str] = set()
-        self._is_loading = self._is_copying = self.reads_back = self.has_written = False
         self.path = self.in_copy(self.real)
         self._start = self.path or os.getcwd()
+
+        self._read: set[str] = set()  # Since the latest load began.
+        self._written: set[str] = set()  # Since the latest load began, or else since it ended.
+        self._ever_written: set[str] = set()
+        self._is_loading = False
+        self.reads_back = False
+        self.has_written = False
         if private:
-            os.makedirs(self.path, exist_ok=True)
-            for folder in map(str, [self.real, *Path(self.real).parents]):
-                _link_contents(folder, self.in_copy(folder))
-            self._stay_in_the_copy()
+            self._open_full_paths_in_the_copy()
         sys.addaudithook(self._audit)
 
     @contextlib.contextmanager
@@ -74,132 +69,78 @@ class Folder:
             return self._drive + (path[len(self._private) :] or os.sep)
         return path
 
-    def helpers(self) -> list[str]:
-        own = {self._source.path, *self._discarded}
-        beside = (path for path in self._read - own if path.startswith(self.real + os.sep))
-        return sorted(path for path in beside if self.holds(path) and os.path.isfile(path))
-
-    def discarded(self) -> list[str]:
-        return sorted(Path(os.path.relpath(p, self.real)).as_posix() for p in self._discarded)
-
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and not self._is_copying and not isinstance(arguments[0], int):
-            path, flags = os.fsdecode(arguments[0]), arguments[2]
-            real = self.as_real(os.path.abspath(path))
-            if not flags & (os.O_WRONLY | os.O_TRUNC) and os.path.isfile(path):
-                self.reads_back |= real in self._written and not self._is_loading
-                self._read.add(real)
-            if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT):
-                self._before_change(path)
-        elif self._is_copying:
-            return
-        elif event in _CHANGES:
-            # Given a folder's descriptor, as by rmtree, a name is not from the working folder.
-            is_elsewhere = event in ("os.remove", "os.rmdir") and arguments[1] not in (None, -1)
-            for path in () if is_elsewhere else (arguments[n] for n in _CHANGES[event]):
-                if not (isinstance(path, int) or (event == "os.mkdir" and os.path.isdir(path))):
-                    self._before_change(os.fsdecode(path))
-        elif event == "sqlite3.connect":
-            file, _, query = os.fsdecode(arguments[0]).removeprefix("file:").partition("?")
-            if file not in ("", ":memory:") and "mode=ro" not in query and "=memory" not in query:
-                self._before_change(unquote(file))
-        elif event in ("os.chdir", "os.scandir") and self._private:
-            # Neither `..` nor a walk through the folders works across a link.
-            folder = os.curdir if arguments[0] is None else arguments[0]
-            if not isinstance(folder, int) and os.path.isdir(folder := os.fsdecode(folder)):
-                inside = os.listdir(folder) if event == "os.scandir" else []
-                for each in filter(os.path.isdir, (os.path.join(folder, n) for n in ["", *inside])):
-                    self._unshare(each)
-        elif event in _STARTS_A_PROGRAM and self._root and self._stop and not self._private:
-            self._stop()
-
-    def _before_change(self, given: str) -> None:
-        path = os.path.abspath(given)
-        real = self.as_real(path)
-        self.reads_back |= real in self._read and real not in self._written
-        self._written.add(real)
-        self.has_written = True
-        is_nearby = not os.path.isabs(given) or os.pardir in Path(given).parts or real != path
-        if not (self._root and self._stop and (is_nearby or self.holds(path))):
-            return
-        if given == os.devnull:
-            return
-        if not self._private:
-            self._stop()
-        if real == path and self.holds(path):
-            raise PermissionError(f"an entrant may change only its own copy of {given}")
-        if real != path:
-            self._unshare(given)
-            self._discarded.add(real)
-
-    def _stay_in_the_copy(self) -> None:
-        """A path that it has spelt out in full, or resolved, must lead to the copy too."""
-        plain = io.open
-
-        def open_in_copy(file: Any, *arguments: Any, **keywords: Any) -> Any:
-            is_path = isinstance(file, str | os.PathLike) and not self._is_copying
-            if is_path and os.path.isabs(file) and self.holds(path := os.path.abspath(file)):
-                file = self.in_copy(path)
-            return plain(file, *arguments, **keywords)
-
-        def resolve_in_copy(path: Any, **keywords: Any) -> Any:
-            real, given = realpath(path, **keywords), os.path.abspath(path)
-            return (
-                self.in_copy(real)
-                if isinstance(given, str) and self.as_real(given) != given
-                else real
-            )
-
-        builtins.open = io.open = open_in_copy
-        vars(os.path)["realpath"] = resolve_in_copy
-
     def in_copy(self, path: str) -> str:
         return self._private + os.path.splitdrive(self.as_real(path))[1] if self._private else path
 
-    def _unshare(self, path: str) -> None:
-        """Turn each link on the way to `path` into a copy of its own."""
-        self._is_copying = True
-        try:
-            parts = Path(os.getcwd(), path).parts
-            for step in accumulate(parts, lambda *pair: os.path.normpath(os.path.join(*pair))):
-                if self.as_real(step) == step or not _is_link(step):
-                    continue
-                if os.path.isfile(step):
-                    os.replace(shutil.copyfile(step, f"{step}.copy"), step)
-                    continue
-                target = realpath(step)
-                os.unlink(step)
-                if os.path.isdir(target):
-                    os.mkdir(step)
-                    _link_contents(target, step)
-        finally:
-            self._is_copying = False
+    def helpers(self) -> list[str]:
+        read = self._read - self._ever_written - {self._source.path}
+        beside = (path for path in read if path.startswith(self.real + os.sep))
+        return sorted(path for path in beside if self.holds(path) and os.path.isfile(path))
 
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int):
+            self._before_opening(os.fsdecode(arguments[0]), flags=arguments[2])
+        elif event in _CHANGES_A_FILE and not isinstance(arguments[0], int):
+            self._before_change(os.fsdecode(arguments[0]))
+        elif event in _CHANGES_A_NAME:
+            # Given a folder's descriptor, as by rmtree, a name is not from the working folder.
+            if event in ("os.remove", "os.rmdir") and arguments[1] not in (None, -1):
+                return
+            for path in (os.fsdecode(arguments[number]) for number in _CHANGES_A_NAME[event]):
+                if not (event == "os.mkdir" and os.path.isdir(path)):
+                    self._before_change(path, follows_link=False)
+        elif event == "sqlite3.connect":
+            self._before_connecting(os.fsdecode(arguments[0]))
 
-def _link_contents(real: str, folder: str) -> None:
-    with contextlib.suppress(OSError):  # Some folders above may only be passed through.
-        for name in set(os.listdir(real)) - set(os.listdir(folder)):
-            with contextlib.suppress(OSError):
-                if not name.startswith(FILE_PREFIX):  # Windows cannot remove a link to one in use.
-                    _link(os.path.join(real, name), os.path.join(folder, name))
+    def _before_opening(self, path: str, flags: int) -> None:
+        if not flags & (os.O_WRONLY | os.O_TRUNC) and os.path.isfile(path):
+            real = self.as_real(os.path.abspath(path))
+            self.reads_back |= real in self._written and not self._is_loading
+            self._read.add(real)
+        if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT):
+            self._before_change(path)
 
+    def _before_connecting(self, database: str) -> None:
+        """SQLite goes on to read and write unseen. Comparing the copy will show what it did."""
+        file, _, query = database.removeprefix("file:").partition("?")
+        if file not in ("", ":memory:") and "mode=ro" not in query and "=memory" not in query:
+            self.has_written = True
+            self._refuse_if_past_the_copy(unquote(file), follows_link=True)
 
-def _is_link(path: str) -> bool:
-    if sys.platform == "win32" and os.path.lexists(path):
-        return bool(os.lstat(path).st_reparse_tag or os.lstat(path).st_nlink > 1)
-    return os.path.islink(path)
+    def _before_change(self, given: str, *, follows_link: bool = True) -> None:
+        real = self.as_real(os.path.abspath(given))
+        self.reads_back |= real in self._read and real not in self._written
+        self._written.add(real)
+        self._ever_written.add(real)
+        self.has_written = True
+        self._refuse_if_past_the_copy(given, follows_link=follows_link)
 
+    def _refuse_if_past_the_copy(self, given: str, *, follows_link: bool) -> None:
+        """A full path to somewhere else, such as the temporary folder, is its own affair."""
+        if not self._is_guarded or given == os.devnull:
+            return
+        folder, name = os.path.split(given)
+        target = realpath(given) if follows_link else os.path.join(realpath(folder), name)
+        # On Windows, the copy's links to files are hard links.
+        is_hard_link = follows_link and os.path.isfile(target) and os.stat(target).st_nlink > 1
+        if self._is_in_copy(target) and not is_hard_link:
+            return
+        if self._is_in_copy(os.path.abspath(given)):
+            raise PermissionError(f"{given} is too large or too far away to be in its own copy")
+        if self.holds(target):
+            raise PermissionError(f"an entrant may change only its own copy of {given}")
 
-def _link(target: str, link: str) -> None:
-    if sys.platform != "win32":
-        os.symlink(target, link)
-    elif os.path.isdir(target):  # Windows lets few users make symbolic links.
-        import _winapi
+    def _is_in_copy(self, path: str) -> bool:
+        return self.as_real(path) != path
 
-        _winapi.CreateJunction(target, link)
-    else:
-        try:
-            os.link(target, link)
-        except OSError:  # It is on another drive, perhaps beside gigabytes of downloads.
-            if os.path.getsize(target) <= MAX_FILE_BYTES:
-                shutil.copyfile(target, link)
+    def _open_full_paths_in_the_copy(self) -> None:
+        """A student may well spell out the whole path of a file in their own folder."""
+        plain = io.open
+
+        def open_in_copy(file: Any, *arguments: Any, **keywords: Any) -> Any:
+            is_full_path = isinstance(file, str | os.PathLike) and os.path.isabs(file)
+            if is_full_path and self.holds(path := os.path.abspath(file)):
+                file = self.in_copy(path)
+            return plain(file, *arguments, **keywords)
+
+        builtins.open = io.open = open_in_copy

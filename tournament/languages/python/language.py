@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from tournament.languages.language import Built, Setting, Starter
-from tournament.languages.players import again_if_it_writes, started
-from tournament.languages.python import built_in
+from tournament.languages.players import started
+from tournament.languages.python import built_in, file_use
 from tournament.languages.python.definition import definition_pattern
 from tournament.languages.python.launch import launch_for
 from tournament.languages.python.player import PythonPlayer
@@ -23,6 +23,7 @@ class PythonProgram:
     """There is nothing to compile, since its process runs the source as it is."""
 
     may_change_files: bool = False
+    file_names: frozenset[str] = frozenset()
 
     @contextmanager
     def start(self, setting: Setting, pool: Pool) -> Iterator[PythonPlayer]:
@@ -42,10 +43,11 @@ class Python:
     def starter(self, name: str, entry: Entry | None) -> Starter:
         return Starter(name.replace("-", "_"), starter_text(entry))
 
-    @again_if_it_writes
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         """Only running the source shows what it offers, so that takes a process."""
         program = PythonProgram()
+        if isinstance(source, FileSource) and file_use.may_change_files(source):
+            program = PythonProgram(may_change_files=True, file_names=file_use.file_names(source))
         if source.is_built_in and isinstance(source, FileSource):
             # A name such as hold-at-999...9 can still break one. A process will say how.
             with suppress(ValueError):

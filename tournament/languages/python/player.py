@@ -11,7 +11,6 @@ from tournament.engine.perfect import solve_here
 from tournament.engine.player import Positions
 from tournament.languages.language import Setting, Wanted
 from tournament.languages.observations import Observations, Offers, Proof
-from tournament.languages.players import Wrote
 from tournament.languages.process_player import ProcessPlayer
 from tournament.languages.python import messages  # noqa: F401  (So that from_json knows them.)
 from tournament.messages.faults import AskedForOtherRules, CannotBeSolvedFor, Fault
@@ -36,7 +35,6 @@ class PythonPlayer(ProcessPlayer):
         self.reads_scripts = not setting.is_confined  # A script shows the dice to come.
         self._solving_seconds = 0.0
         source = setting.source
-        self._in_place = setting.options.in_place and not setting.is_confined
         self._call(
             type(None),
             "open",
@@ -46,7 +44,7 @@ class PythonPlayer(ProcessPlayer):
             else {"kind": type(source).__name__, **vars(source)},
             rules=rules_to_json(setting.options.rules),
             entry=str(setting.entry) if setting.entry else None,
-            in_place=self._in_place,
+            in_place=setting.is_in_place,
             private=setting.private,
         )
         line.process.adopt()
@@ -65,7 +63,10 @@ class PythonPlayer(ProcessPlayer):
         self._call(type(None), "begin", seed=seed, in_order=in_order, watched=watched)
 
     def observe(self) -> Observations:
-        return self._call(Observations, "observe")
+        seen = self._call(Observations, "observe")
+        seen.discarded = self.changed_files()
+        seen.has_written |= bool(seen.discarded)  # Its process cannot see a shell or C code write.
+        return seen
 
     def besides_rows(self, positions: Positions) -> bytes:
         return positions.script or positions.opponent_scores.tobytes()
@@ -74,9 +75,6 @@ class PythonPlayer(ProcessPlayer):
         return msgspec.convert(told, Fault, dec_hook=from_json)
 
     def answer_aside(self, aside: dict[str, Any]) -> bytes:
-        is_file = isinstance(self.setting.source, FileSource)
-        if "wrote" in aside and is_file and not (self.setting.private or self._in_place):
-            raise Wrote(self)
         try:
             return self._optimal_play(rules_from_json(aside["solve"]))
         except TournamentError as error:

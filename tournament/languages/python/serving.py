@@ -54,8 +54,7 @@ def _child_for(opening: dict[str, Any], connection: Connection, activity: Activi
     fields = opening["source"]
     source = getattr(sources, fields.pop("kind"))(**fields)
     entry = Entry.parse(opening["entry"]) if opening["entry"] else None
-    stop = None if opening["in_place"] else connection.stop_before_writing
-    folder = Folder(source, opening["private"], stop)
+    folder = Folder(source, opening["private"], is_in_place=opening["in_place"])
     return Child(source, rules_from_json(opening["rules"]), entry, folder, activity)
 
 

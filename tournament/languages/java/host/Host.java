@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +25,6 @@ public final class Host {
     private volatile Code code = new Code(Map.of(), List.of());
     private Console console;
     private Answers answers;
-    private PrivateCopy privateCopy; // Null unless the entrant could change files.
     private Strategy strategy; // The latest load.
     private Games games; // The latest block.
 
@@ -100,7 +98,6 @@ public final class Host {
         String wanted = request.nextText();
         switch (wanted) {
             case "open" -> open(request);
-            case "copy" -> copy(request);
             case "load" -> load(request);
             case "begin" -> begin(request);
             case "weigh" -> result = weigh();
@@ -123,12 +120,6 @@ public final class Host {
         }
         answers = new Answers(words);
         code = new Code(classes, dataFiles);
-    }
-
-    private void copy(Request request) throws IOException {
-        Path original = Path.of(request.nextText());
-        Path copy = Path.of(request.nextText());
-        privateCopy = new PrivateCopy(original, copy, code.dataFiles());
     }
 
     private void load(Request request) throws ReflectiveOperationException {
@@ -161,12 +152,9 @@ public final class Host {
         return watch.sizeOfInstance();
     }
 
-    private Map<String, Object> report() throws IOException, ReflectiveOperationException {
+    private Map<String, Object> report() throws ReflectiveOperationException {
         Map<String, Object> seen = new HashMap<>();
         seen.put("luck_in_loading", Luck.wasDrawnInLoading());
-        if (privateCopy != null) {
-            seen.put("discarded", privateCopy.changedFiles());
-        }
         if (games != null && games.watch != null) {
             seen.putAll(games.watch.report());
         }
