@@ -3,7 +3,6 @@
 import io
 import json
 import struct
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -26,6 +25,7 @@ from tournament.pig.rules import Rules
 from tournament.processes.line import Line
 from tournament.processes.runtime import Launch
 from tournament.submissions.sources import FileSource
+from tournament.submissions.submission import Submission
 
 OWN = "/class/helper.py"
 ROWS = np.array([[0, 2, 0, 0, 1, 0, 0], [1, 3, 0, 0, 1, 0, 0]], np.int32)
@@ -39,7 +39,7 @@ SOUND_REPLIES = [
     {"fault": Fault(REASON, 3, {"f": ("x",)})},
     {"solve": {"rules": {"variant": "pig", "goal": 5, "sides": None}, "roll": ROLL}},
     {"printed": "hello"},
-    {"wrote": True},
+    {"unheard-of": True},
 ]
 SOUND = json.loads(json.dumps(SOUND_REPLIES, default=to_json))
 
@@ -90,7 +90,10 @@ def player_that_sends(sent):
         stack=list,
     )
     options = Options(rules=Rules(), sandbox=True)
-    source = FileSource(name="a", file="a.py", sha256="", text="", root="/class", visible=frozenset([Path(OWN)]))  # fmt: skip
+    submission = Submission(owner=None, file=OWN, root="/class")
+    source = FileSource(
+        name="a", file="a.py", sha256="", text="", root="/class", submission=submission
+    )
     line = Line(process, Launch(RUNTIME, COMMAND, ""), options.limits, lambda: None)
     return PythonPlayer(line, Setting(source, options, "/copy", show=lambda text: None))
 

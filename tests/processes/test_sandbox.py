@@ -271,7 +271,10 @@ def test_an_empty_warning_spoils_no_saved_run(cli):
         "--games",
         20,
     )
-    assert {"name": "a", "file": "class/a.py", "message": "", "kind": "x"} in cli("show", "--format", "json").json["warnings"]  # fmt: skip
+    forged = {"name": "a", "file": "class/a.py", "message": "", "kind": "x"}
+    assert (
+        forged | {"owner": None, "others": []} in cli("show", "--format", "json").json["warnings"]
+    )
 
 
 @needs_sandbox
