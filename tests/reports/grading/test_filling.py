@@ -161,6 +161,7 @@ def test_another_classs_gradebook_is_refused():
         ("Name,Pig,Quiz\nAnn Ash,8,", "", "--column: 'Pig' or 'Quiz'"),
         ("Name,Pig,Total,Saved\nAnn Ash,-,-,1767", "", "say which column"),
         ("Name,ID\nAnn Ash,101", "", "no column seems"),
+        ('Name,Comment,Pig\nAnn Ash,"oh,\nBo Birch,,\n', "", "on line 2 is never closed"),
         ("PK\x03\x04", "", "workbook"),
         ("", "", "no row of headings"),
         (SIMPLE, "--fill gone.csv", "cannot read gone.csv"),

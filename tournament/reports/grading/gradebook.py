@@ -3,9 +3,11 @@
 A CSV writer would choose its own quotes and line endings, so the cells are changed in the text.
 """
 
+import csv
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from tournament.submissions.roster_file import Row, rows_of
@@ -31,8 +33,10 @@ class Gradebook:
         data = read_bytes(path)
         text = decode(data)
         sheet = sheet_in(text)
+        rows = rows_of(sheet)
+        _refuse_an_open_quote(sheet, text)
         encoding = _encoding_of(data, text)
-        return cls(sheet, rows_of(sheet), _LINE.findall(data.decode(encoding)), encoding)
+        return cls(sheet, rows, _LINE.findall(data.decode(encoding)), encoding)
 
     def with_cells(self, column: int, values: Mapping[range, str]) -> bytes:
         """Return the file with these values in a column. Each is given by its record's lines."""
@@ -43,11 +47,19 @@ class Gradebook:
             lines[span.start : span.stop] = [changed] + [""] * (len(span) - 1)
         return "".join(lines).encode(self.encoding)
 
-    @property
+    @cached_property
     def records(self) -> list[Record]:
         """Those of its students, in the order of the file."""
         records = [record for row in self.rows for record in row.records]
         return sorted(records, key=lambda record: record.lines.start)
+
+
+def _refuse_an_open_quote(sheet: Sheet, text: str) -> None:
+    """Such a quote takes in the rest of the file, and would take in a further line too."""
+    start = sheet.records[-1].lines.start
+    lines = [*text.split("\n")[start:], "a further line"]
+    if len(list(csv.reader(lines, delimiter=sheet.separator, skipinitialspace=True))) == 1:
+        raise ValueError(f"a double quote on line {start + 1} is never closed")
 
 
 def _encoding_of(data: bytes, text: str) -> str:
@@ -75,5 +87,5 @@ def _with_cell(record: str, column: int, value: str, separator: str) -> str:
 def _cells_as_written(record: str, separator: str) -> list[str]:
     """Split a record where the csv module does, but keep every quote and space."""
     mark = re.escape(separator)
-    cell = re.compile(rf'((?: *"(?:[^"]|"")*+"?)?[^{mark}]*){mark}')
+    cell = re.compile(rf'((?: *"(?:[^"]|"")*+")?[^{mark}]*){mark}')
     return cell.findall(record + separator)

@@ -31,11 +31,9 @@ def placed(grades: Sequence[Grade], rows: Sequence[Row]) -> Placed:
         if grade.points is None:
             continue
         row, problem = matched.rows.get(student.key), matched.problems.get(student.key)
-        if (
-            row
-            and not problem
-            and not (ids_are_shared and _may_be_a_namesakes(row, student, roster))
-        ):
+        if row and ids_are_shared and _may_be_a_namesakes(row, student, roster):
+            row = None
+        if row and not problem:
             result.rows[row] = grade
             continue
         possible = roster.with_name(student.name)
