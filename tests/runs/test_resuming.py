@@ -1,122 +1,139 @@
-"""Interrupting a run, and finishing it with `--resume`."""
+"""Interrupting a real run, and finishing it with `--resume`."""
 
 import os
+import shlex
 import shutil
 import signal
+from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
-from support import (
-    HOLD_AT_20,
-    names,
-    posix_only,
-    start,
-    wait_until,
-    write,
-)
+from pinned import PINNED, expected_run, without_new_keys
+from playing import after_each_batch, holders, is_alive
+from support import HOLD_AT_20, holds_at, posix_only, start, wait_until, write
 
-# It stalls while the file "stall" exists, which holds a run still at a point of the test's choosing.
-GATED = """
-    import os, random, time
-    import _limit
-    calls = 0
-    def should_roll(turn_total, opponent_score):
-        global calls
-        calls += 1
-        if calls == 4000:
-            blocks, stall = (os.path.join(os.environ["GATE"], name) for name in ("blocks", "stall"))
-            open(blocks, "a").write(".")
-            while os.path.exists(stall) and os.path.getsize(blocks) > 25:
-                open(stall + "ed", "w")
-                time.sleep(0.05)
-            time.sleep(0.08 * os.path.exists(stall))
-        return turn_total < _limit.LIMIT + random.random()
-"""
-LONG_RUN = [
-    "run",
-    "class",
-    "hold-at-20",
-    "hold-at-25",
-    "--seed",
-    5,
-    "--timeout",
-    200,
-    "--goal",
-    40,
-    "--games",
-    20_000,
-]
+from tournament import TournamentError
+from tournament.runs import table_plan
+
+AS_JSON = ("--format", "json")
 
 
-def copy_folder(source, target):
-    return shutil.copytree(source, target, copy_function=shutil.copyfile)  # Wine lacks CopyFile2.
+@contextmanager
+def stalled(*arguments):
+    """The command in a process of its own, once an entrant has made the file "stalled"."""
+    with start(*arguments) as process:
+        try:
+            wait_until(lambda: os.path.exists("stalled") or process.poll() is not None)
+            assert process.poll() is None, process.stderr.read()
+            yield process
+        finally:
+            process.kill()
 
 
-@pytest.fixture
-def stalled(tmp_path, monkeypatch):
-    """A run that has kept some progress, and is now waiting for an entrant."""
-    write("class/gated.py", GATED)
-    write("class/_limit.py", "LIMIT = 12")
-    write("class/broken.py", "1/0")
-    write("class/brokenann_7_8_strategy.py", "1/0")  # A student's.
-    monkeypatch.setenv("GATE", str(tmp_path))
-    write("stall", "")
-    process = start(*LONG_RUN, "--jobs", 1)
-    wait_until(lambda: (tmp_path / "stalled").exists() or process.poll() is not None)
+def end(process, signal_number):
+    """Send the signal, and wait until the process has gone with all that it started."""
     children = psutil.Process(process.pid).children(recursive=True)
-    assert children and list(tmp_path.glob("results/*/unfinished.npz"))
-    yield process, children
-    process.kill()
-    process.communicate()
-
-
-def is_alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    assert children
+    process.send_signal(signal_number)
+    output = process.communicate(timeout=60)
+    wait_until(lambda: not any(map(is_alive, children)), seconds=20)
+    return output
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_an_interrupted_run_leaves_nothing_running_and_resumes(
-    cli, stalled, tmp_path, monkeypatch, name
-):
-    process, children = stalled
-    process.send_signal(getattr(signal, name))
-    out, err = process.communicate(timeout=60)
-    if name != "SIGKILL":
+@pytest.mark.parametrize("signal_name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_an_interrupted_run_resumes_to_the_pinned_result(cli, refused, monkeypatch, signal_name):
+    """Its entrant adds a dot to "blocks" for each block, and waits while "stall" exists."""
+    expected = expected_run("resumed")
+    _, *arguments = shlex.split(expected["command"])
+    shutil.copytree(PINNED / "gated", "gated")
+    monkeypatch.setenv("GATE", os.getcwd())
+    write("stall", "")
+
+    with stalled(*arguments, "--jobs", 1) as process:
+        assert "still going on" in refused("run", "--resume", status=1)
+        out, err = end(process, getattr(signal, signal_name))
+    if signal_name != "SIGKILL":
         assert (process.returncode, out) == (130, "")
         assert err.splitlines()[-1] == "Interrupted. `tournament run --resume` finishes the run."
-    wait_until(lambda: not any(map(is_alive, children)), seconds=20)
+    assert "is unfinished" in refused("show", status=1)
+
     os.remove("stall")
     os.remove("blocks")
-    unbroken = cli(*LONG_RUN, "--no-save", "--format", "json").json
-    blocks = os.path.getsize("blocks")
-    write("class/latecomer.py", HOLD_AT_20)
-    monkeypatch.chdir("class")
-    resumed = cli("run", "--resume", "--results", "../results", "--format", "json")
-    assert resumed.json == unbroken and "Leaving out class/latecomer.py" in resumed.err
-    assert os.path.getsize("../blocks") - blocks < blocks  # It did not start from nothing.
-    assert len(list(tmp_path.glob("results/*/*"))) == 3
+    resumed = cli("run", "--resume", *AS_JSON).json
+    assert without_new_keys(resumed, expected) == expected
+    assert os.path.getsize("blocks") < 60  # Three pairings of 20, if it started from nothing.
+    saved = {file.name for file in Path().glob("results/*/*")}
+    assert saved == {"run.json", "standings.csv", "decisions.npz"}
 
 
-def test_resume_refuses_what_would_change_the_result(cli, refused, stalled):
-    assert "still going on" in refused("run", "--resume", status=1)
-    stalled[0].kill()
-    stalled[0].wait()
-    os.remove("stall")
-    assert "is unfinished" in refused("show", status=1)
-    assert "cannot change --seed" in refused("run", "--resume", "--seed", 6)
-    assert "cannot change its entrants" in refused("run", "optimal", "--resume")
-    for file, original in (("class/gated.py", GATED), ("class/_limit.py", "LIMIT = 12")):
-        write(file, original.replace("12", "13") + "\n\n")
-        assert f"{file} has changed" in refused("run", "--resume", status=1)
-        os.remove(file)
-        assert f"{file} has gone" in cli("run", "--resume", status=1).err
-        write(file, original)
-    copy_folder("class", "moved/class")
-    shutil.move("results", "moved")
-    shutil.rmtree("class")
-    os.chdir("moved")
-    assert "gated" in names(cli(*LONG_RUN, "--format", "json", "--resume").json["standings"])
+COMMAND = ("run", "class", *holders(9, 12), "--goal", 20, "--games", 200, "--seed", 5)
+
+
+@pytest.fixture
+def interrupt(cli):
+    """Runs a command in this process, whose disk fills up once the totals meet a condition."""
+
+    def invoke(*arguments, when=lambda totals: True):
+        def fill_the_disk(totals):
+            if when(totals):
+                raise TournamentError("the disk is full.")
+
+        with pytest.MonkeyPatch.context() as patch:
+            after_each_batch(patch, fill_the_disk)
+            assert "the disk is full" in cli(*arguments, status=1).err
+
+    return invoke
+
+
+def test_a_class_resumes_from_elsewhere_and_without_latecomers(cli, interrupt):
+    write("here/class/ann.py", "from _limit import LIMIT\n" + holds_at("LIMIT"))
+    write("here/class/_limit.py", "LIMIT = 5")
+    write("here/class/broken.py", "1/0")
+    write("here/class/brokenbo_7_8_strategy.py", "1/0")  # A student's.
+    os.chdir("here")
+    unbroken = cli(*COMMAND, "--no-save", *AS_JSON).json
+    interrupt(*COMMAND)
+    os.chdir("..")
+    os.rename("here", "moved")
+
+    write("moved/class/_limit.py", "LIMIT = 6")
+    refusal = cli("run", "--resume", "--results", "moved/results", status=1).err
+    assert "class/_limit.py has changed" in refusal
+
+    write("moved/class/_limit.py", "LIMIT = 5")
+    write("moved/class/latecomer.py", HOLD_AT_20)
+    resumed = cli(*COMMAND, "--resume", "--results", "moved/results", *AS_JSON)
+    assert resumed.json == unbroken
+    assert "Leaving out class/latecomer.py" in resumed.err
+
+
+def test_a_download_resumes_though_it_is_unpacked_elsewhere(cli, interrupt):
+    write("moodle/Ann Ash_1_assignsubmission_file_/pig.py", "import n\n" + holds_at("n.LIMIT"))
+    write("moodle/Ann Ash_1_assignsubmission_file_/n.py", "LIMIT = 5")
+    shutil.make_archive("class", "zip", "moodle")
+    interrupt("run", "class.zip", "hold-at-9", "--goal", 20)
+    assert len(cli("run", "--resume", *AS_JSON).json["standings"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "refusal"),
+    [("--seed 6", "--seed"), ("--players 3", "--players"), ("optimal", "its entrants")],
+)
+def test_the_command_cannot_be_changed(refused, interrupt, change, refusal):
+    interrupt("run", *holders(4, 9, 12), "--goal", 20, "--seed", 5)
+    assert f"cannot change {refusal}" in refused("run", *change.split(), "--resume")
+
+
+def test_a_sample_resumes_after_it_has_grown(cli, interrupt, monkeypatch):
+    monkeypatch.setattr(table_plan, "MAX_COMPLETE", 0)
+    tables_at_first = 4 * table_plan.MIN_ROUNDS
+    command = "run", *holders(2, 4, 9, 12), "--players", 3, "--goal", 20, "--seed", 1
+    unbroken = cli(*command, "--no-save", *AS_JSON).json
+    interrupt(*command, when=lambda totals: len(totals.sums) > tables_at_first)
+
+    tables = []
+    after_each_batch(monkeypatch, lambda totals: tables.append(len(totals.sums)))
+    assert cli("run", "--resume", *AS_JSON).json == unbroken
+    assert min(tables) > tables_at_first  # It did not start from nothing.

@@ -46,7 +46,7 @@ class Passed(TypedDict):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Checked(Shown):
-    """What `check` lineup."""
+    """What `check` found."""
 
     rows: list[Passed]
     rejections: list[Rejection]

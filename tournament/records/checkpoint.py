@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from time import monotonic
 from typing import Self
@@ -16,8 +16,9 @@ from tournament.messages.live import TooSlowToTabulate
 from tournament.options.options import Options
 from tournament.records import unfinished
 from tournament.records.folders import PLAN_FILE, new_run_folder
+from tournament.records.hashes import Helpers, check_sources, source_hashes
 from tournament.records.totals import Totals
-from tournament.records.unfinished import Hashes, Plan, Request
+from tournament.records.unfinished import Plan, Request
 from tournament.submissions.sources import Source, sha256_of
 from tournament.support.errors import TournamentError
 from tournament.support.files import InUse
@@ -61,6 +62,7 @@ class FolderCheckpoint(Checkpoint):
         self.live_by_speed = tuple(plan.live_by_speed)
         self._results = results
         self._plan = plan
+        self._helpers = Helpers(is_confined=plan.request().options.sandbox)
         self._folder = folder
         self._is_new = folder is None
         self._lock: FileLock | None = None
@@ -160,19 +162,15 @@ class FolderCheckpoint(Checkpoint):
             self._lock.release()
 
     def note_sources(self, sources: Sequence[Source]) -> None:
-        files = {source.file or source.name: source.sha256 for source in sources}
         if self._plan.files is None:
-            self._plan.files = files
+            self._plan.files = source_hashes(sources)
             self._save_plan()
-            return
-        _refuse_changes(self._plan.files, files)
-        for source in sources:
-            if source.file in self._plan.helpers:
-                helpers = self._plan.helpers[source.file]
-                _refuse_changes(helpers, _hashes_of(helpers, source))
+        else:
+            check_sources(self._plan.files, sources)
+            self._helpers.check(self._plan.helpers, sources)
 
     def note_field(self, players: Sequence[Verdict], rejected: Sequence[Rejection]) -> None:
-        self._plan.helpers = _helpers_of(players)
+        self._plan.helpers = self._helpers.hashes(players)
         self._plan.rejected = [*self.rejected, *rejected]
         self._plan.live_by_speed = [player.name for player in players if is_live_by_speed(player)]
         self._save_plan()
@@ -203,42 +201,3 @@ class FolderCheckpoint(Checkpoint):
 def is_live_by_speed(player: Verdict) -> bool:
     """Say whether it is played live only because of how long it took on this machine."""
     return player.live is not None and isinstance(player.live.why, TooSlowToTabulate)
-
-
-def _helpers_of(players: Sequence[Verdict]) -> dict[str, Hashes]:
-    helpers: dict[str, Hashes] = {}
-    for player in players:
-        source = player.entrant.source
-        if source.file and player.helpers:
-            real_folder = os.path.dirname(source.path)
-            shown_folder = Path(source.file).parent
-            shown = [
-                (shown_folder / os.path.relpath(path, real_folder)).as_posix()
-                for path in player.helpers
-            ]
-            helpers.setdefault(source.file, {}).update(_hashes_of(shown, source))
-    return helpers
-
-
-def _hashes_of(helpers: Iterable[str], source: Source) -> Hashes:
-    """Hash those of a source's helpers that exist. They are named as the user knows them.
-
-    That may not be where they are: a zip's files are unpacked somewhere else each time.
-    """
-    real_folder = Path(source.path).parent
-    shown_folder = Path(source.file or "").parent
-    hashes = {}
-    for helper in helpers:
-        path = real_folder / Path(helper).relative_to(shown_folder)
-        with contextlib.suppress(OSError):
-            hashes[helper] = sha256_of(path.read_bytes())
-    return hashes
-
-
-def _refuse_changes(before: Hashes, now: Hashes) -> None:
-    for file, digest in before.items():
-        if now.get(file) != digest:
-            what = "has changed" if file in now else "has gone"
-            raise TournamentError(
-                f"Cannot resume: {file} {what} since the run began. Restore it, or start anew."
-            )

@@ -23,14 +23,13 @@ from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.records.folders import PLAN_FILE
+from tournament.records.hashes import Hashes
 from tournament.records.totals import Totals
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing, write_archive
 from tournament.support.version import __version__
 
 TOTALS_FILE = "unfinished.npz"
-
-Hashes = dict[str, str]  # The SHA-256 of each file, by the name that the user knows it by.
 
 
 class Request(NamedTuple):
@@ -75,7 +74,8 @@ def read_plan(folder: Path) -> Plan:
         saved = json.loads(path.read_bytes())
         if saved["version"] != __version__:
             raise TournamentError(
-                f"{folder} was begun by version {saved['version']}, and only that can finish it."
+                f"{folder} was begun by version {saved['version']}, and only that can finish it. "
+                f"This is {__version__}. Use that version, or start a new run."
             )
         plan = msgspec.convert(saved, Plan, dec_hook=from_json)
         plan.request()  # Damaged options should show here too.
