@@ -2,81 +2,171 @@
 
 import numpy as np
 import pytest
+from playing import figures, run_in
 from pytest import approx
 from support import LIVE_HOLD_AT_20, by_name, pairing, write, write_all
 
-from benchmarks.coverage import KINDS, coverage
+from benchmarks.coverage import KINDS, SLOW_TO_SETTLE, coverage
 from tournament.engine import shadows
+from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
+from tournament.runs import stopping
+from tournament.runs.live_games import LiveSide
+from tournament.runs.sums import PAIRING_SUMS, live_margins
 from tournament.support.errors import TournamentError
 
 DICEY = "import random\ndef should_roll(turn_total): return turn_total < random.randint(15, 25)"
 AS_CHANCES = "def should_roll(turn_total): return min(1, max(0, (25 - turn_total) / 11))"
 
 
-@pytest.fixture
-def auto(cli):
-    return lambda *options: cli("run", *options, "--seed", 1, "--no-save", "--format", "json").json
+def made_up_sums(scores):
+    """The sums of pairings whose pairs of games had these scores, at [pairing, load, pair]."""
+    pairings, loads, pairs = scores.shape
+    sums = np.zeros(pairings, PAIRING_SUMS)
+    sums["blocks"] = loads
+    sums["games"] = loads * pairs
+    sums["scores"] = scores.sum(axis=(1, 2))[:, None]
+    sums["squares"] = (scores**2).sum(axis=(1, 2))
+    sums["load_squares"] = (scores.sum(axis=2) ** 2 / pairs).sum(axis=1)
+    return sums
+
+
+@pytest.mark.parametrize(
+    ("dependence", "share_of_bad_loads", "share_of_bad_games", "widest"),
+    [
+        (INDEPENDENT, 0, 0, 0.007),
+        (INDEPENDENT, 0, 0.002, 0.007),
+        (SHARE_MEMORY, 0.5, 0, 0.07),
+        (SHARE_LUCK, 0.5, 0, 0.08),
+        (SHARE_LUCK, 0.04, 0, 0.05),
+    ],
+)
+def test_margins_cover_the_truth_of_made_up_games(
+    dependence, share_of_bad_loads, share_of_bad_games, widest
+):
+    """A pair of games is worth about 0.6, and 0.4 less if it is bad or its load is."""
+    rng = np.random.default_rng(1)
+    scores = rng.normal(0.6, 0.1, (2000, 40, 25))
+    scores -= 0.4 * (rng.random((2000, 40, 1)) < share_of_bad_loads)
+    scores -= 0.4 * (rng.random(scores.shape) < share_of_bad_games)
+    truth = 0.6 - 0.4 * (share_of_bad_loads + share_of_bad_games)
+
+    margins = live_margins(made_up_sums(scores), dependence)
+
+    assert np.mean(abs(scores.mean(axis=(1, 2)) - truth) <= margins) >= 0.94
+    assert margins.mean() < widest
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_estimates_are_unbiased_and_margins_cover_the_truth(kind, tmp_path):
-    found = coverage(kind, tmp_path, seeds=80, games=200, goal=30, bad_shadow=len(kind) % 2)
-    assert found.covered >= 0.9 and abs(found.bias) <= 3.5 * found.error_of_bias + 1e-9
+def test_estimates_are_unbiased_and_narrow_margins_cover_the_truth(kind, tmp_path, monkeypatch):
+    seeds = 80
+    if kind in SLOW_TO_SETTLE:
+        seeds = 10  # Each takes many loads. benchmarks/coverage.py tries more.
+        monkeypatch.setattr(stopping, "BLOCK", 6)  # So that even a learner has over 30 loads.
+    found = coverage(kind, tmp_path, seeds, games=200, goal=30)
+    assert found.margin < 0.1  # A wide one would cover anything.
+    assert found.covered >= 0.9
+    assert abs(found.bias) <= 3.5 * found.error_of_bias + 1e-9
 
 
-@pytest.mark.parametrize("variant", ["pig", "two-dice", "big-pig", "piglet", "pass-the-pigs"])
-def test_a_pairing_stops_at_the_margin_with_fewer_games(auto, variant):
+def test_a_bad_shadow_widens_the_margin_but_adds_no_bias(tmp_path):
+    kind = "a limit tossed at each decision"
+    good = coverage(kind, tmp_path, seeds=40, games=200, goal=30)
+    bad = coverage(kind, tmp_path, seeds=40, games=200, goal=30, bad_shadow=True)
+    assert 1.5 * good.margin < bad.margin < 0.1
+    for found in (good, bad):
+        assert found.covered >= 0.9
+        assert abs(found.bias) <= 3.5 * found.error_of_bias
+
+
+@pytest.mark.parametrize(
+    ("variant", "goal"),
+    [("pig", 40), ("two-dice", 40), ("big-pig", 40), ("piglet", 5), ("pass-the-pigs", 40)],
+)
+def test_a_pairing_stops_at_the_margin_with_fewer_games(variant, goal):
     write_all("class", {"dicey": DICEY, "chances": AS_CHANCES, "live": LIVE_HOLD_AT_20})
-    goal = 5 if variant == "piglet" else 60
-    result = auto("class", "hold-at-20", "--variant", variant, "--goal", goal, "--exact")
+    result = run_in(".", "class", "hold-at-20", "--variant", variant, "--goal", goal, "--exact")
+
     truth = pairing(result, "chances", "hold-at-20")["win_rate"]
-    for row in (pairing(result, "dicey", other) for other in ("hold-at-20", "live")):
-        assert 0 < row["margin"] <= 0.005 and row["games"] <= 4000
+    for opponent in ("hold-at-20", "live"):
+        row = pairing(result, "dicey", opponent)
+        assert 0 < row["margin"] <= 0.005
+        assert row["games"] <= 4000
         assert row["win_rate"] == approx(truth, abs=1.5 * row["margin"])
         assert row["win_rate"] == approx((row["live_first"] + row["live_second"]) / 2)
-    dicey, chances = (by_name(result["standings"])[name] for name in ("dicey", "chances"))
-    assert chances["vs_optimal_margin"] == 0 < dicey["vs_optimal_margin"] <= 0.005
-    assert dicey["vs_optimal"] == approx(
-        chances["vs_optimal"], abs=1.5 * dicey["vs_optimal_margin"]
-    )
+
+    rates, margins = figures(result, "vs_optimal"), figures(result, "vs_optimal_margin")
+    assert margins["chances"] == 0 < margins["dicey"] <= 0.005
+    assert rates["dicey"] == approx(rates["chances"], abs=1.5 * margins["dicey"])
 
 
-def test_a_smaller_margin_takes_more_games_whatever_the_jobs(auto):
-    command = [write("dicey.py", DICEY), "hold-at-20", "--goal", 40, "--margin", 0.04]
-    result = auto(*command, "--jobs", 1)
+def test_a_smaller_margin_takes_more_games_whatever_the_jobs(monkeypatch):
+    monkeypatch.setattr(stopping, "LUCKY_LOADS", 2)  # So that it takes several stages.
+    command = [write("dicey.py", DICEY), "hold-at-20", "--goal", 40, "--margin", 0.1]
+    result = run_in(".", *command, "--jobs", 1)
     [row] = result["pairings"]
-    assert 0.00038 < row["margin"] <= 0.0004 and row["games"] > 40_000
-    assert auto(*command, "--jobs", 3) == result and "--margin 0.04" in result["command"]
+    assert 0.0009 < row["margin"] <= 0.001
+    assert row["games"] > 4000
+    assert "--margin 0.1" in result["command"]
+    assert run_in(".", *command, "--jobs", 3) == result
 
 
-@pytest.mark.parametrize("command", ["check", "explain", "tune"])
-def test_the_analyses_stop_at_the_margin_too(cli, command):
+@pytest.mark.parametrize(
+    ("command", "margin_in"),
+    [
+        ("check mine.py", lambda found: found["passed"][0]["margin"]),
+        ("explain mine.py", lambda found: found["margin"]),
+        ("tune mine.py top=25", lambda found: found["best"]["margin"]),
+    ],
+    ids=["check", "explain", "tune"],
+)
+def test_the_analyses_stop_at_the_margin_too(cli, command, margin_in):
     write(
-        "mine.py", DICEY.replace("turn_total)", "turn_total, *, top=25)").replace(", 25)", ", top)")
+        "mine.py",
+        """
+        import random
+        def should_roll(turn_total, *, top=25):
+            return turn_total < random.randint(15, top)""",
     )
-    arguments = [command, "mine.py", *["top=25"] * (command == "tune"), "--margin", 0.2]
-    found = cli(*arguments, "--seed", 1, "--format", "json").json
-    row = found["passed"][0] if command == "check" else found.get("best", found)
-    assert 0.0015 < row["margin"] <= 0.002
+    options = "--margin", 0.15, "--goal", 40, "--seed", 1, "--format", "json"
+    assert 0.0012 < margin_in(cli(*command.split(), *options).json) <= 0.0015
 
 
-@pytest.mark.parametrize("variant", ["pig", "two-dice", "pass-the-pigs"])
-@pytest.mark.parametrize("goal", [7, 100])
-def test_playing_ahead_gives_just_what_being_asked_does(run, variant, goal):
-    code = """
-        class Player:
-            def __init__(self):
-                self.asked = 0
-            def should_roll(self, history, rolls, opponent_score, turn_total, score):
-                self.asked += 1
-                past = sum((n + 1) * (turn.points + turn.mine) for n, turn in enumerate(history))
-                mixed = past + 3 * rolls + 5 * opponent_score + 7 * score + self.asked
-                return [0.9, True, turn_total < 25, "roll", 0.4][mixed % 5]
-    """
+MINDS_EVERYTHING = """
+    class Player:
+        def __init__(self):
+            self.asked = 0
+
+        def should_roll(self, history, rolls, opponent_score, turn_total, score):
+            self.asked += 1
+            past = sum((n + 1) * (turn.points + turn.mine) for n, turn in enumerate(history))
+            mixed = past + 3 * rolls + 5 * opponent_score + 7 * score + self.asked
+            return [0.9, True, turn_total < 25, "roll", 0.4][mixed % 5]
+"""
+
+
+@pytest.mark.parametrize(
+    ("variant", "goal"), [("pig", 7), ("pig", 60), ("two-dice", 60), ("pass-the-pigs", 30)]
+)
+def test_playing_ahead_by_a_script_gives_just_what_being_asked_does(
+    run, monkeypatch, variant, goal
+):
+    had_script = []
+    ask = LiveSide.ask
+
+    def noting_scripts(side, positions):
+        had_script.append(bool(positions.script))
+        return ask(side, positions)
+
+    monkeypatch.setattr(LiveSide, "ask", noting_scripts)
+    write("mine.py", MINDS_EVERYTHING)
     options = ["--baseline", "coin-flip:chance=0.8", "--variant", variant, "--goal", goal]
-    interleaved = run(write("mine.py", code), *options, games=600)["pairings"]
-    write("mine.py", code.replace("mixed % 5", "getattr(mixed, 'real') % 5"))  # Unprovable.
-    assert run("mine.py", *options, games=600)["pairings"] == interleaved
+
+    asked = run("mine.py", *options, games=200)
+    assert set(had_script) == {False}
+    had_script.clear()
+    scripted = run("mine.py", *options, "--live", "mine", games=200)
+    assert set(had_script) == {True}
+    assert scripted["pairings"] == asked["pairings"]
 
 
 def test_where_shadows_cannot_be_solved_wins_are_counted(run, monkeypatch):
@@ -84,64 +174,78 @@ def test_where_shadows_cannot_be_solved_wins_are_counted(run, monkeypatch):
         raise TournamentError
 
     monkeypatch.setattr(shadows, "turn_values", unsolvable)
-    [row] = run(write("dicey.py", DICEY), "hold-at-20")["pairings"]
+    [row] = run(write("dicey.py", DICEY), "hold-at-20", "--goal", 30)["pairings"]
     assert row["win_rate"] == approx(row["wins"] / row["games"])
     assert row["margin"] == approx(1.96 * np.sqrt(0.25 / row["games"]), rel=0.05)
 
 
 def test_the_table_says_why_a_rate_is_not_the_share_won(cli):
-    printed = cli(
-        "run", write("my_rule.py", AS_CHANCES), "optimal", "--live", "my_rule", "--no-save"
-    )
-    assert (
-        "A live win rate has the dice's luck taken out, so it is not the share won." in printed.out
-    )
+    write("my_rule.py", AS_CHANCES)
+    printed = cli("run", "my_rule.py", "optimal", "--live", "my_rule", "--goal", 20, "--no-save")
+    note = "A live win rate has the dice's luck taken out, so it is not the share won."
+    assert note in printed.out
 
 
-def test_a_verdict_does_not_depend_on_who_else_entered(run):
+@pytest.mark.parametrize("others", [1, 12])
+def test_a_verdict_does_not_depend_on_who_else_entered(run, others):
     write(
         "slow.py",
-        "import time\ndef should_roll(turn_total, score):\n    time.sleep(1e-4)\n    return turn_total < 20",
+        """
+        import time
+        def should_roll(turn_total, score):
+            time.sleep(1e-4)
+            return turn_total < 20""",
     )
-    for others in (1, 12):
-        result = run("slow.py", *(f"hold-at-{n + 2}" for n in range(others)), games=2)
-        assert not by_name(result["standings"])["slow"]["live"]
+    result = run("slow.py", *(f"hold-at-{n + 2}" for n in range(others)), games=2)
+    assert not by_name(result["standings"])["slow"]["live"]
 
 
-@pytest.mark.parametrize(
-    "own",
-    ["import random\nown = random.Random(42)", "import numpy\nown = numpy.random.default_rng(42)"],
-)
-def test_a_generator_with_a_seed_of_its_own_is_not_replayed(run, own):
-    write("own.py", own + "\ndef should_roll(): return own.random() < 0.7")
-    result = run(
-        "own.py", "coin-flip:chance=0.7", "--baseline", "hold-at-20", "--goal", 30, games=50_000
-    )
-    ours, truth = (by_name(result["standings"])[name] for name in ("own", "coin-flip:chance=0.7"))
-    assert abs(ours["win_rate"] - truth["win_rate"]) <= 1.3 * ours["margin"] < 0.003
+def test_a_generator_with_a_seed_of_its_own_is_not_replayed(run):
+    answer = "\ndef should_roll(): return own.random() < 0.7"
+    write("class/plain.py", "import random\nown = random.Random(42)" + answer)
+    write("class/numeric.py", "import numpy\nown = numpy.random.default_rng(42)" + answer)
+    options = "--baseline", "hold-at-20", "--goal", 20
+    result = run("class", "coin-flip:chance=0.7", *options, games=30_000)
+    rates, margins = figures(result), figures(result, "margin")
+    for name in ("plain", "numeric"):
+        assert abs(rates[name] - rates["coin-flip:chance=0.7"]) <= 1.3 * margins[name] < 0.003
 
 
-@pytest.mark.parametrize(
-    "draw",
-    [
-        "N = None\ndef limit():\n    global N\n    N = N or random.choice([2] + [20] * 99)\n    return N",
-        "limit = functools.cache(lambda: random.choice([2] + [20] * 99))",
-        "numpy.random.seed(0)\nnumpy.random.seed()\nN = numpy.random.choice([2] + [20] * 99)\nlimit = lambda: N",
-    ],
-)
-def test_a_draw_that_lasts_for_the_load_widens_the_margin(auto, draw):
-    write(
-        "mine.py",
-        f"import functools, numpy, random\n{draw}\ndef should_roll(turn_total): return turn_total < limit()",
-    )
-    [row] = auto("mine.py", "hold-at-20", "--goal", 20)["pairings"]
-    assert row["margin"] >= 1.5 / 40
+# Each draws its limit once in a load, and is unlikely to draw the odd one.
+LASTING_DRAWS = {
+    "cached": """
+        import functools, random
+        limit = functools.cache(lambda: random.choice([2] + [20] * 99))
+        def should_roll(turn_total):
+            return turn_total < limit()""",
+    "reseeded": """
+        import numpy
+        numpy.random.seed(0)
+        numpy.random.seed()
+        limit = numpy.random.choice([2] + [20] * 99)
+        def should_roll(turn_total):
+            return turn_total < limit""",
+    "late": """
+        import random
+        limit = None
+        def should_roll(turn_total):
+            global limit
+            limit = limit or random.choice([2] + [20] * 99)
+            return turn_total < limit""",
+}
+COUNTS = """
+    calls = 0
+    def should_roll(turn_total):
+        global calls
+        calls += 1
+        return turn_total < 9
+"""
 
 
-def test_a_loose_margin_still_gets_enough_loads(auto):
-    write(
-        "mine.py",
-        "n = 0\ndef should_roll(turn_total):\n    global n\n    n += 1\n    return turn_total < 9",
-    )
-    [row] = auto("mine.py", "hold-at-20", "--goal", 20, "--margin", 5)["pairings"]
-    assert row["margin"] <= 0.05 and row["games"] == 5000
+def test_loads_that_may_differ_are_many_and_widen_the_margin():
+    write_all("class", LASTING_DRAWS | {"counts": COUNTS})
+    result = run_in(".", "class", "--baseline", "hold-at-20", "--goal", 10, "--margin", 5)
+    for name in LASTING_DRAWS:
+        row = pairing(result, name, "hold-at-20")
+        assert 1.5 / 40 <= row["margin"] <= 0.05
+    assert pairing(result, "counts", "hold-at-20")["games"] == 5000

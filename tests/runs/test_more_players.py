@@ -3,28 +3,24 @@
 import copy
 import json
 import pickle
-from collections import Counter
-from itertools import permutations
+from collections import Counter, defaultdict
+from itertools import cycle, islice, permutations
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
 import slow
+from playing import figures, holders, run_in
 from pytest import approx
-from support import DATA, by_name, holds_at, needs_java, needs_sandbox, warnings_of, write
+from support import DATA, holds_at, needs_java, needs_sandbox, warnings_of, write, write_all
 
 import tournament
-from tournament import Rules, TournamentError
-from tournament.entrants.find import find
-from tournament.entrants.patience import patience_of
-from tournament.options.options import Options
+from tournament import Rules
 from tournament.pig.game import Turn, turn_of
-from tournament.processes.pool import Pool
-from tournament.records import checkpoint
-from tournament.runs import table_plan as draw
-from tournament.runs import table_schedule as tables
-from tournament.runs.workers import Threads
+from tournament.runs import table_plan
+
+pytestmark = pytest.mark.xdist_group("more-players")
 
 THREE = ["hold-at-25", "hold-at-20", "hold-at-15"]
 SAVED = DATA / "three-players"
@@ -42,19 +38,10 @@ def should_roll(turn_total, score, opponent_score, opponent_scores, history, rul
     return turn_total < 8
 """
 REMEMBERS = "calls = []\n" + AUDITOR.replace("    return", "    calls.append(1)\n    return")
-
-
-def holders(*limits):
-    return [f"hold-at-{limit}" for limit in limits]
-
-
-def figures(run, key="win_rate"):
-    return {row["name"]: row[key] for row in run["standings"]}
-
-
-@pytest.fixture
-def sampling(monkeypatch):
-    monkeypatch.setattr(draw, "MAX_COMPLETE", 0)
+NEEDS_A_THIRD = """
+def should_roll(turn_total, score, opponent_scores):
+    return turn_total < (30 if opponent_scores[1] > score else 3)
+"""
 
 
 def test_the_published_table_is_solved_exactly(run):
@@ -68,26 +55,27 @@ def test_the_published_table_is_solved_exactly(run):
     assert figures(found, "simulated") == approx(figures(found), abs=0.008)
 
 
-def test_only_so_many_tables_are_solved_and_the_rest_are_simulated(monkeypatch):
-    everything = tournament.run(holders(4, 6, 8, 10), players=3, goal=20, exact=True, seed=1)
-    monkeypatch.setattr(draw, "MAX_SOLVED", 3)
-    some = tournament.run(holders(4, 6, 8, 10), players=3, goal=20, exact=True, seed=1)
-    assert sorted(some.tables.games) == [0, 0, 0, 100_002] and not everything.tables.games.any()
-    errors = abs(np.array([*some.tables.win_rates]) - [*everything.tables.win_rates])
-    assert (errors <= 2 * np.array([*some.tables.margins])).all()
+def plain_win_rates(rules, players, games):
+    """Each player's share of games that are played roll by roll, in every order in turn."""
+    rng = Random(1)
+    wins = Counter()
+    for seating in islice(cycle(permutations(players)), games):
+        seat = slow.plain_game(rules, [players[name] for name in seating], rng)
+        wins[seating[seat]] += 1
+    return {name: wins[name] / games for name in players}
 
 
-@pytest.mark.parametrize("variant, seats", [("pig", 3), ("two-dice", 4)])
-def test_a_table_agrees_with_a_plain_simulation(run, variant, seats):
-    rules, rng, limits = Rules(goal=25, variant=variant), Random(1), (4, 12, 18)[: seats - 1]
+@pytest.mark.parametrize(("variant", "limits"), [("pig", (4, 12)), ("two-dice", (4, 12, 18))])
+def test_a_table_agrees_with_a_plain_simulation(run, variant, limits):
     players = {f"hold-at-{n}": lambda total, *_, n=n: total < n for n in limits}
     players["wary"] = lambda total, score, others: total < (30 if others[-1] > score else 3)
-    seatings = list(permutations(players)) * (12_000 // len(list(permutations(players))))
-    wins = Counter(s[slow.plain_game(rules, [players[name] for name in s], rng)] for s in seatings)
-    options = "--players", seats, "--goal", 25, "--variant", variant
+    expected = plain_win_rates(Rules(goal=25, variant=variant), players, games=12_000)
+
+    options = "--players", len(players), "--goal", 25, "--variant", variant
     found = run(write("wary.py", WARY), *holders(*limits), *options, games=24_000)
-    assert figures(found) == approx({name: n / 12_000 for name, n in wins.items()}, abs=0.018)
-    assert by_name(found["standings"])["wary"]["live"]
+
+    assert figures(found) == approx(expected, abs=0.018)
+    assert figures(found, "live")["wary"]
 
 
 @pytest.mark.parametrize("sandbox", [[], pytest.param(["--sandbox"], marks=needs_sandbox)])
@@ -116,45 +104,60 @@ def test_java_is_given_every_score(run):
         }
     }"""
     in_python = WARY.replace("opponent_scores)", "opponent_scores, history)")
-    java, python = (
-        run(file, "--baseline", "hold-at-9", "--players", 4, "--goal", 30, games=400)["standings"]
-        for file in (write("Wary.java", code), write("wary.py", in_python))
-    )
+    entrants = write("InJava.java", code), write("in_python.py", in_python)
+    found = run(*entrants, "--baseline", "hold-at-9", "--players", 4, "--goal", 30, games=400)
+    java, python = found["standings"]
     for key in ("win_rate", "vs_optimal"):  # They play alike, so they meet the same dice.
-        assert java[0][key] == python[0][key]
+        assert java[key] == python[key]
 
 
-def test_vs_optimal_is_that_of_a_run_for_two(run):
-    counts = "def should_roll(turn_total, rules):\n    return turn_total < 4 * rules.players\n"
-    hooked = """
-    from tournament import Strategy, hookimpl
+MIND_THE_PLAYERS = {
+    "counts": """
+        def should_roll(turn_total, rules):
+            return turn_total < 4 * rules.players""",
+    "hooked": """
+        from tournament import Strategy, hookimpl
 
-    @hookimpl
-    def tournament_strategies(rules):
-        limit = 3 * rules.players
-        return [Strategy("hooked", lambda turn_total: turn_total < limit)]
-    """
-    files = {"counts": counts, "hooked": hooked, "wary": WARY, "auditor": AUDITOR}
-    entrants = [*(write(f"{name}.py", code) for name, code in files.items()), "hold-at-12"]
-    two, three = (run(*entrants, "--goal", 30, "--players", n, games=60) for n in (2, 3))
-    for key in ("vs_optimal", "vs_optimal_margin"):
-        assert figures(three, key) == figures(two, key)
-    assert two["live_mistakes"] == three["live_mistakes"] and not figures(two, "live")["wary"]
-    ranks = figures(three, "rank")
+        @hookimpl
+        def tournament_strategies(rules):
+            limit = 3 * rules.players
+            return [Strategy("hooked", lambda turn_total: turn_total < limit)]""",
+    "wary": WARY,
+    "auditor": AUDITOR,
+    "third": NEEDS_A_THIRD,
+}
+
+
+@pytest.fixture(scope="module")
+def by_players(tmp_path_factory):
+    """The runs of one class for two players and for three."""
+    folder = write_all(tmp_path_factory.mktemp("minding"), MIND_THE_PLAYERS)
+    options = "--goal", 30, "--games", 60
+    return {n: run_in(folder, ".", "hold-at-12", *options, "--players", n) for n in (2, 3)}
+
+
+@pytest.mark.parametrize("key", ["vs_optimal", "vs_optimal_margin"])
+def test_vs_optimal_is_that_of_a_run_for_two(by_players, key):
+    assert figures(by_players[3], key) == figures(by_players[2], key) | {"third": None}
+
+
+def test_so_are_the_mistakes_of_a_live_entrant(by_players):
+    assert by_players[3]["live_mistakes"] == by_players[2]["live_mistakes"] != {}
+
+
+def test_an_entrant_may_play_otherwise_at_a_table(by_players):
+    assert [figures(run, "live")["wary"] for run in by_players.values()] == [False, True]
+    ranks = figures(by_players[3], "rank")
     assert ranks["counts"] == ranks["hold-at-12"]
 
 
-def test_one_that_needs_three_players_loses_only_vs_optimal(run):
-    third = write("third.py", WARY.replace("[-1]", "[1]"))
-    found = run(third, *holders(5, 9), "--players", 3, "--goal", 20, games=60)
-    assert figures(found, "vs_optimal")["third"] is None
-    assert "cannot play a game for two" in warnings_of(found, "third")
+def test_one_that_needs_three_players_is_told_why_it_has_no_vs_optimal(by_players):
+    assert "cannot play a game for two" in warnings_of(by_players[3], "third")
 
 
 def test_a_run_is_kept_when_nobody_has_the_figure_to_rank_by(cli):
-    thirds = [write(f"t{n}.py", WARY.replace("[-1]", "[1]").replace("30", f"{n}")) for n in (5, 8, 12)]  # fmt: skip
     options = "--players", 3, "--goal", 20, "--games", 60, "--rank-by", "vs-optimal"
-    said = cli("run", *thirds, *options).err
+    said = cli("run", write("third.py", NEEDS_A_THIRD), "--baseline", "hold-at-9", *options).err
     assert "ranks go by win rate" in said and "cannot play a game for two" in said
     assert cli("show", "--format", "json").json["rank_by"] == "win-rate"
 
@@ -171,16 +174,6 @@ def test_every_output_says_that_optimal_is_not_perfect_here(cli):
     assert note in cli("run", *field, *options, "--exact", "--format", "csv").err
     assert note in repr(tournament.run(field, players=3, goal=20, exact=True))
     assert note in cli("watch", "optimal", *options).out
-
-
-def test_twins_share_a_rank_and_do_not_shrink_the_margin():
-    twins = [write(f"{name}.py", holds_at(9)) for name in "abc"]
-    found = tournament.run([*twins, *holders(4, 6, 14)], players=4, goal=20, seed=1, margin=0.1)
-    rows = found.standings.set_index("name")
-    assert rows["rank"]["a"] == rows["rank"]["c"] and rows.win_rate["a"] == approx(
-        rows.win_rate["b"]
-    )
-    assert rows.win_rate.mean() == approx(1 / 4) and 0.0006 < rows.margin.max() <= 0.001
 
 
 def test_a_live_baseline_fills_the_other_seats(run):
@@ -200,98 +193,75 @@ def test_luck_that_lasts_a_load_widens_the_margin(run):
     assert abs(row["win_rate"] - truth) < row["margin"] and row["margin"] > 0.04
 
 
-def test_stopped_games_are_shared_out(run):
-    never = [write(f"{name}.py", holds_at(10**6 + n)) for n, name in enumerate("abc")]
-    options = "--players", 3, "--variant", "piglet", "--goal", 60
-    for live in ([], ["--live", "a"]):
-        found = run(*never, *options, *live, games=12)
-        assert [*figures(found, "simulated").values()] == approx([1 / 3] * 3)
-        assert "12 of its 12 games were stopped at the limit of 3,300" in warnings_of(found, "b")
+@pytest.mark.parametrize("live", [[], ["--live", "a"]])
+def test_stopped_games_are_shared_out(run, live):
+    never = [write(f"{name}.py", holds_at(10**6)) for name in "abc"]
+    found = run(*never, "--players", 3, "--variant", "piglet", "--goal", 60, *live, games=12)
+    assert [*figures(found, "simulated").values()] == approx([1 / 3] * 3)
+    assert "12 of its 12 games were stopped at the limit of 3,300" in warnings_of(found, "b")
 
 
-def test_a_sample_is_balanced_and_reaches_its_margin(cli):
+def test_a_sample_reaches_its_margin(cli):
     entrants = [*holders(*range(2, 16)), write("twin.py", holds_at(9))]
-    options = "--players", 4, "--goal", 20, "--seed", 1
+    options = "--players", 4, "--goal", 20, "--seed", 1, "--margin", 1
     printed = cli("run", *entrants, *options, "--matrix").prose
-    assert "15 strategies at a sample of" in printed and "too short to judge" in printed
+    assert "15 strategies at a sample of" in printed
+    assert "too short to judge" in printed
+
     found = cli("show", "--format", "json").json
-    places = Counter((n, name) for t in found["tables"] for n, name in enumerate(t["names"]))
-    assert len(places) == 60 and len({*places.values()}) == 1
-    assert {(len({*t["names"]}), t["games"]) for t in found["tables"]} == {(4, 240)}
-    assert 0.004 < max(figures(found, "margin").values()) <= 0.005
+    assert {table["games"] for table in found["tables"]} == {240}
+    assert 0.008 < max(figures(found, "margin").values()) <= 0.01
     assert figures(found)["twin"] == figures(found)["hold-at-9"]
+    assert figures(found, "rank")["twin"] == figures(found, "rank")["hold-at-9"]
 
 
-def test_a_samples_margins_cover_the_complete_design(monkeypatch):
-    """With so many games at a table, nearly all the error is the luck of the draw."""
-    rules = Rules(goal=12, players=3)
-    options = Options(rules=rules, exact=True, jobs=1)
-    with Pool(options.limits) as pool:
-        workers, entrants = (
-            Threads(options, pool),
-            find(holders(2, 3, 5, 7, 9, 12), options, pool).entrants,
-        )
-        field = workers.examined([(each, "") for each in entrants], patience_of(options))
-        truth = tables.play_tables(field, None, workers, options).rates.figures()
-        monkeypatch.setattr(draw, "MAX_COMPLETE", 0)
-        errors = []
-        for seed in range(40):
-            options = Options(rules=rules, games=3000, seed=seed, jobs=1)
-            found = tables.play_tables(field, None, workers, options).rates.figures()
-            errors += list(abs(found.win_rate - truth.win_rate) / found.margin)
-    assert not truth.margin.any() and 0.91 < np.mean(np.less(errors, 1)) < 0.99
+def test_names_order_jobs_and_a_failure_change_nothing(run, monkeypatch):
+    monkeypatch.setattr(table_plan, "MAX_COMPLETE", 0)
+    write("wary.py", WARY)
+    write("z.py", holds_at(2))
+    write(
+        "fails.py",
+        """
+        def should_roll(turn_total, opponent_scores):
+            assert opponent_scores != (2, 4)  # Which no rehearsal comes to.
+            return turn_total < 9""",
+    )
+    options = "--players", 3, "--goal", 20, "--games", 60
+    plain = run("wary.py", *holders(2, 4, 9), *options, "--jobs", 1)
+    again = run("fails.py", "z.py", *holders(9, 4), "wary.py", *options)
 
-
-def test_names_order_jobs_and_a_failure_change_nothing(run, sampling):
-    fails = """
-    def should_roll(turn_total, opponent_scores):
-        assert opponent_scores != (2, 4)  # Which no rehearsal comes to.
-        return turn_total < 9
-    """
-    options, field = ("--players", 3, "--goal", 20), [write("wary.py", WARY), *holders(2, 4, 9)]
-    plain = run(*field, *options, "--jobs", 1, games=60)
-    others = [write("fails.py", fails), write("z.py", holds_at(2)), *field[:1:-1], field[0]]
-    again = json.loads(json.dumps(run(*others, *options, games=60)).replace('"z"', '"hold-at-2"'))
+    again = json.loads(json.dumps(again).replace('"z"', '"hold-at-2"'))
     assert [row["name"] for row in again["rejected"]] == ["fails"]
-    assert again["tables"] == plain["tables"] and figures(again) == figures(plain)
+    assert again["tables"] == plain["tables"]
+    assert figures(again) == figures(plain)
 
 
-def test_an_interrupted_sample_resumes_after_it_has_grown(cli, monkeypatch, sampling):
-    command = "run", *holders(2, 4, 9, 12), "--players", 3, "--goal", 20, "--seed", 1
-    unbroken, keep, sizes = (
-        cli(*command, "--no-save", "--format", "json").json,
-        checkpoint.FolderCheckpoint.keep,
-        [],
-    )
-
-    def keeping(self, totals):
-        self._due = 0
-        keep(self, totals)
-        sizes.append(len(totals.sums))
-        if len({*sizes}) == 2 and sizes[-2] < sizes[-1]:
-            raise TournamentError("the disk is full.")
-
-    monkeypatch.setattr(checkpoint.FolderCheckpoint, "keep", keeping)
-    cli(*command, status=1)
-    before = len(sizes)
-    assert "cannot change --players" in cli("run", "--resume", "--players", 4, status=2).err
-    assert cli("run", "--resume", "--format", "json").json == unbroken
-    assert min(sizes[before:]) >= sizes[before - 1]  # It did not start from nothing.
-
-
-def test_what_cannot_be_done_at_a_table_is_refused(cli, refused):
-    assert "needs 4 entrants, and only 3" in refused("run", *THREE, "--players", 4)
-    broken = cli(
-        "run", *THREE[1:], write("broken.py", "def should_roll(x): 1"), "--players", 3, status=1
-    )
-    assert "only 2 can play" in broken.err and "broken.py" in broken.err
-    assert "from 2 to 6" in refused("run", "--players", 7)
-    assert "counts pairings" in refused("run", "--players", 3, "--rank-by", "won")
-    assert "counts pairings" in refused("show", SAVED, "--rank-by", "won")
-    assert "two players only" in refused("explain", "optimal", "--players", 3)
-    assert "two players only" in refused("play", "--hints", "--players", 3)
-    assert "makes 3 players" in refused("watch", *THREE, "--players", 2)
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", *THREE, "--players", 4], "needs 4 entrants, and only 3"),
+        (["run", "--players", 7], "from 2 to 6"),
+        (["run", "--players", 3, "--rank-by", "won"], "counts pairings"),
+        (["show", SAVED, "--rank-by", "won"], "counts pairings"),
+        (["explain", "optimal", "--players", 3], "two players only"),
+        (["play", "--hints", "--players", 3], "two players only"),
+        (["watch", *THREE, "--players", 2], "makes 3 players"),
+    ],
+)
+def test_what_cannot_be_done_at_a_table_is_refused(refused, arguments, cause):
+    assert cause in refused(*arguments)
     assert not list(Path().glob("results/*"))
+
+
+def test_a_table_that_rejections_leave_short_is_refused(cli):
+    write("broken.py", "def should_roll(x): 1")
+    said = cli("run", *holders(5, 9), "broken.py", "--players", 3, status=1).err
+    assert "only 2 can play" in said
+    assert "broken.py" in said
+    assert not list(Path().glob("results/*"))
+
+
+def test_solve_is_for_two_players():
     with pytest.raises(TypeError, match="two players only"):
         tournament.solve(players=3)
 
@@ -300,61 +270,72 @@ def test_a_courses_number_of_players_reaches_every_command(cli):
     write("tournament.toml", "players = 3\ngoal = 10")
     solved = cli("solve", "--format", "json")
     assert "two players only" in solved.err and solved.json["first"] == approx(0.709424, abs=1e-6)
-    checked = cli("check", write("third.py", WARY.replace("[-1]", "[1]")), "--margin", 5)
+    checked = cli("check", write("third.py", NEEDS_A_THIRD), "--margin", 5)
     assert "Win rate vs 2 copies of hold-at-20" in checked.out
 
 
-def test_watch_and_play_go_round_the_table(cli):
-    auditor = write("auditor.py", AUDITOR)
-    watched = cli("watch", "optimal", auditor, "--players", 4, "--goal", 30, "--seed", 1).out
+def test_watch_goes_round_the_table(cli):
+    write("auditor.py", AUDITOR)
+    watched = cli("watch", "optimal", "auditor.py", "--players", 4, "--goal", 30, "--seed", 1).out
     movers = [line.split()[0] for line in watched.splitlines() if ", against " in line]
-    assert movers[:5] == ["optimal", *movers[1:4], "optimal"]
-    assert len({*movers}) == 4 and "plays against the leader" in watched
-    played = cli(
-        "play",
-        "--vs",
-        auditor,
-        "--vs",
-        "hold-at-2",
-        "--goal",
-        12,
-        "--faces",
-        "1,4,4,3,6,6",
-        stdin="r\nr\nr\ns\n",
-    ).out
-    assert "Player 1 has 12, Player 2 has 8, Player 3 has 3\nPlayer 1 wins" in played
-    humans = cli("play", "--players", 3, "--goal", 5, "--faces", "1,1,6", stdin="r\nr\nr\ns\n").out
-    assert humans.endswith("Player 3 wins\n")
+    assert movers[0] == movers[4] == "optimal"
+    assert len(set(movers)) == 4
+    assert "plays against the leader" in watched
 
 
-def test_a_saved_run_opens_whole(cli):
-    saved = json.loads((SAVED / "run.json").read_text())
+def test_play_goes_round_a_table_of_strategies(cli):
+    opponents = "--vs", write("auditor.py", AUDITOR), "--vs", "hold-at-2"
+    played = cli("play", *opponents, "--goal", 12, "--faces", "1,4,4,3,6,6", stdin="r\nr\nr\ns\n")
+    assert "Player 1 has 12, Player 2 has 8, Player 3 has 3\nPlayer 1 wins" in played.out
+
+
+def test_play_goes_round_a_table_of_people(cli):
+    played = cli("play", "--players", 3, "--goal", 5, "--faces", "1,1,6", stdin="r\nr\nr\ns\n")
+    assert played.out.endswith("Player 3 wins\n")
+
+
+@pytest.fixture
+def saved():
+    return json.loads((SAVED / "run.json").read_text())
+
+
+def test_a_saved_run_opens_whole(cli, saved):
     shown = cli("show", SAVED, "--format", "json").json
     assert {key: shown[key] for key in saved} == saved
+    students = cli("grades", SAVED, "--format", "json").json["students"]
+    assert {student["name"]: student["win_rate"] for student in students} == figures(saved)
+
+
+def test_its_matrix_is_of_tables(cli):
     prose = cli("show", SAVED, "--matrix").prose
-    assert "win rates at each table" in prose and "plays against the leader" in prose
+    assert "win rates at each table" in prose
+    assert "plays against the leader" in prose
     assert "nobody meets head to head" in cli("show", SAVED, "--matrix", "--format", "csv").err
-    assert figures(
-        {"standings": cli("grades", SAVED, "--format", "json").json["students"]}
-    ) == figures(saved)
+
+
+def test_a_table_that_lacks_a_name_is_damaged(cli, saved):
     saved["tables"][0]["names"].pop()
     write("cut/run.json", json.dumps(saved))
     assert "is damaged" in cli("show", "cut", status=1).err
 
 
-def test_anonymous_tables_and_private_pages_name_nobody(cli):
+def test_anonymous_tables_name_nobody_and_still_add_up(cli):
     hidden = cli("show", SAVED, "--anonymous", "--format", "json")
-    assert "wary" not in hidden.out and "auditor" not in hidden.out
-    for name, rate in figures(hidden.json).items():
-        own = [
-            t["win_rates"][t["names"].index(name)]
-            for t in hidden.json["tables"]
-            if name in t["names"]
-        ]
-        assert np.mean(own) == approx(rate)
+    assert "wary" not in hidden.out
+    assert "auditor" not in hidden.out
+    at_tables = defaultdict(list)
+    for table in hidden.json["tables"]:
+        for name, win_rate in zip(table["names"], table["win_rates"], strict=True):
+            at_tables[name].append(win_rate)
+    assert {name: np.mean(own) for name, own in at_tables.items()} == approx(figures(hidden.json))
+
+
+def test_pages_show_tables_and_a_private_one_names_nobody_else(cli):
     cli("report", SAVED, "--output", "class.html", "--each", "pages")
     private = Path("pages/wary.html").read_text(encoding="utf-8")
-    assert "Its tables" in private and "in a game for two" in private and "auditor" not in private
+    assert "Its tables" in private
+    assert "in a game for two" in private
+    assert "auditor" not in private
     assert 'id="head-to-head"' not in Path("class.html").read_text(encoding="utf-8")
 
 

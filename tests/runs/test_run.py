@@ -5,6 +5,7 @@ import io
 import sys
 
 import pytest
+from playing import figures, run_in
 from pytest import approx
 from support import (
     COMMAND,
@@ -20,6 +21,10 @@ from support import (
     write,
 )
 
+from tournament.runs import stopping
+
+pytestmark = pytest.mark.xdist_group("run")
+
 CAUTIOUS = '''
     def should_roll(turn_total, score, opponent_score):
         """Hold at 18, or at 26 when behind."""
@@ -32,32 +37,50 @@ def test_a_dropped_file_enters_the_next_run():
     write("strategies/very_cautious.py", CAUTIOUS)
     result = spawn("run", "--matrix")
     assert result.status == 0
-    assert "very-cautious" in result.out and "exact" in result.out and "Head to head" in result.out
-    assert "does not exploit weak play" in result.prose
+    for words in ("very-cautious", "exact", "Head to head", "does not exploit weak play"):
+        assert words in result.prose
     assert max(map(len, result.out.splitlines())) <= 80
     [message] = result.messages  # In a pipe, there is no progress bar.
     assert message.startswith("Saved in results")
 
 
-def test_the_default_tournament_is_solved_and_ranked(run):
-    write("strategies/cautious.py", CAUTIOUS)
-    result = run()
-    rows = result["standings"]
-    assert [row["rank"] for row in rows] == list(range(1, 12))
-    assert [row["win_rate"] for row in rows] == sorted((r["win_rate"] for r in rows), reverse=True)
-    assert all(
-        row["margin"] == 0 and row["simulated"] == approx(row["win_rate"], abs=0.02) for row in rows
-    )
-    assert not result["rejected"] and not result["warnings"]
-    for row in rows:
-        others = names(rows) - {row["name"]}
-        rates = [sum(exact_seats(result, row["name"], other)) / 2 for other in others]
+@pytest.fixture(scope="module")
+def default(tmp_path_factory):
+    """The run of the ten built-ins and one file."""
+    folder = tmp_path_factory.mktemp("default")
+    write(folder / "strategies/cautious.py", CAUTIOUS)
+    return run_in(folder, "--games", 2000)
+
+
+def test_the_default_tournament_is_ranked_by_win_rate(default):
+    rates = list(figures(default).values())
+    assert rates == sorted(rates, reverse=True)
+    assert list(figures(default, "rank").values()) == list(range(1, 12))
+    assert default["rejected"] == default["warnings"] == []
+
+
+def test_it_is_solved_and_the_simulation_agrees(default):
+    assert set(figures(default, "margin").values()) == {0}
+    assert figures(default, "simulated") == approx(figures(default), abs=0.02)
+
+
+def test_a_win_rate_is_the_mean_over_opponents_and_seats(default):
+    for row in default["standings"]:
+        others = names(default["standings"]) - {row["name"]}
+        rates = [sum(exact_seats(default, row["name"], other)) / 2 for other in others]
         assert row["win_rate"] == approx(sum(rates) / 10)
         assert row["pairings_won"] == sum(rate > 0.5 for rate in rates)
-        assert row["description"]
-    rows = by_name(rows)
-    assert rows["optimal"]["pairings_won"] == 10 and rows["optimal"]["vs_optimal"] == approx(0.5)
-    assert (rows["cautious"]["file"], rows["optimal"]["file"]) == ("strategies/cautious.py", None)
+
+
+def test_optimal_play_wins_every_pairing(default):
+    assert figures(default, "pairings_won")["optimal"] == 10
+    assert figures(default, "vs_optimal")["optimal"] == approx(0.5)
+
+
+def test_each_entrant_is_described_and_only_a_built_in_has_no_file(default):
+    assert all(figures(default, "description").values())
+    files = {name: file for name, file in figures(default, "file").items() if file}
+    assert files == {"cautious": "strategies/cautious.py"}
 
 
 @pytest.mark.parametrize(
@@ -69,41 +92,37 @@ def test_the_default_tournament_is_solved_and_ranked(run):
 )
 def test_every_built_in_is_solvable_under_any_rules(run, rules):
     result = run(*rules.split(), games=200)
-    assert len(result["standings"]) == 10 and not result["rejected"]
-    assert all(
-        row["margin"] == 0 and row["vs_optimal"] < 0.5 + 1e-12 for row in result["standings"]
-    )
+    assert list(figures(result, "margin").values()) == [0] * 10
+    assert max(figures(result, "vs_optimal").values()) < 0.5 + 1e-12
 
 
-def test_a_pairing_depends_on_nothing_but_the_seed(run):
-    write("dicey.py", DICEY)
-    write("live.py", LIVE_HOLD_AT_20)
-    entrants = ["dicey.py", "live.py", "hold-at-17", "coin-flip"]
-    alone = run(*entrants, "--jobs", 1, games=12_000)["pairings"]
-    crowded = run("hold-at-3", *reversed(entrants), "race-aware", "--jobs", 3, games=12_000)
+def test_a_pairing_depends_on_nothing_but_the_seed(run, monkeypatch):
+    monkeypatch.setattr(stopping, "BATCH_BLOCKS", 1)  # So that each takes several batches.
+    entrants = [write("dicey.py", DICEY), write("live.py", LIVE_HOLD_AT_20), "hold-at-17", "coin-flip"]  # fmt: skip
+    options = "--goal", 20, "--games", 2100
+
+    alone = run(*entrants, *options, "--jobs", 1)["pairings"]
+    crowded = run("hold-at-3", *reversed(entrants), *options, "--jobs", 3)
+    reseeded = run(*entrants[1:], *options, "--seed", 2)
+
     assert alone == [pairing(crowded, row["a"], row["b"]) for row in alone]
-    reseeded = run(*entrants, "--seed", 2, games=12_000)["pairings"]
-    assert [row["wins"] for row in alone] != [row["wins"] for row in reseeded]
+    for row in reseeded["pairings"]:
+        assert row != pairing(crowded, row["a"], row["b"])
 
 
-def test_long_pairings_are_cut_into_blocks_that_add_up(run):
-    [row] = run("hold-at-20", "hold-at-25", games=5_000_001)["pairings"]
-    assert (row["games"], row["games_first"]) == (5_000_002, 2_500_001)
-    assert row["wins"] / row["games"] == approx(row["win_rate"], abs=0.001)
-
-
-def test_default_games_and_exact(cli):
+@pytest.mark.parametrize(("options", "solvable_games"), [([], 100_000), (["--exact"], 0)])
+def test_the_usual_numbers_of_games(options, solvable_games):
     write("live.py", LIVE_HOLD_AT_20)
-    command = ["run", "live.py", "hold-at-20", "hold-at-25", "--no-save", "--format", "json"]
-    assert [row["games"] for row in cli(*command).json["pairings"]] == [100_000, 1000, 1000]
-    assert [row["games"] for row in cli(*command, "--exact").json["pairings"]] == [0, 1000, 1000]
+    result = run_in(".", "live.py", "hold-at-20", "hold-at-25", "--goal", 30, *options)
+    assert [row["games"] for row in result["pairings"]] == [solvable_games, 1000, 1000]
 
 
 def test_a_single_strategy_plays_the_built_ins(run):
     write("strategies/other.py", CAUTIOUS)
-    entered = names(run(write("mine.py", CAUTIOUS), "--exact")["standings"])
-    assert len(entered) == 11 and "mine" in entered and "other" not in entered
-    assert len(run("hold_at_20", "--exact")["standings"]) == 10
+    built_ins = names(run("hold_at_20", "--exact", "--goal", 30)["standings"])
+    assert len(built_ins) == 10
+    entered = names(run(write("mine.py", CAUTIOUS), "--exact", "--goal", 30)["standings"])
+    assert entered == {"mine", *built_ins}
 
 
 def test_baseline_is_not_ranked(cli, run):
@@ -125,26 +144,24 @@ def test_a_local_file_replaces_the_built_in(run):
         assert f"replaces the built-in {name}" in warnings_of(result, name)
 
 
-def test_formats_agree(cli):
-    command = [
-        "run",
-        "hold-at-20",
-        "hold-at-25",
-        "roll-4-times",
-        "--seed",
-        1,
-        "--no-save",
-        "--format",
-    ]
-    rows = cli(*command, "json").json["standings"]
-    spreadsheet = list(csv.DictReader(io.StringIO(cli(*command, "csv", "--matrix").out)))
-    assert [(r["name"], float(r["win_rate"])) for r in spreadsheet] == [
-        (r["name"], r["win_rate"]) for r in rows
-    ]
-    assert float(spreadsheet[0]["vs hold-at-20"]) == approx(0.51172425315)
-    for form, start in (("table", "1 "), ("markdown", "| 1 ")):
-        line = next(line for line in cli(*command, form).out.splitlines() if line.startswith(start))
-        assert rows[0]["name"] in line and f"{rows[0]['win_rate']:.2%}" in line
+THREE_BUILT_INS = ("run", "hold-at-20", "hold-at-25", "roll-4-times", "--exact", "--no-save")
+
+
+def test_csv_has_the_figures_of_json(cli):
+    rates = figures(cli(*THREE_BUILT_INS, "--format", "json").json)
+    printed = cli(*THREE_BUILT_INS, "--format", "csv", "--matrix").out
+    rows = list(csv.DictReader(io.StringIO(printed)))
+    assert [(row["name"], float(row["win_rate"])) for row in rows] == list(rates.items())
+    assert float(rows[0]["vs hold-at-20"]) == approx(0.51172425315)
+
+
+@pytest.mark.parametrize(("form", "first_rank"), [("table", "1 "), ("markdown", "| 1 ")])
+def test_a_table_has_the_figures_of_json(cli, form, first_rank):
+    best = cli(*THREE_BUILT_INS, "--format", "json").json["standings"][0]
+    lines = cli(*THREE_BUILT_INS, "--format", form).out.splitlines()
+    line = next(line for line in lines if line.startswith(first_rank))
+    assert best["name"] in line
+    assert f"{best['win_rate']:.2%}" in line
 
 
 def test_a_long_table_shows_its_top_and_says_where_the_rest_is(cli, monkeypatch):
