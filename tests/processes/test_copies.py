@@ -1,5 +1,6 @@
 """What a private copy holds, what it notices, and how it is mended."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -9,10 +10,12 @@ from pathlib import Path
 import pytest
 from support import posix_only, write
 
+from tournament.messages.faults import Fault
 from tournament.processes import layouts
-from tournament.processes.copies import Copies, place_in
+from tournament.processes.copies import Copies, new_copy, place_in
 from tournament.processes.layouts import Kind, Layouts, names_in
 from tournament.submissions.reading import read_file
+from tournament.support.errors import TournamentError
 
 SIZES = {
     "top/above.txt": 10,
@@ -146,3 +149,30 @@ def test_a_copy_takes_on_another_layout_and_is_never_lent_twice_at_once(ann, cop
             assert contents_of(place_in(copy.top, os.path.realpath("top"))) == contents_of("top")
     with copies.borrowed(layout_of(ann)) as one, copies.borrowed(layout_of(ann)) as other:
         assert one is copy and other.top != one.top
+
+
+def copying_fails_with(number, monkeypatch):
+    def fail(*_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(shutil, "copyfile", fail)
+
+
+def test_a_file_that_is_locked_is_linked_instead(ann, copies, monkeypatch):
+    copying_fails_with(errno.EACCES, monkeypatch)
+    with copies.borrowed(layout_of(ann)) as copy:
+        assert os.path.samefile(place_in(copy.top, ann.path), ann.path)
+
+
+@pytest.mark.parametrize(
+    ("number", "is_confined", "raised"),
+    [
+        (errno.ENOSPC, False, TournamentError),
+        (errno.ENOSPC, True, Fault),
+        (errno.ENAMETOOLONG, False, Fault),
+    ],
+)
+def test_only_a_full_disk_stops_the_run(ann, monkeypatch, number, is_confined, raised):
+    copying_fails_with(number, monkeypatch)
+    with pytest.raises(raised):
+        new_copy(os.path.abspath("copy"), layout_of(ann), is_confined=is_confined)

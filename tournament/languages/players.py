@@ -45,10 +45,19 @@ def _start(program: Program, setting: Setting, pool: Pool, resources: ExitStack)
         return resources.enter_context(program.start(setting, pool))
 
     layout = pool.layouts.around(source, program.file_names, is_confined=setting.is_confined)
-    copy = None if setting.is_confined else resources.enter_context(pool.copies.borrowed(layout))
-    in_copy = setting._replace(private=copy.top if copy else _COPY_IN_SANDBOX)
-    player = resources.enter_context(program.start(in_copy, pool))
-    assert isinstance(player, ProcessPlayer)
-    # A sandbox's scratch folder exists only once it has started. The entrant has not yet run.
-    player.copy = copy or new_copy(from_outside(player.line.process.pid, _COPY_IN_SANDBOX), layout)
+
+    def start_in(top: str) -> ProcessPlayer:
+        player = resources.enter_context(program.start(setting._replace(private=top), pool))
+        assert isinstance(player, ProcessPlayer)
+        return player
+
+    if setting.is_confined:
+        # A sandbox's scratch folder exists only once it has started. The entrant has not yet run.
+        player = start_in(_COPY_IN_SANDBOX)
+        top = from_outside(player.line.process.pid, _COPY_IN_SANDBOX)
+        player.copy = new_copy(top, layout, is_confined=True)
+    else:
+        copy = resources.enter_context(pool.copies.borrowed(layout))
+        player = start_in(copy.top)
+        player.copy = copy
     return player

@@ -143,6 +143,13 @@ class AskedForOtherRules(Message):
         return "asked for optimal play under other rules than the sandbox allows."
 
 
+class CannotBeCopied(Message):
+    cause: str
+
+    def text(self) -> str:
+        return f"could not be given a private copy of its folder: {self.cause}."
+
+
 class CannotBeSolvedFor(Message):
     """It asked for optimal play, and the solver refused."""
 

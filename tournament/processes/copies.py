@@ -3,6 +3,7 @@
 There is one for each running process. When a process has ended, its copy is mended for the next.
 """
 
+import errno
 import os
 import shutil
 import stat
@@ -12,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tournament.messages.faults import CannotBeCopied, Fault
 from tournament.processes.layouts import Kind, Layout
 from tournament.submissions.sources import MAX_FILE_BYTES
 from tournament.support.errors import TournamentError
@@ -41,8 +43,10 @@ class Copy:
                 del stamps[path]
         for path, kind in layout.items():
             if path not in stamps:
-                with suppress(FileNotFoundError):  # The original has gone since it was listed.
-                    stamps[path] = _make(kind, path, place_in(self.top, path))
+                place = place_in(self.top, path)
+                _make(kind, path, place)
+                with suppress(FileNotFoundError):  # Windows cannot link to everything.
+                    stamps[path] = _stamp_of(os.lstat(place))
         self.layout = layout
         self._untouched = stamps
 
@@ -108,30 +112,38 @@ class Copies:
         return copy
 
 
-def new_copy(top: str, layout: Layout) -> Copy:
+def new_copy(top: str, layout: Layout, *, is_confined: bool = False) -> Copy:
+    """A full disk stops the command. Whatever one entrant's files could cause is its Fault."""
     copy = Copy(top)
     try:
         copy.arrange(layout)
     except OSError as error:
-        raise TournamentError(f"Cannot make a private copy for an entrant: {error}.") from None
+        if error.errno == errno.ENOSPC and not is_confined:
+            raise TournamentError(
+                f"There is no room in {top} to copy an entrant's files."
+            ) from None
+        raise Fault(CannotBeCopied(str(error.strerror))) from None
     return copy
 
 
 def _stamp_of(status: os.stat_result) -> Stamp:
     identity = (status.st_dev, status.st_ino, status.st_mode)
-    if stat.S_ISDIR(status.st_mode):  # What is in it has stamps of its own.
+    # What is in a folder has stamps of its own, and anyone may change what a hard link leads to.
+    if stat.S_ISDIR(status.st_mode) or status.st_nlink > 1:
         return identity
     return (*identity, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-def _make(kind: Kind, original: str, place: str) -> Stamp:
+def _make(kind: Kind, original: str, place: str) -> None:
     if kind is Kind.FOLDER:
         os.makedirs(place, exist_ok=True)
     elif kind is Kind.FILE:
-        _copy(original, place)
+        try:
+            _copy(original, place)
+        except (PermissionError, FileNotFoundError):  # It is locked, or has gone.
+            _link(original, place)
     else:
         _link(original, place)
-    return _stamp_of(os.lstat(place))
 
 
 def _copy(original: str, place: str) -> None:

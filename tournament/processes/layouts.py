@@ -46,7 +46,6 @@ class _Entry(NamedTuple):
     name: str
     size: float  # It is infinite for whatever is not a file that can be copied.
     is_folder: bool = False
-    is_passed_over: bool = False  # Unless it is named.
 
 
 @dataclass
@@ -95,7 +94,7 @@ class Layouts:
         budget = _Budget(MAX_NEAR_ENTRIES, MAX_NEAR_BYTES)
         for folder in within + named:
             plan.copy_all_below(folder, budget)
-        for folder in above:
+        for folder in above[:-1]:
             plan.copy_small_files(folder, budget)
         return plan.layout
 
@@ -140,7 +139,7 @@ class _Plan:
                 continue
             self._walked.add(folder)
             for entry in self._entries_of(folder):
-                if not entry.is_passed_over:
+                if budget.entries and not (entry.is_folder and _is_passed_over(entry.path)):
                     self._make_real(entry, budget)
                 if self.layout[entry.path] is Kind.FOLDER:
                     waiting.append(entry.path)
@@ -182,13 +181,16 @@ def _read_folder(folder: str) -> list[_Entry]:
 def _entry_at(folder: str, name: str) -> _Entry:
     path = os.path.join(folder, name)
     if os.path.isdir(path):
-        # A link to a folder may lead round in a circle.
-        is_passed_over = os.path.islink(path) or is_ignored(Path(path))
-        return _Entry(path, name, math.inf, is_folder=True, is_passed_over=is_passed_over)
+        return _Entry(path, name, math.inf, is_folder=True)
     with suppress(OSError):
         if os.path.isfile(path) and os.access(path, os.R_OK):
             return _Entry(path, name, os.path.getsize(path))
     return _Entry(path, name, math.inf)
+
+
+def _is_passed_over(folder: str) -> bool:
+    """A link to a folder may lead round in a circle."""
+    return os.path.islink(folder) or is_ignored(Path(folder))
 
 
 def _with_their_folders(files: Iterable[Path]) -> set[str]:
