@@ -1,4 +1,4 @@
-"""`explain` and `watch` take an entrant by its name in the latest run, and keep its sandbox."""
+"""Commands take an entrant by its name in the latest run, and keep its sandbox."""
 
 import pytest
 from pytest import approx
@@ -6,9 +6,11 @@ from support import CLASSES, HOLD_AT_20, by_name, holds_at, needs_sandbox, write
 
 from tournament import Rules, TournamentError, explain
 from tournament.analysis.lookup import keeping_sandbox, look_up
+from tournament.entrants.recall import EnteredFile
+from tournament.entrants.typed_names import names_like
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
-from tournament.records.latest import EnteredFile, LatestRun
+from tournament.records.latest import LatestRun
 from tournament.records.rows import LoadedWith
 
 OPTIONS = Options(rules=Rules())
@@ -35,6 +37,56 @@ def test_explain_and_watch_take_what_the_latest_run_printed(cli):
             explained = cli("explain", typed, *options).json
             assert explained["vs_optimal"] == approx(rows[name]["vs_optimal"], abs=1e-9)
     assert "Fir, Ed and Elm, Di" in cli("watch", "fir, ed", "Elm, Di", "--goal", 30).out
+
+
+def test_every_command_takes_a_students_name_in_either_order(cli):
+    tunable = "def should_roll(turn_total, *, n=4):\n    return turn_total < n"
+    write("class/ashann_101_9001_pig.py", tunable)
+    write("class/birchbo_102_9002_pig.py", holds_at(7))
+    write("class/cedarcy_103_9003_pig.py", holds_at(9))
+    roster = write("r.csv", 'name,id\n"Ash, Ann",101\nBo Birch,102\nÇy Cédar,103')
+    options = ["--goal", 12, "--format", "json"]
+    names = ["--baseline", "Birch, Bo", "--live", "cedar cy", "--games", 20]
+    run = cli("run", "class", "--roster", roster, *names, *options).json
+    assert run["baseline"] == "Bo Birch"
+    assert {row["name"]: row["live"] for row in run["standings"]} == {
+        "Ash, Ann": False,
+        "Çy Cédar": True,
+    }
+    rate = by_name(run["standings"])["Ash, Ann"]["win_rate"]
+
+    tuned = cli("tune", "Ann Ash", "n=4..4", "--baseline", "hold-at-7", *options).json
+    assert tuned["best"]["win_rate"] == approx(rate)
+    checked = cli("check", "ann ash", "--baseline", "Cy Cedar", *options).json
+    assert [row["name"] for row in checked["passed"]] == ["Ash, Ann"]
+    assert "Did you mean 'Ash, Ann'?" in cli("check", "Anne Ash", *options, status=2).err
+    again = cli("run", "Ann Ash", "Cedar, Cy", "Ash, Ann", "--exact", *options).json
+    assert set(by_name(again["standings"])) == {"Ash, Ann", "Çy Cédar"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Ash, Ann", ["ashann"]),
+        ("Ann Ash", ["ashann"]),
+        ("Van Der Berg, Zoe", ["Zoë van der Berg"]),
+        ("li na", ["Li Na"]),
+        ("Li, Na", ["Li Na", "Na Li"]),
+        ("Wei Wu", ["Wei Wu (1)", "Wei Wu (2)"]),
+        ("wei wu (2)", ["Wei Wu (2)"]),
+        ("bot-2.5", []),
+        ("Zoe", []),
+    ],
+)
+def test_what_a_typed_name_means(typed, meant):
+    names = ["ashann", "Zoë van der Berg", "Li Na", "Na Li", "Wei Wu (1)", "Wei Wu (2)", "bot-25"]
+    assert names_like(typed, names) == meant
+
+
+def test_namesakes_are_listed():
+    files = {name: EnteredFile("a.py", "") for name in ("Wei Wu (1)", "Wei Wu (2)")}
+    with pytest.raises(TournamentError, match=r"could be 'Wei Wu \(1\)' or 'Wei Wu \(2\)'"):
+        looked_up("Wu, Wei", LatestRun(files, Rules(), LoadedWith()))
 
 
 def test_parameters_can_follow_the_name():
@@ -109,6 +161,7 @@ def test_a_student_who_ran_in_the_sandbox_stays_in_it(cli, tmp_path):
     watched = cli("watch", "ann", "bob", "--goal", 20)
     assert watched.messages == ["The latest run had --sandbox, so this command has it too."]
     cli("explain", "ann", "--goal", 20)
+    cli("check", "ann", "--goal", 20)
     assert explain("ann", results="results", goal=20).name == "ann"
     with pytest.raises(TournamentError, match="not confined"):
         explain("class/ann.py", goal=20)

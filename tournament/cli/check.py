@@ -1,5 +1,7 @@
 """`tournament check`, which says whether strategies can play, and how well."""
 
+from pathlib import Path
+
 import click
 
 from tournament.cli import shared
@@ -24,8 +26,11 @@ def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: O
     from tournament.analysis.check import check_entrants
     from tournament.reports.analyses import check_output
     from tournament.reports.warnings import warn_of
+    from tournament.runs.latest_names import by_latest_names
 
-    checked = check_entrants(entrants, baseline, options)
+    results = Path(shared.RESULTS_FOLDER)
+    [*typed, opponent], options = by_latest_names([*entrants, baseline], results, options)
+    checked = check_entrants(typed, opponent, options)
     warn_of(checked.notices)
     emit(check_output(checked), form)
     return shared.FAILED if checked.rejections else shared.DONE

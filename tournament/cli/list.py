@@ -1,5 +1,7 @@
 """`tournament list`, which shows the strategies that `run` would enter."""
 
+from pathlib import Path
+
 import click
 
 from tournament.cli import shared
@@ -18,8 +20,10 @@ def list_entrants(entrants: tuple[str, ...], form: str, options: Options) -> Non
     from tournament.processes.pool import Pool
     from tournament.reports.entrant_list import list_output
     from tournament.reports.warnings import warn_of
+    from tournament.runs.latest_names import by_latest_names
 
+    typed, options = by_latest_names(entrants, Path(shared.RESULTS_FOLDER), options)
     with Pool(options.limits) as pool:
-        lineup = find(entrants, options, pool)
+        lineup = find(typed, options, pool)
     warn_of(lineup.notices)
     emit(list_output(lineup.entrants), form)

@@ -71,10 +71,12 @@ def run(
     if no_save and resume is not None:
         raise UsageError("--resume finishes a saved run, so it cannot go with --no-save.")
     from tournament.reports.terminal import print_run
+    from tournament.runs.latest_names import by_latest_names
     from tournament.runs.tournament import run_tournament
 
     if no_save:
-        finished = run_tournament(entrants, baseline, options)
+        [*typed, opponent], options = by_latest_names([*entrants, baseline], results, options)
+        finished = run_tournament(typed, opponent, options)
         print_run(finished, form, matrix, folder=None)
     else:
         checkpoint = _checkpoint(results, resume, entrants, baseline, options)

@@ -39,8 +39,11 @@ def tune(
     from tournament.analysis.ranges import axes_from_text
     from tournament.analysis.tune import tune_entrant
     from tournament.reports.analyses import tune_output
+    from tournament.runs.latest_names import by_latest_names
 
-    tuning = tune_entrant(entrant, axes_from_text(ranges), baseline, budget, options)
+    results = Path(shared.RESULTS_FOLDER)
+    [typed, opponent], options = by_latest_names([entrant, baseline], results, options)
+    tuning = tune_entrant(typed, axes_from_text(ranges), opponent, budget, options)
     emit(tune_output(tuning), form)
     if plot:
         from tournament.reports import charts

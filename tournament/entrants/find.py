@@ -16,12 +16,15 @@ from tournament.entrants.entrant import Entrant
 from tournament.entrants.importers import without_importers
 from tournament.entrants.lineup import Lineup
 from tournament.entrants.loader import Loader
+from tournament.entrants.naming import told_apart
 from tournament.entrants.notices import Notice
 from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
 from tournament.entrants.paths import TypedPaths
+from tournament.entrants.recall import Recall, meanings_of, with_advice
 from tournament.entrants.resubmissions import LatestWork
 from tournament.entrants.students import enrolled, one_each
 from tournament.entrants.suggest import entry_advice
+from tournament.entrants.unknown import UnknownName
 from tournament.messages.files import some_of
 from tournament.messages.finding import NamesHiddenFiles
 from tournament.options.options import Options
@@ -33,7 +36,7 @@ from tournament.submissions.roster_file import read_roster
 from tournament.submissions.search import Contents, Skipped
 from tournament.submissions.sources import Source
 from tournament.support.console import log
-from tournament.support.errors import UsageError
+from tournament.support.errors import UsageError, flag
 
 MAX_ENTRANTS = 10_000
 
@@ -58,6 +61,7 @@ def find(
     request = request.only(latest)
     _check_size(request.size())
     lineup = _one_for_each_student(_load(request, catalogue, options), catalogue.loader, latest)
+    lineup = _with_recalled(lineup, request.recalls, options, pool)
     if roster:
         lineup = enrolled(lineup, roster)
     lineup = lineup._replace(notes=lineup.notes + _about_hidden_files(lineup, catalogue.loader))
@@ -75,6 +79,25 @@ def find_one(typed: object, options: Options, pool: Pool, role: str) -> Entrant:
     names = tuple(entrant.name for entrant in entrants)
     which = f": {some_of(names)}" if names else ""
     raise UsageError(f"{role} must be one strategy, but that names {len(names)}{which}.")
+
+
+def find_baseline(typed: object, lineup: Lineup, options: Options, pool: Pool) -> Entrant:
+    """Finds a strategy or a file, or else one of the lineup, or else one of the latest run."""
+    role = flag("baseline")
+    if not isinstance(typed, str | Recall):
+        return find_one(typed, options, pool, role)
+    try:
+        return find_one(str(typed), options, pool, role)
+    except UnknownName as error:
+        names = [entrant.name for entrant in told_apart(lineup.entrants)]
+        meanings = meanings_of(str(typed), names)
+        if len(meanings) == 1:
+            [(name, parameters)] = meanings
+            return with_parameters(lineup.entrants[names.index(name)], parameters)
+        advised = with_advice(error, str(typed), names)
+    if isinstance(typed, Recall) and not meanings and typed.meanings():
+        return find_one(typed, options, pool, role)
+    raise advised
 
 
 def built_in(name: str, options: Options, pool: Pool) -> Entrant:
@@ -104,6 +127,7 @@ class _Request:
     singles: list[_Name | Entrant] = field(default_factory=list)  # Names, and arrays.
     sources: list[_SourceToLoad] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    recalls: list[tuple[Recall, UsageError]] = field(default_factory=list)  # With why they must be.
 
     def add(self, contents: Contents, parameters: Parameters) -> None:
         self.sources += [_SourceToLoad(source, parameters) for source in contents.sources]
@@ -116,9 +140,8 @@ class _Request:
             for source, parameters in self.sources
             if latest.counts(source)
         ]
-        return _Request(
-            self.singles, sources, [file for file in self.skipped if latest.counts(file)]
-        )
+        skipped = [file for file in self.skipped if latest.counts(file)]
+        return replace(self, sources=sources, skipped=skipped)
 
     def size(self) -> int:
         """Counts a student once, whatever their files, and so anything that is typed twice."""
@@ -141,11 +164,14 @@ def _gather(
     paths = TypedPaths(catalogue.search)
     times_given: Counter[int] = Counter()
     for item in typed:
-        if is_array(item):
+        if isinstance(item, Recall) and (error := _why_unknown(item.typed, paths, catalogue)):
+            request.recalls.append((item, error))
+        elif is_array(item):
             request.singles.append(array_entrant(item, rules, times_given[id(item)]))
             times_given[id(item)] += 1
-        elif isinstance(item, str | os.PathLike):
-            name, parameters = split_parameters(os.fspath(item))
+        elif isinstance(item, str | os.PathLike | Recall):
+            text = item.typed if isinstance(item, Recall) else os.fspath(item)
+            name, parameters = split_parameters(text)
             if contents := paths.contents_of(name):
                 request.add(_without_latecomers(contents, began_with), parameters)
             else:
@@ -155,6 +181,38 @@ def _gather(
 
             request.add(Contents([object_source(item)]), {})
     return request
+
+
+def _why_unknown(typed: str, paths: TypedPaths, catalogue: Catalogue) -> UsageError | None:
+    """Returns None if it is a path, or the name of a strategy."""
+    name, _ = split_parameters(typed)
+    try:
+        if not paths.contents_of(name):
+            catalogue.named(name)
+    except UsageError as error:
+        return error
+    return None
+
+
+def _with_recalled(
+    lineup: Lineup, recalls: list[tuple[Recall, UsageError]], options: Options, pool: Pool
+) -> Lineup:
+    """Adds those that were named as in an earlier run, unless they have entered already."""
+
+    def entrants_in(file: str) -> list[Entrant]:
+        return find([file], replace(options, file=None, roster=None), pool).entrants
+
+    entrants, sources = list(lineup.entrants), list(lineup.sources)
+    files_named = {source.file for source in lineup.sources}
+    names: set[str] = set()
+    for recall, error in recalls:
+        entrant = recall.entrant(error, entrants_in)
+        has_entered = entrant.source.file in files_named and not entrant.parameters
+        if not has_entered and entrant.name not in names:
+            names.add(entrant.name)
+            entrants.append(entrant)
+            sources.append(entrant.source)
+    return lineup._replace(entrants=entrants, sources=sources)
 
 
 def _without_latecomers(contents: Contents, began_with: Collection[str] | None) -> Contents:

@@ -5,21 +5,17 @@ This reads a small part of run.json, so it needs no pandas, and is quick however
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
+from tournament.entrants.recall import EnteredFile
 from tournament.pig.rules import Rules
 from tournament.pig.saved_rules import rules_from_json
 from tournament.records import older_runs
 from tournament.records.folders import finished_run
 from tournament.records.rows import LoadedWith
 from tournament.support.errors import TournamentError
-
-
-class EnteredFile(NamedTuple):
-    file: str
-    sha256: str  # Empty if the entrant was rejected.
 
 
 @dataclass(frozen=True)

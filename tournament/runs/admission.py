@@ -8,13 +8,14 @@ from tournament.entrants.examine import required
 from tournament.entrants.lineup import Lineup
 from tournament.entrants.naming import natural_order, told_apart
 from tournament.entrants.notices import Notice, Rejection
+from tournament.entrants.typed_names import did_you_mean_name, names_like
 from tournament.messages.live import NamedAsLive, TooSlowToTabulate
 from tournament.messages.message import Message
 from tournament.options.options import Options
 from tournament.records.checkpoint import Checkpoint
 from tournament.runs.workers import Candidate, Workers
 from tournament.submissions.sources import Student, spelling
-from tournament.support.errors import UsageError, did_you_mean, flag
+from tournament.support.errors import UsageError, flag
 
 Named = TypeVar("Named", Verdict, Rejection)
 
@@ -43,7 +44,6 @@ class Examiner:
         self._options = options
         self._workers = workers
         self._outcomes: dict[tuple[str, Identity], Verdict | Rejection] = {}
-        self._named_as_live = {spelling(name) for name in options.live}
         # What an interrupted run decided by timing is not decided again.
         self._too_slow = {spelling(name) for name in checkpoint.live_by_speed}
         self._rejected_before = {rejection.name: rejection for rejection in checkpoint.rejected}
@@ -68,22 +68,22 @@ class Examiner:
         )
 
     def _examined(self, entrants: list[Entrant]) -> list[Verdict | Rejection]:
-        _check_names(self._options.live, entrants)
+        named_as_live = _names_meant(self._options.live, entrants)
         keys = [(entrant.name, entrant.identity) for entrant in entrants]
         candidates = {}
         for key, entrant in zip(keys, entrants, strict=True):
             if entrant.name in self._rejected_before:
                 self._outcomes[key] = self._rejected_before[entrant.name]
             elif key not in self._outcomes:
-                candidates[key] = Candidate(entrant, self._live_because(entrant))
+                candidates[key] = Candidate(entrant, self._live_because(entrant, named_as_live))
         outcomes = self._workers.examined(list(candidates.values()))
         self._outcomes.update(zip(candidates, outcomes, strict=True))
         return [self._outcomes[key] for key in keys]
 
-    def _live_because(self, entrant: Entrant) -> Message | None:
+    def _live_because(self, entrant: Entrant, named_as_live: set[str]) -> Message | None:
         if _names_of(entrant) & self._too_slow:
             return TooSlowToTabulate()
-        if _names_of(entrant) & self._named_as_live:
+        if _names_of(entrant) & named_as_live:
             return NamedAsLive()
         return None
 
@@ -92,12 +92,16 @@ def _by_name(outcomes: list[Named]) -> list[Named]:
     return sorted(outcomes, key=lambda outcome: natural_order(outcome.name))
 
 
-def _check_names(named_as_live: Sequence[str], entrants: list[Entrant]) -> None:
-    names = {name for entrant in entrants for name in _names_of(entrant)}
-    for name in named_as_live:
-        if spelling(name) not in names:
-            hint = did_you_mean(name, names)
-            raise UsageError(f"{flag('live')}: no entrant is named {name!r}.{hint}")
+def _names_meant(named_as_live: Sequence[str], entrants: list[Entrant]) -> set[str]:
+    names = sorted({name for entrant in entrants for name in _names_of(entrant)})
+    meant = set()
+    for typed in named_as_live:
+        alike = names_like(spelling(typed), names)
+        if not alike:
+            hint = did_you_mean_name(typed, names)
+            raise UsageError(f"{flag('live')}: no entrant is named {typed!r}.{hint}")
+        meant.update(alike)
+    return meant
 
 
 def _names_of(entrant: Entrant) -> set[str]:

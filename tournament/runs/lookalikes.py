@@ -25,8 +25,15 @@ def twins(entrants: Sequence[Verdict]) -> list[Notice]:
     for verdict in entrants:
         alike[_likeness(verdict)].append(verdict)
     return [
-        first.entrant.notice(_resemblance(first, rest)) for first, *rest in alike.values() if rest
+        first.entrant.notice(_resemblance(first, rest))
+        for first, *rest in alike.values()
+        if not all(_are_in_one_group(first, other) for other in rest)
     ]
+
+
+def _are_in_one_group(first: Verdict, second: Verdict) -> bool:
+    one, other = first.entrant.source, second.entrant.source
+    return one.file == other.file and one.owner != other.owner
 
 
 def _likeness(verdict: Verdict) -> Hashable:

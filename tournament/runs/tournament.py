@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import optimal_play
-from tournament.entrants.find import find, find_one, with_built_ins
+from tournament.entrants.find import find, find_baseline, with_built_ins
 from tournament.entrants.lineup import Lineup
 from tournament.entrants.notices import Notice
 from tournament.messages.run_warnings import OptimalPlayUnsolved
@@ -18,6 +18,7 @@ from tournament.records.results import Results
 from tournament.records.saving import save
 from tournament.runs.admission import Examiner, Field
 from tournament.runs.for_two import against_optimal
+from tournament.runs.latest_names import by_latest_names
 from tournament.runs.outcome import VS_OPTIMAL, Outcome, command_to_repeat, results_of
 from tournament.runs.pairing_rates import play_pairings
 from tournament.runs.pairing_schedule import PairingSchedule
@@ -66,9 +67,11 @@ def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | 
 
     Its paths start from the working folder, which must be `checkpoint.working_folder`.
     """
-    typed, baseline, options = checkpoint.request()
+    entrants, named_baseline, options = checkpoint.request()
     options = replace(options, jobs=jobs, cluster=cluster)
     with checkpoint:
+        names = [*entrants, named_baseline]
+        [*typed, baseline], options = by_latest_names(names, checkpoint.folder.parent, options)
         try:
             results = run_tournament(typed, baseline, options, checkpoint)
         except (Rejected, BaselineFailed):  # Resuming would only fail in the same way.
@@ -105,7 +108,7 @@ class _Tournament:
         options, pool = self._options, self._pool
         lineup = find(typed, options, pool, began_with=self._checkpoint.files_entered)
         if baseline is not None:
-            opponent = find_one(baseline, options, pool, flag("baseline"))
+            opponent = find_baseline(baseline, lineup, options, pool)
             self._checkpoint.note_sources([*lineup.sources, opponent.source])
             return _without(opponent, lineup), opponent
         self._checkpoint.note_sources(lineup.sources)
