@@ -55,6 +55,8 @@ def test_every_form_gives_the_same_rows(form):
     ("content", "cause"),
     [
         (b"Zoe Ash,101\n", "no row of headings"),
+        (b"Zoe Ash,101\nBo Birch,102\n", "no row of headings"),
+        (b"Ash, Zoe\nBirch, Bo\n", "no row of headings"),
         (b"name,id\nAsh, Zoe,101\n", "line 2 has more cells"),
         (b'name,id\n"Zoe,1\nBo,2\nCy,3\n', "is never closed"),
         (b"name,id\n", "no students"),
@@ -90,6 +92,36 @@ def test_a_local_code_page_is_pointed_out(monkeypatch, encoding, is_warned_of):
 def test_both_are_matched(text, names):
     assert match(text, ZOE, BO) == [(names[0], None), (names[1], None)]
     assert roster_of(text).match([ZOE, BO]).missing == []
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "ids"),
+    [
+        ("Tunniste;Koko nimi;Tila\nOsallistuja71;Zoë Ash;x\nOsallistuja72;Bo Birch;x", "Zoë Ash", {"71"}),
+        ("識別子,名前,メール\n参加者71,山田 花子,h@example.jp\n参加者72,鈴木 太郎,t@example.jp", "山田 花子", {"71", "h"}),
+        ("Курс 1\n\nИмя,Фамилия,Почта\nЗоя,Ясень,z@example.ru\nБо,Берёза,b@example.ru", "Зоя Ясень", {"z"}),
+        ("Rol,Voornaam,Achternaam,Nummer\nLid,Zoë,van Ash,S9001\nLid,Bo,Birch,S9002", "Zoë van Ash", {"s9001"}),
+        ("Usuario,Nombre,Apellidos,NIA\nzash,Zoë,Ash Fir,9001\nbb,Bo,Birch Elm,9002", "Zoë Ash Fir", {"zash", "9001"}),
+        ('Étudiant,ID,Pig\n   Points possibles,,"10,00"\n"Ash, Zoë",101,\n"Birch, Bo",102,', "Ash, Zoë", {"101"}),
+        ("Name;Vorname;Matrikelnummer\nAsh;Zoë;9001\nBirch;Bo;9002", "Zoë Ash", {"9001"}),
+    ],
+)  # fmt: skip
+def test_columns_are_told_by_what_they_hold(text, name, ids, caplog):
+    first, _ = read(text.encode())
+    assert first.name == name and ids <= first.ids
+    assert caplog.messages == []
+
+
+def test_names_that_are_unsure_are_pointed_out(caplog):
+    text = "Nombre,Equipo,Correo\nZoe Ash,Los Osos,z@example.es\nBo Birch,Lobos,b@example.es"
+    read(text.encode())
+    assert "names are taken from 'Nombre' and 'Equipo', as in 'Zoe Ash Los Osos'" in caplog.text
+    assert [problem for _, problem in match(text, ZOE, BO)] == [None, None]
+
+
+def test_a_tutors_email_is_no_students():
+    [row] = read(b"name,email,tutor\nZoe Ash,z@example.org,t@example.org")
+    assert row.ids == {"z@example.org", "z"}
 
 
 def test_an_id_tells_namesakes_apart():

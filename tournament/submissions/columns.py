@@ -151,7 +151,12 @@ def _is_word_and_number(cell: str) -> bool:
 
 
 def _is_name(cell: str) -> bool:
-    letters = [character for character in cell if character not in _PUNCTUATION_IN_NAMES]
+    """Beside two words, a name may have a number. "Team 2" and "9 May 2026" are no names."""
+    words = cell.split()
+    without_numbers = [word for word in words if not any(map(str.isdigit, word))]
+    if len(without_numbers) >= 2 and len(words) == len(without_numbers) + 1:
+        words = without_numbers
+    letters = [character for character in "".join(words) if character not in _PUNCTUATION_IN_NAMES]
     return bool(letters) and all(unicodedata.category(letter)[0] in "LM" for letter in letters)
 
 

@@ -29,6 +29,8 @@ def shared_with_members(work: Sequence[HandedIn], roster: Roster) -> list[Handed
         return list(work)
     column = max(columns, key=lambda column: len(readings[column]))
     members = readings[column]
+    if _may_be_names(members, roster):
+        return list(work)
     default_group = _default_group(column, nameless, members, roster)
     shared = []
     for item in work:
@@ -45,6 +47,12 @@ def shared_with_members(work: Sequence[HandedIn], roster: Roster) -> list[Handed
             )
             shared.append(item._replace(student=member))
     return shared
+
+
+def _may_be_names(members: Members, roster: Roster) -> bool:
+    """If a roster's names were not found, its namesakes would look like a group."""
+    alone = [rows for rows in members.values() if len(rows) == 1]
+    return len(alone) > len(members) / 2 and not any(row.is_named for row in roster.rows)
 
 
 def _members_by(column: int, submitters: list[Student], roster: Roster) -> Members:

@@ -67,17 +67,17 @@ def why_not_entered(name: str, path: Path, file_types: FileTypes) -> Message | N
     return _told_by_ending(name, file_types) or _told_by_text(name, peek(path), file_types)
 
 
-def without_known_ending(name: str, file_types: FileTypes) -> str:
-    """Takes off one ending, if files of some kind have it. What follows a dot may be a surname."""
+def stems_of(name: str, file_types: FileTypes) -> list[str]:
+    """Takes off only an ending that files have, since what follows a dot may be a surname."""
+    stem, dot, ending = name.rpartition(".")
     if file_types.is_code(name):
-        return file_types.without_ending(name)
+        return [stem, file_types.without_ending(name)]  # It may have two, as in `ann.py.txt`.
     kinds = [_OTHER_ARCHIVES, _OTHER_ENDINGS, _PICTURES, _DATA]
     kinds += [*_NOT_CODE.values(), *_OTHER_LANGUAGES.values()]
     kinds += [file_type.traits.compiled_endings for file_type in file_types.all]
-    stem, dot, ending = name.rpartition(".")
     if any(f"{dot}{ending.lower()}" in endings for endings in kinds):
-        return stem.removesuffix(".tar")
-    return name
+        return [stem.removesuffix(".tar")]
+    return [name]
 
 
 def _was_left_by_a_compiler(name: str, path: Path, file_types: FileTypes) -> bool:

@@ -25,6 +25,7 @@ from tournament.submissions.spellings import (
 )
 
 _SECTION_NUMBER = re.compile(r"\d\d?")
+_MISTYPED_IDS = 0.1  # The share of ids that may disagree with names, and still be the roster's.
 
 
 class Matched(NamedTuple):
@@ -115,12 +116,12 @@ class Roster:
 
     def _kind_of_ids(self, students: Sequence[Student]) -> _Ids:
         agreements = [
-            not rows.isdisjoint(self.with_id(student.id))
+            rows <= self.with_id(student.id)
             for student in students
             if student.id and " " in student.name
-            if (rows := {row for row in self.with_name(student.name) if row.ids})
+            if len(rows := self.with_name(student.name)) == 1 and all(row.ids for row in rows)
         ]
-        if agreements.count(False) > agreements.count(True):
+        if agreements.count(False) > _MISTYPED_IDS * len(agreements):
             return _Ids.UNRELATED
         on_the_roster = [student for student in students if self.with_id(student.id)]
         return _Ids.SHARED if len(on_the_roster) >= len(students) / 2 else _Ids.UNSURE

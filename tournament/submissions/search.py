@@ -20,7 +20,7 @@ from tournament.submissions.courses.system import HandedIn, sortable
 from tournament.submissions.downloads import Recognised, recognise
 from tournament.submissions.file_types import FileTypes
 from tournament.submissions.groups import shared_with_members
-from tournament.submissions.not_code import why_not_entered, without_known_ending
+from tournament.submissions.not_code import stems_of, why_not_entered
 from tournament.submissions.own_folders import copied_into
 from tournament.submissions.reading import read_file, real_path
 from tournament.submissions.roster import Roster
@@ -75,9 +75,9 @@ class Search:
         root = path.resolve().name
         downloads = self._downloads_in(files, root)
         downloaded = [item for download in downloads for item in download.work]
-        on_roster = self._named_after_students(
-            _besides(downloaded, files), "" if downloads else root
-        )
+        on_roster = self._named_after_students(_besides(downloaded, files), downloads)
+        if not downloads and (owner := self._owner_of_all(root, on_roster)):
+            on_roster = [HandedIn(owner, file, file.name) for file in files]
         owned = [*downloaded, *on_roster]
         owners = {real_path(item.file.path): item.student.key for item in owned}
         reader = _Reader(self, shown, Surroundings(self.file_types, self.private, owners.get))
@@ -131,19 +131,23 @@ class Search:
             return False
         return len(roster.claims(list({item.student for item in download.work}))) < 2
 
-    def _named_after_students(self, files: list[File], root: str) -> list[HandedIn]:
-        """The folder that was searched may itself be a student's, if it names nobody else."""
+    def _named_after_students(
+        self, files: list[File], downloads: list[Recognised]
+    ) -> list[HandedIn]:
         if not self.roster:
             return []
-        named = [
-            HandedIn(student, file, file.name)
-            for file in files
-            if (student := self.roster.student_in(self._names_in(file.name)))
-        ]
-        owner = self.roster.student_in(self._names_in(f"{root}/"))
-        if owner and all(item.student == owner for item in named):
-            return [HandedIn(owner, file, file.name) for file in files]
+        around_a_class = {name for each in downloads for name in each.folder.split("/") if name}
+        named = []
+        for file in files:
+            path = "/".join(part for part in file.name.split("/") if part not in around_a_class)
+            if student := self.roster.student_in(self._names_in(path)):
+                named.append(HandedIn(student, file, file.name))
         return named
+
+    def _owner_of_all(self, root: str, named: list[HandedIn]) -> Student | None:
+        """The folder that was searched may itself be a student's, if it names nobody else."""
+        owner = self.roster.student_in(self._names_in(f"{root}/")) if self.roster else None
+        return owner if all(item.student == owner for item in named) else None
 
     def _student_at(self, path: Path) -> Student | None:
         """A file that is named by itself is a student's by its folder's name, or else its own."""
@@ -157,7 +161,7 @@ class Search:
             folder[: -len(".zip")] if folder.lower().endswith(".zip") else folder
             for folder in folders
         ]
-        return [*names, without_known_ending(file, self.file_types)]
+        return [*names, *stems_of(file, self.file_types)]
 
     @cached_property
     def _around_named_files(self) -> Surroundings:
