@@ -99,7 +99,7 @@ def test_both_are_matched(text, names):
     [
         ("Tunniste;Koko nimi;Tila\nOsallistuja71;Zoë Ash;x\nOsallistuja72;Bo Birch;x", "Zoë Ash", {"71"}),
         ("識別子,名前,メール\n参加者71,山田 花子,h@example.jp\n参加者72,鈴木 太郎,t@example.jp", "山田 花子", {"71", "h"}),
-        ("Курс 1\n\nИмя,Фамилия,Почта\nЗоя,Ясень,z@example.ru\nБо,Берёза,b@example.ru", "Зоя Ясень", {"z"}),
+        ("Курс 1\n\nИмя,Фамилия,Почта\nЗоя,Ясень,z@example.ru\nБо,Берёза,b@example.ru", "Зоя Ясень", {"z"}),  # noqa: RUF001
         ("Rol,Voornaam,Achternaam,Nummer\nLid,Zoë,van Ash,S9001\nLid,Bo,Birch,S9002", "Zoë van Ash", {"s9001"}),
         ("Usuario,Nombre,Apellidos,NIA\nzash,Zoë,Ash Fir,9001\nbb,Bo,Birch Elm,9002", "Zoë Ash Fir", {"zash", "9001"}),
         ('Étudiant,ID,Pig\n   Points possibles,,"10,00"\n"Ash, Zoë",101,\n"Birch, Bo",102,', "Ash, Zoë", {"101"}),

@@ -23,7 +23,8 @@ EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 _SEPARATORS = ("|", ";", ",", "\t")  # Of two that fit equally well, the earlier is used.
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ID = re.compile(r"\D*\d{3,}")
+_ID = re.compile(rf"{EMAIL.pattern}|\D*\d+")
+_NO_HEADING = re.compile(rf"{EMAIL.pattern}|[#A-Za-z]?\d{{3,}}|\d+")  # "Lab 2" may be one.
 
 
 class Record(NamedTuple):
@@ -144,8 +145,8 @@ def _above_ids(tables: dict[str, list[list[str]]]) -> _Top | None:
     width = _shape_of(rows).width
     for line, cells in enumerate(rows):
         if len(cells) >= width > 1 and len([cell for cell in cells if cell]) > width / 2:
-            has_ids_below = any(_is_id(cell) for row in rows[line + 1 :] for cell in row)
-            is_somebody = any(map(_is_id, cells))
+            has_ids_below = any(_ID.fullmatch(cell) for row in rows[line + 1 :] for cell in row)
+            is_somebody = any(map(_NO_HEADING.fullmatch, cells))
             return _Top(line, separator) if has_ids_below and not is_somebody else None
     return None
 
@@ -158,7 +159,3 @@ class _Shape(NamedTuple):
 def _shape_of(rows: list[list[str]]) -> _Shape:
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     return max((_Shape(count, width) for width, count in widths.items()), default=_Shape(0, 0))
-
-
-def _is_id(cell: str) -> bool:
-    return bool(EMAIL.fullmatch(cell) or _ID.fullmatch(cell))
