@@ -36,6 +36,7 @@ PARTS = {
         cluster.overhead,
         release.release,
         coverage.honesty,
+        coverage.lasting_luck,
     )
 }
 VERDICTS = {True: "yes", False: "**no**", None: ""}

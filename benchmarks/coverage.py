@@ -52,6 +52,23 @@ KINDS = {
         "    N = N or (2 if random.random() < 0.15 else 20)\n    return turn_total < N",
         {"turn_total < 2": 0.15, "turn_total < 20": 0.85},
     ),
+    "chance at the first call, beside a count": (
+        "import random\nstate = {'limit': None, 'calls': 0}\ndef should_roll(turn_total):\n"
+        "    state['limit'] = state['limit'] or (8 if random.random() < 0.15 else 20)\n"
+        "    state['calls'] += 1\n    return turn_total < state['limit']",
+        {"turn_total < 8": 0.15, "turn_total < 20": 0.85},
+    ),
+    "seeds itself from the clock": (
+        "import random, time\n"
+        + GAME.format("random.seed(int(time.time())); self.limit = random.choice([5, 20, 20])")
+        + PLAYS,
+        {"turn_total < 5": 1 / 3, "turn_total < 20": 2 / 3},
+    ),
+    "reads the date": (
+        "from datetime import datetime\nN = 5 if datetime.now().minute < 6 else 20\n"
+        f"{HEAD}turn_total < N",
+        {"turn_total < 5": 0.1, "turn_total < 20": 0.9},
+    ),
     # Polya's urn: each load drifts to a habit of its own, but any one game is an even toss.
     "learns": (
         "import random\nurn = [12, 25]\n"
@@ -60,8 +77,18 @@ KINDS = {
         {"turn_total < 12": 0.5, "turn_total < 25": 0.5},
     ),
 }
-# These would take hours to reach the usual margin with every seed.
-SLOW_TO_SETTLE = {"chance at load", "rare chance at load", "chance at the first call", "learns"}
+# These never reach the usual margin, so each seed plays all 40 loads. A small goal keeps it quick.
+LASTING_LUCK = [
+    "chance at load",
+    "rare chance at load",
+    "chance at the first call",
+    "chance at the first call, beside a count",
+    "seeds itself from the clock",
+    "reads the date",
+    "learns",
+]
+LASTING_LUCK_GOAL = 20
+LASTING_LUCK_SEEDS = 100
 
 SEEDS = 300
 BAD_SHADOWS_LIMIT = 6
@@ -117,10 +144,20 @@ def honesty(yardsticks, scratch):
             coverage(kind, scratch, SEEDS, games=3000),
             coverage(kind, scratch, SEEDS, games=1000, bad_shadow=True),
         ]
-        if kind not in SLOW_TO_SETTLE:
+        if kind not in LASTING_LUCK:
             trials.append(coverage(kind, scratch, SEEDS))
         covered = ", ".join(f"{trial.covered:.0%}" for trial in trials)
         worst_bias = max(abs(trial.bias) / (trial.error_of_bias + 1e-12) for trial in trials)
         measured = f"{covered}; bias within {worst_bias:.1f} standard errors"
         is_met = all(trial.covered >= 0.93 for trial in trials)
         yield Row(f"Coverage: {kind}", measured, "≥ 93%", is_met)
+
+
+def lasting_luck(yardsticks, scratch):
+    for kind in LASTING_LUCK:
+        found = coverage(kind, scratch, LASTING_LUCK_SEEDS, goal=LASTING_LUCK_GOAL)
+        measured = (
+            f"{found.covered:.0%}; mean margin {100 * found.margin:.1f}; "
+            f"mean error {100 * found.bias:+.2f} ± {100 * found.error_of_bias:.2f}"
+        )
+        yield Row(f"Coverage at the usual margin: {kind}", measured, "≥ 93%", found.covered >= 0.93)

@@ -1,5 +1,7 @@
 """What follows from a proof and some observations, whichever language gave them."""
 
+from dataclasses import replace
+
 import pytest
 
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
@@ -70,18 +72,31 @@ def test_only_a_pure_strategy_that_writes_nothing_needs_no_evidence(proof, seen,
     assert needs_evidence(proof, seen) == is_needed
 
 
+CACHES = replace(UNPROVED, keeps_unseen=True)
+STOPWATCH = Observations(uses=[CLOCK], may_only_time_its_loading=True)
+
+
 @pytest.mark.parametrize(
-    ("seen", "arguments", "lasts"),
+    ("proof", "seen", "arguments", "lasts"),
     [
-        (Observations(luck_in_loading=True), [], True),
-        (Observations(uses=[DRAW], has_settled=True), [], True),
-        (Observations(has_settled=True), ["rng"], True),
-        (Observations(has_settled=True), ["history"], False),
-        (Observations(uses=[DRAW]), [], False),
+        (PURE, Observations(luck_in_loading=True), [], True),
+        (WRITES, Observations(uses=[DRAW], outlives_a_game=True), [], True),
+        (WRITES, Observations(outlives_a_game=True), ["rng"], True),
+        (CACHES, Observations(uses=[DRAW]), [], True),
+        (UNPROVED, Observations(uses=[CLOCK]), [], True),
+        (PURE, Observations(uses=[Use(Luck.PROCESS)]), [], True),
+        (WRITES, Observations(outlives_a_game=True), ["history"], False),
+        (WRITES, Observations(uses=[DRAW]), [], False),
+        (CACHES, STOPWATCH, [], False),
     ],
 )
-def test_luck_lasts_if_it_is_drawn_in_loading_or_may_have_been_kept(seen, arguments, lasts):
-    assert luck_lasts(seen, arguments) == lasts
+def test_luck_lasts_if_it_comes_with_a_load_or_may_have_been_kept(proof, seen, arguments, lasts):
+    assert luck_lasts(proof, seen, NamedAsLive(), arguments) == lasts
+
+
+@pytest.mark.parametrize(("proof", "lasts"), [(WRITES, True), (FORGETFUL, False)])
+def test_a_draw_that_no_game_came_to_lasts_if_the_code_could_keep_it(proof, lasts):
+    assert luck_lasts(proof, Observations(), UsesLuck((DRAW,)), []) == lasts
 
 
 SIDE_BY_SIDE = Handling(in_order=False, is_reusable=True, remembers=False, dependence=INDEPENDENT)

@@ -10,7 +10,7 @@ Z = 1.959963984540054  # The normal distribution's 97.5% point.
 # A live entrant is loaded afresh now and then. What do the games of one load have in common?
 INDEPENDENT = 0  # Nothing.
 SHARE_MEMORY = 1  # What it remembers from one to the next.
-SHARE_LUCK = 2  # Random numbers that it took while loading.
+SHARE_LUCK = 2  # Luck that it took while loading, from the clock, or drew and then kept.
 
 # By the "rule of three", what has not been seen in n samples may still happen in 3 of every n.
 UNSEEN = 3

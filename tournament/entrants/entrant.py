@@ -152,6 +152,7 @@ class Live(NamedTuple):
     is_reusable: bool  # Whether one load can serve any number of games.
     remembers: bool  # Whether a game may depend on the earlier ones of its load.
     dependence: int = INDEPENDENT  # See engine/margins.py.
+    needs_new_processes: bool = False  # Whether loads differ only if each has its own.
 
 
 @dataclass(eq=False)

@@ -1,8 +1,9 @@
-"""Writes down a strategy that its code does not prove pure, if the evidence says that it is."""
+"""Writes down a strategy that its code does not prove pure, if the evidence says that it is.
 
-import math
+How much evidence is taken depends on the rules and its arguments, and never on the time it takes.
+"""
+
 from collections.abc import Callable, Collection
-from time import monotonic
 from typing import NoReturn
 
 import numpy as np
@@ -11,12 +12,12 @@ from tournament.engine.ndarrays import Floats
 from tournament.engine.player import BATCH, Positions
 from tournament.engine.tabulate import tabulate
 from tournament.entrants.judge import doubt_in
-from tournament.entrants.patience import AFFORDABLE_TABLE, REHEARSED_GAMES, scores_among
-from tournament.entrants.rehearsal import Answers, Enough, rehearse
+from tournament.entrants.patience import Patience, scores_among
+from tournament.entrants.rehearsal import Answers, rehearse
 from tournament.languages.language import Player
 from tournament.languages.observations import Observations
 from tournament.messages.faults import Fault, TooSlow
-from tournament.messages.live import Inconsistent, KeepsAddingToMemory
+from tournament.messages.live import Inconsistent, KeepsAddingToMemory, Remembers
 from tournament.messages.message import Message
 from tournament.pig.decisions import Decisions
 from tournament.pig.questions import BY_NAME
@@ -46,8 +47,9 @@ def by_evidence(
     player: Player, reload: Reload, rules: Rules, arguments: Collection[str]
 ) -> Decisions:
     """Its decisions, if three loads agree: in real games, in a table's order, and in reverse."""
-    first_load = _Witness(player, seed=1, seconds=AFFORDABLE_TABLE)
-    in_games = _without_repeats(rehearse(first_load, rules, REHEARSED_GAMES), arguments)
+    first_load = _Witness(player, seed=1)
+    games = Patience(rules).watched_games(arguments)
+    in_games = _without_repeats(rehearse(first_load, rules, games), arguments)
 
     reload(2)
     second_load = _Witness(player, seed=2, keeps_one_in=_spacing(rules, arguments))
@@ -61,31 +63,28 @@ def by_evidence(
     second_load.confirm_memo_is_full(in_table)
 
     reload(3)
-    _Witness(player, seed=3).confirm(in_table.reversed())
+    third_load = _Witness(player, seed=3)
+    third_load.confirm(in_table.reversed())
+    third_load.confirm_same_values(second_load)
     return decisions
 
 
 class _Witness:
     """One load of a strategy, which raises Doubt at the first sign, and keeps its answers."""
 
-    def __init__(
-        self, player: Player, seed: int, keeps_one_in: int = 1, seconds: float = math.inf
-    ) -> None:
+    def __init__(self, player: Player, seed: int, keeps_one_in: int = 1) -> None:
         self.reads_scripts = player.reads_scripts
         self.kept: list[Answers] = []
         self.last_asked: Positions | None = None
         self._player = player
         self._keeps_one_in = keeps_one_in
-        self._memo_fills = 0
+        self._seen = Observations()
         player.begin(seed, in_order=True, watched=True)
-        self._deadline = monotonic() + seconds
 
     def ask(self, positions: Positions) -> Floats:
-        if monotonic() > self._deadline:
-            raise Enough
         self.last_asked = positions
         chances = self._player.ask(positions)
-        self._memo_fills = beyond_doubt(self._player).memo_fills
+        self._seen = beyond_doubt(self._player)
         if not positions.script:  # A script's answers are not for the rows that were sent.
             some = slice(0, len(chances), self._keeps_one_in)
             self.kept.append(Answers(positions.rows[some].copy(), chances[some].copy()))
@@ -106,14 +105,20 @@ class _Witness:
 
     def confirm_memo_is_full(self, earlier: Answers) -> None:
         """A memo gains nothing from positions that it has seen, but a log always does."""
-        fills_before = self._memo_fills
+        fills_before = self._seen.memo_fills
         if not fills_before:
             return
         kept_before = list(self.kept)
         self.confirm(earlier)
         self.kept = kept_before
-        if self._memo_fills > fills_before:
+        if self._seen.memo_fills > fills_before:
             raise Doubt(KeepsAddingToMemory())
+
+    def confirm_same_values(self, other: "_Witness") -> None:
+        """A variable that is set once is a memo only if it gets one value, whatever came first."""
+        for variable, value in self._seen.set_once.items():
+            if other._seen.set_once.get(variable, value) != value:
+                raise Doubt(Remembers(variable, place=None))
 
 
 def _raise_doubt_or(

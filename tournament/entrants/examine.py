@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from functools import partial
-from time import monotonic
 
 from tournament.engine.optimal import solve
 from tournament.engine.shadows import Shadow
@@ -33,9 +32,7 @@ from tournament.support.errors import TournamentError, UsageError
 
 # Whether a table is worth its cost is judged as if against this many, whoever has really entered.
 USUAL_OPPONENTS = 10
-# How many more loads are tried, and for how long, of a strategy that reads the clock as it loads.
-CLOCK_TRIALS = 8
-CLOCK_SECONDS = 5.0
+TRIAL_LOADS = range(2, 10)  # Their seeds. See judge.needs_trial_loads.
 
 
 def examine(
@@ -157,35 +154,36 @@ def _as_live(
     """Rehearse it, to learn roughly how it plays, and what its games have in common."""
     patience = patience_of(options)
     decisions = patience.live_decisions(opponents=1, has_few_games=True)
-    with entrant.player(options, pool, Pace(patience.slowest(decisions), decisions)) as player:
-        deadline = monotonic() + CLOCK_SECONDS
+    pace = Pace(patience.slowest(decisions), decisions)
+    with entrant.player(options, pool, pace) as player:
         player.load(entrant.to_load, seed=1)
         proof = player.prove()
         player.begin(1, in_order=True, watched=not proof.is_forgetful)
         answers = rehearse(player, options.rules, patience.rehearsed_games)
         seen = player.observe()
-        _check_it_answers(seen)
-        loads_differ = judge.luck_lasts(seen, entrant.arguments)
-        if seen.clock_in_loading and not loads_differ:
-            loads_differ = _other_loads_differ(entrant, player, patience, answers, deadline)
+    _check_it_answers(seen)
 
+    loads_differ = judge.luck_lasts(proof, seen, why, entrant.arguments)
+    if not loads_differ and judge.needs_trial_loads(seen):
+        loads_differ = _plays_otherwise(entrant, options, pool, pace, answers)
     handling = judge.handling_of(proof, seen, why, is_forced=is_forced, loads_differ=loads_differ)
     live = Live(why, Shadow.learnt(answers.rows, answers.chances, options.rules), *handling)
     warnings = judge.warnings_in(seen)
     return Verdict(entrant, answers.key, live=live, warnings=warnings, helpers=seen.helpers)
 
 
-def _other_loads_differ(
-    entrant: Entrant, player: Player, patience: Patience, first: Answers, deadline: float
+def _plays_otherwise(
+    entrant: Entrant, options: Options, pool: Pool, pace: Pace, first: Answers
 ) -> bool:
-    """A clock that is read in loading is mostly a stopwatch. Other loads show if it is more."""
-    for _ in range(CLOCK_TRIALS):
-        player.load(entrant.to_load, seed=1)
-        player.begin(1, in_order=True)
-        if rehearse(player, patience.rules, patience.rehearsed_games).key != first.key:
-            return True
-        if monotonic() > deadline:
-            break
+    """Whether any other load, given the same dice and the same draws, gives other answers."""
+    games = patience_of(options).rehearsed_games
+    for seed in TRIAL_LOADS:
+        with entrant.player(options, pool, pace) as player:
+            player.load(entrant.to_load, seed)
+            player.prove()  # This may make an instance, as it did in the first load.
+            player.begin(1, in_order=True)
+            if rehearse(player, options.rules, games).key != first.key:
+                return True
     return False
 
 

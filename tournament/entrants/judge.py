@@ -1,13 +1,17 @@
 """Judges what a language has proved or observed. These are pure functions, for every language."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
 from tournament.languages.observations import Observations, Proof
-from tournament.messages.live import Inconsistent, UsesLuck
+from tournament.messages.live import Inconsistent, Luck, Use, UsesLuck
 from tournament.messages.message import Message
 from tournament.messages.warnings import ChangesDiscarded, WillNotRepeat
+
+# A stopwatch seldom changes a decision, nor does the order in which a sum is added up.
+_MAY_NOT_MATTER = frozenset([Luck.CLOCK, Luck.SET_ORDER, Luck.SHUFFLED])
+_SAME_THROUGHOUT_A_PROCESS = frozenset([Luck.PROCESS, Luck.SHUFFLED])
 
 
 class Handling(NamedTuple):
@@ -17,6 +21,7 @@ class Handling(NamedTuple):
     is_reusable: bool
     remembers: bool
     dependence: int
+    needs_new_processes: bool = False
 
 
 def doubt_in(seen: Observations) -> Message | None:
@@ -31,10 +36,25 @@ def needs_evidence(proof: Proof, seen: Observations) -> bool:
     return not proof.is_pure or seen.has_written
 
 
-def luck_lasts(seen: Observations, arguments: Collection[str]) -> bool:
-    """Whether what it draws, as it loads or soon after, may stay with it for the whole load."""
-    draws = bool(seen.uses) or "rng" in arguments
-    return seen.luck_in_loading or (draws and seen.has_settled)
+def luck_lasts(
+    proof: Proof, seen: Observations, why_live: Message, arguments: Collection[str]
+) -> bool:
+    """Whether it may have luck that stays with it for a whole load. It was `seen` in some games."""
+    in_games = _lucks_in(seen.uses)
+    lucks = in_games | _lucks_in(why_live.uses if isinstance(why_live, UsesLuck) else ())
+    if seen.luck_in_loading or lucks & {Luck.PROCESS, Luck.IDENTITY}:
+        return True
+    if Luck.CLOCK in lucks and not seen.may_only_time_its_loading:
+        return True
+    draws = bool(lucks - _MAY_NOT_MATTER - {Luck.OWN_FILE}) or "rng" in arguments
+    # If the games never came to one of its draws, they cannot show that it is not kept.
+    may_keep = proof.keeps_unseen or (proof.may_remember and lucks != in_games)
+    return draws and (seen.outlives_a_game or may_keep)
+
+
+def needs_trial_loads(seen: Observations) -> bool:
+    """Whether it has luck that lasts a load if it matters at all, which other loads will show."""
+    return bool(_lucks_in(seen.uses) & _MAY_NOT_MATTER)
 
 
 def handling_of(
@@ -54,11 +74,13 @@ def handling_of(
         dependence = SHARE_MEMORY
     else:
         dependence = INDEPENDENT
+    is_tied_to_its_process = bool(_lucks_in(seen.uses) & _SAME_THROUGHOUT_A_PROCESS)
     return Handling(
         in_order=is_forced or proof.is_bulky or not proof.is_forgetful,
         is_reusable=proof.is_forgetful and not loads_differ,
         remembers=remembers,
         dependence=dependence,
+        needs_new_processes=loads_differ and is_tied_to_its_process,
     )
 
 
@@ -70,3 +92,7 @@ def warnings_in(seen: Observations) -> list[Message]:
     if seen.discarded:
         warnings.append(ChangesDiscarded(tuple(seen.discarded)))
     return warnings
+
+
+def _lucks_in(uses: Iterable[Use]) -> set[Luck]:
+    return {use.luck for use in uses}

@@ -19,6 +19,7 @@ MANY_GAMES = 10_000  # If only each load does.
 
 REHEARSED_GAMES = 300
 LEAST_REHEARSED_GAMES = 40
+LEAST_WATCHED_GAMES = 6
 
 _ROLLS_FOR_EACH_THAT_IS_BANKED = 1.4
 _ROLLS_IN_A_LONG_TURN = 6
@@ -42,7 +43,7 @@ class Patience(NamedTuple):
         usual_games = FEW_GAMES if has_few_games else MANY_GAMES
         games_each = min(self.games or usual_games, usual_games)
         games = self.rehearsed_games + games_each * opponents
-        return games * (1 + _ROLLS_FOR_EACH_THAT_IS_BANKED * self.rules.goal / self._mean_points)
+        return games * self._decisions_in_a_game
 
     def table_decisions(self, arguments: Collection[str]) -> float:
         """How many it takes to write down a strategy with these arguments."""
@@ -52,9 +53,18 @@ class Patience(NamedTuple):
         turns: int = self.rules.goal ** scores_among(arguments)
         return _TIMES_ASKED * in_one_turn * turns
 
+    def watched_games(self, arguments: Collection[str]) -> int:
+        """The games that come before a table. They are as much work as it, so its pace will do."""
+        pairs = round(self.table_decisions(arguments) / self._decisions_in_a_game / 2)
+        return min(REHEARSED_GAMES, max(LEAST_WATCHED_GAMES, 2 * pairs))
+
     def slowest(self, decisions: float, seconds: float = math.inf) -> float:
         """The seconds that each may take, if all are to fit in its patience and in `seconds`."""
         return max(ORDINARY_PACE, min(seconds, self.seconds) / decisions)
+
+    @property
+    def _decisions_in_a_game(self) -> float:
+        return 1 + _ROLLS_FOR_EACH_THAT_IS_BANKED * self.rules.goal / self._mean_points
 
     @property
     def _mean_points(self) -> float:

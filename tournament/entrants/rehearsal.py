@@ -19,7 +19,7 @@ from tournament.pig.rules import Rules
 MAX_DECISIONS = 200_000
 
 
-class Enough(Exception):
+class _Enough(Exception):
     """This is raised to end a rehearsal early."""
 
 
@@ -62,10 +62,10 @@ def rehearse(player: LivePlayer, rules: Rules, games: int) -> Answers:
         batches.append(Answers(rows.copy(), chances))
         decisions += len(rows)
         if decisions > MAX_DECISIONS:
-            raise Enough
+            raise _Enough
 
     opponents = [_sparring_partner(rules)] * (rules.players - 1)
-    with contextlib.suppress(Enough):
+    with contextlib.suppress(_Enough):
         play_block([player, *opponents], rules, games, 0, listen, in_order=True)
     return Answers.joined(batches)
 

@@ -40,6 +40,7 @@ class Proof:
     is_forgetful: bool  # Nothing that it changes outlives a game, and games cannot meet.
     may_remember: bool  # It does change things that outlive a game, or may do so unseen.
     is_bulky: bool  # Its instance is too large to have one for each of many games at once.
+    keeps_unseen: bool = False  # It has a cache, sets a global, or holds what cannot be inspected.
 
 
 @dataclass
@@ -48,13 +49,14 @@ class Observations:
 
     uses: list[Use] = field(default_factory=list)  # The luck that it has drawn on.
     luck_in_loading: bool = False
-    clock_in_loading: bool = False
+    may_only_time_its_loading: bool = False  # It reads the clock as a stopwatch would.
 
     memory: Message | None = None  # The first change that was more than a memo filling.
     hidden: Message | None = None  # The first thing that it can reach which cannot be inspected.
     memo_fills: int = 0  # How often a memo was seen to have grown.
+    # The variables that have been filled just once, each with a digest of its number or text.
+    set_once: dict[str, str] = field(default_factory=dict)
     outlives_a_game: bool = False  # It has changed something besides its instance.
-    has_settled: bool = False  # It set something early on, and has left that alone since.
 
     never_answers: Fault | None = None  # It has returned nothing, every time.
     warnings: list[Message] = field(default_factory=list)

@@ -1,7 +1,8 @@
 """Starts a process for each live side of a pairing or table, and has their games refereed."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 
 import numpy as np
 
@@ -55,16 +56,29 @@ def differ_by_load(live: Sequence[Live]) -> bool:
 class LiveSide:
     """One live entrant's process. Any fault of its own is raised as `Failed`, with its side."""
 
-    def __init__(self, side: int, verdict: Verdict, live: Live, player: Player) -> None:
+    def __init__(
+        self,
+        side: int,
+        verdict: Verdict,
+        live: Live,
+        start: Callable[[], AbstractContextManager[Player]],
+        process: ExitStack,
+    ) -> None:
+        """`process` is to hold whichever player was the last that `start` gave."""
         self.side = side
         self.live = live
         self.warnings: list[Message] = []
-        self.reads_scripts = player.reads_scripts
         self._strategy = verdict.entrant.to_load
-        self._player = player
+        self._start = start
+        self._process = process
+        self._player = process.enter_context(start())
+        self.reads_scripts = self._player.reads_scripts
 
     def begin_block(self, seed: int, *, in_order: bool) -> None:
         with _on_account_of(self.side):
+            if self.live.needs_new_processes:
+                self._process.close()
+                self._player = self._process.enter_context(self._start())
             if self.live.is_reusable:
                 self._player.load_once(self._strategy)
             else:
@@ -129,9 +143,12 @@ def live_games(
             live = verdict.live
             assert live
             pace = _pace(live, decisions[side], block_size, options)
+            start = partial(
+                verdict.entrant.player, options, pool, pace, is_reusable=live.is_reusable
+            )
             with _on_account_of(side):
-                player = verdict.entrant.player(options, pool, pace, is_reusable=live.is_reusable)
-                sides.append(LiveSide(side, verdict, live, processes.enter_context(player)))
+                process = processes.enter_context(ExitStack())
+                sides.append(LiveSide(side, verdict, live, start, process))
         yield LiveGames(sides, options.rules)
 
 

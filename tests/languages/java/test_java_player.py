@@ -33,7 +33,7 @@ PROVABLY_PURE = {
 PURE_WHEN_WATCHED = {
     "Scratch": "static final List<Integer> L = List.of(20, 5); " + decide("turnTotal < a[0]", "int[] a = {0}; for (int n : L) a[0] += n;"),
     "Memo": "static Map<Integer, Boolean> m = new HashMap<>(); " + decide("m.computeIfAbsent(turnTotal, t -> t < 25)"),
-    "Lazy": "int[] t; " + decide("turnTotal < t[0]", "if (t == null) t = new int[] {25};"),
+    "Lazy": "static int[] t; " + decide("turnTotal < t[0]", "if (t == null) t = new int[] {25};"),
     "Console": "java.io.PrintStream out = new java.io.PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.out), true); " + decide("turnTotal < 25", "out.println(turnTotal);"),
 }  # fmt: skip
 IMPURE = {
@@ -43,6 +43,8 @@ IMPURE = {
     "Resets": ("int last; " + decide("turnTotal < 25", "last = turnTotal < 25 ? turnTotal : 0;"), "in 'last'"),
     "Array": ("static final int[] seen = new int[9]; " + decide("turnTotal < 25", "seen[turnTotal % 9]++;"), "in 'seen'"),
     "Log": ("final List<Integer> log = new ArrayList<>(); " + decide("log.add(1) && turnTotal < 25"), "in 'log'"),
+    "Adds": ("Map<Integer, Integer> m = new HashMap<>(); " + decide("turnTotal < m.computeIfAbsent(turnTotal, t -> 25)"), "in 'm'"),
+    "Tallies": ("static Map<Integer, Integer> m = new HashMap<>(); " + decide("turnTotal < 25 || m.size() > 999", "m.put(turnTotal, 1);"), "in 'm'"),
     "Lambda": ("static Runnable r; static { int[] n = {0}; r = () -> n[0]++; } " + decide("turnTotal < 25", "r.run();"), "in 'r'"),
     "Printed": ('int n; public String toString() { return "" + n++; } ' + decide("turnTotal < 25", 'String s = "" + this;'), "in 'n'"),
     "Walks": ("Iterator<Integer> it = java.util.stream.Stream.generate(() -> 25).iterator(); " + decide("turnTotal < it.next()"), "'it' ({line}) cannot be inspected"),
@@ -67,6 +69,18 @@ ROLL_FOUR_TIMES_IN_FIVE = {
     "Given": decide("rng.nextInt(5) > 0", arguments="Random rng"),
 }  # fmt: skip
 
+# Each gives a number that changes once an hour, or less often.
+HOURS = {
+    "Millis": "System.currentTimeMillis() / 3_600_000",
+    "Nanos": "System.nanoTime() / 3_600_000_000_000L",
+    "OldDate": "new Date().getTime() / 3_600_000 + new Date(0).getTime()",
+    "OldCalendar": "Calendar.getInstance().get(Calendar.HOUR_OF_DAY)",
+    "Moment": "java.time.Instant.now().getEpochSecond() / 3600",
+    "Day": "java.time.LocalDate.now().getDayOfYear()",
+    "Time": "java.time.LocalTime.now().getHour()",
+}
+READ_THE_CLOCK = {name: decide(f"({hours}) % 24 / 24.0", returns="double") for name, hours in HOURS.items()}  # fmt: skip
+
 FAULTS = {
     "Throws": (decide("turnTotal < 10 / (turnTotal - 4) + 50"), "ArithmeticException at turn_total=4"),
     "Asks": (decide("true", "for (boolean ok = false; !ok; ) try { ok = new Scanner(System.in).nextInt() > 0; } catch (Exception e) {}"), "read System.in"),
@@ -87,6 +101,7 @@ BODIES = {
     **PROVABLY_PURE,
     **PURE_WHEN_WATCHED,
     **ROLL_FOUR_TIMES_IN_FIVE,
+    **READ_THE_CLOCK,
     **{name: body for name, (body, _) in (IMPURE | FAULTS | FATAL_FAULTS).items()},
     "Bulky": "int[] table = new int[20_000]; " + decide("turnTotal < 25"),
 }
@@ -174,6 +189,16 @@ def test_chance_is_the_same_in_another_process(start, player):
             assert answers_of(other, name, 1, turn_totals) == answers_of(
                 player, name, 1, turn_totals
             )
+
+
+@pytest.mark.parametrize("name", READ_THE_CLOCK)
+def test_each_load_has_a_time_of_its_own(player, name):
+    hours = set()
+    for seed in range(12):
+        player.load(Wanted(f"all.{name}", None, {}), seed)
+        player.begin(1, in_order=True)
+        hours.update(player.ask(at_turn_totals([2])))
+    assert len(hours) > 4
 
 
 def fault_of(player, name):

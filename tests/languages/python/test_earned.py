@@ -1,6 +1,6 @@
 """Strategies built from parts. None that has state is called exact, and all the pure ones are."""
 
-from itertools import product
+from itertools import cycle, product
 from random import Random
 from textwrap import indent
 from typing import NamedTuple
@@ -69,7 +69,7 @@ NEVER = "score < 0"
 def strategy(home, matters=ALWAYS, in_init="", deciding="", after=""):
     """It holds at 9, or at 12 if the number is not 0 and that `matters`."""
     return f"""
-import random
+import datetime, random, time
 {home.setup}
 class Player:
     def __init__(self):
@@ -105,6 +105,49 @@ def changing_in_each_load(home, resets, changes, matters):
     return strategy(home, matters, after=home.write.format("int(random.random() < 0.01)"))
 
 
+def luck_that_lasts(home, when, luck):
+    """The number is set by luck, which nearly always leaves it at 0."""
+    write = home.write.format(f"int({luck})")
+    if when == "load" and not home.in_init:
+        return strategy(home, after=write)
+    if when == "first-call":
+        deciding = f"if not drawn:\n    drawn.append(1)\n    {write}"
+        return strategy(home, deciding=deciding, after="drawn = []")
+    return strategy(home, in_init=write)
+
+
+LUCKS = [
+    "random.random() < 0.001",
+    "random.Random(time.time()).random() < 0.001",
+    "time.time_ns() % 1009 == 0",
+    "datetime.datetime.now().microsecond < 1000",
+]
+
+# A record of the opponent's scores: how it starts, how it grows, and the scores in it, in order.
+RECORDS = {
+    "list": ("[]", "opponent_score in {0} or {0}.append(opponent_score)", "{0}"),
+    "set": ("set()", "{0}.add(opponent_score)", "sorted({0})"),
+    "dict": ("dict()", "{0}.setdefault(opponent_score, 1)", "list({0})"),
+    "slot": ("[None]", "{0}[0] = {0}[0] or opponent_score or None", "[0, {0}[0], 13, 21]"),
+}
+# Where it is kept: what comes before the class, what is in `__init__`, and how it is named.
+KEEPERS = {
+    "instance": ("", "self.record = {}", "self.record"),
+    "global": ("record = {}", "", "record"),
+    "class": ("class Box:\n    record = {}", "", "Box.record"),
+    "function": ("def f(): pass\nf.record = {}", "", "f.record"),
+}
+
+
+def keeping_a_record(record, keeper):
+    """It plays otherwise only against an opponent whose first scores are just these."""
+    start, grow, scores = record
+    setup, in_init, name = keeper
+    is_unusual = f"({scores.format(name)}[:4] == [0, 7, 13, 21])"
+    home = Home(setup.format(start), is_unusual, "", in_init.format(start))
+    return strategy(home, deciding=grow.format(name))
+
+
 def with_state():
     """For each home, the hardest case, and one of each kind whose details are drawn by lot."""
     codes = {
@@ -122,6 +165,10 @@ def with_state():
         resets = rng.random() < 0.5
         changes, matters = rng.choice(conditions), rng.choice(conditions)
         codes[f"{name}-{kind}"] = kinds[kind](HOMES[name], resets, changes, matters)
+    for name, when in zip(HOMES, cycle(["load", "first-call", "game"])):
+        codes[f"{name}-luck-at-{when}"] = luck_that_lasts(HOMES[name], when, rng.choice(LUCKS))
+    for record, keeper in product(RECORDS, KEEPERS):
+        codes[f"{record}-record-in-{keeper}"] = keeping_a_record(RECORDS[record], KEEPERS[keeper])
     return codes
 
 

@@ -189,6 +189,12 @@ REPEATABLE = {
                 stuck, self.last = score == self.last, score
                 return turn_total < 10 + stuck
     """,
+    "instance-memo": """
+        class Player:
+            def __init__(self): self.memo = {}
+            def should_roll(self, turn_total, score):
+                return turn_total < self.memo.setdefault(score, 12)
+    """,
     "per-game-list": """
         class Player:
             def __init__(self):
@@ -274,6 +280,16 @@ UNREPEATABLE = {
         def should_roll(turn_total):
             return turn_total < 10 or np.datetime64("now") < np.datetime64("1999")
     """,
+    "pandas-now": """
+        import pandas as pd
+        limit = 10 + (pd.Timestamp.now().year < 0)
+        def should_roll(turn_total): return turn_total < limit
+    """,
+    "uuid": """
+        import uuid
+        limit = 10 + (uuid.uuid1().int < 0)
+        def should_roll(turn_total): return turn_total < limit
+    """,
     "urandom": """
         import os
         def should_roll(turn_total): return turn_total < 10 or os.urandom(8) == b""
@@ -319,11 +335,37 @@ STATELESS = {
             table = table or [12] * 100
             return turn_total < table[score]
     """,
-    "instance-memo": """
+    "cached-property": """
+        import functools
         class Player:
-            def __init__(self): self.memo = {}
-            def should_roll(self, turn_total, score):
-                return turn_total < self.memo.setdefault(score, 12)
+            @functools.cached_property
+            def limit(self): return 12
+            def should_roll(self, turn_total): return turn_total < self.limit
+    """,
+    "lazy-number": """
+        limit = None
+        def should_roll(turn_total):
+            global limit
+            limit = limit or 12
+            return turn_total < limit
+    """,
+    "filled-in-one-go": """
+        limits, table = [], {}
+        def should_roll(turn_total, score):
+            if len(table) == 0:
+                table.update((n, 12) for n in range(100))
+                limits.extend(table.values())
+            return turn_total < limits[score]
+    """,
+    "set-of-words": """
+        def should_roll(turn_total): return turn_total < 4 * len(max({"low", "top"}, key=hash))
+    """,
+    "seeded-table": """
+        import numpy as np
+        rng = np.random.RandomState(0)
+        assert isinstance(np.random.mtrand._rand, np.random.RandomState)
+        limit = rng.uniform(11.1, 11.9)
+        def should_roll(turn_total): return turn_total < limit
     """,
     "large-class-memo": """
         MEMO = {}

@@ -129,9 +129,9 @@ IN_DOUBT = {
 
 @pytest.mark.parametrize("name", PURE)
 def test_it_is_pure(name):
-    proof, hidden, date = inspect(PURE[name])
+    proof, hidden, set_order = inspect(PURE[name])
     assert proof.is_pure and proof.is_forgetful and not proof.may_remember
-    assert hidden is None and date is None
+    assert hidden is None and set_order is None
 
 
 @pytest.mark.parametrize("name", FORGETFUL)
@@ -198,16 +198,26 @@ def test_a_property_that_the_entry_sets_is_no_mere_argument():
     assert not proof.is_pure and str(hidden) == "setting 'score' runs code of its own"
 
 
-def test_asking_for_the_date_is_placed():
-    code = """
-        from datetime import date
-        def should_roll(): return date.today().day < 15
+@pytest.mark.parametrize(
+    ("setup", "advisers", "may_vary"),
+    [
+        ("", "{low, high}", True),
+        ("BOTH = {low, high}", "BOTH", True),
+        ("BOTH = {low: 1, high: 1}", "set(BOTH)", True),
+        ("class Plan: pass", "{Plan(), Plan()}", True),
+        ("", "[low, high]", False),
+        ("", "{low(), high()}", False),
+        ("BOTH = {'low', 'high'}", "BOTH", False),
+    ],
+)
+def test_the_order_of_a_set_varies_if_it_may_hold_objects(setup, advisers, may_vary):
+    code = f"""
+        def low(): return 6
+        def high(): return 18
+        {setup}
+        def should_roll(): return next(iter({advisers}))
     """
-    assert inspect(code).date == Use(Luck.CLOCK, Place(2))
-
-
-def test_a_variable_called_now_is_no_clock():
-    assert inspect("now = 20\ndef should_roll(turn_total): return turn_total < now").date is None
+    assert inspect(code).set_order == (Use(Luck.SET_ORDER, Place(4)) if may_vary else None)
 
 
 @pytest.mark.parametrize(("items", "is_bulky"), [(100, False), (100_000, True)])

@@ -27,9 +27,9 @@ def watch_of(code, entry=None, games=3, scores=range(10)):
 @pytest.mark.parametrize(
     ("before", "now", "gained"),
     [
-        ([1], [1, 2], [2]),
+        ([], [1, 2], [1, 2]),
         ([1, None], [1, 2], [2]),
-        ({1}, {1, 2}, [2]),
+        (set(), {2}, [2]),
         ({"a": 1}, {"a": 1, "b": 2}, [2]),
         ({"a": None}, {"a": 1, "b": 2}, [1, 2]),
     ],
@@ -43,6 +43,8 @@ def test_a_container_that_only_gains_has_filled(before, now, gained):
     ("before", "now"),
     [
         ([1], [2]),
+        ([1], [1, 2]),
+        ({1}, {1, 2}),
         ([1, 2], [1]),
         ({1}, {2}),
         ({"a": 1}, {"a": 2}),
@@ -132,13 +134,34 @@ def test_what_the_entry_sets_is_not_memory():
     assert watch_of(code, "self.score = score; again()").memory is None
 
 
-@pytest.mark.parametrize(("when", "has_settled"), [("limit is None", True), ("True", False)])
-def test_a_variable_that_is_set_early_and_left_alone_has_settled(when, has_settled):
-    watch = watch_of(f"""
-        limit = None
-        def should_roll(score):
-            global limit
-            if {when}:
-                limit = score
+def test_what_a_decision_adds_to_its_instance_is_memory():
+    watch = watch_of("""
+        class Player:
+            def __init__(self): self.seen = {}
+            def should_roll(self, score): return self.seen.setdefault(score, True)
     """)
-    assert watch.has_settled is has_settled
+    assert watch.memory == Remembers("seen", Place(2))
+
+
+@pytest.mark.parametrize(
+    ("use", "is_memory"),
+    [
+        ("seen[score]", False),
+        ("score in seen", False),
+        ("max(seen[score], seen.get(0))", False),
+        ("max(seen[score if score else 0], 1)", False),
+        ("len(seen)", True),
+        ("max(seen, key=abs)", True),
+        ("[score for score in seen]", True),
+        ("sum(seen.values())", True),
+        ("[*seen]", True),
+    ],
+)
+def test_a_dict_is_a_memo_only_if_it_is_never_counted_or_gone_through(use, is_memory):
+    watch = watch_of(f"""
+        seen = {{}}
+        def should_roll(score):
+            seen[score] = True
+            return {use}
+    """)
+    assert (watch.memory is not None) is is_memory

@@ -30,7 +30,8 @@ def proof_of(reach: Reach) -> Proof:
         and all(luck.follows_the_seed for luck in lucks)
     )
     is_pure = is_forgetful and not lucks and not changes.may_outlive_a_decision(reach)
-    return Proof(is_pure, is_forgetful, may_remember, is_bulky=False)
+    keeps_unseen = changes.sets_a_static_field(reach) or _opaque_call(reach) is not None
+    return Proof(is_pure, is_forgetful, may_remember, is_bulky=False, keeps_unseen=keeps_unseen)
 
 
 def uses_of(reach: Reach) -> list[Use]:
@@ -39,6 +40,7 @@ def uses_of(reach: Reach) -> list[Use]:
     steps = {
         Luck.CLOCK: reach.first_call(Effect.CLOCK),
         Luck.SYSTEM: reach.first_call(Effect.SYSTEM_RANDOMNESS),
+        Luck.IDENTITY: reach.first_call(Effect.IDENTITY),
         Luck.SHUFFLED: shuffled_collection(reach),
         Luck.OWN_FILE: reach.first_call(Effect.READS) if writes_files else None,
         Luck.CHANCE: reach.first_call(Effect.DRAWS),
@@ -54,15 +56,22 @@ def observations_of(
     return Observations(
         uses=uses_of(reach),
         luck_in_loading=report.luck_in_loading or loads_with_randomness,
-        clock_in_loading=bool(reach.loading.calls(Effect.CLOCK)),
+        may_only_time_its_loading=_may_only_time_its_loading(reach),
         memory=_memory(reach, report),
         hidden=_hidden(reach, report),
         memo_fills=report.memo_fills,
+        set_once=report.set_once,
         outlives_a_game=report.outlives_a_game,
-        has_settled=report.has_settled,
         warnings=[*contract.guesses, *_warnings_of_files(reach, helpers)],
         helpers=helpers,
     )
+
+
+def _may_only_time_its_loading(reach: Reach) -> bool:
+    """A stopwatch is read at least twice, and seeds nothing."""
+    if reach.first_call(Effect.CLOCK, within=[reach.making, reach.deciding]):
+        return False
+    return len(reach.loading.calls(Effect.CLOCK)) >= 2 and not reach.loading.calls(Effect.DRAWS)
 
 
 def _memory(reach: Reach, report: Report) -> Message | None:

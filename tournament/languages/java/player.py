@@ -7,6 +7,7 @@ import msgspec
 
 from tournament.engine.player import Positions
 from tournament.languages.java import messages, requests
+from tournament.languages.java.bytecode.changes import goes_through_a_map
 from tournament.languages.java.bytecode.classes import Classes
 from tournament.languages.java.bytecode.reach import Reach, reach_of
 from tournament.languages.java.contract import Contract, contract_of
@@ -62,7 +63,11 @@ class JavaPlayer(ProcessPlayer):
         return proof
 
     def begin(self, seed: int, *, in_order: bool, watched: bool = False) -> None:
-        self.request(NoneType, requests.begin(seed, in_order=in_order, watched=watched))
+        are_memos = not goes_through_a_map(self._loaded.reach)
+        beginning = requests.begin(
+            seed, in_order=in_order, watched=watched, maps_are_memos=are_memos
+        )
+        self.request(NoneType, beginning)
 
     def observe(self) -> Observations:
         report = self.request(requests.Report, requests.report())

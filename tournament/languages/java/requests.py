@@ -27,8 +27,8 @@ class Report(msgspec.Struct):
     is_between_games: bool = False  # That change came as an instance was made.
     hidden: str = ""  # The first variable to hold what cannot be inspected.
     memo_fills: int = 0
+    set_once: dict[str, str] = {}
     outlives_a_game: bool = False
-    has_settled: bool = False
 
 
 def open_entrant(classes: Classes, data_files: list[str], *, shows_prints: bool) -> bytes:
@@ -66,9 +66,9 @@ def load(
     return _packed("load", *fields)
 
 
-def begin(seed: int, *, in_order: bool, watched: bool) -> bytes:
-    """Starts a block of games."""
-    return _packed("begin", seed % 2**64, in_order, watched)
+def begin(seed: int, *, in_order: bool, watched: bool, maps_are_memos: bool) -> bytes:
+    """Starts a block of games. Unless `maps_are_memos`, a map that gains entries is memory."""
+    return _packed("begin", seed % 2**64, in_order, watched, maps_are_memos)
 
 
 def weigh() -> bytes:

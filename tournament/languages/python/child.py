@@ -94,8 +94,8 @@ class Child:
             self._answerer.contract, make_instance, self._modules, self._activity
         )
         self._hidden_in_code = inspection.hidden
-        if inspection.date:
-            self._chance.note(inspection.date)
+        if inspection.set_order:
+            self._chance.note(inspection.set_order)
         return inspection.proof
 
     def begin(self, seed: int, in_order: bool, watched: bool) -> None:
@@ -119,7 +119,7 @@ class Child:
         seen = Observations(
             uses=self._uses(),
             luck_in_loading=self._chance.luck_in_loading,
-            clock_in_loading=self._chance.clock_in_loading,
+            may_only_time_its_loading=self._chance.may_only_time_its_loading,
             hidden=self._hidden_in_code,
             outlives_a_game=self._folder.reads_back,
             never_answers=self._never_answers(),
@@ -132,7 +132,7 @@ class Child:
             seen.hidden = watch.reach.first_hidden() or seen.hidden
             seen.memo_fills = watch.memo_fills
             seen.outlives_a_game |= watch.outlives_a_game
-            seen.has_settled = watch.has_settled
+            seen.set_once = watch.set_once
         return seen
 
     def fault_from(self, error: BaseException) -> Fault:

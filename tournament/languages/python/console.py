@@ -41,7 +41,7 @@ class Console:
                 _break_out_of_loop(sys._getframe(1))
             raise NobodyAnswers(_END_OF_INPUT)
 
-        builtins.input = ask_nobody
+        builtins.input = staticmethod(ask_nobody)  # A class may keep it, and it is no method.
 
     def end_request(self) -> None:
         """Show what is left of the output, and start the limits afresh."""

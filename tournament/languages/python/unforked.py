@@ -52,7 +52,8 @@ def _count_time_asleep(activity: Activity) -> None:
             count(monotonic() - started)
         return was_woken
 
-    time.sleep = counted_sleep  # type: ignore[assignment]
+    # A class may keep it, and it is no method.
+    time.sleep = staticmethod(counted_sleep)  # type: ignore[assignment]
     threading.Condition.wait = counted_wait  # type: ignore[method-assign, assignment]
 
 

@@ -1,13 +1,15 @@
 """Whether a strategy's code has any way to remember: to change what an earlier phase has made."""
 
 from tournament.languages.java.bytecode.classes import Classes
-from tournament.languages.java.bytecode.library import Effect
+from tournament.languages.java.bytecode.library import Calls, Effect
 from tournament.languages.java.bytecode.members import Action, Step
 from tournament.languages.java.bytecode.phases import Phase, is_unchanging, rich_supertypes
 from tournament.languages.java.bytecode.reach import Reach
 from tournament.messages.places import Place
 
 _DRAWS_THAT_CHANGE_THEIR_ARGUMENT = ("shuffle", "nextBytes")
+_ON_A_MAP = Calls(r"util/(concurrent/)?(\w*Map|Hashtable)")
+_BY_KEY = Calls(name="<init>|of.*|entry|get|getOrDefault|containsKey|put.*|compute.*|isEmpty")
 
 
 def may_outlive_a_game(reach: Reach) -> bool:
@@ -20,6 +22,18 @@ def may_outlive_a_decision(reach: Reach) -> bool:
     """Whether deciding can change its instance, or anything older."""
     lasting = _classes_made_in(reach.classes, [reach.loading, reach.making])
     return _may_change(reach, reach.deciding, lasting)
+
+
+def sets_a_static_field(reach: Reach) -> bool:
+    """Whether it can do so once it has loaded."""
+    steps = [*reach.making.steps, *reach.deciding.steps]
+    return any(step.action is Action.WRITE_STATIC_FIELD for step in steps)
+
+
+def goes_through_a_map(reach: Reach) -> bool:
+    """A memo is only looked up in. A map that is counted or gone through may be a record."""
+    calls = [step.target for step in [*reach.making.steps, *reach.deciding.steps] if step.is_call]
+    return any(_ON_A_MAP.include(call) and not _BY_KEY.include(call) for call in calls)
 
 
 def place_of_change(reach: Reach, field: str) -> Place | None:

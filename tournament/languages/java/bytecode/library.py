@@ -15,6 +15,7 @@ class Effect(Enum):
     RESEEDS = auto()
     CLOCK = auto()
     SYSTEM_RANDOMNESS = auto()
+    IDENTITY = auto()  # It gives the default hash of an object.
     READS = auto()  # It reads a file.
     WRITES = auto()  # It writes a file.
     UNKNOWN = auto()
@@ -93,8 +94,8 @@ _CASES = [
     # Randomness that no seed of ours reaches, which includes the default hash of an object.
     (Effect.SYSTEM_RANDOMNESS, Calls("security/SecureRandom")),
     (Effect.SYSTEM_RANDOMNESS, Calls(r"util/(UUID|SplittableRandom|random/\w+)")),
-    (Effect.SYSTEM_RANDOMNESS, Calls("lang/System", "identityHashCode")),
-    (Effect.SYSTEM_RANDOMNESS, Calls("lang/Object|lang/Enum|util/Objects", "hashCode")),
+    (Effect.IDENTITY, Calls("lang/System", "identityHashCode")),
+    (Effect.IDENTITY, Calls("lang/Object|lang/Enum|util/Objects", "hashCode")),
     # Values, and the workings of the language.
     (Effect.CHANGES, Calls("lang/String", "getChars")),
     (Effect.NONE, Calls(f"lang/({_BASIC_TYPES})")),
@@ -106,7 +107,7 @@ _CASES = [
     (Effect.NONE, Calls("lang/System", "exit|lineSeparator|gc")),
     (Effect.NONE, Calls("lang/Thread", "sleep.*")),
     # Printing, and naming, wrapping or closing a file.
-    (Effect.NONE, Calls("io/PrintStream", "print.*|format|flush")),
+    (Effect.NONE, Calls("io/PrintStream|lang/IO", "print.*|format|flush")),
     (Effect.NONE, Calls("util/Scanner|io/(InputStreamReader|BufferedReader|File)", "<init>")),
     (Effect.NONE, Calls("nio/file/Paths?", "of|get|resolve")),
     (Effect.NONE, Calls(r"[\w/]+", "close")),

@@ -1,26 +1,28 @@
 package pigtournament;
 
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** What watching a strategy has shown so far. */
 final class Findings {
-    private static final int EARLY_FRACTION = 10; // The first tenth of the calls are early.
-
     private String memory = ""; // The first variable to change by more than a memo filling.
     private boolean isBetweenGames; // That change came as an instance was made.
     private String hidden = ""; // The first variable to hold what cannot be inspected.
     private int memoFills;
-    private int calls;
-    private final Map<String, Integer> lastSharedChange = new HashMap<>(); // In which call.
+    private boolean outlivesAGame;
+    private final Set<String> filled = new HashSet<>();
+    private final Map<String, String> setOnce = new HashMap<>(); // See observations.py.
 
-    void noteCall() {
-        calls++;
-    }
-
-    void noteMemoFill() {
+    void noteMemoFill(String variable, Object value) {
         memoFills++;
+        boolean isFirst = filled.add(variable);
+        if (isFirst && value != null && Contents.isValue(value)) {
+            setOnce.put(variable, Integer.toString(value.hashCode()));
+        } else {
+            setOnce.remove(variable);
+        }
     }
 
     void noteMemory(String variable) {
@@ -33,8 +35,8 @@ final class Findings {
         isBetweenGames = true;
     }
 
-    void noteSharedChange(String variable) {
-        lastSharedChange.put(variable, calls);
+    void noteSharedChange() {
+        outlivesAGame = true;
     }
 
     void noteHidden(String variable) {
@@ -54,13 +56,7 @@ final class Findings {
                 "is_between_games", isBetweenGames,
                 "hidden", hidden,
                 "memo_fills", memoFills,
-                "outlives_a_game", !lastSharedChange.isEmpty(),
-                "has_settled", hasSettled());
-    }
-
-    /** Whether something shared was set early on and then left alone, as a cache's entries are. */
-    private boolean hasSettled() {
-        return !lastSharedChange.isEmpty()
-                && Collections.min(lastSharedChange.values()) < calls / EARLY_FRACTION;
+                "outlives_a_game", outlivesAGame,
+                "set_once", setOnce);
     }
 }

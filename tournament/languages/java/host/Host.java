@@ -136,9 +136,10 @@ public final class Host {
         long seed = request.nextNumber();
         boolean areInOrder = request.nextBoolean();
         boolean isWatched = request.nextBoolean();
+        boolean mapsAreMemos = request.nextBoolean();
         games = null;
         Luck.beginGames(seed);
-        Watch watch = isWatched ? new Watch(strategy, activity) : null;
+        Watch watch = isWatched ? new Watch(strategy, activity, mapsAreMemos) : null;
         games = new Games(strategy, answers, activity, areInOrder, watch);
     }
 
@@ -147,7 +148,7 @@ public final class Host {
         if (strategy.isStatic()) {
             return 0;
         }
-        Watch watch = new Watch(strategy, activity);
+        Watch watch = new Watch(strategy, activity, false);
         watch.newGame(strategy.newInstance());
         return watch.sizeOfInstance();
     }

@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 
 /**
  * Stands in for Java's generators, so that they follow the run's seed. bytecode/patching.py points
  * an entrant's classes at it, so its public members mirror the ones that they replace.
  */
 public class Luck extends Random {
+    private static final int MOST_HASHES_SKIPPED = 1_000;
     private static final Random SEEDS = new Random();
     private static final List<Luck> MADE_IN_LOADING = new ArrayList<>();
     private static final Luck SHARED = new Luck();
@@ -60,6 +62,12 @@ public class Luck extends Random {
     static void beginLoading(long seed) {
         MADE_IN_LOADING.clear();
         reseed(seed);
+        SplittableRandom own = new SplittableRandom(seed); // The entrant's draws stay as they are.
+        Clock.startLoad(own);
+        // Every JVM hands out the same default hashes in the same order, so pass over some.
+        for (int left = own.nextInt(MOST_HASHES_SKIPPED); left > 0; left--) {
+            System.identityHashCode(new Object());
+        }
         isLoading = true;
         wasDrawnInLoading = false;
     }

@@ -65,6 +65,20 @@ final class Snapshot {
         return isCompilers ? variable : name;
     }
 
+    boolean isOfMapWithEntries() {
+        return fields == null && object instanceof Map && length() > 0;
+    }
+
+    /** Returns what the field of that name holds, or null if there is none. */
+    Object valueOf(String name) {
+        for (int n = 0; fields != null && n < fields.size(); n++) {
+            if (variableAt(n).equals(name)) {
+                return items()[n];
+            }
+        }
+        return null;
+    }
+
     /** Brings the copy up to date. Returns how each variable had changed, if any had. */
     Map<String, Change> update() throws ReflectiveOperationException {
         Object contents = read();

@@ -26,12 +26,15 @@ final class Watch {
 
     private final List<Field> assignedFields; // The game changes these, and so they do not count.
     private final Activity activity;
+    private final boolean mapsAreMemos; // The code only ever looks things up in them.
     private final Findings findings = new Findings();
     private final Region shared = new Region(); // What the static fields reach.
     private Region instance = new Region(); // What only the latest game's instance reaches.
     private boolean isFirstGame = true;
 
-    Watch(Strategy strategy, Activity activity) throws ReflectiveOperationException {
+    Watch(Strategy strategy, Activity activity, boolean mapsAreMemos)
+            throws ReflectiveOperationException {
+        this.mapsAreMemos = mapsAreMemos;
         this.assignedFields = strategy.assignedFields;
         this.activity = activity;
         for (Class<?> type : strategy.classes) {
@@ -42,7 +45,6 @@ final class Watch {
 
     void afterCall() throws ReflectiveOperationException {
         activity.showStage(Activity.Stage.WATCHING);
-        findings.noteCall();
         shared.compareSome();
         instance.compareSome();
     }
@@ -181,16 +183,19 @@ final class Watch {
         /** Notes any changes to one object, and returns whether there were some. */
         private boolean compare(Snapshot snapshot, boolean mayFill)
                 throws ReflectiveOperationException {
+            // A record of the games only gains too, so gaining is not enough to make a memo.
+            boolean mayBeRecord =
+                    this != shared || (!mapsAreMemos && snapshot.isOfMapWithEntries());
             Map<String, Snapshot.Change> changes = snapshot.update();
             if (changes.isEmpty()) {
                 return false;
             }
+            if (this == shared) {
+                findings.noteSharedChange();
+            }
             for (String variable : changes.keySet()) {
-                if (this == shared) {
-                    findings.noteSharedChange(variable);
-                }
-                if (mayFill && changes.get(variable) == Snapshot.Change.FILLED) {
-                    findings.noteMemoFill();
+                if (mayFill && !mayBeRecord && changes.get(variable) == Snapshot.Change.FILLED) {
+                    findings.noteMemoFill(variable, snapshot.valueOf(variable));
                 } else {
                     findings.noteMemory(variable);
                 }

@@ -10,6 +10,13 @@ from typing import NamedTuple
 # The operators that change a list, a set or a dict, where they would only replace a number.
 _IN_PLACE_OPERATORS = ("+=", "*=", "-=", "|=", "&=", "^=")
 
+# The ways to count what a dict holds, or to go through it, rather than to look something up.
+_SUMMARIES = ("all", "any", "len", "max", "min", "sum")
+_SEQUENCES = ("enumerate", "iter", "list", "reversed", "set", "sorted", "tuple", "zip")
+_FUNCTIONS_THAT_GO_THROUGH = _SUMMARIES + _SEQUENCES
+_METHODS_THAT_GO_THROUGH = ("items", "keys", "values")
+_STEPS_THAT_GO_THROUGH = ("GET_ITER", "LIST_EXTEND", "UNPACK_EX", "UNPACK_SEQUENCE")
+
 
 class Line(NamedTuple):
     path: str
@@ -30,7 +37,10 @@ class Effects:
     dotted: set[tuple[str, str]] = field(default_factory=set)  # `os.path` is ("os", "path").
     used_whole: set[str] = field(default_factory=set)  # The names that appear with no dot after.
     stores: dict[str, Line] = field(default_factory=dict)  # What it sets, but for local variables.
+    globals_not_called: set[str] = field(default_factory=set)  # As `f` is in `[f, g()]`.
+    gone_through: set[str] = field(default_factory=set)  # As `x` is in `len(x)` and `for y in x`.
 
+    sets_a_global: bool = False  # Or a variable of its closure.
     writes_outside: bool = False  # To a global, its closure, or an attribute of anything but self.
     writes_self: bool = False  # self.x = y
     writes_items: bool = False  # x[i] = y
@@ -49,6 +59,7 @@ def _cached_effects_of(code: CodeType, path: str, is_method: bool) -> Effects:
     _Reader(code, self_name, effects).read()
     if any(name in effects.stores for name in code.co_freevars):
         effects.writes_outside = True
+        effects.sets_a_global = True
     return effects
 
 
@@ -77,6 +88,10 @@ class _Reader:
 
         if step.opname.startswith("LOAD_"):
             self._read_load(step, following=self._steps[index + 1])
+            if self._is_gone_through(index):
+                self._effects.gone_through.update(_names_in(step)[-1:])
+        elif step.opname == "BUILD_SET":
+            self._effects.names.setdefault("set", self._line_of(step))
         elif step.opname == "IMPORT_NAME":
             self._effects.imports.add(step.argval)
             self._effects.used_whole.add(step.argval.partition(".")[0])
@@ -94,10 +109,34 @@ class _Reader:
             return
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             self._effects.globals.add(name)
+            if "NULL" not in step.argrepr:  # Python loads a NULL with whatever it is about to call.
+                self._effects.globals_not_called.add(name)
         if following.opname in ("LOAD_ATTR", "LOAD_METHOD"):
             self._effects.dotted.add((name, following.argval))
         else:
             self._effects.used_whole.add(name)
+
+    def _is_gone_through(self, index: int) -> bool:
+        """Whether the code counts, or goes through, the value that this step loads."""
+        following = self._steps[index + 1]
+        if following.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            return following.argval in _METHODS_THAT_GO_THROUGH
+        if following.opname in _STEPS_THAT_GO_THROUGH:
+            return True
+        start = index
+        while self._steps[start].opname == "LOAD_ATTR":  # Back to the `a` of `a.b.c`.
+            start -= 1
+        before = self._steps[start - 1]
+        is_first_argument = (
+            before.opname == "LOAD_GLOBAL" and before.argval in _FUNCTIONS_THAT_GO_THROUGH
+        )
+        return is_first_argument and not self._is_looked_up_in(index)
+
+    def _is_looked_up_in(self, index: int) -> bool:
+        """`memo[key]` starts at the same place in the text as `memo` does."""
+        start = _start_of(self._steps[index])
+        lookups = [step for step in self._steps[index:] if _is_lookup(step)]
+        return any(_start_of(lookup) == start for lookup in lookups)
 
     def _read_local_store(self, step: dis.Instruction) -> None:
         """Once `self` has been replaced, `self.x = y` could write to anything."""
@@ -120,6 +159,7 @@ class _Reader:
             pass  # It may be a local that an inner function shares. `co_freevars` tells, later.
         else:
             self._effects.writes_outside = True
+            self._effects.sets_a_global |= step.opname.endswith("_GLOBAL")
 
     def _is_store_on_self(self, index: int) -> bool:
         """`self.x = y` loads self just before the store. `self.x += y` copied it to read x."""
@@ -150,6 +190,14 @@ def _names_in(step: dis.Instruction) -> list[str]:
     """A step may hold several names: a tuple of constants, or two variables from Python 3.13."""
     values = step.argval if isinstance(step.argval, tuple) else [step.argval]
     return [value for value in values if isinstance(value, str)]
+
+
+def _start_of(step: dis.Instruction) -> tuple[int | None, int | None] | None:
+    return (step.positions.lineno, step.positions.col_offset) if step.positions else None
+
+
+def _is_lookup(step: dis.Instruction) -> bool:
+    return step.opname == "BINARY_SUBSCR" or step.argrepr == "[]"  # The second is from Python 3.14.
 
 
 def _may_change_its_left_side(operation: dis.Instruction, previous: dis.Instruction) -> bool:

@@ -1,6 +1,7 @@
 """Tells a memo that has filled from a memory that has changed.
 
-A memo only gains: it gets new entries, or a value where there was None. Any other change is memory.
+A memo only gains: a dict gets new entries, a value takes the place of None, or an empty list or set
+is filled in one go. Any other change is memory.
 """
 
 from types import CellType
@@ -36,24 +37,13 @@ def change_in(holder: Holder, before: Any, now: object) -> Change:
     if type(now) is CellType:
         was_unset = before in (CellType(), CellType(None))
         return Filled(name, [Named(name, now.cell_contents)]) if was_unset else Overwritten(name)
-    if isinstance(now, set) and before <= now:
-        return Filled(name, [Named(name, item) for item in now - before])
-    if isinstance(now, list):
-        return _change_in_list(holder, before, now)
+    if isinstance(now, list | set) and not before:
+        return Filled(name, [Named(name, item) for item in now])
+    if isinstance(now, list) and len(now) == len(before):
+        return _change_in_dict(holder, dict(enumerate(before)), dict(enumerate(now)))
     if isinstance(now, dict):
         return _change_in_dict(holder, before, now)
     return Overwritten(name)
-
-
-def keys_set_since(before: Any, now: Any) -> list[object]:
-    """The keys that are new, or have a new value, in the second of two snapshots of a dict."""
-    return [key for key in now if key not in before or not are_equal(before[key], now[key])]
-
-
-def _change_in_list(holder: Holder, before: list[object], now: list[object]) -> Change:
-    if _starts_with(now, before):
-        return Filled(holder.name, [Named(holder.name, item) for item in now[len(before) :]])
-    return _change_in_dict(holder, dict(enumerate(before)), dict(enumerate(now)))
 
 
 def _change_in_dict(

@@ -20,6 +20,9 @@ class Findings:
     libraries: list[Holder] = field(default_factory=list)  # The namespaces of their modules.
     not_imported: set[str] = field(default_factory=set)  # It imports these only once it is called.
     generators: list[str] = field(default_factory=list)  # Its own, of random numbers, by name.
+    functions: set[str] = field(default_factory=set)  # The names by which it gets to functions.
+    sets: list[str] = field(default_factory=list)  # Those by which it gets to sets, or makes them.
+    cached_properties: set[str] = field(default_factory=set)
     # The names of things that cannot be inspected, each with the message that says why.
     hidden: dict[str, type[CannotBeInspected]] = field(default_factory=dict)
 
@@ -27,7 +30,7 @@ class Findings:
     has_instances: bool = False  # Of its own classes.
     has_classes: bool = False  # Of its own, used by name, besides the strategy itself.
     has_chance: bool = False
-    has_dates: bool = False
+    holds_addresses: bool = False  # It keeps, or can make, objects that are hashed by address.
     is_provable: bool = True  # False once there is something that only watching can vouch for.
     size: int = 0  # In bytes.
 
@@ -36,6 +39,7 @@ class Findings:
         self.names = effects.names | self.names  # Each keeps the line where it was first seen.
         self.dotted |= effects.dotted
         self.used_whole |= effects.used_whole
+        self.sets += sorted(effects.names.keys() & {"set", "frozenset"})
 
     def add_true_name(self, true_name: str, alias: str) -> None:
         """After `put = items.append`, code that mentions `put` as good as mentions `append`."""
@@ -43,6 +47,9 @@ class Findings:
 
     def mentions_any(self, names: frozenset[str]) -> bool:
         return any(name in self.names for name in names)
+
+    def goes_through(self, name: str) -> bool:
+        return any(name in effects.gone_through for effects in self.code)
 
     def line_of(self, name: str) -> Line:
         """The last line that sets it, since `__init__` comes first; or else one that names it."""

@@ -48,8 +48,8 @@ _EXCEPTIONS = {
         # The functions below are those that stand in for `input`, `time.time` and the like.
         Trust.CHANCE: _words("shared_draw"),
         Trust.WATCHED: _words(
-            """DiceStatistics Die ask_nobody counted_sleep exit_saying_where open_in_copy
-            outside_input resolve_in_copy seed"""
+            """DiceStatistics Die ask_nobody counted_sleep exit_saying_where now open_in_copy
+            outside_input read_clock resolve_in_copy seed today utcnow"""
         ),
     },
 }

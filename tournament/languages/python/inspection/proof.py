@@ -10,7 +10,6 @@ from tournament.languages.python.inspection.holders import Named
 from tournament.languages.python.inspection.libraries import MUTATORS, UNPROVABLE, Trust, trust_in
 from tournament.languages.python.inspection.reach import Reach
 from tournament.languages.python.inspection.trail import is_special
-from tournament.languages.python.luck.dates import DATE_NAMES, NOW_NAMES
 from tournament.languages.python.messages.live import SettingRunsCode
 from tournament.languages.python.modules import Modules
 from tournament.messages.live import Luck, Use
@@ -28,7 +27,7 @@ class Inspection(NamedTuple):
 
     proof: Proof
     hidden: Message | None  # The first thing that it can reach which cannot be inspected.
-    date: Use | None  # Where it asks for the date, if it does.
+    set_order: Use | None  # Where it uses a set whose order may depend on addresses, if it does.
 
 
 def inspect_code(
@@ -40,12 +39,13 @@ def inspect_code(
     findings = reach.findings
 
     may_remember = _may_write(findings)
+    sets_a_global = any(effects.sets_a_global for effects in findings.code)
+    keeps_unseen = bool(sets_a_global or findings.caches or findings.hidden)
     is_forgetful = _changes_nothing_shared(findings)
     is_pure = is_forgetful and not findings.has_chance and not contract.may_intercept
     hidden: Message | None = reach.first_hidden()
     if hidden is None and contract.may_intercept:
         hidden = SettingRunsCode(contract.assigned[0])
-    asks_the_date = _name_that_asks_the_date(findings)
 
     is_bulky = False
     if contract.is_class and is_forgetful:
@@ -54,8 +54,8 @@ def inspect_code(
             is_pure = False
         is_bulky = _bytes_added_by(instance, reach) > BULKY_BYTES
 
-    date = Use(Luck.CLOCK, reach.place_of(asks_the_date)) if asks_the_date else None
-    return Inspection(Proof(is_pure, is_forgetful, may_remember, is_bulky), hidden, date)
+    proof = Proof(is_pure, is_forgetful, may_remember, is_bulky, keeps_unseen)
+    return Inspection(proof, hidden, _set_order(reach))
 
 
 def _may_write(findings: Findings) -> bool:
@@ -109,8 +109,11 @@ def _bytes_added_by(instance: object, reach: Reach) -> int:
     return reach.findings.size - before
 
 
-def _name_that_asks_the_date(findings: Findings) -> str | None:
-    """A `now` or a `today` counts only in code that has something to do with dates."""
-    if findings.has_dates or findings.mentions_any(DATE_NAMES):
-        return min(findings.names.keys() & NOW_NAMES, default=None)
+def _set_order(reach: Reach) -> Use | None:
+    """Code does not say what goes in a set, so it could be anything that is hashed by address."""
+    findings = reach.findings
+    passed_around = {name for effects in findings.code for name in effects.globals_not_called}
+    has_addresses = findings.holds_addresses or passed_around & findings.functions
+    if findings.sets and has_addresses:
+        return Use(Luck.SET_ORDER, reach.place_of(findings.sets[0]))
     return None

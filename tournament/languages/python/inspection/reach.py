@@ -13,7 +13,13 @@ from tournament.languages.python.inspection.bytecode import NOWHERE
 from tournament.languages.python.inspection.findings import Findings
 from tournament.languages.python.inspection.holders import Holder, Named
 from tournament.languages.python.inspection.libraries import LOOKS_AT_FILES, OPENS_FILES
-from tournament.languages.python.inspection.trail import ATOMS, Lead, Mark, Trail
+from tournament.languages.python.inspection.trail import (
+    ATOMS,
+    Lead,
+    Mark,
+    Trail,
+    is_hashed_by_address,
+)
 from tournament.languages.python.inspection.visiting import Visitor
 from tournament.languages.python.messages.live import IsGenerator, LooksAtFiles, TooLargeToInspect
 from tournament.languages.python.modules import Modules
@@ -81,8 +87,10 @@ class Reach:
     def _visit_if_new(self, lead: Lead) -> None:
         name, value, is_method = lead
         is_the_strategy = name in (self._root, "__class__")  # `super()` mentions the second.
-        if isinstance(value, type) and not is_the_strategy:
-            self.findings.has_classes |= not self._modules.is_library_class(value)
+        is_own_class = isinstance(value, type) and not self._modules.is_library_class(value)
+        if is_own_class and not is_the_strategy:
+            self.findings.has_classes = True
+            self.findings.holds_addresses |= is_hashed_by_address(value)
 
         # What is used of a module depends on the name that it goes by, and what a function writes
         # to depends on whether it is a method. So one value may need several visits.

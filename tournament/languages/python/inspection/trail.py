@@ -102,6 +102,12 @@ def is_special(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 
 
+def is_hashed_by_address(kind: type) -> bool:
+    """Whether a set has its instances in another order each time that they are made."""
+    its_hash: object = kind.__hash__
+    return kind not in ATOMS and its_hash is object.__hash__
+
+
 def _is_used(library: str, member: str, findings: Findings) -> bool:
     """Code that has `os.path` and a file's `read` does not use `os.read`."""
     if member not in findings.names:

@@ -8,6 +8,7 @@ import pickle
 import sys
 from array import array
 from collections import deque
+from collections.abc import Collection
 from contextlib import suppress
 from types import (
     CellType,
@@ -26,7 +27,7 @@ from tournament.languages.python.inspection.caches import CACHED_FUNCTION
 from tournament.languages.python.inspection.findings import Findings
 from tournament.languages.python.inspection.holders import Holder, Named
 from tournament.languages.python.inspection.libraries import Trust
-from tournament.languages.python.inspection.trail import Trail, is_special
+from tournament.languages.python.inspection.trail import Trail, is_hashed_by_address, is_special
 from tournament.languages.python.messages.live import IsIterator, IsUnknown
 from tournament.languages.python.modules import Modules
 from tournament.messages.live import CannotBeInspected
@@ -58,6 +59,7 @@ class Visitor:
                 self._trail.follow(name, accessor, is_method=is_method)
         elif kind is functools.cached_property:
             self._findings.is_provable = False  # It writes to the instance.
+            self._findings.cached_properties.add(name)
             self._trail.follow(name, value.func, is_method=is_method)
         elif kind is functools.partial:
             self._trail.follow_all(name, [value.func, *value.args, *value.keywords.values()])
@@ -79,6 +81,7 @@ class Visitor:
         code = function.__code__
         effects = effects_of(code, is_method=is_method)
         self._findings.add_code(effects)
+        self._findings.functions.add(name)
         self._trail.hold_attributes(name, vars(function))
         if self._trail.is_first_time_with(function.__globals__):
             self._trail.hold(Holder(name, function.__globals__, is_namespace=True))
@@ -154,7 +157,7 @@ class Visitor:
             self._visit_own_instance(name, value)
 
         if isinstance(value, tuple | frozenset):
-            self._trail.follow_all(name, value)
+            self._visit_items(name, value)
         elif isinstance(value, list | set | dict | deque | bytearray | array):
             self._visit_container(name, value)
         elif not is_own:
@@ -177,10 +180,17 @@ class Visitor:
             self._findings.is_provable = False  # Merely reading a defaultdict can change it.
         self._trail.hold(Holder(name, container))
         if not isinstance(container, bytearray | array):  # Those hold only numbers.
-            self._trail.follow_all(name, container)
+            self._visit_items(name, container)
         if isinstance(container, dict):
-            self._trail.follow_all(name, container.values())
+            self._visit_items(name, container.values())
         self._trail.follow_all(name, [getattr(container, "default_factory", None)])
+
+    def _visit_items(self, name: str, items: Collection[object]) -> None:
+        self._trail.follow_all(name, items)
+        if any(is_hashed_by_address(kind) for kind in set(map(type, items))):
+            self._findings.holds_addresses = True
+            if isinstance(items, set | frozenset):
+                self._findings.sets.append(name)
 
     # Libraries, whose code is not read. `libraries.py` says what to expect of them.
 
@@ -265,8 +275,6 @@ class Visitor:
     def _note_use_of_library(self, name: str, module: str, member: str) -> Trust:
         findings = self._findings
         findings.add_true_name(member.strip("_"), alias=name)
-        if module in ("datetime", "_datetime") or member == "datetime64":
-            findings.has_dates = True
         trust = libraries.trust_in(module, member)
         if trust is Trust.CHANCE:
             findings.has_chance = True

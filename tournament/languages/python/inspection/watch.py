@@ -1,12 +1,12 @@
 """Checks, after each call, whether a strategy has changed anything that outlives the call.
 
-A memo may fill. Any other change is memory: `changes.py` tells the two apart.
+A memo may fill, if all games share it and it is only looked up in. Any other change is memory.
 """
 
 from collections.abc import Callable
 
 from tournament.languages.python.contract import Contract
-from tournament.languages.python.inspection.changes import Filled, change_in, keys_set_since
+from tournament.languages.python.inspection.changes import Filled, change_in
 from tournament.languages.python.inspection.holders import Named
 from tournament.languages.python.inspection.reach import Reach
 from tournament.languages.python.inspection.snapshots import (
@@ -35,35 +35,26 @@ class Watch:
         self.memory: Remembers | None = None  # The first change that was more than a memo filling.
         self.outlives_a_game = False  # Whether anything besides its instance has changed at all.
         self.memo_fills = 0
+        self.set_once: dict[str, str] = {}  # See `Observations`.
         self.reach = Reach(contract.name, modules, activity)
 
         self._activity = activity
         self._shared = Scope()  # What all games have in common.
         self._instance = Scope()  # What only this game's instance leads to.
         self._is_first_game = True
-        self._calls = 0
         self._budget = 0
-        self._last_changed: dict[tuple[int, object], int] = {}  # In which call, for each variable.
+        self._filled: set[str] = set()
 
         self._shared.add(self.reach.add([Named(contract.name, contract.root)]))
         if self.reach.findings.may_set_attributes_of_libraries:
             self._shared.add(self.reach.findings.libraries)
         self._before_the_game = self.reach.mark()
 
-    @property
-    def has_settled(self) -> bool:
-        """Whether something was set early on and then left alone, as a cache's entries are."""
-        if self.reach.findings.caches:
-            return True
-        first_tenth = self._calls / 10
-        return any(call < first_tenth for call in self._last_changed.values())
-
     def watching(self, function: Callable[..., object]) -> Callable[..., object]:
         """The function, but with a check after each call."""
 
         def watched(*arguments: object) -> object:
             answer = function(*arguments)
-            self._calls += 1
             self._budget += BUDGET_PER_CALL
             can_afford_all = self._budget >= self._shared.large.cost + self._instance.large.cost
             if can_afford_all:
@@ -119,9 +110,10 @@ class Watch:
             if change.name == _PYTHONS_NOTE_OF_A_WARNING:
                 continue
             if scope is self._shared:
-                self._note_shared_change(difference, is_small)
-            if isinstance(change, Filled) and may_fill:
+                self.outlives_a_game = True
+            if isinstance(change, Filled) and may_fill and self._is_memo(change, difference, scope):
                 self.memo_fills += 1
+                self._note_values(change)
                 if not is_small:
                     self._budget -= COMPARISONS_PER_FILL * snapshots.cost
                 scope.add(self.reach.add(change.gained))
@@ -131,10 +123,20 @@ class Watch:
         if is_small and self.memo_fills > fills_before:
             scope.move_out_what_has_grown()
 
-    def _note_shared_change(self, difference: Difference, is_small: bool) -> None:
-        """Each variable of a small namespace is followed apart. Any other holder counts as one."""
-        self.outlives_a_game = True
-        holder, before, now = difference
-        keys = keys_set_since(before, now) if is_small and holder.is_namespace else [None]
-        for key in keys:
-            self._last_changed[id(holder.value), key] = self._calls
+    def _note_values(self, change: Filled) -> None:
+        for name, value in change.gained:
+            if name not in self._filled and type(value) in (bool, int, float, str):
+                self.set_once[name] = str(hash(value))
+            else:
+                self.set_once.pop(name, None)
+            self._filled.add(name)
+
+    def _is_memo(self, change: Filled, difference: Difference, scope: Scope) -> bool:
+        """Gaining entries is not enough, since a record of the games does that too."""
+        findings = self.reach.findings
+        if scope is self._instance:
+            return all(name in findings.cached_properties for name, _ in change.gained)
+        holder, before, _ = difference
+        if holder.is_namespace or not isinstance(before, dict) or not before:
+            return True
+        return not findings.goes_through(holder.name)

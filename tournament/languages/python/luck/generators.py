@@ -32,12 +32,15 @@ class Entropy:
     def __init__(self, ledger: Ledger) -> None:
         self.source = Random()
         self.given_out: list[int] = []  # The seeds of the generators that this load has made.
+        self.is_paused = False  # Set while a seed that is asked for would only be thrown away.
         self._ledger = ledger
 
     def reseed(self, seed: int) -> None:
         _plain_seed(self.source, derive_seed(seed, "unseeded generators"))
 
     def seed_for_new_generator(self, bits: int) -> int:
+        if self.is_paused:
+            return 0
         seed = self.source.getrandbits(bits)
         is_entrants = self._ledger.note_call(Luck.OWN_GENERATOR, sys._getframe(1))
         if is_entrants and len(self.given_out) < MAX_SEEDS_KEPT:
@@ -86,11 +89,12 @@ class RandomModule:
         def shared_draw(*arguments: object) -> object:
             if luck in ledger.places or ledger.note_call(luck, sys._getframe(1)):
                 vars(_SHARED).pop(name, None)
-                if vars(random)[name] is shared_draw:
+                if vars(random)[name] is stand_in:
                     vars(random)[name] = plain_draw
             return plain_draw(*arguments)
 
-        return shared_draw
+        stand_in = staticmethod(shared_draw)
+        return stand_in
 
 
 class NumpyRandom:
@@ -120,7 +124,8 @@ class NumpyRandom:
             plain_seed(seed)
             self._state_when_seeded = self._state()
 
-        module.seed = seed
+        module.seed = staticmethod(seed)
+        module.RandomState = _random_state(module.RandomState, self._entropy)
         module.bit_generator.randbits = self._entropy.seed_for_new_generator
         self.module = module
         self._restart()
@@ -147,6 +152,27 @@ class NumpyRandom:
     def _state(self) -> str:
         state = self.module.get_state(legacy=False)["state"]
         return f"{state.get('pos')} {bytes(state.get('key', b'')).hex()}"
+
+
+def _random_state(plain: Any, entropy: Entropy) -> type:
+    """NumPy's `RandomState` asks for entropy even if it has a seed. That is no luck."""
+
+    class LikeThePlainOne(type):
+        def __instancecheck__(cls, value: object) -> bool:
+            return isinstance(value, plain)
+
+    class RandomState(plain, metaclass=LikeThePlainOne):  # type: ignore[misc]
+        __module__ = "numpy.random"
+        __qualname__ = "RandomState"
+
+        def __init__(self, seed: object = None) -> None:
+            entropy.is_paused = seed is not None
+            try:
+                super().__init__(seed)
+            finally:
+                entropy.is_paused = False
+
+    return RandomState
 
 
 class OwnGenerators:

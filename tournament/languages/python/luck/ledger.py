@@ -19,11 +19,6 @@ class Ledger:
     def note(self, use: Use) -> None:
         self.places.setdefault(use.luck, use.place)
 
-    def note_line(self, luck: Luck, frame: FrameType) -> None:
-        """Note the line that this frame of the entrant's is running."""
-        if luck not in self.places:
-            self.places[luck] = self._modules.place(frame.f_code.co_filename, frame.f_lineno)
-
     def note_call(self, luck: Luck, caller: FrameType) -> bool:
         """Note a call that the entrant made, or had a library make. Returns whether it did."""
         # The name of a temporary file is random, but it decides nothing.
@@ -39,7 +34,9 @@ class Ledger:
         frame: FrameType | None = caller
         while frame is not None:
             if not self._modules.is_library(frame.f_globals):
-                self.note_line(luck, frame)
+                if luck not in self.places:
+                    path = frame.f_code.co_filename
+                    self.places[luck] = self._modules.place(path, frame.f_lineno)
                 return True
             is_importing = "importlib" in frame.f_code.co_filename
             if is_importing or not acts_for_its_caller(frame.f_globals["__name__"]):
