@@ -51,7 +51,7 @@ LASTS_A_LOAD = {
         mood = 0
         def should_roll(turn_total, score, opponent_score):
             global mood
-            if (score, opponent_score, turn_total) == (2, 19, 3):
+            if (score, opponent_score, turn_total) == (9, 19, 3):
                 mood = mood or random.randint(1, 9)
             return turn_total < 9 + mood
     """,
@@ -116,7 +116,7 @@ def test_a_class_can_keep_a_function_that_has_a_stand_in(run):
     shutil.copytree(CASES / "stand-ins", "class")
     result = run("class", "--baseline", "hold-at-20", "--goal", 20, games=100)
     is_live = {name: row["live"] for name, row in by_name(result["standings"]).items()}
-    assert is_live == {"class_attribute": True, "logs": False, "seeded_table": False}
+    assert is_live == {"class-attribute": True, "logs": False, "seeded-table": False}
 
 
 def test_a_logger_can_tell_the_time(cli):
