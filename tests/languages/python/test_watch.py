@@ -150,6 +150,7 @@ def test_what_a_decision_adds_to_its_instance_is_memory():
         ("score in seen", False),
         ("max(seen[score], seen.get(0))", False),
         ("max(seen[score if score else 0], 1)", False),
+        ("(lambda seen: sum(seen[n] for n in [score]))(seen)", False),
         ("len(seen)", True),
         ("max(seen, key=abs)", True),
         ("[score for score in seen]", True),

@@ -123,6 +123,8 @@ class _Reader:
             return following.argval in _METHODS_THAT_GO_THROUGH
         if following.opname in _STEPS_THAT_GO_THROUGH:
             return True
+        if not self._loads_one_value(self._steps[index]):
+            return False
         start = index
         while self._steps[start].opname == "LOAD_ATTR":  # Back to the `a` of `a.b.c`.
             start -= 1
@@ -131,6 +133,12 @@ class _Reader:
             before.opname == "LOAD_GLOBAL" and before.argval in _FUNCTIONS_THAT_GO_THROUGH
         )
         return is_first_argument and not self._is_looked_up_in(index)
+
+    def _loads_one_value(self, step: dis.Instruction) -> bool:
+        """It may load two, or else the cell of a variable that an inner function is to share."""
+        is_shared = step.argval in self._code.co_cellvars + self._code.co_freevars
+        is_a_cell = is_shared and step.opname not in ("LOAD_DEREF", "LOAD_ATTR")
+        return isinstance(step.argval, str) and not is_a_cell
 
     def _is_looked_up_in(self, index: int) -> bool:
         """`memo[key]` starts at the same place in the text as `memo` does."""
