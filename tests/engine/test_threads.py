@@ -1,6 +1,7 @@
 """What one thread asks of the library leaves every other thread alone."""
 
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,6 +14,7 @@ from tournament.engine.compiling import interpreted
 from tournament.support.errors import flag, naming_flags
 from tournament.support.files import replacing
 from tournament.support.parallel import for_each, stream
+from tournament.support.quiet import without_warnings
 
 RULES = Rules(goal=30)
 PATIENCE = 60  # Seconds. Only a test that is about to fail waits so long.
@@ -72,6 +74,24 @@ def test_a_stream_can_be_left_early_without_a_warning():
     results = stream(abs, range(1000), jobs=2)
     assert next(results) == 0
     results.close()
+
+
+def test_threads_that_hide_warnings_leave_the_filters_as_they_were():
+    before = list(warnings.filters)
+    second_is_in, first_is_out = threading.Event(), threading.Event()
+
+    def hide_until_the_first_is_out():
+        with without_warnings():
+            second_is_in.set()
+            assert first_is_out.wait(PATIENCE)
+
+    with ThreadPoolExecutor(1) as pool:
+        with without_warnings():
+            second = pool.submit(hide_until_the_first_is_out)
+            second_is_in.wait(0.2)  # It has its chance to come in, if nothing stops it.
+        first_is_out.set()
+        second.result()
+    assert warnings.filters == before
 
 
 def test_two_threads_can_write_one_file(tmp_path):

@@ -1,8 +1,7 @@
 """Tells which sources may offer strategies that are not named after them, without running any."""
 
-import warnings
-
 from tournament.submissions.sources import FileSource, Source
+from tournament.support.quiet import without_warnings
 
 _SIGNS_OF_HOOKS = {"hookimpl", "tournament_strategies", "tournament_strategy_named"}
 
@@ -12,7 +11,7 @@ def may_offer_by_name(source: Source) -> bool:
     if not isinstance(source, FileSource):
         return not source.problem
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with without_warnings():
             code = compile(source.text, source.path, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False

@@ -3,9 +3,10 @@
 import json
 import re
 import textwrap
-import warnings
 from collections import defaultdict
 from typing import NamedTuple
+
+from tournament.support.quiet import without_warnings
 
 NOTEBOOK_ENDING = ".ipynb"
 # Any other cell magic makes the cell something else than code, or keeps its names to itself.
@@ -53,7 +54,7 @@ def _code_by_cell(notebook: str) -> list[str]:
     try:
         saved = json.loads(notebook)
         if "cells" not in saved:  # An old format. Only these are worth nbformat's start-up.
-            with warnings.catch_warnings(action="ignore"):
+            with without_warnings():
                 import nbformat
 
                 saved = nbformat.convert(nbformat.reader.reads(notebook), 4)  # type: ignore[no-untyped-call]

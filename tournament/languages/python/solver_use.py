@@ -2,10 +2,10 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 
 from tournament.languages.python.magics import without_magics
+from tournament.support.quiet import without_warnings
 
 PACKAGE = "tournament"
 
@@ -22,7 +22,7 @@ def uses_solver(text: str) -> bool:
     if PACKAGE not in text:
         return False
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with without_warnings():
             nodes = list(ast.walk(without_magics(text, ast.parse)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False

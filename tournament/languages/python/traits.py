@@ -2,10 +2,10 @@
 
 import ast
 import re
-import warnings
 
 from tournament.languages.python.solver_use import uses_solver
 from tournament.submissions.file_types import Traits
+from tournament.support.quiet import without_warnings
 
 _NEED_NO_FILES = {"math", "random", "functools", "itertools", "collections", "statistics", "typing"}
 _MAY_NEED_FILES = {"open", "eval", "exec", "__import__", "__file__"}
@@ -13,7 +13,7 @@ _MAY_NEED_FILES = {"open", "eval", "exec", "__import__", "__file__"}
 
 def _parsed(text: str) -> ast.Module | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with without_warnings():
             return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
