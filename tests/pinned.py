@@ -12,6 +12,14 @@ INDENTED = {
     "return turn_totl < 20": "    return turn_totl < 20",
     "return 10 / (turnTotal - 7) < 3;": "        return 10 / (turnTotal - 7) < 3;",
 }
+# And these sentences have come to teach more.
+NONE = "returned None at turn_total=20, score=0, opponent_score=0, which counts as holding."
+REWORDED = {
+    NONE: f"{NONE} A branch of should_roll (line 1) has no `return` with an answer.",
+    "ArithmeticException at turn_total=7, score=0, opponent_score=0: / by zero": (
+        "ArithmeticException at turnTotal=7, score=0, opponentScore=0: / by zero"
+    ),
+}
 
 
 def expected_run(name):
@@ -19,6 +27,9 @@ def expected_run(name):
     del run["version"]
     for row in run["rejected"]:
         row["code"] = INDENTED.get(row["code"], row["code"])
+        row["reason"] = REWORDED.get(row["reason"], row["reason"])
+    for row in run["warnings"]:
+        row["message"] = REWORDED.get(row["message"], row["message"])
     return run
 
 

@@ -46,7 +46,7 @@ IN_JAVA = {
     "Memory": "static int games; Memory() { games++; } int asked; " + decide("turnTotal < 10 + games % 7 + asked++ % 9"),
     "Throws": decide("turnTotal < 10 / (turnTotal - 4) + 50"),
     "Void": "void shouldRoll(int turnTotal) {}",
-    "Needs": "Needs(String name) {} " + decide("true"),
+    "Needs": "Needs(int limit) {} " + decide("true"),
     "Rolls": decide("rolls < 4", arguments="int rolls"),
 }  # fmt: skip
 IN_PYTHON = {
@@ -156,9 +156,9 @@ def test_luck_at_load_widens_the_margin(shared):
 @pytest.mark.parametrize(
     ("name", "line", "reason"),
     [
-        ("j.Throws", 6, "ArithmeticException at turn_total=4"),
+        ("j.Throws", 6, "ArithmeticException at turnTotal=4"),
         ("j.Void", 7, "is void"),
-        ("j.Needs", 8, "needs 'name' to be created"),
+        ("j.Needs", 8, "needs 'limit' to be created"),
     ],
 )
 def test_faults_are_rejections_with_file_and_line(shared, name, line, reason):

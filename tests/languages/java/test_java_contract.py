@@ -30,6 +30,7 @@ BODIES = {
     "Text": decide("true", arguments="String turnTotal"),
     "Listed": decide("true", arguments="Set<Integer> history"),
     "Unmakeable": "Unmakeable(int[] table) {} " + decide("true"),
+    "Limited": "Limited(int limit) {} " + decide("true"),
     "Needs": "Needs(String name) {} Needs(String name, int limit) {} " + decide("true"),
     "Course": "int myScore; final int goal = 100; boolean isRolling(int needed, int pot) { return true; }",
     "Static": "int myScore; static boolean isRolling() { return true; }",
@@ -121,9 +122,12 @@ def test_a_constructors_arguments_are_parameters(compiled):
     files = [JavaFile("all.java", one_file(BODIES))]
     offer = offers_of(Classes([compiled["Needs"]]), files, "ann", None).sound["ann"]
     assert list(offer.parameters) == ["name", "limit"]
-    assert list(offer.required) == ["name"]
-    assert "Needs needs 'name' to be created" in str(offer.required["name"].reason)
-    assert offer.required["name"].line == line_of("Needs", BODIES)
+    assert (offer.required, offer.name_parameter) == ({}, "name")
+
+    offer = offers_of(Classes([compiled["Limited"]]), files, "ann", None).sound["ann"]
+    assert list(offer.required) == ["limit"]
+    assert "Limited needs 'limit' to be created" in str(offer.required["limit"].reason)
+    assert offer.required["limit"].line == line_of("Limited", BODIES)
 
 
 def test_parameters_must_be_those_of_one_constructor(compiled):

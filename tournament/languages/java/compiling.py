@@ -86,7 +86,7 @@ class Compiler:
         if not jdk:
             raise Fault(messages.NoJdk(OLDEST_VERSION))
         # If two files need the same name, the earlier one gets it.
-        texts = {file.proper_name: file.text for file in reversed(files)}
+        texts = {file.proper_name: file.text_for_javac for file in reversed(files)}
         try:
             return list(compile_files(jdk, texts, self._classpath.places, self._pool).values())
         except Refused as refusal:
@@ -125,6 +125,7 @@ def fault_of_refusal(refusal: Refused, files: list[JavaFile]) -> Fault:
         symbol=error.symbol,
         in_helper=Place(error.line, at_fault.path.name) if is_in_helper else None,
         is_missing_class=error.is_missing_class,
+        left_out=error.import_left_out,
     )
     return Fault(reason, None if is_in_helper else error.line)
 

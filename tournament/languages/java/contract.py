@@ -47,6 +47,7 @@ class Contract:
     classes: Classes
     class_name: str
     method: Method
+    entry: Entry | None  # Set only if it applies to this method.
     fields: list[Member] = field(default_factory=list)  # Those that are set before each call.
     slots: list[Slot] = field(default_factory=list)  # One for each field, then for each argument.
     guesses: list[Message] = field(default_factory=list)  # Warnings of what had to be assumed.
@@ -56,6 +57,13 @@ class Contract:
         """What it asks the game for."""
         names_read = {name for slot in self.slots for name in slot.names_read}
         return tuple(name for name in ARGUMENTS if name in names_read)
+
+    @property
+    def own_names(self) -> dict[str, str]:
+        """What it calls each of the game's values, or else what Java would."""
+        own = {slot.argument: slot.name for slot in self.slots if slot.argument}
+        usual = {name: camel_case(name) for name in ARGUMENTS}
+        return {name: usual[name] for name in usual if usual[name] not in own.values()} | own
 
     @property
     def constructors(self) -> list[Method]:
@@ -136,7 +144,7 @@ def _likeliest(contracts: list[Contract]) -> Contract:
 def _contract_for(
     classes: Classes, class_name: str, method: Method, entry: Entry | None
 ) -> Contract:
-    contract = Contract(classes, class_name, method)
+    contract = Contract(classes, class_name, method, entry)
     if entry:
         _add_fields_of_entry(contract, entry)
         _add_arguments_of_entry(contract, entry)
@@ -170,15 +178,20 @@ def _add_arguments_by_name(contract: Contract) -> None:
 def _add_fields_of_entry(contract: Contract, entry: Entry) -> None:
     method = contract.method
     for name, value in entry.assignments.items():
-        target = contract.classes.field(contract.class_name, name)
-        if not target:
-            target = contract.classes.field(contract.class_name, camel_case(name))
-        if not target or target.is_final:
+        targets = _fields_named(contract, name) or _fields_named(contract, camel_case(name))
+        if not targets:
             raise contract.fault(messages.NoFieldToSet(method.name, str(entry), name))
-        if method.is_static and not target.is_static:
+        if method.is_static and not all(target.is_static for target in targets):
             raise contract.fault(messages.FieldIsNotStatic(method.name, str(entry), name))
-        contract.fields.append(target)
-        contract.slots.append(Slot(name, target.descriptor, value))
+        contract.fields += targets
+        contract.slots += [Slot(name, target.descriptor, value) for target in targets]
+
+
+def _fields_named(contract: Contract, name: str) -> list[Member]:
+    """A class may declare a field again that it inherits. Its base's methods still use the old."""
+    supertypes = contract.classes.own_supertypes(contract.class_name)
+    fields = [found.fields[name] for found in supertypes if name in found.fields]
+    return [field for field in fields if not field.is_final]
 
 
 def _add_arguments_of_entry(contract: Contract, entry: Entry) -> None:

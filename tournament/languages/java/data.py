@@ -3,7 +3,6 @@
 import glob
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +16,6 @@ _PATH_LENGTHS = range(3, 200)  # A shorter string would be the start of too many
 _RESOURCE_FOLDERS = ("src/main/resources", "resources", "res")
 # Where a value is filled in: at % in a format, and at \1 or \2 where javac has joined strings.
 _PLACEHOLDER = re.compile("[%\1\2]")
-_FILE_NAME = re.compile(r"[\w.:/\\-]*\w\.[a-z]{3,4}")
 
 
 class Data(NamedTuple):
@@ -31,14 +29,6 @@ def data_of(source: FileSource, classes: Classes) -> Data:
     strings = {text for compiled in classes for text in compiled.strings()}
     package_depth = classes.own_file.count("/")
     return _data_named_by(strings, source, package_depth)
-
-
-def missing_files(classes: Classes, present: Iterable[str]) -> list[str]:
-    """Returns the strings in its own file that look like the name of a file which it lacks."""
-    strings = [text for compiled in classes.in_own_file() for text in compiled.strings()]
-    paths = [text for text in dict.fromkeys(strings) if _FILE_NAME.fullmatch(text)]
-    names_present = {os.path.basename(path) for path in present}
-    return [path for path in paths if re.split(r"[/\\]", path)[-1] not in names_present]
 
 
 def _data_named_by(strings: set[str], source: FileSource, package_depth: int) -> Data:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tournament.languages.java.bytecode.library import JAVA_UTIL
 from tournament.languages.java.messages import CompilingTimedOut
 from tournament.languages.java.toolchain import Jdk
 from tournament.messages.faults import Fault
@@ -31,6 +32,12 @@ _OPTIONS = [
 
 _ERROR = re.compile(r"^(?P<file>.+\.java):(?P<line>\d+): error: (?P<text>.*?)\r?$", re.MULTILINE)
 _SYMBOL = re.compile(r"^ +symbol: +(.*?)\r?$", re.MULTILINE)
+_WELL_KNOWN = {
+    "java.util": JAVA_UTIL,
+    "java.util.concurrent": {"ThreadLocalRandom"},
+    "java.io": {"BufferedReader", "File", "FileNotFoundException", "FileReader", "IOException"},
+    "java.nio.file": {"Files", "Path", "Paths"},
+}
 
 
 class CompileError(NamedTuple):
@@ -43,6 +50,15 @@ class CompileError(NamedTuple):
     def is_missing_class(self) -> bool:
         lacks_package = re.search("package .* does not exist", self.text)
         return self.symbol.startswith("class") or bool(lacks_package)
+
+    @property
+    def import_left_out(self) -> str | None:
+        """The full name of what it could not find, if that is one of Java's well-known classes."""
+        name = self.symbol.rpartition(" ")[2]
+        for package, classes in _WELL_KNOWN.items():
+            if name in classes:
+                return f"{package}.{name}"
+        return None
 
 
 class Refused(Exception):

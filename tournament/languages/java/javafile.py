@@ -57,6 +57,13 @@ class Heading(NamedTuple):
     line: int
 
 
+class _Declared(NamedTuple):
+    """A type that is declared within no other."""
+
+    name: str
+    public_at: int | None  # Where in the text the word "public" stands, if it has that.
+
+
 class JavaFile:
     def __init__(self, path: str, text: str) -> None:
         self.path = Path(path)
@@ -65,7 +72,12 @@ class JavaFile:
         self.code = _COMMENT_OR_LITERAL.sub(_blanks, text)
         package = _PACKAGE.search(self.code)
         self.package = package[1].split(".") if package else []
-        self.types = _top_level_types(self.code)
+        # The type that the file is to be named after comes first.
+        self._declared = sorted(
+            _top_level_types(self.code),
+            key=self._claim_to_name_it,
+        )
+        self.types = [found.name for found in self._declared]
 
     @classmethod
     def read(cls, path: Path) -> "JavaFile":
@@ -79,6 +91,15 @@ class JavaFile:
         folders = [part for part in self.package if part]
         stem = self.types[0] if self.types else "Unnamed"
         return "/".join([*folders, f"{stem}.java"])
+
+    @property
+    def text_for_javac(self) -> str:
+        """javac allows one public type in a file, so any others lose that word."""
+        letters = list(self.text)
+        for found in self._declared[1:]:
+            if found.public_at is not None:
+                letters[found.public_at : found.public_at + len("public")] = " " * len("public")
+        return "".join(letters)
 
     @property
     def is_abstract(self) -> bool:
@@ -130,6 +151,12 @@ class JavaFile:
                     return _first_paragraph(javadoc[0])
         return ""
 
+    def _claim_to_name_it(self, declared: _Declared) -> int:
+        """The lower, the better."""
+        if declared.public_at is None:
+            return 2
+        return 0 if declared.name == self.path.stem else 1
+
     def _top_of_packages(self) -> Path:
         """Returns "src" for src/pig/Bot.java in the package pig. A misfiled one has its folder."""
         folder = self.path.parent
@@ -143,22 +170,18 @@ def _blanks(match: re.Match[str]) -> str:
     return re.sub(r"[^\n]", " ", match[0])
 
 
-def _top_level_types(code: str) -> list[str]:
-    """Returns the types that are declared within no other, with the public one first."""
-    types: list[str] = []
+def _top_level_types(code: str) -> list[_Declared]:
+    types = []
     depth = 0
-    previous = ""
+    public_at = None
     for token in _BRACE_OR_DECLARATION.finditer(code):
         if token[0] == "{":
             depth += 1
         elif token[0] == "}":
             depth -= 1
         elif token["name"] and depth == 0:
-            if previous == "public":
-                types.insert(0, token["name"])
-            else:
-                types.append(token["name"])
-        previous = token[0]
+            types.append(_Declared(token["name"], public_at))
+        public_at = token.start() if token[0] == "public" else None
     return types
 
 

@@ -1,8 +1,8 @@
 """All that is said only of Java entrants."""
 
+from tournament.messages.assumed import MAX_MENTIONS, LacksFiles, Mention
 from tournament.messages.message import Message
 from tournament.messages.places import Place, when, where
-from tournament.messages.warnings import MAX_FILES_NAMED
 from tournament.pig.arguments import ARGUMENTS, camel_case, suggestion_for
 from tournament.pig.game import Position
 from tournament.support.errors import flag
@@ -63,6 +63,7 @@ class DoesNotCompile(Message):
     symbol: str  # What javac could not find, if that is the error.
     in_helper: Place | None
     is_missing_class: bool
+    left_out: str | None = None  # A class of Java's own, which it has to import.
 
     def text(self) -> str:
         text = f"it does not compile: {self.error}"
@@ -70,7 +71,9 @@ class DoesNotCompile(Message):
             text += f": {self.symbol}"
         if self.in_helper:
             text += f" (in {self.in_helper})"
-        if self.is_missing_class:
+        if self.left_out:
+            text += f". Add `import {self.left_out};` at the top of the file"
+        elif self.is_missing_class:
             text += f". If that is the course's own, add {flag('classpath')}"
         return f"{text}."
 
@@ -328,12 +331,22 @@ class InHelper(Message):
 # It plays, but with a warning.
 
 
-class WillNotFind(Message):
-    kind = "lacks"
-    files: tuple[str, ...]
+class WillNotFind(LacksFiles):
+    def text(self) -> str:
+        names = listed([file.name for file in self.files[:MAX_MENTIONS]])
+        place = where(self.files[0].place)
+        return f"names {names}, which it will not find{place}. {self.where_it_looks()}"
+
+
+class SetsBothFields(Message):
+    field: Mention
+    base: str
 
     def text(self) -> str:
-        return f"names {listed(self.files[:MAX_FILES_NAMED])}, which it will not find."
+        return (
+            f"its own field {self.field} hides the one in {self.base}, and the game sets both. "
+            "If yours is for something else, rename it."
+        )
 
 
 class TakenForTurnTotal(Message):

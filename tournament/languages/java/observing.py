@@ -8,8 +8,6 @@ from tournament.languages.java.bytecode.library import Effect
 from tournament.languages.java.bytecode.members import CONSTRUCTOR, Step
 from tournament.languages.java.bytecode.reach import Reach
 from tournament.languages.java.bytecode.shuffling import shuffled_collection
-from tournament.languages.java.contract import Contract
-from tournament.languages.java.data import missing_files
 from tournament.languages.java.requests import Report
 from tournament.languages.observations import Observations, Proof
 from tournament.messages.live import CannotBeInspected, Luck, Remembers, Use
@@ -48,9 +46,7 @@ def uses_of(reach: Reach) -> list[Use]:
     return [Use(luck, reach.classes.place_of(step)) for luck, step in steps.items() if step]
 
 
-def observations_of(
-    contract: Contract, reach: Reach, report: Report, helpers: list[str]
-) -> Observations:
+def observations_of(reach: Reach, report: Report, helpers: list[str]) -> Observations:
     """`helpers` are the paths of the other files that the entrant has been given."""
     loads_with_randomness = bool(reach.loading.calls(Effect.SYSTEM_RANDOMNESS))
     return Observations(
@@ -62,7 +58,6 @@ def observations_of(
         memo_fills=report.memo_fills,
         set_once=report.set_once,
         outlives_a_game=report.outlives_a_game,
-        warnings=[*contract.guesses, *_warnings_of_files(reach, helpers)],
         helpers=helpers,
     )
 
@@ -102,11 +97,3 @@ def _name_of(call: Step) -> str:
     if call.target.name == CONSTRUCTOR:
         return class_name
     return f"{class_name}.{call.target.name}"
-
-
-def _warnings_of_files(reach: Reach, helpers: list[str]) -> list[Message]:
-    # One that writes files may be going to make those that it names.
-    if reach.first_call(Effect.WRITES) or not reach.first_call(Effect.READS):
-        return []
-    missing = missing_files(reach.classes, helpers)
-    return [messages.WillNotFind(tuple(missing))] if missing else []

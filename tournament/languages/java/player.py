@@ -7,6 +7,7 @@ import msgspec
 
 from tournament.engine.player import Positions
 from tournament.languages.java import messages, requests
+from tournament.languages.java.assumptions.telling import about_its_code, about_its_files
 from tournament.languages.java.bytecode.changes import goes_through_a_map
 from tournament.languages.java.bytecode.classes import Classes
 from tournament.languages.java.bytecode.reach import Reach, reach_of
@@ -20,6 +21,7 @@ from tournament.languages.language import Setting, Wanted
 from tournament.languages.observations import Observations, Proof
 from tournament.languages.process_player import ProcessPlayer
 from tournament.messages.faults import Fault
+from tournament.messages.message import Message
 from tournament.processes.line import Line
 
 BULKY_WORDS = 10_000  # The size of an instance that is too large to have one for each game.
@@ -28,6 +30,7 @@ BULKY_WORDS = 10_000  # The size of an instance that is too large to have one fo
 class _Loaded(NamedTuple):
     contract: Contract
     reach: Reach
+    warnings: list[Message]
 
 
 class JavaPlayer(ProcessPlayer):
@@ -52,7 +55,7 @@ class JavaPlayer(ProcessPlayer):
         contract = contract_of(self._classes, class_name, entry)
         constructor = contract.constructor_for(strategy.parameters)
         reach = reach_of(self._classes, class_name, constructor, contract.method)
-        self._latest = _Loaded(contract, reach)
+        self._latest = _Loaded(contract, reach, about_its_code(contract, reach, entry))
         loading = requests.load(contract, reach.initialised, constructor, strategy.parameters, seed)
         self.request(NoneType, loading, is_load=True)
 
@@ -71,8 +74,11 @@ class JavaPlayer(ProcessPlayer):
 
     def observe(self) -> Observations:
         report = self.request(requests.Report, requests.report())
-        seen = observations_of(self._loaded.contract, self._loaded.reach, report, self._helpers)
+        seen = observations_of(self._loaded.reach, report, self._helpers)
         seen.discarded = self.changed_files()
+        present = [*self._helpers, *seen.discarded]
+        about_files = about_its_files(self._loaded.reach, present, self.setting)
+        seen.warnings = [*self._loaded.warnings, *about_files]
         return seen
 
     def besides_rows(self, positions: Positions) -> bytes:

@@ -9,6 +9,8 @@ from random import Random
 from tournament.languages.observations import Observations, Offers, Plain, Proof
 from tournament.languages.python.answering.answerer import Answerer
 from tournament.languages.python.answering.meaning import MeaninglessAnswer
+from tournament.languages.python.assumptions.played import mention_of
+from tournament.languages.python.assumptions.telling import Assumptions
 from tournament.languages.python.contract import Contract, defines
 from tournament.languages.python.diagnosis import at_definition, diagnose
 from tournament.languages.python.folder import Folder
@@ -20,7 +22,7 @@ from tournament.languages.python.loading import load
 from tournament.languages.python.luck.chance import Chance
 from tournament.languages.python.messages.answers import NotAnAnswer, OnlyReturnsNone, ReturnedNone
 from tournament.languages.python.messages.contract import IsOneObject
-from tournament.languages.python.messages.errors import AfterLoadingStopped
+from tournament.languages.python.messages.errors import AfterLoadingStopped, AfterSkipping
 from tournament.languages.python.messages.loading import NotOfferedAgain
 from tournament.languages.python.missing import plays_a_whole_turn
 from tournament.languages.python.modules import Modules
@@ -53,6 +55,7 @@ class Child:
         self._importer = Importer(
             self._modules, folder, self._chance.on_compile, self._chance.on_import
         )
+        self._assumptions = Assumptions(source, rules.goal, self._modules, self._importer.texts)
         self._answerer: Answerer | None = None  # Set once a strategy is loaded.
         self._watch: Watch | None = None  # Set if the latest block of games is being watched.
         self._hidden_in_code: Message | None = None  # What the proof could not inspect.
@@ -76,7 +79,7 @@ class Child:
                 offers.sound[name] = offer_of(
                     contract, strategy.description, self._source, self._importer.file_of_helper
                 )
-        offers.helpers = self._folder.helpers()
+        offers.helpers = self._helpers()
         return offers
 
     def load(self, name: str, family: str | None, parameters: dict[str, Plain], seed: int) -> None:
@@ -84,6 +87,7 @@ class Child:
         if name not in strategies:
             raise Fault(NotOfferedAgain(name))
         contract = self._contract_of(strategies[name])
+        self._assumptions.strategy_is(name, parameters)
         self._answerer = Answerer(contract, parameters, self._rules, self._activity)
 
     def prove(self) -> Proof:
@@ -124,7 +128,7 @@ class Child:
             outlives_a_game=self._folder.reads_back,
             never_answers=self._never_answers(),
             warnings=self._warnings(),
-            helpers=self._folder.helpers(),
+            helpers=self._helpers(),
             has_written=self._folder.has_written,
         )
         if watch:
@@ -152,6 +156,8 @@ class Child:
         fault = diagnose(error, position, self._source, self._modules.own(), folders)
         if position and self._importer.stopped:
             return Fault(AfterLoadingStopped(fault.reason, self._importer.stopped), fault.line)
+        if self._importer.skipped:
+            return Fault(AfterSkipping(fault.reason, self._importer.skipped[-1]), fault.line)
         return fault
 
     def _load_afresh(self, family: str | None, seed: int) -> dict[str, Strategy]:
@@ -178,6 +184,11 @@ class Child:
         modules = self._modules.own().values()
         return defines(target, name) or any(vars(module).get(name) is target for module in modules)
 
+    def _helpers(self) -> list[str]:
+        """The files beside it that it has read, and all the user's that it has imported."""
+        imported = self._importer.texts.keys() - {self._source.path}
+        return sorted({*self._folder.helpers(), *imported})
+
     def _uses(self) -> list[Use]:
         places = {use.luck: use.place for use in self._chance.uses()}
         if self._folder.reads_back:
@@ -197,10 +208,13 @@ class Child:
         warnings: list[Message] = []
         if answerer := self._answerer:
             warnings += answerer.contract.warnings
+            warnings += self._assumptions.warnings(answerer.contract)
             if answerer.first_none:
-                warnings.append(ReturnedNone(answerer.first_none))
+                function = mention_of(answerer.contract, self._modules)
+                warnings.append(ReturnedNone(answerer.first_none, function))
             if answerer.contract.is_instance and self._watch and self._watch.memory:
                 warnings.append(IsOneObject())
+        warnings += self._importer.skipped
         if self._importer.stopped:
             warnings.append(self._importer.stopped)
         return warnings

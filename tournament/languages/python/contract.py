@@ -42,7 +42,7 @@ class Contract:
         self.is_instance = not self.is_class and inspect.ismethod(self.function)
         # The attributes that the game sets before each call. They are arguments, not memory.
         self.assigned = list(entry.assignments) if entry else []
-        self._entry = entry
+        self.entry = entry
 
         if not callable(self.function):
             raise BrokenContract(NotAFunction(self.name, repr(self.function)))
@@ -56,6 +56,8 @@ class Contract:
             self._call = read_by_name(declared, self.function)
         self._constructor = constructor_parameters(target) if self.is_class else {}
         self.arguments = self._call.arguments
+        self.by_keyword = self._call.by_keyword
+        self.own_names = self._call.own_names
         self.warnings = self._call.warnings
 
     @property
@@ -108,10 +110,10 @@ class Contract:
         rest = {name: value for name, value in parameters.items() if name not in self._constructor}
         if rest:
             function = partial(function, **rest)
-        if self._entry and not self._entry.is_plain:
-            return self._entry.adapted(function, self.self_of(instance))
-        if self._call.by_keyword:
-            return _passing_last_by_keyword(function, self._call.by_keyword)
+        if self.entry and not self.entry.is_plain:
+            return self.entry.adapted(function, self.self_of(instance))
+        if self.by_keyword:
+            return _passing_last_by_keyword(function, self.by_keyword)
         return function
 
     def _declared_by_function(self) -> list[inspect.Parameter]:

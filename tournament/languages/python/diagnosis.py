@@ -1,9 +1,11 @@
 """Turns an exception from an entrant into a fault that a beginner can act on."""
 
+import builtins
 import inspect
 import os
 import traceback
 from collections.abc import Collection, Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from tournament.languages.python import console
@@ -14,7 +16,9 @@ from tournament.languages.python.messages.errors import (
     EndlessRecursion,
     HiddenByLibrary,
     InHelper,
+    InsideAPackage,
     MisusedTheLibrary,
+    NotImported,
     OutOfMemory,
     Raised,
     UndefinedName,
@@ -23,11 +27,37 @@ from tournament.languages.python.quoting import quoted, without_folders
 from tournament.messages.faults import Fault
 from tournament.messages.message import Message
 from tournament.messages.places import Place
-from tournament.pig.arguments import FUNCTION_NAME
+from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME, same_as
 from tournament.pig.game import Position
 from tournament.processes.runtime import line_in
 from tournament.submissions.sources import FileSource, Source
 from tournament.support.errors import UsageError
+
+MIN_LIKENESS = 0.7  # For one name to be suggested in place of another.
+
+_MODULES = (
+    "collections csv datetime functools itertools json logging math numpy os pandas pathlib "
+    "pickle random re statistics sys time"
+)
+_MEMBERS = {
+    "collections": "Counter defaultdict deque namedtuple",
+    "dataclasses": "dataclass",
+    "functools": "lru_cache partial wraps",
+    "math": "ceil exp floor sqrt",
+    "pathlib": "Path",
+    "random": "randint randrange shuffle uniform",
+}
+# The statement that a beginner has most likely left out, by the name that is missing.
+_IMPORTS = {
+    **{module: f"import {module}" for module in _MODULES.split()},
+    **{
+        name: f"from {module} import {name}"
+        for module, names in _MEMBERS.items()
+        for name in names.split()
+    },
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+}
 
 
 def at_definition(reason: Message, strategy: Any, source: Source) -> Fault:
@@ -54,6 +84,8 @@ def diagnose(
         path, line = frames[0]
         if hidden := _hidden_helper(error, folder, own_modules):
             reason = HiddenByLibrary(hidden)
+        elif isinstance(error, ModuleNotFoundError) and error.name in source.root.split(os.sep):
+            reason = InsideAPackage(str(error.name))
         elif path != source.path and os.path.dirname(path) == folder:
             reason = InHelper(reason, Place(line, file=os.path.basename(path)))
     return Fault(reason, line_in(source.path, frames))
@@ -84,9 +116,23 @@ def _reason_for(error: BaseException, position: Position | None, folders: Sequen
             return EndlessRecursion(position)
         case MemoryError():
             return OutOfMemory(position)
+        case NameError(name=str(name)) if name in _IMPORTS:
+            return NotImported(exception, said, position, _IMPORTS[name])
         case NameError(name=str(name)):
-            return UndefinedName(exception, said, position, name)
+            return UndefinedName(exception, said, position, name, _similar_name(name, error))
     return Raised(exception, said, position)
+
+
+def _similar_name(name: str, error: NameError) -> str | None:
+    """One that the code could have used where it failed."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    known = {*frame.f_locals, *frame.f_globals, *vars(builtins)}
+    if frame.f_locals is not frame.f_globals:  # It is in a function.
+        known.update(ARGUMENTS)
+    if (synonym := same_as(name)) in known:
+        return synonym
+    nearest = get_close_matches(name, sorted(map(str, known)), n=1, cutoff=MIN_LIKENESS)
+    return nearest[0] if nearest else None
 
 
 def _words_of(error: BaseException) -> str:

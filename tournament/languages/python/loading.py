@@ -22,7 +22,7 @@ from tournament.pig.strategy import Strategy
 from tournament.plugins.hooks import PROJECT, hookimpl, implemented_hooks, manager_for
 from tournament.submissions.sources import FileSource, ObjectSource, PackageSource, Source, text_of
 
-_STRATEGY_HOOKS = ("tournament_strategies", "tournament_strategy_named")
+STRATEGY_HOOKS = ("tournament_strategies", "tournament_strategy_named")
 
 
 class _StandIn:
@@ -53,7 +53,7 @@ def load(source: Source, importer: Importer, entry: Entry | None) -> pluggy.Plug
     module = _module_of(source, importer, entry)
     plugin = manager_for(module) if _may_have_hooks(module) else None
     hooks = implemented_hooks(plugin) if plugin else []
-    if plugin and any(hook in _STRATEGY_HOOKS for hook in hooks):
+    if plugin and any(hook in STRATEGY_HOOKS for hook in hooks):
         return plugin
     if strategies := strategies_in(module, source.name, entry):
         return _STAND_IN.offering(strategies)

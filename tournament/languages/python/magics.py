@@ -46,6 +46,14 @@ def without_magics(text: str, parse: Callable[[str], Parsed]) -> Parsed:
     return parse("\n".join(lines))
 
 
+def statements_in(text: str) -> list[ast.stmt]:
+    """There are none if it is not all Python, as a notebook may play with a broken cell."""
+    try:
+        return without_magics(text, ast.parse).body
+    except SyntaxError:
+        return []
+
+
 def _replace_magic(lines: list[str], index: int) -> bool:
     """Turn the magic at this line into Python. Returns False if there is none."""
     line = lines[index]

@@ -4,7 +4,7 @@ import ast
 import re
 from difflib import get_close_matches
 
-from tournament.languages.python.magics import without_magics
+from tournament.languages.python.magics import statements_in
 from tournament.languages.python.messages.loading import (
     InsideAnotherBlock,
     NoSuchFunction,
@@ -25,7 +25,7 @@ def no_strategy(text: str, wanted: str) -> Fault:
     if line := _line_of_nested(wanted, text, functions):
         return Fault(InsideAnotherBlock(wanted), line)
 
-    deciding = [function for function in functions if _decides(function)]
+    deciding = [function for function in functions if decides(function)]
     candidates = _signatures_of(deciding or functions)
     for function in functions:
         if get_close_matches(function.name.lower(), [wanted], cutoff=MIN_LIKENESS):
@@ -46,7 +46,7 @@ def plays_a_whole_turn(name: str, text: str) -> bool:
 def _functions_in(text: str) -> list[ast.FunctionDef]:
     """Those at the left margin, and the methods of the classes there."""
     statements = []
-    for statement in without_magics(text, ast.parse).body:
+    for statement in statements_in(text):
         if isinstance(statement, ast.ClassDef):
             statements += statement.body
         else:
@@ -72,7 +72,8 @@ def _signatures_of(functions: list[ast.FunctionDef]) -> dict[str, tuple[str, ...
     return signatures
 
 
-def _decides(function: ast.FunctionDef) -> bool:
+def decides(function: ast.FunctionDef) -> bool:
+    """Whether it returns something that looks like an answer."""
     returns = [node for node in ast.walk(function) if isinstance(node, ast.Return)]
     return any(_is_a_decision(statement.value) for statement in returns)
 

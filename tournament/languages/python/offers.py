@@ -2,6 +2,7 @@
 
 import math
 
+from tournament.languages.guesswork import stands_for_a_name
 from tournament.languages.observations import Offer, Plain
 from tournament.languages.python.contract import Contract
 from tournament.languages.python.diagnosis import at_definition
@@ -12,16 +13,20 @@ from tournament.submissions.sources import Source, text_of
 
 def offer_of(contract: Contract, description: str, source: Source, file_of: FileOfHelper) -> Offer:
     target = contract.target
+    wants_only_a_name = len(contract.required) == 1 and stands_for_a_name(contract.required[0])
+    required = [] if wants_only_a_name else contract.required
     return Offer(
         description=description,
         arguments=tuple(contract.arguments),
         parameters={name: _plain(default) for name, default in contract.parameters.items()},
         required={
             name: at_definition(NeedsParameter(target.__name__, name), target, source)
-            for name in contract.required
+            for name in required
         },
         imported_from=imported_from(target, text_of(source), file_of),
         bases=bases_of(target, file_of),
+        own_names=contract.own_names,
+        name_parameter=contract.required[0] if wants_only_a_name else None,
     )
 
 

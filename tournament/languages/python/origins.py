@@ -4,7 +4,7 @@ import ast
 import sys
 from collections.abc import Callable
 
-from tournament.languages.python.magics import without_magics
+from tournament.languages.python.magics import statements_in
 
 # Gives the file of a module, if that is one of the entrant's helpers.
 FileOfHelper = Callable[[str], str | None]
@@ -31,7 +31,7 @@ def bases_of(strategy: object, file_of: FileOfHelper) -> list[str]:
 
 def may_adjust(text: str, strategy: str) -> bool:
     """Whether a file, as it loads, sets anything on what it has imported, or calls on it."""
-    statements = without_magics(text, ast.parse).body
+    statements = statements_in(text)
     imported = _names_from_outside_python(statements)
     return any(
         _is_an_adjustment(node, imported, strategy)

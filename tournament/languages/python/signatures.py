@@ -40,6 +40,7 @@ class Call:
     arguments: list[str] = field(default_factory=list)  # What the game provides, in order.
     by_keyword: list[str] = field(default_factory=list)  # The last of those, if they need names.
     parameters: dict[str, object] = field(default_factory=dict)  # With their defaults.
+    own_names: dict[str, str] = field(default_factory=dict)  # For the game's values, by ours.
     warnings: list[Message] = field(default_factory=list)
 
 
@@ -80,7 +81,11 @@ def read_by_entry(declared: list[Parameter], entry: Entry) -> Call:
         for parameter in declared
         if parameter.name not in given and _has_default(parameter)
     }
-    return Call(entry.arguments, parameters=parameters)
+    values = {f"self.{name}": value for name, value in entry.assignments.items()}
+    for name, value in given.items():
+        values[name] = value.value if isinstance(value, ast.keyword) else value
+    own_names = {value.id: name for name, value in values.items() if isinstance(value, ast.Name)}
+    return Call(entry.arguments, parameters=parameters, own_names=own_names)
 
 
 def without_self(declared: list[Parameter], method: str) -> list[Parameter]:

@@ -86,11 +86,14 @@ class Classes:
         )
 
     def place_of(self, step: Step) -> Place | None:
-        if not step.line:
+        return self.place_in(step.file, step.line)
+
+    def place_in(self, file: str, line: int | None) -> Place | None:
+        if not line:
             return None
-        if step.file == self.own_file:
-            return Place(step.line)
-        return Place(step.line, posixpath.basename(step.file))
+        if file == self.own_file:
+            return Place(line)
+        return Place(line, posixpath.basename(file))
 
     def _superclasses(self, name: str) -> list[str]:
         names = [name]
@@ -113,6 +116,11 @@ class Classes:
 def classes_of(bytecode: tuple[bytes, ...]) -> Classes:
     """Parses the bytecode once, however many processes are started for the entrant."""
     return Classes(bytecode)
+
+
+def is_anonymous(name: str) -> bool:
+    """The compiler numbers such classes, as in Bot$1."""
+    return bool(re.search(r"\$\d", name))
 
 
 def simple_name(name: str) -> str:

@@ -1,6 +1,7 @@
 """What may be wrong with the value that a Python strategy returns."""
 
 from tournament.languages.python.messages.loading import PlaysAWholeTurn
+from tournament.messages.assumed import Mention
 from tournament.messages.message import Message
 from tournament.pig.game import Position
 
@@ -52,6 +53,10 @@ class OnlyReturnsNone(Message):
 class ReturnedNone(Message):
     kind = "none"
     position: Position
+    function: Mention
 
     def text(self) -> str:
-        return f"returned None at {self.position}, which counts as holding."
+        return (
+            f"returned None at {self.position}, which counts as holding. "
+            f"A branch of {self.function} has no `return` with an answer."
+        )

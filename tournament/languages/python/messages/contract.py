@@ -1,6 +1,8 @@
 """What may be wrong with the way in which a Python strategy asks for its arguments."""
 
+from tournament.messages.assumed import Mention
 from tournament.messages.message import Message
+from tournament.messages.places import where
 from tournament.pig.arguments import not_provided, suggestion_for
 
 
@@ -87,6 +89,46 @@ class KeepsItsDefault(Message):
 
     def text(self) -> str:
         return f"{self.parameter!r} always keeps its default value.{suggestion_for(self.parameter)}"
+
+
+class DefaultOverridden(Message):
+    argument: Mention
+    default: float
+    given: int | None  # If it is always the same.
+
+    def text(self) -> str:
+        name = self.argument.name
+        value = f"{self.given}, the score that wins" if self.given else "the game's own value"
+        return (
+            f"{name!r}{where(self.argument.place)} is given {value}, and not its default of "
+            f"{self.default:g}. If {self.default:g} is a limit of your own, rename it."
+        )
+
+
+class KeepsAnotherGoal(Message):
+    parameter: Mention
+    default: float
+    goal: int
+
+    def text(self) -> str:
+        name = self.parameter.name
+        return (
+            f"{name!r}{where(self.parameter.place)} keeps its default of {self.default:g}, but "
+            f"the goal of this game is {self.goal}. Take 'goal' as an argument beside the turn "
+            f"total, or enter it as FILE:{name}={self.goal}."
+        )
+
+
+class WrapperMisses(Message):
+    sought: Mention
+    function: str
+
+    def text(self) -> str:
+        return (
+            f"a decorator looks for {self.sought} by name, but the game passes the arguments of "
+            f"{self.function} by position. Give the decorator's inner function the same "
+            "arguments, in the same order."
+        )
 
 
 class IsOneObject(Message):

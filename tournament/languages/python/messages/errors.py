@@ -5,7 +5,7 @@ from tournament.messages.message import Message
 from tournament.messages.places import Place, when
 from tournament.pig.arguments import ARGUMENTS
 from tournament.pig.game import Position
-from tournament.support.errors import did_you_mean
+from tournament.support.text import as_sentence
 
 _GUARD_IT = f"Put interactive code under {MAIN_GUARD}."
 
@@ -22,13 +22,21 @@ class Raised(Message):
 
 class UndefinedName(Raised):
     name: str
+    similar: str | None  # A name that it may be a slip for.
 
     def text(self) -> str:
-        if self.name in ARGUMENTS:
+        if self.name in ARGUMENTS and self.position:
             return f"{super().text()}. Add {self.name!r} to the function's arguments."
-        if hint := did_you_mean(self.name, [*ARGUMENTS, "True", "False"]):
-            return f"{super().text()}.{hint}"
+        if self.similar:
+            return f"{super().text()}. Did you mean {self.similar!r}?"
         return super().text()
+
+
+class NotImported(Raised):
+    statement: str
+
+    def text(self) -> str:
+        return f"{super().text()}. Add `{self.statement}` at the top of the file."
 
 
 class BadSyntax(Message):
@@ -85,6 +93,16 @@ class HiddenByLibrary(Message):
         return f"a library has the same name as {self.module}.py, and hides it. Rename that file."
 
 
+class InsideAPackage(Message):
+    package: str
+
+    def text(self) -> str:
+        return (
+            f"it imports {self.package!r}, a folder that it lies within. "
+            f"Enter the folder that holds {self.package!r}, so that the import can be found."
+        )
+
+
 class InHelper(Message):
     """The fault is in another file of the same folder."""
 
@@ -102,5 +120,14 @@ class AfterLoadingStopped(Message):
     stopped: LoadingStopped
 
     def text(self) -> str:
-        first_sentence = self.reason.text().rstrip(".")
-        return f"{first_sentence}. Its {self.stopped}"
+        return f"{as_sentence(self.reason.text())} Its {self.stopped}"
+
+
+class AfterSkipping(Message):
+    """The fault may well come from a part of a notebook that was skipped."""
+
+    reason: Message
+    skipped: Message
+
+    def text(self) -> str:
+        return f"{as_sentence(self.reason.text())} Before that, {self.skipped}"

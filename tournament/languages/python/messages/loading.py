@@ -1,5 +1,6 @@
 """What may go wrong in finding the strategies in a Python file."""
 
+from tournament.messages.assumed import LacksFiles, some_mentions
 from tournament.messages.message import Message
 from tournament.messages.places import Place
 from tournament.pig.arguments import FUNCTION_NAME
@@ -20,6 +21,34 @@ class LoadingStopped(Message):
         return (
             f"loading stopped at {self.call} ({self.place}{caller}), so nothing after "
             f"that has run. Put such code under {MAIN_GUARD}."
+        )
+
+
+class CellFailed(Message):
+    """A warning that a notebook went on to its next cell, after its strategy had been defined."""
+
+    exception: str
+    said: str
+    place: Place
+
+    def text(self) -> str:
+        error = f"{self.exception}: {self.said}" if self.said else self.exception
+        return f"a cell failed at {self.place} ({error}). The rest of it was skipped."
+
+
+class LineSkipped(Message):
+    code: str
+    place: Place
+
+    def text(self) -> str:
+        return f"`{self.code}` ({self.place}) was skipped, since it works only inside a notebook."
+
+
+class DidNotFind(LacksFiles):
+    def text(self) -> str:
+        return (
+            f"did not find {some_mentions(self.files, 'or')}, and plays without that data. "
+            f"{self.where_it_looks()}"
         )
 
 

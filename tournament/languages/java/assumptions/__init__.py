@@ -1,0 +1,1 @@
+"""Finds what had to be assumed of a Java entrant, so that its author can be told."""
