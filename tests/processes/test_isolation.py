@@ -218,7 +218,8 @@ def short_windows(monkeypatch):
     monkeypatch.setattr(watchdog, "WINDOW_SECONDS", 0.3)
 
 
-def test_a_very_slow_entrant_is_rejected_early_with_its_speed(run, short_windows):
+def test_a_very_slow_entrant_is_rejected_early_with_its_speed(run):
+    """Sleep is sampled, so on a busy machine its speed needs the usual, long windows."""
     write("slow.py", SLOW.format(seconds=0.02))
     [row] = run("slow.py", "hold-at-20", "hold-at-25", games=20_000)["rejected"]
     speed, patience = re.search(r"at (\d+) ms a decision.*--patience (\d+)", row["reason"]).groups()

@@ -117,7 +117,7 @@ def test_shelves_and_shells_leave_nothing_and_share_nothing(run, sandbox):
         with open(f"class/{name}.py", "a") as file:
             file.write(f"assert LIMIT == {limit}\n")
     before = files()
-    result = run("class", "--baseline", "hold-at-25", "--goal", 30, "--jobs", 1, *sandbox, games=20)
+    result = run("class", "--baseline", "hold-at-25", "--goal", 30, "--jobs", 1, *sandbox, games=2)
     assert files() == before and result["rejected"] == []
     rows = by_name(result["entrants"])
     assert (

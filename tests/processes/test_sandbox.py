@@ -203,7 +203,7 @@ HOSTILE = {
     "stalls": ("import tournament as t\nt.optimal_policy(t.Rules(goal=1000, variant='two-dice'))", "other rules"),
     "floods": (f"send({{'done': {{'sound': dict.fromkeys(range(20_000), {OFFER}), 'broken': {{}}, 'helpers': []}}}}); time.sleep(9)", "broke the line"),
     "forks": ("for _ in range(30): os.posix_spawn('/bin/sleep', ['sleep', '99'], {})\ntime.sleep(99)", "more than 16 processes"),
-    "hoards": ("for _ in range(4): os.fork() or (b'x' * 60_000_000, time.sleep(99))\ntime.sleep(99)", "MB of memory"),
+    "hoards": ("hoard = b'x' * 60_000_000\nfor _ in range(4): os.fork() or time.sleep(99)\ntime.sleep(99)", "MB of memory"),
     "shrinks": ("frame.f_locals['activity_file'].truncate(0)", "PermissionError"),
 }  # fmt: skip
 
