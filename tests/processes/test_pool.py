@@ -136,7 +136,6 @@ def test_a_soft_limit_is_raised_instead():
     assert soft >= 1_024 and jobs >= 24
 
 
-def test_too_many_named_entrants_are_refused_before_any_process_starts(refused, monkeypatch):
-    monkeypatch.delattr(Pool, "process")
-    names = [f"mine:limit={number}" for number in range(10_001)]
+def test_too_many_named_entrants_are_refused_before_any_is_looked_for(refused):
+    names = [f"missing/{number}.py" for number in range(10_001)]
     assert "this one has 10,001" in refused("run", *names)

@@ -31,6 +31,7 @@ from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.plugins.installed import package_sources
 from tournament.processes.pool import Pool
+from tournament.submissions.downloads import may_be_handed_in
 from tournament.submissions.roster import Roster
 from tournament.submissions.roster_file import read_roster
 from tournament.submissions.search import Contents, Skipped
@@ -55,6 +56,8 @@ def find(
     A resumed run leaves out the files that it did not begin with.
     """
     roster = Roster(read_roster(options.roster)) if options.roster else None
+    if not roster:  # With one, any number of files may be the same student's.
+        _check_size(_separately_named(typed))
     catalogue = Catalogue(options, pool, options.file, roster)
     request = _gather(typed, catalogue, options.rules, began_with)
     latest = LatestWork([source for source, _ in request.sources], roster)
@@ -272,6 +275,12 @@ def _about_hidden_files(lineup: Lineup, loader: Loader) -> list[Notice]:
 def _with_built_ins(lineup: Lineup, catalogue: Catalogue) -> Lineup:
     built_ins, replacing = catalogue.built_ins_besides(lineup.entrants)
     return lineup._replace(entrants=lineup.entrants + built_ins, notes=lineup.notes + replacing)
+
+
+def _separately_named(typed: Sequence[object]) -> int:
+    """Counts what was typed, without reading it. A download's files may be one student's."""
+    paths = {os.path.normpath(item) for item in typed if isinstance(item, str | os.PathLike)}
+    return sum(not may_be_handed_in(os.path.basename(path)) for path in paths)
 
 
 def _check_size(entrants: int) -> None:

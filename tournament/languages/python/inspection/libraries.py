@@ -49,7 +49,7 @@ _EXCEPTIONS = {
         Trust.CHANCE: _words("shared_draw"),
         Trust.WATCHED: _words(
             """DiceStatistics Die ask_nobody counted_sleep exit_saying_where now open_in_copy
-            outside_input read_clock resolve_in_copy seed today utcnow"""
+            outside_input read_clock seed today utcnow"""
         ),
     },
 }
