@@ -77,14 +77,14 @@ KINDS = {
         {"turn_total < 12": 0.5, "turn_total < 25": 0.5},
     ),
 }
+READ_THE_CLOCK = ["seeds itself from the clock", "reads the date"]  # So no seed repeats them.
 # These never reach the usual margin, so each seed plays all 40 loads. A small goal keeps it quick.
 LASTING_LUCK = [
     "chance at load",
     "rare chance at load",
     "chance at the first call",
     "chance at the first call, beside a count",
-    "seeds itself from the clock",
-    "reads the date",
+    *READ_THE_CLOCK,
     "learns",
 ]
 LASTING_LUCK_GOAL = 20

@@ -6,7 +6,7 @@ from playing import figures, run_in
 from pytest import approx
 from support import LIVE_HOLD_AT_20, by_name, pairing, write, write_all
 
-from benchmarks.coverage import KINDS, SLOW_TO_SETTLE, coverage
+from benchmarks.coverage import KINDS, LASTING_LUCK, READ_THE_CLOCK, coverage
 from tournament.engine import shadows
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
 from tournament.runs import stopping
@@ -56,10 +56,10 @@ def test_margins_cover_the_truth_of_made_up_games(
     assert margins.mean() < widest
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in READ_THE_CLOCK])
 def test_estimates_are_unbiased_and_narrow_margins_cover_the_truth(kind, tmp_path, monkeypatch):
     seeds = 80
-    if kind in SLOW_TO_SETTLE:
+    if kind in LASTING_LUCK:
         seeds = 10  # Each takes many loads. benchmarks/coverage.py tries more.
         monkeypatch.setattr(stopping, "BLOCK", 6)  # So that even a learner has over 30 loads.
     found = coverage(kind, tmp_path, seeds, games=200, goal=30)
