@@ -238,6 +238,19 @@ def test_namesakes_in_two_classes_stay_two(cli):
     assert {"Wei Li (1)", "Wei Li (4)"} < set(by_name(run["standings"]))
 
 
+def test_namesakes_whose_folders_are_each_named_stay_two(cli):
+    for path, code in in_moodle(3, ["Wei Li", "Wei Li"]).items():
+        write(f"class/{path}", code)
+    run = cli("run", "class/*", "--goal", 10, "--exact", "--format", "json").json
+    assert set(by_name(run["standings"])) == {"Wei Li (3)", "Wei Li (4)"}
+
+
+def test_a_group_that_is_named_after_its_members_is_still_suspected():
+    roster = write("r.csv", "name,id\nAnn Ash,101\nBo Birch,102")
+    path = download({"ashandbirch_101_9001_pig.py": holds_at(5)})
+    assert found(path, roster=roster) == ({"Ann Ash": 5, "Bo Birch": MISSING}, {MayBeGroupWork})
+
+
 def test_a_worksheet_serves_for_a_second_assignment_too():
     download(in_moodle(1, ["Ann Ash", "Bo Birch", "Cy Cedar"]), "a.zip")
     download(in_moodle(7, ["Bo Birch", "Di Elm"]), "b.zip")

@@ -112,6 +112,11 @@ def test_columns_are_told_by_what_they_hold(text, name, ids, caplog):
     assert caplog.messages == []
 
 
+def test_one_odd_name_does_not_hide_its_column():
+    text = "Nom de famille,Prénom,Courriel\nAsh,Zoë,a@x\nBirch,Bo ✅,b@x\nElm,Di,c@x\nFir,Ed,d@x"
+    assert [row.name for row in read(text.encode())][:2] == ["Zoë Ash", "Bo ✅ Birch"]
+
+
 def test_names_that_are_unsure_are_pointed_out(caplog):
     text = "Nombre,Equipo,Correo\nZoe Ash,Los Osos,z@example.es\nBo Birch,Lobos,b@example.es"
     read(text.encode())

@@ -58,7 +58,13 @@ def _may_be_group_work(entrants: list[Entrant], matched: Matched, roster: Roster
         if entrant.student and entrant.source.origin and entrant.source.origin.system
     ]
     strangers = [student for student in downloaded if not roster.with_name(student.name)]
-    return bool(matched.missing) and any(student.key in matched.problems for student in strangers)
+    if not matched.missing:
+        return False
+    if any(student.key in matched.problems for student in strangers):
+        return True
+    # A group may be named after the member whose id it has, and so raise no doubt.
+    named = [student for student in strangers if student.has_a_name]
+    return len(named) > len(downloaded) / 2 and any(row.is_named for row in roster.rows)
 
 
 def _under_roster_name(entrant: Entrant, matched: Matched) -> Entrant:

@@ -64,7 +64,8 @@ def columns_of(sheet: Sheet) -> Columns:
     if not has_names:
         found = contents.names_among(sorted([*unknown, *first, *last]))
         if len(found.columns) == 2:
-            first, last = found.columns[:1], found.columns[1:]
+            left, right = found.columns
+            first, last = ([right], [left]) if right in first or left in last else ([left], [right])
         elif found.columns and not (first or last):
             whole = found.columns
         assumed = [] if found.is_sure else [*whole, *first, *last]
@@ -124,9 +125,10 @@ class _Contents:
         return is_varied and self._holds(cells, _is_name)
 
     def _holds(self, cells: list[str], fits: Callable[[str], bool]) -> bool:
-        fitting = [cell for cell in cells if fits(cell)]
+        odd = [cell for cell in cells if not fits(cell)]
+        odd_allowed = max(1, (1 - _NEARLY_ALL) * len(cells)) if len(cells) > 3 else 0
         is_filled = bool(cells) and len(cells) >= len(self._records) / 2
-        return is_filled and len(fitting) >= _NEARLY_ALL * len(cells)
+        return is_filled and len(odd) <= odd_allowed
 
     def _filled(self, column: int) -> list[str]:
         return [cell for record in self._records if (cell := record.cell(column))]

@@ -33,7 +33,7 @@ class Recognised(NamedTuple):
     """One download, with each of its files given to a student."""
 
     system: CourseSystem
-    folder: str  # Its path from what was searched. It is "" for the top.
+    folder: str  # Its path from what was searched: "" for that itself, and ".." for its parent.
     work: list[HandedIn]
 
 
@@ -62,7 +62,8 @@ def recognise(files: Sequence[File], root: str) -> list[Recognised]:
     for system, folder, matches in sorted(candidates, key=_precedence):
         unclaimed = [match for match in matches if match.file not in claimed]
         if unclaimed and (work := system.read(Download(folder, unclaimed, entries[folder]))):
-            downloads.append(Recognised(system, folder.removeprefix(f"/{root}").lstrip("/"), work))
+            from_root = folder.removeprefix(f"/{root}").lstrip("/") if folder else ".."
+            downloads.append(Recognised(system, from_root, work))
             claimed.update(item.file for item in work)
     return downloads
 

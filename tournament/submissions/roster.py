@@ -202,8 +202,8 @@ def _with_its_id(row: Row) -> str:
 def _names_differ(student: Student, row: Row) -> bool:
     """Says whether both have real names, in one alphabet, with no word in common."""
     theirs, words = plain_letters(student.name), plain_words(row.name)
-    is_only_an_id = student.id in (student.name, student.name.rpartition("-")[2])
-    if is_only_an_id or not row.is_named or theirs.isascii() != "".join(words).isascii():
+    share_an_alphabet = theirs.isascii() == "".join(words).isascii()
+    if not (student.has_a_name and row.is_named and share_an_alphabet):
         return False
     if " " in student.name:
         return set(words).isdisjoint(plain_words(student.name))

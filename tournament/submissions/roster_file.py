@@ -110,7 +110,7 @@ def _row_from(record: Record, columns: Columns) -> Row | None:
     if plain_letters(shown) in ("", *_NOBODY):
         return None
     users_in_emails = [id.partition("@")[0] for id in ids.values()]
-    first_part = _first(record, columns.assumed_names[:1])
+    first_part = _first(record, sorted(columns.assumed_names)[:1])
     others = set(range(len(record.cells))) - columns.used | set(columns.participants)
     return Row(
         name=unicodedata.normalize("NFC", shown),

@@ -83,7 +83,9 @@ class Search:
         reader = _Reader(self, shown, Surroundings(self.file_types, self.private, owners.get))
         contents = Contents()
         for download in downloads:
-            origin = download.system.origin(as_shown(Path(shown, download.folder)))
+            origin = download.system.origin(
+                as_shown(os.path.normpath(Path(shown, download.folder)))
+            )
             copies = self.scratch_folder()
             for number, work in enumerate(_by_student(download.work)):
                 folder = copies / str(number)

@@ -38,6 +38,11 @@ class Student(NamedTuple):
     is_from_roster: bool = False  # Otherwise the name and the id are a download's.
     assumed_group: str = ""  # A group whose work they were given, though no roster says so.
 
+    @property
+    def has_a_name(self) -> bool:
+        """Whether their name is more than their id, as `aash` and `anon-101` are not."""
+        return self.id not in (self.name, self.name.rpartition("-")[2])
+
     def row(self) -> dict[str, str | bool | None]:
         """Returns what the results show of a student, which is not all that is known of them."""
         return {"name": self.name, "id": self.id, "late": self.late}
