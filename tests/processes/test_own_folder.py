@@ -109,7 +109,8 @@ def test_what_a_helper_names_is_named_too():
 
 
 @pytest.mark.parametrize("sandbox", WITH_AND_WITHOUT_SANDBOX)
-def test_shelves_and_shells_leave_nothing_and_share_nothing(run, sandbox):
+def test_shelves_and_shells_leave_nothing_and_share_nothing(run, monkeypatch, sandbox):
+    monkeypatch.setenv("PIG_TOURNAMENT_NO_FORK", "1")  # As on macOS and Windows.
     for case in ("shelve", "shell"):
         shutil.copytree(CASES / case, "class", dirs_exist_ok=True)
     shutil.copy(CASES / "user_name.py", "class")
