@@ -25,6 +25,7 @@ PARTS = {
         kernels.scenarios,
         commands.everyday,
         commands.classroom,
+        commands.house_rules,
         commands.java,
         commands.download,
         commands.two_cores,

@@ -4,7 +4,13 @@ import shutil
 import subprocess
 import sys
 
-from benchmarks.entrants import write_class, write_crowd, write_download, write_twins
+from benchmarks.entrants import (
+    write_class,
+    write_crowd,
+    write_download,
+    write_solvable_class,
+    write_twins,
+)
 from benchmarks.kernels import LIVE
 from benchmarks.timing import (
     Row,
@@ -56,6 +62,19 @@ def classroom(yardsticks, scratch):
     if shutil.which("bwrap"):
         confined = command("run", "class", "--jobs", 2, "--sandbox", folder=scratch)
         yield at_most("Its time with `--sandbox`", confined.seconds / used.seconds, 2, "×")
+
+
+def house_rules(yardsticks, scratch):
+    folder = write_solvable_class(scratch / "solvable")
+
+    def run(*rules):
+        return command("run", folder, "--jobs", 2, *rules, folder=scratch).seconds
+
+    command("run", "--goal", 10, "--ending", "last-turn", folder=scratch)  # It may have to compile.
+    usual = run()
+    yield Row("A solvable class of 90, on two cores", f"{usual:.0f} s")
+    for rule in ("--no-auto-hold", "--no-auto-roll", "--ending=equal-turns", "--ending=last-turn"):
+        yield at_most(f"Its time with `{rule}`", run(rule) / usual, 3, "×")
 
 
 def java(yardsticks, scratch):

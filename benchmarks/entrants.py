@@ -69,6 +69,20 @@ def write_class(folder, live=LIVE):
     return folder
 
 
+def write_solvable_class(folder):
+    """Write 90 files. A third know the ending: they bank a win, and chase in a last turn."""
+    ending = (
+        "    if turn_total == 0 or opponent_score >= 100:\n"
+        "        return score + turn_total <= opponent_score or turn_total == 0\n"
+        "    if score + turn_total >= 100:\n        return False\n"
+    )
+    aware = [code.replace(HEAD, HEAD + ending) for code in SOUND if code.startswith(HEAD)]
+    folder.mkdir(parents=True)
+    for number, code in enumerate([*_varied(SOUND, 60), *_varied(aware, 30)]):
+        (folder / f"student_{number:02}.py").write_text(code)
+    return folder
+
+
 def _varied(templates, count):
     """Fill in the templates in turn, with other numbers each time."""
     return [

@@ -72,6 +72,9 @@ def solving(yardsticks, scratch):
     )
     solve = in_c_games(lambda: optimal._solve(rules, None))
     yield at_most("Solving the standard game", solve, 1_000_000, "C games")
+    for ending in ("last-turn", "equal-turns"):
+        solve = in_c_games(partial(optimal._solve, Rules(ending=ending), None))
+        yield at_most(f"The same with `--ending {ending}`", solve, 1_000_000, "C games")
     work = "`explain race-aware`: starting a process, tabulating, solving and explaining"
     yield at_most(work, in_c_games(explain_afresh), 3_000_000, "C games")
 

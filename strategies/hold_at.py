@@ -8,7 +8,15 @@ from tournament import Strategy, hookimpl
 
 
 def hold_at(n):
-    def should_roll(turn_total, *, limit=n):
+    def should_roll(turn_total, score, opponent_score, goal, *, limit=n):
+        # These three cases come up only under house rules.
+        if turn_total == 0:
+            return True
+        if opponent_score >= goal:
+            return score + turn_total <= opponent_score
+        if score + turn_total >= goal:
+            return False
+
         return turn_total < limit
 
     return Strategy(f"hold-at-{n}", should_roll, f"Roll until the turn total reaches {n}.")

@@ -2,6 +2,6 @@
 from tournament import optimal_policy
 
 
-def should_roll(turn_total, score, opponent_score, rules):
+def should_roll(turn_total, score, opponent_score, seat, rules):
     """Perfect play against a perfect opponent, solved for the rules in force."""
-    return optimal_policy(rules)(turn_total, score, opponent_score)
+    return optimal_policy(rules)(turn_total, score, opponent_score, seat=seat)

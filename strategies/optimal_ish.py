@@ -13,6 +13,14 @@ def should_roll(
     joint_race=77,
 ):
     """Six numbers that a person can learn, and close to perfect."""
+    # These three cases come up only under house rules.
+    if turn_total == 0:
+        return True
+    if opponent_score >= goal:
+        return score + turn_total <= opponent_score
+    if score + turn_total >= goal:
+        return False
+
     i_need = goal - score
     they_need = goal - opponent_score
     if i_need <= my_race or they_need <= their_race or i_need + they_need <= joint_race:

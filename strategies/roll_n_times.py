@@ -4,7 +4,15 @@ from tournament import Strategy, hookimpl
 
 
 def roll_times(n):
-    def should_roll(rolls, *, times=n):
+    def should_roll(rolls, turn_total, score, opponent_score, goal, *, times=n):
+        # These three cases come up only under house rules.
+        if turn_total == 0:
+            return True
+        if opponent_score >= goal:
+            return score + turn_total <= opponent_score
+        if score + turn_total >= goal:
+            return False
+
         return rolls < times
 
     return Strategy(f"roll-{n}-times", should_roll, f"Roll {n} times, then hold.")

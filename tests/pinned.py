@@ -25,6 +25,9 @@ REWORDED = {
 def expected_run(name):
     run = json.loads((PINNED / "expected" / f"{name}.json").read_text(encoding="utf-8"))
     del run["version"]
+    for entrant in run["entrants"]:
+        if entrant["name"] in run["built_in"]:
+            del entrant["sha256"]  # Their files have gained lines for house rules.
     for row in run["rejected"]:
         row["code"] = INDENTED.get(row["code"], row["code"])
         row["reason"] = REWORDED.get(row["reason"], row["reason"])

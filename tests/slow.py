@@ -9,35 +9,75 @@ from functools import cache
 from itertools import cycle, product
 
 MAX_ITERATIONS = 10_000
+HEADROOM = 100
+
+
+def is_past_ceiling(rules, points):
+    has_ceiling = rules.ending != "first" or not rules.auto_hold
+    return has_ceiling and points > rules.goal + HEADROOM + max(rules.roll.points)
+
+
+def turns_after_goal(rules, seat):
+    """The turns that are still played after this seat is the first to bank the goal."""
+    if rules.ending == "equal-turns":
+        return rules.players - 1 - seat
+    if rules.ending == "last-turn":
+        return rules.players - 1
+    return 0
+
+
+def chance_to_roll(rules, player, position, is_final):
+    """Ask the player, unless the rules choose. If `is_final`, banking the goal ends the game."""
+    total, score, opponent_score, _ = position
+    if total == 0 and (rules.auto_roll or player is None):
+        return 1
+    wins_for_certain = is_final and score + total >= rules.goal and score + total > opponent_score
+    if wins_for_certain and rules.auto_hold:
+        return 0
+    return None if player is None else player(*position)
+
+
+def shares_of(final_scores):
+    leaders = final_scores.count(max(final_scores))
+    return [1 / leaders if score == max(final_scores) else 0 for score in final_scores]
 
 
 def first_player_chance(rules, first, second):
-    """The chance that `first` wins. A player given as None chooses perfectly."""
+    """The chance that `first` wins. A player given as None chooses perfectly, but never passes."""
     goal, roll, players = rules.goal, rules.roll, (first, second)
     scores = list(reversed(range(goal)))
     # The chance that the mover wins as a turn begins, at (seat, its score, the other's).
     chances = dict.fromkeys(product((0, 1), scores, scores), 0.5)
 
     def turn(seat, score, opponent_score):
+        is_final = opponent_score >= goal or turns_after_goal(rules, seat) == 0
+
         def after_banking(new_score):
+            if is_final and max(new_score, opponent_score) >= goal:
+                return shares_of([new_score, opponent_score])[0]
+            if new_score >= goal:
+                return 1 - last_turn(1 - seat, opponent_score, new_score)
             return 1 - chances[1 - seat, opponent_score, new_score]
 
         @cache
         def value(total, rolls):
-            if score + total >= goal:
-                return 1.0
+            if is_past_ceiling(rules, score + total):
+                return after_banking(score)
+            position = total, score, opponent_score, rolls
+            answer = chance_to_roll(rules, players[seat], position, is_final)
+            holding = after_banking(score + total)
+            if answer == 0:
+                return holding
             rolling = roll.lose_turn * after_banking(score) + roll.lose_all * after_banking(0)
             for points, chance in roll.points.items():
                 rolling += chance * value(total + points, rolls + 1)
-            if total == 0:
-                return rolling
-            holding = after_banking(score + total)
-            if players[seat] is None:
+            if answer is None:
                 return max(rolling, holding)
-            answer = players[seat](total, score, opponent_score, rolls)
             return answer * rolling + (1 - answer) * holding
 
         return value(0, 0)
+
+    last_turn = cache(turn)  # Nothing follows it, so its value never changes.
 
     for _ in range(MAX_ITERATIONS):
         before = dict(chances)
@@ -53,17 +93,19 @@ def seats(rules, a, b):
     return first_player_chance(rules, a, b), 1 - first_player_chance(rules, b, a)
 
 
-def scores_after_turn(rules, player, score, opponent_score):
+def scores_after_turn(rules, player, score, opponent_score, is_final=True):
     """The chance of each score that the player may have after one turn."""
     new_scores = Counter()
 
     def follow(total, rolls, chance):
-        if score + total >= rules.goal:
-            new_scores[score + total] += chance
+        if is_past_ceiling(rules, score + total):
+            new_scores[score] += chance
             return
-        answer = player(total, score, opponent_score, rolls) if total else 1
-        rolling = chance * answer
+        position = total, score, opponent_score, rolls
+        rolling = chance * chance_to_roll(rules, player, position, is_final)
         new_scores[score + total] += chance - rolling
+        if not rolling:
+            return
         new_scores[score] += rolling * rules.roll.lose_turn
         new_scores[0] += rolling * rules.roll.lose_all
         for points, chance_of_points in rules.roll.points.items():
@@ -81,20 +123,28 @@ def table_chances(rules, players):
     chances = dict.fromkeys(product(all_scores, all_seats), [1 / len(players)] * len(players))
 
     @cache
-    def new_scores_at(seat, score, opponent_score):
-        return scores_after_turn(rules, players[seat], score, opponent_score)
+    def new_scores_at(seat, score, opponent_score, is_final):
+        return scores_after_turn(rules, players[seat], score, opponent_score, is_final)
 
-    def turn(scores, seat):
+    def turn(scores, seat, turns_left=None):
+        """`turns_left` counts this one, and is None until somebody has banked the goal."""
         earlier, later = scores[:seat], scores[seat + 1 :]
+        to_follow = turns_after_goal(rules, seat) if turns_left is None else turns_left - 1
+        new_scores = new_scores_at(seat, scores[seat], max(earlier + later), to_follow == 0)
         wins = [0.0] * len(players)
-        for new_score, chance in new_scores_at(seat, scores[seat], max(earlier + later)).items():
-            if new_score >= rules.goal:
-                wins[seat] += chance
-                continue
-            afterwards = chances[(*earlier, new_score, *later), (seat + 1) % len(players)]
+        for new_score, chance in new_scores.items():
+            position = (*earlier, new_score, *later), (seat + 1) % len(players)
+            if turns_left is None and new_score < rules.goal:
+                afterwards = chances[position]
+            else:
+                afterwards = closing(*position, to_follow)
             for winner in all_seats:
                 wins[winner] += chance * afterwards[winner]
         return wins
+
+    @cache
+    def closing(scores, seat, turns_left):
+        return turn(scores, seat, turns_left) if turns_left else shares_of(scores)
 
     for _ in range(MAX_ITERATIONS):
         change = 0
@@ -107,7 +157,10 @@ def table_chances(rules, players):
 
 
 def plain_game(rules, players, rng):
-    """The seat that wins, roll by roll. A player takes (turn_total, score, opponent_scores)."""
+    """The seat that wins, roll by roll, under the usual rules.
+
+    A player takes (turn_total, score, opponent_scores).
+    """
     scores = [0] * len(players)
     for seat in cycle(range(len(players))):
         opponent_scores = scores[seat + 1 :] + scores[:seat]

@@ -13,7 +13,7 @@ from tournament.engine.episodes import Episodes
 from tournament.engine.ndarrays import Booleans, Floats, Integers
 from tournament.engine.tabulated import Tabulated
 from tournament.options.keywords import EntrantLike, Loading, options_from, with_keywords
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, house_rules
 from tournament.support.errors import UsageError, whole_number
 
 try:
@@ -110,7 +110,12 @@ def _check_render_mode(render_mode: str | None) -> None:
 
 def _tabulated(opponent: EntrantLike | None, keywords: Loading) -> Tabulated:
     """Load the opponent and write its decisions down, or refuse if it cannot be solved."""
-    _, tabulated = solvable(opponent, options_from(keywords, exact=True), "opponent")
+    options = options_from(keywords, exact=True)
+    if house_rules(options.rules):
+        raise UsageError(f"Pig-v0 has no place for house rules, so it cannot be {options.rules}.")
+    entrant, tabulated = solvable(opponent, options, "opponent")
+    if tabulated.decisions.layers > 1:
+        raise UsageError(f"opponent: {entrant.name} goes by its seat, which Pig-v0 does not show.")
     return tabulated
 
 

@@ -15,7 +15,7 @@ from tournament import Rules, Variant
 from tournament.engine.tabulate import tabulate
 from tournament.engine.tabulated import Tabulated
 from tournament.pig.game import Game
-from tournament.pig.questions import COIN, ROLLS, TURN_TOTAL, rolls_on
+from tournament.pig.questions import COIN, ROLLS, SEAT, TURN_TOTAL, rolls_on
 
 SIGMAS = 4.5
 
@@ -65,6 +65,18 @@ def hold_at(limit):
     return by_turn_total(lambda total: total < limit)
 
 
+class BySeat:
+    """Plays as one player does when it moves first, and as another otherwise."""
+
+    def __init__(self, first, second):
+        self.players = first, second
+        self.arguments = ["seat", *first.arguments, *second.arguments]
+
+
+def in_seat(player, seat):
+    return player.players[seat] if isinstance(player, BySeat) else player
+
+
 class Live:
     """Lets the engine ask a player, and notes each (game, position, rolls, answer)."""
 
@@ -77,7 +89,7 @@ class Live:
     def ask(self, positions):
         chances = []
         for row in positions.rows.tolist():
-            chance = float(self.player(*row[TURN_TOTAL : ROLLS + 1]))
+            chance = float(in_seat(self.player, row[SEAT])(*row[TURN_TOTAL : ROLLS + 1]))
             chances.append(chance)
             self.answers.append((*row[: ROLLS + 1], chance))
             if row[COIN] and not rolls_on(chance, row[COIN]):
@@ -92,7 +104,7 @@ def tabulated(player, rules):
 def stepped_game(rules, seated, dice, rng):
     """Play one game a roll at a time, as people do."""
     game = Game(rules)
-    while not game.is_over:
+    while not (game.is_over or game.is_stopped):
         if game.has_choice:
             rolls = rng.random() < seated[game.mover](*game.position, game.rolls)
         else:

@@ -19,7 +19,7 @@ from tournament.pig.dice import rolls
 def test_optimal_play_matches_the_slow_solver(rules):
     expected = approx(slow.first_player_chance(rules, None, None), abs=1e-9)
     solution = solve(rules)
-    assert solution.moving[0, 0] == expected
+    assert solution.first == expected
     assert exact_rates(solution.tabulated.turns, solution.tabulated.turns, rules)[0] == expected
 
 
@@ -28,7 +28,7 @@ def test_best_response_matches_the_slow_solver(rules, player):
     expected = approx(slow.seats(rules, None, player), abs=1e-9)
     opponent = tabulated(player, rules)
     response = best_response(opponent.decisions, rules)
-    assert (response.moving[0, 0], response.waiting[0, 0]) == expected
+    assert (response.first, response.second) == expected
     assert exact_rates(response.tabulated.turns, opponent.turns, rules) == expected
 
 
@@ -51,7 +51,7 @@ def test_nothing_does_better_than_the_best_response(rules, player, other):
 def test_optimal_play_keeps_its_judgement_when_far_ahead():
     """Far ahead in Piglet, the chance to win rounds to 1, yet the choices still differ."""
     rules = Rules(goal=120, variant="piglet")
-    assert 0 < solve(rules).moving[0, 110] < 1e-20
+    assert 0 < solve(rules).moving[0][0, 110] < 1e-20
     assert not optimal_policy(rules)(1, 100, 0)
     assert optimal_policy(rules)(3, 0, 110)
 
@@ -62,7 +62,8 @@ def test_optimal_play_is_not_a_threshold():
 
 
 def test_moving_first_is_worth_between_four_and_five_points():
-    assert solve(Rules()).moving[0, [4, 5]] == approx([0.5015947430, 0.4942327998], abs=1e-9)
+    moving_first = solve(Rules()).moving[0]
+    assert moving_first[0, [4, 5]] == approx([0.5015947430, 0.4942327998], abs=1e-9)
 
 
 def test_optimal_play_never_holds_in_a_game_to_20():

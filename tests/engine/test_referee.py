@@ -33,7 +33,7 @@ from tournament.engine.shadows import Scorer, Shadow
 from tournament.engine.simulate import simulate_seatings
 from tournament.pig.dice import rolls
 from tournament.pig.questions import GAME, SCORE, TURN_TOTAL
-from tournament.pig.rules import end_of_game, turn_limit
+from tournament.pig.rules import turn_limit
 from tournament.pig.variants import BUILT_IN_VARIANTS, pig
 
 SEED = 7
@@ -107,30 +107,28 @@ def test_a_block_is_cut_short_if_its_first_games_do_not_end():
 
 
 @pytest.mark.parametrize(
-    ("closing_turns", "limits", "scores", "winner"),
+    ("ending", "limits", "scores", "winners"),
     [
-        ((0, 0), (2, 2), [4, 2], 0),
-        ((0, 0), (1, 2), [2, 4], 1),
-        ((1, 0), (2, 1), [4, 2], 0),
-        ((1, 0), (2, 2), [4, 4], None),
-        ((1, 1), (1, 2), [3, 4], 1),
+        ("first", (2, 2), [4, 2], [0]),
+        ("first", (1, 2), [2, 4], [1]),
+        ("equal-turns", (2, 1), [4, 2], [0]),
+        ("equal-turns", (2, 2), [4, 4], [0, 1]),
+        ("equal-turns", (4, 9), [4, 5], [1]),
+        ("last-turn", (1, 2), [3, 4], [1]),
+        ("last-turn", (105, 106), [105, 0], [0]),
+        ("last-turn", (106, 105), [0, 105], [1]),
     ],
 )
-def test_the_referee_and_a_stepped_game_look_up_the_same_ending(
-    monkeypatch, closing_turns, limits, scores, winner
-):
-    """Every roll scores 1, so nothing is left to luck."""
-    rules = Rules(goal=4, variant=Variant("sure", {1: 1.0}))
-    end = end_of_game(rules)._replace(closing_turns=closing_turns)
-    monkeypatch.setattr("tournament.engine.referee.end_of_game", lambda rules: end)
-    monkeypatch.setattr("tournament.pig.game.end_of_game", lambda rules: end)
+def test_the_referee_and_a_stepped_game_end_alike(ending, limits, scores, winners):
+    """Every roll scores 1, so nothing is left to luck, and the ceiling is 105."""
+    rules = Rules(goal=4, variant=Variant("sure", {1: 1.0}), ending=ending)
     seated = [hold_at(limit) for limit in limits]
 
     game = stepped_game(rules, seated, rolls(rules.roll, SEED), Random(0))
-    assert (game.scores, game.winner) == (scores, winner)
+    assert (game.scores, game.winners) == (scores, winners)
     games = play_block([Live(player) for player in seated], rules, 1, SEED, ignore, in_order=True)
     assert games.scores.tolist() == [scores]
-    assert games.winners.tolist() == [NOBODY if winner is None else winner]
+    assert games.winners.tolist() == (winners if len(winners) == 1 else [NOBODY])
     assert not games.stopped.any()
 
 
@@ -171,7 +169,7 @@ def test_the_simulator_and_the_referee_match_the_slow_solver_with_more_players(g
     mixed = list(samplers)
     mixed[1::2] = map(Live, sides[1::2])
 
-    [simulated] = simulate_seatings(samplers, seatings, rules, 200_000, seed=1)
+    [simulated] = simulate_seatings(samplers, seatings, rules, 200_000, seed=1).wins
     interleaved = play_block(mixed, rules, 4000, SEED, ignore, in_order=False, seatings=seatings)
     for seat, chance in enumerate(slow.table_chances(rules, [sides[side] for side in seating])):
         assert agrees(simulated[seat], 200_000, chance)

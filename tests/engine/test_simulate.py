@@ -45,8 +45,8 @@ def test_simulated_games_agree_with_the_solver(rules, a, b):
 def test_stepped_games_agree_with_the_solver(rules, a, b):
     chance, _ = exact_rates(tabulated(a, rules).turns, tabulated(b, rules).turns, rules)
     dice, rng = rolls(rules.roll, seed=1), Random(0)
-    winners = [stepped_game(rules, [a, b], dice, rng).winner for _ in range(300)]
-    assert agrees(winners.count(0), 300, chance)
+    winners = [stepped_game(rules, [a, b], dice, rng).winners for _ in range(300)]
+    assert agrees(winners.count([0]), 300, chance)
 
 
 @pytest.mark.parametrize("variant", BUILT_IN_VARIANTS, ids=lambda variant: variant.name)

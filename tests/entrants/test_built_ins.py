@@ -1,5 +1,7 @@
 """The built-ins are trusted to need no examining. These tests are what earns them that."""
 
+from dataclasses import replace
+
 import pytest
 
 from tournament.engine.tabulate import tabulate
@@ -11,7 +13,16 @@ from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 
 
-@pytest.mark.parametrize("rules", [Rules(goal=30), Rules(goal=30, variant="two-dice")], ids=str)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(goal=30),
+        Rules(goal=30, variant="two-dice", auto_roll=False),
+        Rules(goal=12, auto_hold=False),
+        Rules(goal=8, ending="equal-turns"),
+    ],
+    ids=str,
+)
 def test_a_process_finds_each_pure_and_gives_the_same_offer_and_decisions(rules):
     options = Options(rules=rules)
     with Pool(options.limits) as pool:
@@ -20,11 +31,12 @@ def test_a_process_finds_each_pure_and_gives_the_same_offer_and_decisions(rules)
         assert len(entrants) == 12
         for entrant in entrants:
             with entrant.program.start(Setting(entrant.source, options), pool) as player:
-                assert player.offers(entrant.family).sound[entrant.name] == entrant.offer
+                offer = player.offers(entrant.family).sound[entrant.name]
+                assert replace(offer, arguments=entrant.arguments) == entrant.offer
                 player.load(entrant.to_load, seed=1)
                 assert player.prove().is_pure, entrant.name
                 player.begin(1, in_order=True)
-                decisions = tabulate(player, rules, entrant.arguments)
+                decisions = tabulate(player, rules, offer.arguments)  # Even those that are idle.
             assert examine(entrant, options, pool).key == decisions.digest, entrant.name
 
 

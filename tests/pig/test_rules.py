@@ -59,8 +59,20 @@ def test_other_variants_refuse_sides():
 
 
 @pytest.mark.parametrize(
-    ("scores", "winner"),
-    [([100, 99, 0], 0), ([0, 101, 104], 2), ([99, 98, 0], None), ([100, 100, 0], None)],
+    ("scores", "winners"), [([100, 99, 0], [0]), ([0, 101, 104], [2]), ([100, 100, 0], [0, 1])]
 )
-def test_the_one_highest_score_wins_if_it_reaches_the_goal(scores, winner):
-    assert end_of_game(Rules(players=3)).winner(scores) == winner
+def test_the_highest_scores_win(scores, winners):
+    assert end_of_game(Rules(players=3)).winners(scores) == winners
+
+
+@pytest.mark.parametrize(
+    ("keywords", "complaint"),
+    [
+        ({"ending": "last"}, "ending must be first, equal-turns or last-turn, not 'last'"),
+        ({"auto_hold": "no"}, "auto_hold must be True or False, not 'no'"),
+        ({"auto_hold": False, "variant": Variant("huge", {1001: 1})}, "may score 1,000 at most"),
+    ],
+)
+def test_house_rules_that_make_no_sense_are_refused(keywords, complaint):
+    with pytest.raises(TournamentError, match=complaint):
+        Rules(**keywords)

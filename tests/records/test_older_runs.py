@@ -53,7 +53,7 @@ def loaded(saved):
 
 @pytest.mark.parametrize("fixture", FIXTURES)
 def test_it_is_shown_with_all_that_it_saved(cli, fixture):
-    saved = as_saved(fixture) | {"format": FORMAT}
+    saved = as_saved(fixture)
 
     shown = cli("show", DATA / fixture, "--format", "json").json
 

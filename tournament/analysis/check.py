@@ -17,7 +17,7 @@ from tournament.entrants.notices import Notice, Rejection
 from tournament.messages.analyses import OptimalIsForTwo
 from tournament.options.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
 from tournament.options.options import Options
-from tournament.pig.rules import DEFAULT_GOAL, Rules
+from tournament.pig.rules import DEFAULT_GOAL, Rules, has_ceiling, house_rules
 from tournament.processes.pool import Pool
 from tournament.runs.against import WinRate, against, against_copies
 from tournament.runs.workers import Candidate, Threads
@@ -52,6 +52,7 @@ class Checked(Shown):
     rejections: list[Rejection]
     notices: list[Notice]
     baseline: str
+    rules: Rules
 
     @cached_property
     def passed(self) -> "pd.DataFrame":
@@ -73,6 +74,8 @@ class Checked(Shown):
         remarks = [f"Rejected: {rejection}" for rejection in self.rejections]
         remarks += [f"Warning: {notice}" for notice in self.notices]
         title = f"Checked against {self.baseline}"
+        if house_rules(self.rules):
+            title += f", in {self.rules}"
         return Summary(title, ["Strategy", "Verdict", "Win rate"], rows, remarks)
 
 
@@ -118,10 +121,12 @@ def check_entrants(typed: Sequence[object], baseline: object | None, options: Op
 
     seats = options.rules.players
     if seats == 2:
-        return Checked(rows, rejections, notices, opponent.name)
+        return Checked(rows, rejections, notices, opponent.name, options.rules)
     if any(verdict.entrant.is_optimal for verdict in _verdicts_among([*outcomes, opponent])):
         notices.append(Notice("optimal", None, OptimalIsForTwo()))
-    return Checked(rows, rejections, notices, f"{seats - 1} copies of {opponent.name}")
+    return Checked(
+        rows, rejections, notices, f"{seats - 1} copies of {opponent.name}", options.rules
+    )
 
 
 def _examine_baseline(baseline: object | None, options: Options, pool: Pool) -> Verdict:
@@ -161,7 +166,9 @@ def _measure(
 
 def _is_small(verdicts: Sequence[Verdict], rules: Rules) -> bool:
     """Say whether this is like a student's first check, which should not wait for the compiler."""
-    is_one_short_sweep = rules.goal <= DEFAULT_GOAL and not rules.roll.lose_all
+    is_one_short_sweep = rules.goal <= DEFAULT_GOAL and not (
+        rules.roll.lose_all or has_ceiling(rules)
+    )
     are_all_simple = all(
         verdict.tabulated and len(verdict.tabulated.decisions.totals) < _FEW_TURN_TOTALS
         for verdict in verdicts

@@ -175,9 +175,15 @@ def explain_tables(strategy: Tabulated) -> Explanation:
         win_rate=sum(exact_rates(strategy.turns, optimal.tabulated.turns, rules)) / 2,
         margin=0.0,
         habits=habits_from_visits(strategy.turns, turns),
-        mistakes=grouped(worst, worst_totals, by_situation(costs)),
-        costs=costs,
+        mistakes=grouped(rules, worst, worst_totals, by_situation(costs, rules)),
+        costs=_over_both_seats(costs, rules),
     )
+
+
+def _over_both_seats(costs: Floats, rules: Rules) -> Floats:
+    """Add up the rows that each seat may have of its own."""
+    kinds, _, opponent_scores = costs.shape
+    return np.asarray(costs.reshape(kinds, -1, rules.goal, opponent_scores).sum(axis=1))
 
 
 class _BlockSummary(NamedTuple):
@@ -195,17 +201,17 @@ def _explain_live(verdict: Verdict, live: Live, options: Options, pool: Pool) ->
     judged = replace(verdict, live=live._replace(shadow=perfect))
 
     def summarise(block: Watched) -> _BlockSummary:
-        return _BlockSummary(counts_in(block), tally(block, rules.goal))
+        return _BlockSummary(counts_in(block), tally(block, rules))
 
     sums, blocks = play_live(judged, optimal_play(rules), summarise, options, pool, is_judged=True)
-    mistakes, costs = mistakes_in([block.mistakes for block in blocks], rules.goal, live.dependence)
+    mistakes, costs = mistakes_in([block.mistakes for block in blocks], rules, live.dependence)
     games_in_each_seat = int(sums["games"])
     return Explanation(
         win_rate=float(np.clip(sums["scores"].mean() / games_in_each_seat, 0, 1)),
         margin=float(live_margins(sums, live.dependence)),
         habits=habits_from_counts([block.counts for block in blocks]),
         mistakes=mistakes,
-        costs=costs,
+        costs=_over_both_seats(costs, rules),
         games=2 * games_in_each_seat,
         draws=int(sums["stopped"].sum()),
     )

@@ -22,9 +22,10 @@ from tournament.messages.faults import Fault
 from tournament.options.keywords import EntrantLike, Loading, options_from, with_keywords
 from tournament.options.options import Options
 from tournament.pig.decisions import UNREACHED, Decisions
-from tournament.pig.rules import Rules
+from tournament.pig.policy import seat_offset
+from tournament.pig.rules import Rules, has_last_turns
 from tournament.processes.pool import Pool
-from tournament.support.errors import TournamentError, flag
+from tournament.support.errors import TournamentError, UsageError, flag
 from tournament.support.text import percent
 
 
@@ -71,11 +72,11 @@ class Solved(Shown):
 
     @property
     def first(self) -> float:
-        return float(self.solution.moving[0, 0])
+        return self.solution.first
 
     @property
     def second(self) -> float:
-        return float(self.solution.waiting[0, 0])
+        return self.solution.second
 
     @property
     def win_rate(self) -> float:
@@ -84,10 +85,11 @@ class Solved(Shown):
     @cached_property
     def policy(self) -> Booleans:
         """True where it rolls, at [score, opponent_score, turn_total]."""
+        self._check_fits_an_array("policy")
         _check_memory("policy", self._rules, bytes_each=1)
         player = LookupPlayer.of(self._whole.solution.policy)
-        rolls: Booleans = player.chances.astype(bool)[player.row_at]
         goal = self._rules.goal
+        rolls: Booleans = player.chances[:, :goal].astype(bool)[player.row_at]
         for score in range(goal):
             rolls[score, :, goal - score :] = False  # Holding there wins.
         return rolls
@@ -95,16 +97,25 @@ class Solved(Shown):
     @cached_property
     def value(self) -> Floats:
         """Its chance to win when it is to move, on the same axes."""
+        self._check_fits_an_array("value")
         _check_memory("value", self._rules, bytes_each=8)
         values = position_values(self._whole.solution)
         values[self._whole.is_unknown] = np.nan
         return values
 
+    @property
+    def depends_on_seat(self) -> bool:
+        return seat_offset(self.solution.policy) > 0
+
     @cached_property
     def thresholds(self) -> Floats:
+        """Those of the first seat."""
+        return self.thresholds_in(seat=0)
+
+    def thresholds_in(self, seat: int) -> Floats:
         """Where it first holds, at [score, opponent_score], or NaN where the opponent never is."""
         can_occur = np.isin(range(self._rules.goal), self.opponent_scores)
-        return np.where(can_occur, hold_thresholds(self.solution.everywhere), np.nan)
+        return np.where(can_occur, hold_thresholds(self.solution.everywhere, seat), np.nan)
 
     @property
     def title(self) -> str:
@@ -130,9 +141,22 @@ class Solved(Shown):
         plans = np.asarray(decisions.index).reshape(goal, goal).T
         return _WholeSolution(optimal.best_response(decisions, self._rules), plans == UNREACHED)
 
+    @property
+    def _fits_an_array(self) -> bool:
+        return not (has_last_turns(self._rules) or self.depends_on_seat)
+
+    def _check_fits_an_array(self, what: str) -> None:
+        if not self._fits_an_array:
+            raise UsageError(
+                f"{self.title} has no .{what}, since an array at [score, opponent_score, "
+                "turn_total] has no place for a last turn or a seat. `optimal_policy(rules)` "
+                "answers at any position, and `tournament solve --output FILE` writes them all."
+            )
+
     def _summary(self) -> Summary:
         remark = ".policy and .value are arrays at [score, opponent_score, turn_total]."
-        return Summary(self.title, ["Seat", "Chance to win"], self.seats, [remark])
+        remarks = [remark] if self._fits_an_array else []
+        return Summary(self.title, ["Seat", "Chance to win"], self.seats, remarks)
 
 
 def _check_memory(what: str, rules: Rules, bytes_each: int) -> None:
@@ -165,9 +189,10 @@ def solve_against(typed: object | None, options: Options) -> Solved:
     entrant, tabulated = solvable(typed, options, flag("against"))
     # An array is copied, since its owner may change it before it is needed again.
     strategy = np.array(as_strategy(typed).should_roll) if is_array(typed) else entrant
+    rows_reached = np.flatnonzero(tabulated.turns.index.any(axis=1))
     return Solved(
         solution=optimal.best_response(tabulated.decisions, rules),
         against=entrant.name,
-        opponent_scores=np.flatnonzero(tabulated.turns.index.any(axis=1)).tolist(),
+        opponent_scores=np.unique(rows_reached % rules.goal).tolist(),
         _opponent=_Opponent(strategy, tabulated.decisions, options),
     )

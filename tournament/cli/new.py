@@ -3,14 +3,18 @@
 import click
 
 from tournament.cli import shared
+from tournament.cli.options import with_rules
+from tournament.options.options import RULE_NAMES, as_flags
 from tournament.pig.entry import Entry
+from tournament.pig.rules import Rules
 from tournament.support.text import command_line
 
 
 @click.command(short_help="Write a starter strategy file.")
 @click.argument("name")
 @shared.entry_option
-def new(name: str, entry: str | None) -> None:
+@with_rules
+def new(name: str, entry: str | None, rules: Rules) -> None:
     """Write strategies/NAME.py, a commented strategy to edit. It never overwrites a file.
 
     A NAME that ends in .java gets Java.
@@ -18,8 +22,11 @@ def new(name: str, entry: str | None) -> None:
     from tournament.languages.starter import write_starter
 
     call = None if entry is None else Entry.parse(entry)
-    path = write_starter(name, call).as_posix()
+    path = write_starter(name, call, rules).as_posix()
     next_command = ["tournament", "check", path]
     if entry and shared.was_typed("entry"):
         next_command += ["--entry", entry]
+    next_command += as_flags(
+        {rule: getattr(rules, rule) for rule in RULE_NAMES if shared.was_typed(rule)}
+    )
     print(f"Wrote {path}. Edit it, then try: {command_line(*next_command)}")

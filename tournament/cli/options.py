@@ -9,9 +9,23 @@ import click
 
 from tournament.cli import config, shared
 from tournament.cli.shared import CommandFunction, Decorator
-from tournament.options.options import CHOICES, Options, make_options
+from tournament.options.options import (
+    CHOICES,
+    RULE_NAMES,
+    Options,
+    make_options,
+    mention_assumed_rules,
+)
 from tournament.pig.entry import Entry
-from tournament.pig.rules import DEFAULT_GOAL, MAX_GOAL, MAX_PLAYERS, MAX_SIDES
+from tournament.pig.rules import (
+    DEFAULT_GOAL,
+    ENDINGS,
+    FIRST,
+    MAX_GOAL,
+    MAX_PLAYERS,
+    MAX_SIDES,
+    Rules,
+)
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.processes.limits import MEMORY, PATIENCE, TIMEOUT
 from tournament.support.console import log
@@ -36,7 +50,43 @@ def _rule_flags(default_goal: int, any_players: bool) -> list[Decorator]:
             hidden=not any_players,
             help=f"The players in each game, 2 to {MAX_PLAYERS}.  [default: 2]",
         ),
+        click.option(
+            "--auto-hold/--no-auto-hold",
+            default=True,
+            help="Whether a strategy holds unasked once that wins.  [default: it does]",
+        ),
+        click.option(
+            "--auto-roll/--no-auto-roll",
+            default=True,
+            help="Whether it makes a turn's first roll unasked.  [default: it does]",
+        ),
+        click.option(
+            "--ending",
+            type=click.Choice(ENDINGS, case_sensitive=False),
+            default=FIRST,
+            show_default=True,
+            help="Who still moves once somebody has banked the goal.",
+        ),
     ]
+
+
+def with_rules(command: CommandFunction) -> CommandFunction:
+    """Add only the flags for rules, and give the command one `rules`."""
+
+    @wraps(command)
+    def call_with_rules(variant: str, **values: Any) -> Any:
+        choices = {name: value for name, value in values.items() if name in RULE_NAMES}
+        others = {name: value for name, value in values.items() if name not in RULE_NAMES}
+        plugins = click.get_current_context().ensure_object(TrustedPlugins)
+        return command(rules=Rules(variant=plugins.variant(variant), **choices), **others)
+
+    return _with_flags(call_with_rules, _rule_flags(DEFAULT_GOAL, any_players=True))
+
+
+def _with_flags(command: CommandFunction, flags: Sequence[Decorator]) -> CommandFunction:
+    for add_flag in reversed(flags):
+        command = add_flag(command)
+    return command
 
 
 _LOADING_FLAGS = [
@@ -64,12 +114,14 @@ def with_options(default_goal: int = DEFAULT_GOAL, *, any_players: bool = False)
             others = {name: value for name, value in values.items() if name not in CHOICES}
             if not any_players:
                 _insist_on_two(choices.pop("players"))
-            return command(options=_options_from(**choices), **others)
+            options = _options_from(**choices)
+            status = command(options=options, **others)
+            # It comes last, so that a long table does not push it out of sight.
+            mention_assumed_rules(options, chosen=list(filter(shared.was_chosen, choices)))
+            return status
 
-        decorated: CommandFunction = call_with_options
-        for add_flag in reversed([*_rule_flags(default_goal, any_players), *_LOADING_FLAGS]):
-            decorated = add_flag(decorated)
-        return decorated
+        flags = [*_rule_flags(default_goal, any_players), *_LOADING_FLAGS]
+        return _with_flags(call_with_options, flags)
 
     return decorate
 

@@ -29,6 +29,12 @@ def was_typed(parameter: str) -> bool:
     return source is ParameterSource.COMMANDLINE
 
 
+def was_chosen(parameter: str) -> bool:
+    """Say whether a value came from the command line or from the file."""
+    source = click.get_current_context().get_parameter_source(parameter)
+    return source is not ParameterSource.DEFAULT
+
+
 class _WholeNumber(click.ParamType):  # type: ignore[type-arg]
     """A whole number, which may have commas as the output writes them: 1,000,000."""
 

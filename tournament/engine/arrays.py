@@ -9,11 +9,11 @@ from tournament.engine.array_turns import Chances, turn_table_of_array
 from tournament.engine.ndarrays import Floats
 from tournament.engine.player import Positions
 from tournament.engine.tabulate import TooLarge, tabulate
-from tournament.engine.turns import TurnTable
+from tournament.engine.turns import TurnTable, turn_table
 from tournament.pig.decisions import Decisions
 from tournament.pig.game import Position
 from tournament.pig.questions import OPPONENT_SCORE, SCORE, TURN_TOTAL
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, has_ceiling, house_rules
 from tournament.support.errors import TournamentError, UsageError
 
 _NUMBER_KINDS = "biuf"  # NumPy's letters for booleans, signed and unsigned integers, and floats.
@@ -30,9 +30,24 @@ class _ArrayPlayer(NamedTuple):
         return np.asarray(answers + 0.0, float)  # Adding turns -0.0 into 0.0, for the digest.
 
 
+class _ExtendedArrayPlayer(NamedTuple):
+    """Outside the array it plays as the built-ins do, and so rolls only to catch up."""
+
+    inside: _ArrayPlayer
+
+    def ask(self, positions: Positions) -> Floats:
+        rows = positions.rows
+        totals, opponent_scores = rows[:, TURN_TOTAL], rows[:, OPPONENT_SCORE]
+        answers = (rows[:, SCORE] + totals <= opponent_scores).astype(float)
+        is_inside = np.maximum(totals, opponent_scores) < len(self.inside.chances)
+        answers[is_inside] = self.inside.ask(Positions(rows[is_inside]))
+        return answers
+
+
 def decisions_in(policy: object, rules: Rules, *, everywhere: bool = False) -> Decisions:
     """Return the decisions of a function that looks its answers up in `policy`."""
-    player = _ArrayPlayer(_checked(policy, rules.goal))
+    inside = _ArrayPlayer(_checked(policy, rules.goal))
+    player = _ExtendedArrayPlayer(inside) if has_ceiling(rules) else inside
     try:
         return tabulate(player, rules, everywhere=everywhere)
     except TooLarge:
@@ -44,6 +59,8 @@ def decisions_in(policy: object, rules: Rules, *, everywhere: bool = False) -> D
 
 def turns_in(policy: object, rules: Rules) -> TurnTable:
     """Return the policy's turn table, fast enough to be called at every step of training."""
+    if house_rules(rules):  # The quick way knows only the usual rules.
+        return turn_table(decisions_in(policy, rules), rules)
     return turn_table_of_array(_checked(policy, rules.goal), rules)
 
 

@@ -7,9 +7,21 @@ loses the banked score too.
 import numpy as np
 
 from tournament.engine.compiling import inlined, kernel
-from tournament.engine.ndarrays import Floats, Integers
-from tournament.engine.turns import GAIN, LOWEST, START, STOP, STRIDE, WIN, WIPE, TurnTable
-from tournament.pig.rules import Rules
+from tournament.engine.last_turns import last_turn_shares
+from tournament.engine.ndarrays import Booleans, Floats, Integers
+from tournament.engine.turns import (
+    GAIN,
+    LOWEST,
+    START,
+    STOP,
+    STRIDE,
+    WIN,
+    WIPE,
+    TurnTable,
+    in_seat,
+    seats_matter,
+)
+from tournament.pig.rules import Rules, has_ceiling, total_limit
 from tournament.support.errors import TournamentError
 
 TOLERANCE = 1e-14
@@ -20,7 +32,7 @@ u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
 
 def values_buffer(rules: Rules) -> Floats:
     """Make the array that a sweep fills. Its rows are padded, as a turn table's spans are."""
-    return np.zeros((2, rules.goal, rules.goal + STRIDE))
+    return np.zeros((2, rules.goal, total_limit(rules) + STRIDE))
 
 
 def exact_rates(
@@ -31,54 +43,91 @@ def exact_rates(
     Many pairings can share one `buffer` from `values_buffer`, which saves making a new one.
     """
     chances = chances_from_zero(a, b, rules, precise_scores=1, buffer=buffer)
-    first, second = float(chances[0, 0]), float(chances[1, 0])
+    first = float(chances[0, 0])
+    if seats_matter(a, b, rules):
+        chances = chances_from_zero(a, b, rules, precise_scores=1, buffer=buffer, seat=1)
+    second = float(chances[1, 0])
     return min(first, 1.0), min(second, 1.0)  # Rounding may have passed 1.
 
 
-def turn_values(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:
-    """Return A's chance to win as a turn begins, at [mover, mover's score, other's score]."""
+def turn_values(a: TurnTable, b: TurnTable, rules: Rules, seat: int = 0) -> Floats:
+    """Return A's chance to win from that seat, at [mover, mover's score, other's score]."""
     after_wipe: Floats = np.zeros((2, rules.goal))
     if rules.roll.lose_all:
-        after_wipe = chances_from_zero(a, b, rules, precise_scores=rules.goal)
-    values = values_buffer(rules)
-    _sweep(a, b, 1.0, 0.0, after_wipe, values)
-    return values
+        after_wipe = chances_from_zero(a, b, rules, precise_scores=rules.goal, seat=seat)
+    pairing = _Pairing(a, b, rules, seat, values_buffer(rules))
+    pairing.sweep(1.0, 0.0, after_wipe)
+    return pairing.values
 
 
 def chances_from_zero(
-    a: TurnTable, b: TurnTable, rules: Rules, precise_scores: int, buffer: Floats | None = None
+    a: TurnTable,
+    b: TurnTable,
+    rules: Rules,
+    precise_scores: int,
+    buffer: Floats | None = None,
+    seat: int = 0,
 ) -> Floats:
-    """Return A's chance to win at [mover, mover's score], when the other has 0.
+    """Return A's chance to win from that seat, at [mover, mover's score], when the other has 0.
 
     These are the positions that a wipe leads to, so all others follow from them. Only the lowest
     `precise_scores` scores are worked out to full precision.
     """
-    values = values_buffer(rules) if buffer is None else buffer
+    pairing = _Pairing(a, b, rules, seat, values_buffer(rules) if buffer is None else buffer)
     if rules.roll.lose_all:
-        return _chances_with_wipes(a, b, rules, precise_scores, values)
-    _sweep(a, b, 1.0, 0.0, np.zeros((2, rules.goal)), values)
-    return values[:, :, 0].copy()
+        return _chances_with_wipes(pairing, rules, precise_scores)
+    return pairing.sweep(1.0, 0.0, np.zeros((2, rules.goal)))
 
 
-def _chances_with_wipes(
-    a: TurnTable, b: TurnTable, rules: Rules, precise_scores: int, values: Floats
-) -> Floats:
+class _Pairing:
+    """Two tables, with A's in the given seat, and the array that their sweeps fill."""
+
+    def __init__(self, a: TurnTable, b: TurnTable, rules: Rules, seat: int, values: Floats) -> None:
+        self.a, self.b = in_seat(a, seat, rules), in_seat(b, 1 - seat, rules)
+        self.values = values
+        self._past_goal = values[:, :, rules.goal : total_limit(rules)]
+        self._shares: list[Floats] = []  # By mover, once the other has banked the goal.
+        if has_ceiling(rules):
+            self._shares.append(last_turn_shares(self.a, seat, rules))
+            self._shares.append(last_turn_shares(self.b, 1 - seat, rules))
+
+    def sweep(self, if_a_wins: float, if_b_wins: float, after_wipe: Floats) -> Floats:
+        """Fill `values` as `_sweep` does, and return those at which the other's score is 0."""
+        payoffs = (if_a_wins, if_b_wins)
+        for mover, shares in enumerate(self._shares):
+            self._past_goal[mover] = payoffs[mover] * shares + payoffs[1 - mover] * (1 - shares)
+        _sweep(self.a, self.b, if_a_wins, if_b_wins, after_wipe, self.values)
+        return self.values[:, :, 0].copy()
+
+
+def _can_end(pairing: _Pairing, rules: Rules) -> Booleans:
+    """Say at [mover, mover's score], when the other has 0, whether the game can ever be decided."""
+    can_end = np.zeros((2, rules.goal), bool)
+    if rules.auto_roll and not has_ceiling(rules):  # Nobody can help winning in the end.
+        return ~can_end
+    while True:
+        grown = pairing.sweep(1.0, 1.0, can_end.astype(float)) > 0
+        if np.array_equal(grown, can_end):
+            return can_end
+        can_end = grown
+
+
+def _chances_with_wipes(pairing: _Pairing, rules: Rules, precise_scores: int) -> Floats:
     """Add up each side's chance to win after no wipes, after exactly one, after two, and so on.
 
     Whatever is still undecided splits between them in a proportion that lies within those of the
     latest sweep. That bounds the error, and converges quickly even where a game almost never ends.
     """
-
-    def sweep(if_a_wins: float, if_b_wins: float, after_wipe: Floats) -> Floats:
-        _sweep(a, b, if_a_wins, if_b_wins, after_wipe, values)
-        return values[:, :, 0].copy()
-
-    values.fill(0.0)  # The bound reads even the scores that never occur.
-    occurs = np.logical_and([a.index[:, 0], b.index[:, 0]], [b.index[0], a.index[0]])
-    nothing: Floats = np.zeros((2, rules.goal))
-    a_wins = b_wins = nothing
-    a_latest = sweep(1.0, 0.0, nothing)
-    b_latest = sweep(0.0, 1.0, nothing)
+    a, b, sweep = pairing.a, pairing.b, pairing.sweep
+    goal = rules.goal
+    pairing.values.fill(0.0)  # The bound reads even the scores that never occur.
+    occurs = np.logical_and([a.index[:, 0], b.index[:, 0]], [b.index[0, :goal], a.index[0, :goal]])
+    can_end = _can_end(pairing, rules)
+    shared_out = np.where(can_end, 0.0, 0.5)  # A wipe that leads to an endless game decides it.
+    a_wins: Floats = np.zeros((2, goal))
+    b_wins = a_wins
+    a_latest = sweep(1.0, 0.0, shared_out)
+    b_latest = sweep(0.0, 1.0, shared_out)
     for _ in range(MAX_SWEEPS):
         decided = a_latest + b_latest
         if not decided.any():
@@ -90,8 +139,8 @@ def _chances_with_wipes(
         error_bound = (undecided * occurs)[:, :precise_scores].max() * np.ptp(a_shares)
         if error_bound < TOLERANCE:
             return a_wins + undecided * float(a_shares.min() + a_shares.max()) / 2
-        a_latest = sweep(0.0, 0.0, a_latest)
-        b_latest = sweep(0.0, 0.0, b_latest)
+        a_latest = sweep(0.0, 0.0, a_latest * can_end)
+        b_latest = sweep(0.0, 0.0, b_latest * can_end)
     raise TournamentError(f"A pairing in {rules} is too long-winded to be solved exactly.")
 
 
@@ -107,6 +156,7 @@ def _sweep(
     """Fill values[mover, mover's score, other's score] with the expected payoff.
 
     A game pays `if_a_wins` or `if_b_wins`, and a wipe pays `after_wipe[next mover, its score]`.
+    Under a ceiling, `values` must already hold the payoffs once the other has banked the goal.
     """
     goal = len(a.index)
     width = u64(values.shape[2])

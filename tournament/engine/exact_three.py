@@ -12,7 +12,7 @@ from tournament.engine.compiling import inlined, kernel
 from tournament.engine.ndarrays import Floats
 from tournament.engine.seatings import all_seatings, by_side
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, STRIDE, WIN, TurnTable
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, has_ceiling
 
 MAX_GOAL = 150  # The sweep takes 16 bytes for each three scores: 56 MB here.
 PAIR = 2  # The numbers in a value.
@@ -21,7 +21,8 @@ u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
 
 
 def can_solve(rules: Rules) -> bool:
-    return rules.players == 3 and rules.goal <= MAX_GOAL and not rules.roll.lose_all
+    is_one_sweep = not (rules.roll.lose_all or has_ceiling(rules))
+    return rules.players == 3 and rules.goal <= MAX_GOAL and is_one_sweep
 
 
 def exact_rates_of_three(sides: Sequence[TurnTable], rules: Rules) -> Floats:

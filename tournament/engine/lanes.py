@@ -14,7 +14,7 @@ import numpy as np
 from tournament.engine.compiling import bare_kernel, inlined
 from tournament.engine.ndarrays import Floats, Integers, Records
 from tournament.pig import questions
-from tournament.pig.rules import MAX_PLAYERS
+from tournament.pig.rules import MAX_PLAYERS, NEVER
 
 NOBODY = -1  # The winner of a game that no one side won.
 
@@ -25,6 +25,7 @@ GAME = np.dtype(
         ("mover", np.int64),  # The side whose turn it is.
         ("turn_total", np.int64),
         ("rolls", np.int64),
+        ("has_begun", np.int64),  # Whether the mover has been asked about its first roll.
         ("turns", np.int64),  # How many have ended.
         ("length", np.int64),  # The turns that it will last, or 0 until somebody banks the goal.
         ("randoms_used", np.int64),
@@ -38,7 +39,7 @@ GAME = np.dtype(
 )
 
 # The columns of Block.samplers. A live side has no sampler, and its BITS are 0.
-BITS, FIRST_OFFSET, FIRST_ENTRY = range(3)
+BITS, FIRST_OFFSET, FIRST_ENTRY, LAYER_OFFSET = range(4)
 
 u64 = np.uint64
 
@@ -48,15 +49,18 @@ class Block(NamedTuple):
 
     # From pig.rules.EndOfGame.
     goal: int
+    ceiling: int
     automatic_hold: int
     closing_turns: Integers
     turn_limit: int
+    auto_roll: bool
     # The dice. 32 random bits give the first outcome whose cutoff they are below.
     seed: int
     outcomes: Integers
     cutoffs: Integers
     # The sides.
     seatings: Integers  # The side at [game, seat]. The games go through these rows over and over.
+    width: int  # Of a sampler's offsets, as in Decisions.
     samplers: Integers  # For each side, a row that locates its sampler within the next two.
     offsets: Integers
     entries: Integers
@@ -171,15 +175,43 @@ def _play_to_question(block: Block, lane: int) -> None:
         game["randoms_used"] += 1
         if block.samplers[mover, BITS]:
             outcome = _sampled_turn(block, game, random)
+        elif not (block.auto_roll or game["has_begun"]):
+            game["has_begun"] = 1  # This random number is only the coin for its answer.
+            return
         else:
             outcome = _roll(block, random)
             if outcome > 0:
                 game["turn_total"] += outcome
                 game["rolls"] += 1
-                if game["scores"][mover] + game["turn_total"] < block.automatic_hold:
+                score_if_held = game["scores"][mover] + game["turn_total"]
+                if _has_choice(block, game, score_if_held):
                     return
-                outcome = game["turn_total"]
+                outcome = game["turn_total"] if score_if_held <= block.ceiling else 0
         _end_turn(block, lane, outcome)
+
+
+@bare_kernel
+def _has_choice(block: Block, game: np.void, score_if_held: int) -> bool:
+    """Say whether the mover is asked after a roll, as `EndOfGame.holds_unasked_at` has it."""
+    if score_if_held < block.goal:
+        return True
+    holds_at = NEVER
+    if _nobody_follows(block, game):
+        holds_at = max(block.automatic_hold, _opponent_score(block, game) + 1)
+    return score_if_held < holds_at and score_if_held <= block.ceiling
+
+
+@bare_kernel
+def _nobody_follows(block: Block, game: np.void) -> bool:
+    """Say whether the game would end with this turn, if the mover were to bank the goal."""
+    if game["length"]:
+        return bool(game["turns"] + 1 == game["length"])
+    return bool(block.closing_turns[_seat(block, game)] == 0)
+
+
+@bare_kernel
+def _seat(block: Block, game: np.void) -> int:
+    return _remainder(game["turns"], len(block.samplers))
 
 
 @bare_kernel
@@ -194,11 +226,12 @@ def _end_turn(block: Block, lane: int, outcome: int) -> None:
     game["points"][mover] += points
     game["turn_total"] = 0
     game["rolls"] = 0
+    game["has_begun"] = 0
     game["turns"] = turn + 1
     if score >= block.goal and game["length"] == 0:
         seat = _remainder(turn, len(block.samplers))
         game["length"] = game["turns"] + block.closing_turns[seat]
-    if game["turns"] == game["length"] or game["turns"] == block.turn_limit:
+    if game["turns"] == (game["length"] or block.turn_limit):
         game["winner"] = _winner(block, game)
         block.ended[game["number"]] = game
         _start_game(block, game, game["number"] + len(block.lanes))
@@ -208,7 +241,7 @@ def _end_turn(block: Block, lane: int, outcome: int) -> None:
 
 @bare_kernel
 def _winner(block: Block, game: np.void) -> int:
-    """Return the side that wins a finished game, as `EndOfGame.winner` does for a seat."""
+    """Return the side that wins a finished game, or NOBODY if it was tied or stopped."""
     winner = NOBODY
     highest = block.goal - 1
     for side in range(len(block.samplers)):
@@ -286,6 +319,7 @@ def _write_question(block: Block, lane: int, rows: Integers, row: int, turns_wri
     rows[row, questions.SCORE] = game["scores"][mover]
     rows[row, questions.OPPONENT_SCORE] = _opponent_score(block, game)
     rows[row, questions.ROLLS] = game["rolls"]
+    rows[row, questions.SEAT] = _seat(block, game)
     rows[row, questions.NEW_TURNS] = turns - first_new_turn
     rows[row, questions.COIN] = _latest_coin(block, game) if len(block.lanes) == 1 else 0
     for opponent in range(block.opponent_scores.shape[1]):
@@ -308,7 +342,7 @@ def _write_rest_of_turn(block: Block, rows: Integers) -> int:
         random = _random(block.seed, game["number"], game["randoms_used"] + row - 1)
         outcome = _roll(block, random)
         turn_total += outcome
-        if outcome <= 0 or score + turn_total >= block.automatic_hold:
+        if outcome <= 0 or not _has_choice(block, game, score + turn_total):
             return row
         for column in range(questions.COLUMNS):
             rows[row, column] = rows[0, column]
@@ -365,10 +399,20 @@ def _roll(block: Block, random: np.uint64) -> int:
 
 
 @bare_kernel
+def _is_in_second_layer(block: Block, game: np.void) -> bool:
+    """Say which layer of a sampler this turn is in. pig/decisions.py explains them."""
+    if len(block.samplers) == 2:
+        return _seat(block, game) == 1
+    return _nobody_follows(block, game)
+
+
+@bare_kernel
 def _sampled_turn(block: Block, game: np.void, random: np.uint64) -> int:
     """Return what a whole turn does to the mover's score. `Sampler` explains the layout."""
     mover, spare = game["mover"], _spare_half(random)
-    scores = game["scores"][mover] * block.goal + _opponent_score(block, game)
+    scores = game["scores"][mover] * block.width + _opponent_score(block, game)
+    if block.samplers[mover, LAYER_OFFSET] and _is_in_second_layer(block, game):
+        scores += block.samplers[mover, LAYER_OFFSET]
     offset = block.offsets[block.samplers[mover, FIRST_OFFSET] + scores]
     slot = spare >> (32 - block.samplers[mover, BITS])
     entry = block.entries[block.samplers[mover, FIRST_ENTRY] + offset + slot]

@@ -8,6 +8,7 @@ import numpy as np
 from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.regrets import EARLY, LATE
 from tournament.pig.game import Position
+from tournament.pig.rules import Rules, has_last_turns, opponent_limit, seats_differ
 
 HABITS = {EARLY: "holds too early", LATE: "rolls too long"}
 
@@ -63,16 +64,17 @@ def _decimals_for(points: float) -> int:
 
 class Situations(NamedTuple):
     descriptions: list[str]
-    numbers: Integers  # Which description applies, at [score, opponent_score].
+    numbers: Integers  # Which description applies, laid out as `regrets.grid_of` has it.
 
 
 @lru_cache(maxsize=4)
-def situations(goal: int) -> Situations:
-    """Divide the pairs of scores into six situations. Each pair goes to the first that fits."""
+def situations(rules: Rules) -> Situations:
+    """Divide the pairs of scores into a few situations. Each pair goes to the first that fits."""
+    goal = rules.goal
     near = max(1, round(NEAR_THE_GOAL * goal))
     half = max(1, round(HALFWAY * goal))
     clear = max(1, round(CLEAR_LEAD * goal))
-    score, opponent_score = np.indices((goal, goal))
+    score, opponent_score = np.indices((goal, opponent_limit(rules)))
     lead = score - opponent_score
     fits = {
         f"the opponent has {near} or more": opponent_score >= near,
@@ -80,40 +82,49 @@ def situations(goal: int) -> Situations:
         f"both have {half} to {near - 1}": np.minimum(score, opponent_score) >= half,
         f"it has under {half} and trails by {clear} or more": lead <= -clear,
         f"the opponent has under {half} and trails by {clear} or more": lead >= clear,
-        "the scores are close early on": np.full((goal, goal), True),
+        "the scores are close early on": np.full(lead.shape, True),
     }
-    return Situations(list(fits), np.argmax(list(fits.values()), axis=0))
+    if has_last_turns(rules):
+        fits = {"it has its last turn": opponent_score >= goal, **fits}
+    numbers = np.argmax(list(fits.values()), axis=0)
+    if not seats_differ(rules):
+        return Situations(list(fits), numbers)
+    by_seat = [f"it moves {seat} and {when}" for seat in ("first", "second") for when in fits]
+    return Situations(by_seat, np.vstack([numbers, len(fits) + numbers]))
 
 
-def by_situation(costs: Floats) -> Floats:
+def by_situation(costs: Floats, rules: Rules) -> Floats:
     """Add up costs at [EARLY or LATE, score, opponent_score] to [EARLY or LATE, situation]."""
-    descriptions, numbers = situations(costs.shape[1])
+    descriptions, numbers = situations(rules)
     return np.array(
         [np.bincount(numbers.ravel(), of_kind.ravel(), len(descriptions)) for of_kind in costs]
     )
 
 
 def grouped(
-    worst: Floats, worst_totals: Integers, costs: Floats, margins: Floats | None = None
+    rules: Rules,
+    worst: Floats,
+    worst_totals: Integers,
+    costs: Floats,
+    margins: Floats | None = None,
 ) -> list[Mistake]:
     """List the mistakes, costliest first.
 
     `worst` and `worst_totals` are as in `Regrets`. The `costs` and their `margins` are at
     [EARLY or LATE, situation].
     """
-    goal = worst.shape[1]
-    descriptions, numbers = situations(goal)
+    descriptions, numbers = situations(rules)
     mistakes = []
     for kind, situation in np.argwhere(costs > 0).tolist():
         worst_here = np.where(numbers == situation, worst[kind], -1)
-        score, opponent_score = divmod(int(worst_here.argmax()), goal)
-        total = int(worst_totals[kind, score, opponent_score])
+        row, opponent_score = divmod(int(worst_here.argmax()), numbers.shape[1])
+        total = int(worst_totals[kind, row, opponent_score])
         mistake = Mistake(
             when=descriptions[situation],
             habit=HABITS[kind],
             cost=float(costs[kind, situation]),
             margin=0.0 if margins is None else float(margins[kind, situation]),
-            example=Position(total, score, opponent_score),
+            example=Position(total, row % rules.goal, opponent_score),
         )
         mistakes.append(mistake)
     return sorted(mistakes, key=lambda mistake: -mistake.cost)

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tournament.engine.compiling import bare_kernel, inlined
+from tournament.engine.last_turns import best_last_turns, last_turn_shares
 from tournament.engine.ndarrays import Booleans, Floats
 from tournament.engine.turns import (
     END_COLUMNS,
@@ -31,7 +32,7 @@ from tournament.engine.turns import (
     TurnTable,
     roll_chances,
 )
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, seats_differ, total_limit
 
 # Whether a chance is that the mover wins, or that it loses.
 WINS = 0
@@ -39,6 +40,8 @@ LOSES = 1
 
 MAX_STEPS = 100
 PRECISION = 4e-15  # As a share of the value.
+ROUNDING = 1e-14  # Likewise.
+TINY = 1e-300
 HALVE_EVERY = 8  # Steps.
 
 # Stands in for the fixed opponent where there is none, so that one compiled kernel serves both.
@@ -59,7 +62,8 @@ class Sweep(NamedTuple):
     opponent: TurnTable
     # At [mover, WINS or LOSES, mover's score], where the other has just lost its banked score.
     after_wipe: Floats
-    # At [mover, WINS or LOSES, mover's score, other's score]. Two perfect players share mover 0.
+    # At [mover, WINS or LOSES, mover's score, other's score]. Two perfect players share mover 0,
+    # unless their seats differ. Under a ceiling, the other's score runs past the goal.
     chances: Floats
     # At [mover, player 1's score, turn total], for the latest score of player 0's.
     holds: Booleans
@@ -71,26 +75,35 @@ class Sweep(NamedTuple):
 class _Stakes(NamedTuple):
     """The value after each way in which a turn can end."""
 
-    held: Floats  # By the turn total that is banked, up to the last that falls short of the goal.
+    held: Floats  # By the turn total that is banked, up to the last that falls short of the limit.
     won: float
     wiped: float
     lost: float
 
 
-def new_sweep(rules: Rules, opponent: TurnTable | None, from_zero: Floats) -> Sweep:
-    """Set a sweep up. `from_zero` is player 0's chance to win, as `chances_from_zero` gives it."""
-    goal, roll = rules.goal, roll_chances(rules)
+def new_sweep(rules: Rules, opponent: TurnTable | None, from_zero: Floats, seat: int) -> Sweep:
+    """Set a sweep up, with player 0 in that seat. `from_zero` is as `chances_from_zero` gives."""
+    goal, limit, roll = rules.goal, total_limit(rules), roll_chances(rules)
+    movers = 2 if opponent or seats_differ(rules) else 1
+    chances = np.full((movers, 2, goal, limit), 0.5)
+    chances[0, WINS, :, goal:], _ = best_last_turns(seat, rules)
+    if opponent:
+        chances[1, WINS, :, goal:] = last_turn_shares(opponent, 1 - seat, rules)
+    elif movers == 2:
+        chances[1, WINS, :, goal:], _ = best_last_turns(1 - seat, rules)
+    chances[:, LOSES, :, goal:] = 1 - chances[:, WINS, :, goal:]
+
     player_0_moves, player_1_moves = from_zero
     return Sweep(
-        roll=roll._replace(points=np.minimum(roll.points, goal)),
+        roll=roll._replace(points=np.minimum(roll.points, limit)),
         opponent=opponent or _NO_OPPONENT,
         after_wipe=np.array(
             [[player_0_moves, 1 - player_0_moves], [1 - player_1_moves, player_1_moves]]
         ),
-        chances=np.full((2 if opponent else 1, 2, goal, goal), 0.5),
-        holds=np.zeros((2, goal, goal), np.bool_),
-        gains=np.zeros(2 * goal + 1),
-        changes=np.zeros(2 * goal + 1),
+        chances=chances,
+        holds=np.zeros((2, goal, limit), np.bool_),
+        gains=np.zeros(2 * limit + 1),
+        changes=np.zeros(2 * limit + 1),
     )
 
 
@@ -139,6 +152,10 @@ def _first_guess(sweep: Sweep, scores: tuple[int, int]) -> tuple[int, float]:
     """Return the underdog and the value at a neighbouring pair of scores that is already solved."""
     top = sweep.chances.shape[2] - 1
     score, other = scores
+    if _has_fixed_opponent(sweep):
+        ends = sweep.opponent.ends[sweep.opponent.index[other, score]]
+        if ends[GAIN] == 0 and (ends[WIPE] == 0 or other == 0):
+            return 0, 0.5  # The opponent is stuck, so stalling for ever would share the game out.
     if other < top:
         other += 1
     elif score < top:
@@ -165,7 +182,7 @@ def _has_fixed_opponent(sweep: Sweep) -> bool:
 @bare_kernel
 def _layer(sweep: Sweep, mover: int) -> int:
     """Return where in `chances` this mover's are kept."""
-    return mover if _has_fixed_opponent(sweep) else 0
+    return mover if len(sweep.chances) == 2 else 0
 
 
 @bare_kernel
@@ -199,10 +216,12 @@ def _best_turn(
     gains, changes = sweep.gains, sweep.changes
     lose_all = sweep.roll.lose_all if can_wipe else 0.0
     wish = 1.0 if is_underdog else -1.0  # The underdog wants a high value, and the favourite a low.
+    # Under a ceiling, equal choices go to holding. Otherwise it might put a win off for ever.
+    least_edge = -(ROUNDING * stakes.lost + TINY) if sweep.roll.has_ceiling else 0.0
     room = len(stakes.held)
     for total in range(room, room + points[-1]):
-        gains[total] = stakes.won
-        changes[total] = 1.0
+        gains[total] = 0.0 if sweep.roll.has_ceiling else stakes.won
+        changes[total] = 0.0 if sweep.roll.has_ceiling else 1.0
     for total in range(room - 1, -1, -1):
         gain = lose_all * stakes.wiped
         change = lose_all
@@ -212,7 +231,8 @@ def _best_turn(
             change += chances[u64(face)] * changes[after]
         at = u64(total)
         held = stakes.held[at]
-        should_hold = total > 0 and wish * (held - gain - (1 - change) * stakes.lost) > 0
+        edge = wish * (held - gain - (1 - change) * stakes.lost)
+        should_hold = total > 0 and edge > least_edge
         holds[at] = should_hold
         gains[at] = held if should_hold else gain
         changes[at] = 1.0 if should_hold else change
@@ -228,6 +248,6 @@ def _fixed_turn(
     gain = table.ends[plan, WIN] * stakes.won + wipe * stakes.wiped
     lowest = np.int64(table.spans[plan, LOWEST])
     start, stop = np.int64(table.spans[plan, START]), np.int64(table.spans[plan, STOP])
-    for k in range(min(stop - start, len(stakes.held) - lowest)):  # Padding may pass the goal.
+    for k in range(min(stop - start, len(stakes.held) - lowest)):  # Padding may pass the limit.
         gain += table.banks[start + k] * stakes.held[lowest + k]
     return gain, table.ends[plan, GAIN] + wipe

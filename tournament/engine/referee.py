@@ -6,6 +6,7 @@ Asking a process costs far more than one answer does, so every question is a bat
 - Where they must be played in order, it has the rest of one turn.
 - Where one live player meets a sampler in order, it has a *script*: the dice to come, from which
   the player works out its later positions. Only its answers come back, to be played out here.
+  Scripts know only the usual rules.
 
 A player may also answer just the first position of a turn or a script, and be asked again. In
 every case, a game's dice depend only on the seed and the game's number.
@@ -22,10 +23,10 @@ from tournament.engine import lanes
 from tournament.engine.lanes import BITS, GAME, NOBODY, Block
 from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
 from tournament.engine.player import LivePlayer, Player, Positions
-from tournament.engine.samplers import Sampler
+from tournament.engine.samplers import Sampler, layer_offset, plays_usual_game
 from tournament.engine.seatings import rotations
 from tournament.pig.questions import COLUMNS
-from tournament.pig.rules import Rules, end_of_game
+from tournament.pig.rules import Rules, end_of_game, opponent_limit, total_limit
 from tournament.pig.variants import outcomes_of
 
 # Games from each seat. If most of these first games reach the turn limit, no more are played.
@@ -49,6 +50,10 @@ class Games:
 
     def __len__(self) -> int:
         return len(self.winners)
+
+    @property
+    def tied(self) -> Booleans:
+        return np.asarray((self.winners == NOBODY) & ~self.stopped)
 
 
 def play_block(
@@ -101,13 +106,14 @@ class _JoinedSamplers(NamedTuple):
     entries: Integers
 
 
-def _joined_samplers(sides: Sequence[Side]) -> _JoinedSamplers:
-    places = np.zeros((len(sides), 3), np.int64)
+def _joined_samplers(sides: Sequence[Side], rules: Rules) -> _JoinedSamplers:
+    places = np.zeros((len(sides), 4), np.int64)
     offsets: list[Integers] = []
     entries: list[Integers] = []
     for number, side in enumerate(sides):
         if isinstance(side, Sampler):
-            places[number] = side.bits, sum(map(len, offsets)), sum(map(len, entries))
+            first_offset, first_entry = sum(map(len, offsets)), sum(map(len, entries))
+            places[number] = side.bits, first_offset, first_entry, layer_offset(side, rules)
             offsets.append(side.offsets)
             entries.append(side.entries)
     if not entries:
@@ -129,7 +135,7 @@ class _Referee:
     in_order: bool
 
     def __post_init__(self) -> None:
-        self._samplers = _joined_samplers(self.sides)
+        self._samplers = _joined_samplers(self.sides, self.rules)
         self._players = {
             number: side for number, side in enumerate(self.sides) if not isinstance(side, Sampler)
         }
@@ -146,32 +152,39 @@ class _Referee:
             _play_by_batch(self._players, block, self.listener)
 
     def _can_use_scripts(self) -> bool:
-        is_alone_against_sampler = len(self.sides) == 2 and list(self._players) == [0]
-        return self.in_order and is_alone_against_sampler and self._players[0].reads_scripts
+        match self.sides:
+            case [player, Sampler() as opponent] if not isinstance(player, Sampler):
+                is_usual = self.rules.auto_roll and plays_usual_game([opponent], self.rules)
+                return self.in_order and player.reads_scripts and is_usual
+        return False
 
     def _block(self, games: range, ended: Records) -> Block:
         end = end_of_game(self.rules)
         chances = outcomes_of(self.rules.roll)
         lane_count = 1 if self.in_order else len(games)
-        most_rows = max(lane_count, end.automatic_hold)  # One for each lane, or each turn total.
+        most_rows = max(lane_count, total_limit(self.rules))  # One for each lane, or each total.
+        most_turns = end.turn_limit + max(end.closing_turns)
         listed_opponents = len(self.sides) - 1 if len(self.sides) > 2 else 0
         return Block(
             goal=end.goal,
+            ceiling=end.ceiling,
             automatic_hold=end.automatic_hold,
             closing_turns=np.array(end.closing_turns, np.int64),
             turn_limit=end.turn_limit,
+            auto_roll=self.rules.auto_roll,
             seed=self.seed >> 1,  # So that it fits a signed integer.
             outcomes=np.array(list(chances), np.int64),
             cutoffs=(np.cumsum(list(chances.values())) * 2**32).astype(np.int64),
             seatings=self.seatings,
+            width=opponent_limit(self.rules),
             samplers=self._samplers.places,
             offsets=self._samplers.offsets,
             entries=self._samplers.entries,
             stop=games.stop,
             lanes=np.zeros(lane_count, GAME),
-            banked=np.empty((end.turn_limit, lane_count), np.int16),
+            banked=np.empty((most_turns, lane_count), np.int16),
             ended=ended,
-            new_turns=np.empty(lane_count * end.turn_limit, np.int32),
+            new_turns=np.empty(lane_count * most_turns, np.int32),
             opponent_scores=np.zeros((most_rows, listed_opponents), np.int32),
         )
 

@@ -1,5 +1,6 @@
 """Samplers: turn tables in a form that gives a whole turn's result for one random number."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from tournament.engine.compiling import inlined, kernel
 from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE, TurnTable
 from tournament.pig.decisions import UNREACHED
-from tournament.pig.rules import MAX_GOAL, Rules, turn_limit
+from tournament.pig.rules import MAX_GOAL, Rules, has_ceiling, opponent_limit, turn_limit
 
 # What a sampler gives for these two outcomes. They are enough to win, or lose all, at any score.
 WINNING_POINTS = MAX_GOAL
@@ -29,7 +30,7 @@ class Sampler(NamedTuple):
     points: a number below the cutoff scores the points, and any other scores the alias.
     """
 
-    offsets: Integers  # Where the row begins, at score * goal + opponent_score.
+    offsets: Integers  # Where the row begins, laid out as `Decisions.index` is.
     entries: Integers
     bits: int
     after_lost_turn: int = 0  # Added to the offset if the opponent has just banked nothing.
@@ -39,6 +40,16 @@ def sampler_of(table: TurnTable) -> Sampler:
     """Make a sampler with a row for each of the table's plans."""
     plans = np.arange(len(table.ends))
     return _sampler(table, table.index.ravel(), plans, np.ones(len(plans)), _bits_for(table))
+
+
+def layer_offset(sampler: Sampler, rules: Rules) -> int:
+    """Return where the second layer starts in its offsets, which is 0 if it has only one."""
+    return len(sampler.offsets) - rules.goal * opponent_limit(rules)
+
+
+def plays_usual_game(samplers: Sequence[Sampler], rules: Rules) -> bool:
+    """Say whether turns depend on two scores alone, and the first to reach the goal wins."""
+    return not has_ceiling(rules) and not any(layer_offset(each, rules) for each in samplers)
 
 
 def without_idle_rounds(

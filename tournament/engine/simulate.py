@@ -9,14 +9,14 @@ to 32 bits, and why they compute with booleans instead of branching.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from tournament.engine.compiling import bare_kernel, inlined, kernel
-from tournament.engine.ndarrays import Integers
-from tournament.engine.samplers import Sampler
-from tournament.pig.rules import MAX_PLAYERS, Rules, end_of_game, turn_limit
+from tournament.engine.ndarrays import Floats, Integers
+from tournament.engine.samplers import Sampler, layer_offset, plays_usual_game
+from tournament.pig.rules import MAX_PLAYERS, NEVER, Rules, end_of_game, opponent_limit, turn_limit
 
 LANES = 128
 MAX_TURNS_PER_BLOCK = 2**30
@@ -29,6 +29,29 @@ i32, u32, u64 = np.int32, np.uint32, np.uint64
 class Simulated(NamedTuple):
     wins: int  # The first player's.
     stopped: int  # The games that reached the turn limit.
+    tied: int = 0
+
+
+class AtSeatings(NamedTuple):
+    """How the games in some seatings ended. Each array has a row for each seating."""
+
+    wins: Integers  # By seat.
+    tie_shares: Floats  # By seat. A tie among k players gives each 1 / k.
+    tied: Integers  # The games that are neither won nor tied were stopped.
+
+    @classmethod
+    def before_play(cls, seatings: Integers) -> Self:
+        shape = seatings.shape
+        return cls(np.zeros(shape, np.int64), np.zeros(shape), np.zeros(len(seatings), np.int64))
+
+
+class _Ending(NamedTuple):
+    """What `_play_to_the_end` needs of the rules."""
+
+    goal: int
+    width: int  # As in Decisions.
+    closing_turns: Integers
+    max_rounds: int
 
 
 def games_per_block(rules: Rules) -> int:
@@ -39,6 +62,10 @@ def games_per_block(rules: Rules) -> int:
 
 def simulate(first: Sampler, second: Sampler, rules: Rules, games: int, seed: int) -> Simulated:
     """Play `games` between two players, with `first` always moving first."""
+    if not plays_usual_game([first, second], rules):
+        ended = simulate_seatings([first, second], np.array([[0, 1]]), rules, games, seed)
+        tied = int(ended.tied[0])
+        return Simulated(int(ended.wins[0, 0]), games - int(ended.wins.sum()) - tied, tied)
     end = end_of_game(rules)
     max_rounds = end.turn_limit // 2
     return Simulated(*_play_two(first, second, end.goal, max_rounds, games, _generators(seed)))
@@ -46,15 +73,21 @@ def simulate(first: Sampler, second: Sampler, rules: Rules, games: int, seed: in
 
 def simulate_seatings(
     sides: Sequence[Sampler], seatings: Integers, rules: Rules, games: int, seed: int
-) -> Integers:
-    """Play `games` in each seating. Returns the wins at [seating, seat]; the rest were stopped."""
+) -> AtSeatings:
+    """Play `games` in each seating."""
     end = end_of_game(rules)
     max_rounds = end.turn_limit // len(sides)
+    generators = _generators(seed)
+    ended = AtSeatings.before_play(seatings)
     # Numba would compile the kernel again for each length of tuple.
-    padding = (sides[0],) * (MAX_PLAYERS - len(sides))
-    wins = np.zeros(seatings.shape, np.int64)
-    _play_many((*sides, *padding), seatings, end.goal, max_rounds, games, _generators(seed), wins)
-    return wins
+    padded = (*sides, *[sides[0]] * (MAX_PLAYERS - len(sides)))
+    if plays_usual_game(sides, rules):
+        _play_many(padded, seatings, end.goal, max_rounds, games, generators, ended.wins)
+    else:
+        ending = _Ending(end.goal, opponent_limit(rules), np.array(end.closing_turns), max_rounds)
+        layers = np.array([layer_offset(side, rules) for side in sides])
+        _play_to_the_end(padded, layers, seatings, ending, games, generators, ended)
+    return ended
 
 
 def _generators(seed: int) -> Integers:
@@ -148,6 +181,149 @@ def _play_many(
             _end_round(scores, max_rounds, rounds, games_left, is_over)
             if not _any_left(games_left):
                 break
+
+
+@kernel
+def _play_to_the_end(
+    sides: tuple[Sampler, ...],
+    layer_offsets: Integers,
+    seatings: Integers,
+    ending: _Ending,
+    games: int,
+    generators: Integers,
+    ended: AtSeatings,
+) -> None:
+    """Play as `_play_many` does, but with any layers and closing turns, which is slower."""
+    seats = seatings.shape[1]
+    scores = np.zeros((seats, LANES), i32)
+    turns_left = np.zeros(LANES, i32)  # It counts down from NEVER until somebody banks the goal.
+    games_left, is_over = np.zeros(LANES, i32), np.zeros(LANES, i32)
+    highest, leaders = np.zeros(LANES, i32), np.zeros(LANES, i32)
+    randoms, places, entries = np.zeros(LANES, u32), np.zeros(LANES, u32), np.zeros(LANES, u64)
+    at_turn_limit = i32(NEVER - ending.max_rounds * seats)
+    turn = u32(0)
+    for seating in range(len(seatings)):
+        scores[:] = 0
+        turns_left[:] = NEVER
+        _share_out(games, games_left)
+        while _any_left(games_left):
+            for seat in range(seats):
+                side = seatings[seating, seat]
+                _find_highest_other(scores, seat, highest)
+                _find_places(ending, layer_offsets[side], scores, seat, highest, places)
+                _next_randoms(generators, turn, randoms)
+                _look_up(sides[side], places, randoms, entries)
+                _end_turns(ending, seat, entries, randoms, scores[seat], turns_left)
+                turn = u32(turn + 1)
+            for lane in range(LANES):
+                is_over[lane] = (turns_left[lane] == 0) & (games_left[lane] > 0)
+            _count_results(scores, is_over, highest, leaders, ended, seating)
+            _restart_finished(scores, turns_left, at_turn_limit, games_left, is_over)
+
+
+@bare_kernel
+def _find_places(
+    ending: _Ending,
+    layer_offset: int,
+    scores: Integers,
+    seat: int,
+    opponent_scores: Integers,
+    places: Integers,
+) -> None:
+    """Find each lane's place in a sampler's offsets. Even a game that is over must have one."""
+    seats = len(scores)
+    own_scores, next_scores = scores[seat], scores[(seat + 1) % seats]
+    # The second layer applies once the next to move has this score.
+    if seats == 2:
+        second_from = i32(0 if seat else NEVER)
+    else:
+        second_from = i32(ending.goal if ending.closing_turns[seat] else 0)
+    top_score, top_opponent = i32(ending.goal - 1), i32(ending.width - 1)
+    width, second_layer = i32(ending.width), i32(layer_offset)
+    for lane in range(LANES):
+        layer = second_layer if next_scores[lane] >= second_from else i32(0)
+        row = i32(min(own_scores[lane], top_score) * width)
+        places[lane] = u32(layer + row + min(opponent_scores[lane], top_opponent))
+
+
+@bare_kernel
+def _look_up(player: Sampler, places: Integers, randoms: Integers, entries: Integers) -> None:
+    shift = u32(32 - player.bits) & u32(31)
+    for lane in range(LANES):
+        entries[lane] = player.entries[u32(player.offsets[places[lane]] + (randoms[lane] >> shift))]
+
+
+@bare_kernel
+def _end_turns(
+    ending: _Ending,
+    seat: int,
+    entries: Integers,
+    randoms: Integers,
+    scores: Integers,
+    turns_left: Integers,
+) -> None:
+    """Change the mover's scores as the entries say, in the games that have a turn left."""
+    goal, closing_turns = i32(ending.goal), i32(ending.closing_turns[seat])
+    for lane in range(LANES):
+        both_points, cutoff = u32(entries[lane]), u32(entries[lane] >> u64(32))
+        on_top = i32(both_points << u32(16) if randoms[lane] < cutoff else both_points)
+        change = i32(on_top >> i32(16)) if turns_left[lane] > 0 else i32(0)
+        score = max(i32(scores[lane] + change), i32(0))
+        scores[lane] = score
+        left = max(i32(turns_left[lane] - 1), i32(0))
+        turns_left[lane] = min(left, closing_turns) if score >= goal else left
+
+
+@bare_kernel
+def _count_results(
+    scores: Integers,
+    is_over: Integers,
+    highest: Integers,
+    leaders: Integers,
+    ended: AtSeatings,
+    seating: int,
+) -> None:
+    """Add the games that are over to `ended`. `highest` and `leaders` are room to work in."""
+    _find_highest_other(scores, -1, highest)
+    leaders[:] = 0
+    for seat in range(len(scores)):
+        seat_scores = scores[seat]
+        for lane in range(LANES):
+            leaders[lane] += is_over[lane] & i32(seat_scores[lane] == highest[lane])
+    for seat in range(len(scores)):
+        seat_scores = scores[seat]
+        won = i32(0)
+        for lane in range(LANES):
+            won = i32(won + ((leaders[lane] == 1) & (seat_scores[lane] == highest[lane])))
+        ended.wins[seating, seat] += won
+    tied = i32(0)
+    for lane in range(LANES):
+        tied = i32(tied + (leaders[lane] > 1))
+    if tied:  # That is rare, so it need not use vectors.
+        ended.tied[seating] += tied
+        for lane in range(LANES):
+            for seat in range(len(scores)):
+                if leaders[lane] > 1 and scores[seat, lane] == highest[lane]:
+                    ended.tie_shares[seating, seat] += 1 / leaders[lane]
+
+
+@bare_kernel
+def _restart_finished(
+    scores: Integers,
+    turns_left: Integers,
+    at_turn_limit: np.int32,
+    games_left: Integers,
+    is_over: Integers,
+) -> None:
+    """Start a new game wherever one has ended, or has reached the turn limit."""
+    for lane in range(LANES):
+        is_over[lane] = (turns_left[lane] == 0) | (turns_left[lane] == at_turn_limit)
+        turns_left[lane] = i32(NEVER) if is_over[lane] else turns_left[lane]
+        games_left[lane] -= is_over[lane]
+    for seat in range(len(scores)):
+        seat_scores = scores[seat]
+        for lane in range(LANES):
+            seat_scores[lane] = i32(0) if is_over[lane] else seat_scores[lane]
 
 
 @inlined

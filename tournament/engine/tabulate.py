@@ -10,10 +10,18 @@ from functools import cache
 import numpy as np
 
 from tournament.engine.ndarrays import Integers
-from tournament.engine.player import LookupPlayer, Player
+from tournament.engine.player import LookupPlayer, Player, RememberingPlayer
 from tournament.engine.walk import Transcript, Walk, plan_from
-from tournament.pig.decisions import Decisions, Plan, write_down
-from tournament.pig.rules import Rules, possible_totals
+from tournament.pig.decisions import (
+    Decisions,
+    Plan,
+    PlanAt,
+    layers_needed,
+    opponent_scores_in,
+    unasked_holds_in,
+    write_down,
+)
+from tournament.pig.rules import Rules, has_ceiling, opponent_limit, total_limit
 
 MAX_QUESTIONS = 150_000_000
 MAX_HOLDS = 1_500_000  # In all distinct plans together.
@@ -39,33 +47,43 @@ def tabulate(
 
     It is asked only along the `arguments` that it names. Any other is held at 0.
     """
-    planner = _Planner(player, rules, arguments, everywhere)
-    planner.plan_all()
-    return planner.decisions()
+    sees_seat = "seat" in arguments
+    if isinstance(player, LookupPlayer):
+        sees_seat = player.seat_offset > 0
+    elif has_ceiling(rules) and not set(BOTH_SCORES).issubset(arguments):
+        player = RememberingPlayer(player, arguments)
+    layers = []
+    for layer in range(layers_needed(rules, sees_seat)):
+        planner = _Planner(player, rules, arguments, layer, everywhere)
+        planner.plan_all()
+        layers.append(planner.plans())
+    return write_down(rules, *layers, everywhere=everywhere)
 
 
 class _Planner:
     """Fills a grid with plan numbers. A *cell* is a flat index of [score, opponent_score] in it."""
 
     def __init__(
-        self, player: Player, rules: Rules, arguments: Collection[str], everywhere: bool
+        self, player: Player, rules: Rules, arguments: Collection[str], layer: int, everywhere: bool
     ) -> None:
         goal = rules.goal
         self._player = player
         self._rules = rules
-        self._everywhere = everywhere
-        self._sees_score = "score" in arguments
-        self._sees_opponent = "opponent_score" in arguments
+        self._layer = layer
+        # Under a ceiling, the rules make a turn depend on both scores, even if the player does not.
+        self._sees_score = "score" in arguments or has_ceiling(rules)
+        self._sees_opponent = "opponent_score" in arguments or has_ceiling(rules)
+        self._ignores_opponent = "opponent_score" not in arguments
         self._counts_rolls = "rolls" in arguments
 
         self._height = goal if self._sees_score else 1
-        self._width = goal if self._sees_opponent else 1
+        self._width = opponent_limit(rules) if self._sees_opponent else 1
         self._grid = np.full((self._height, self._width), UNPLANNED)
         opponent_scores = np.arange(self._width)
-        possible_scores = opponent_scores if everywhere else possible_totals(rules)
+        possible_scores = opponent_scores_in(rules, layer, everywhere=everywhere)
         self._opponent_can_have = np.isin(opponent_scores, possible_scores)
-        # For each score, the lowest that the opponent's can be by then, or the goal if unreached.
-        self._lowest_opponent = np.full(goal, 0 if everywhere else goal)
+        # For each score, the lowest that the opponent's can be by then, or the limit if unreached.
+        self._lowest_opponent = np.full(goal, 0 if everywhere else opponent_limit(rules))
         self._lowest_opponent[0] = 0
 
         self._plans: list[Plan] = []
@@ -84,7 +102,7 @@ class _Planner:
             self._plan(one_of_each_kind)
             self._grid.flat[wave] = self._grid.flat[one_of_each_kind][kind_of_cell]
 
-    def decisions(self) -> Decisions:
+    def plans(self) -> PlanAt:
         """Spread the plans over both scores, even those that the player does not look at."""
         goal, plans = self._rules.goal, self._plans
         numbers: list[list[int]] = self._grid.tolist()
@@ -100,7 +118,7 @@ class _Planner:
                 return plans[numbers[score][column]]
             return moved_up(numbers[0][column], score)
 
-        return write_down(self._rules, plan_at, everywhere=self._everywhere)
+        return plan_at
 
     def _unplanned_cells(self) -> Integers:
         can_face = np.arange(self._width) >= self._lowest_opponent[: self._height, None]
@@ -108,15 +126,23 @@ class _Planner:
 
     def _kinds(self, cells: Integers) -> Integers:
         """Give each cell a number, which is shared only by cells known to have the same plan."""
-        if not isinstance(self._player, LookupPlayer):
-            return cells
+        player = self._player
         scores, opponent_scores = np.divmod(cells, self._width)
-        rows = self._player.row_at[scores, opponent_scores]
-        return np.asarray(scores * len(self._player.chances) + rows)
+        is_last_turn = opponent_scores >= self._rules.goal  # What it banks then leads nowhere.
+        if isinstance(player, LookupPlayer):
+            rows = player.row_at[self._layer * player.seat_offset + scores, opponent_scores]
+            kinds = scores * len(player.chances) + rows
+        elif self._ignores_opponent:
+            kinds = scores
+        else:
+            return cells
+        limit = total_limit(self._rules)
+        unasked_holds = np.minimum(unasked_holds_in(self._rules, self._layer), limit)
+        return np.asarray((2 * kinds + is_last_turn) * (limit + 1) + unasked_holds[opponent_scores])
 
     def _plan(self, cells: Integers) -> None:
         """Plan these cells, a walk at a time, and give up early if the rest would be too many."""
-        cells_per_walk = POSITIONS_PER_WALK // self._rules.goal
+        cells_per_walk = POSITIONS_PER_WALK // total_limit(self._rules)
         for start in range(0, len(cells), cells_per_walk):
             batch = cells[start : start + cells_per_walk]
             walk = self._walk(batch)
@@ -129,7 +155,9 @@ class _Planner:
     def _walk(self, cells: Integers) -> Walk:
         """Follow the turn at each of these cells to its end."""
         scores, opponent_scores = np.divmod(cells, self._width)
-        walk = Walk(self._player, self._rules, scores, opponent_scores, self._counts_rolls)
+        walk = Walk(
+            self._player, self._rules, scores, opponent_scores, self._counts_rolls, self._layer
+        )
         while not walk.is_finished:
             walk.roll_again()
             self._check_size(questions_to_come=walk.questions, holds_in_hand=walk.hold_count)
@@ -138,6 +166,8 @@ class _Planner:
 
     def _note_scores_reached(self, walk: Walk) -> None:
         scores, opponent_scores = walk.scores_after_holding()
+        moves_again = np.maximum(scores, opponent_scores) < self._rules.goal
+        scores, opponent_scores = scores[moves_again], opponent_scores[moves_again]
         if self._rules.roll.lose_all:  # The opponent may go back to 0 at any time.
             opponent_scores = np.zeros_like(opponent_scores)
         np.minimum.at(self._lowest_opponent, scores, opponent_scores)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from tournament.engine.samplers import Sampler, sampler_of, without_idle_rounds
+from tournament.engine.samplers import Sampler, plays_usual_game, sampler_of, without_idle_rounds
 from tournament.engine.simulate import Simulated, simulate
 from tournament.engine.turns import TurnTable, turn_table
 from tournament.pig.decisions import Decisions
@@ -31,7 +31,8 @@ class Tabulated:
     def play_first(self, other: "Tabulated", games: int, seed: int) -> Simulated:
         """Simulate one block of games in which this strategy moves first."""
         samplers = None
-        if games >= GAMES_TO_REPAY * self.rules.goal**2:
+        is_long = games >= GAMES_TO_REPAY * self.rules.goal**2
+        if is_long and plays_usual_game([self.sampler, other.sampler], self.rules):
             samplers = _samplers_for_pairing(self, other)
         first, second = samplers or (self.sampler, other.sampler)
         return simulate(first, second, self.rules, games, seed)

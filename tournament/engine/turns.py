@@ -10,7 +10,7 @@ import numpy as np
 from tournament.engine.compiling import inlined, kernel
 from tournament.engine.ndarrays import Floats, Integers
 from tournament.pig.decisions import Decisions
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, has_ceiling, seats_differ, total_limit
 
 # The columns of TurnTable.spans. Banking LOWEST + k points has the chance banks[START + k].
 LOWEST = 0
@@ -19,7 +19,7 @@ STOP = 2
 SPAN_COLUMNS = 3
 
 # The columns of TurnTable.ends. With the chance that GAIN and WIPE leave, the turn is simply lost.
-WIN = 0  # The chance of reaching the goal.
+WIN = 0  # The chance of reaching the goal. Under a ceiling it is 0, and `banks` go past the goal.
 WIPE = 1  # The chance of losing the banked score too.
 GAIN = 2  # The chance of either winning or banking something.
 POINTS = 3  # The mean points banked.
@@ -30,7 +30,10 @@ STRIDE = 6
 
 
 class TurnTable(NamedTuple):
-    """What each of a strategy's plans comes to. Plan 0 stands for scores that it never faces."""
+    """What each of a strategy's plans comes to. Plan 0 stands for scores that it never faces.
+
+    If its decisions have two layers, the rows of the second follow the first's in `index`.
+    """
 
     index: Integers  # type: ignore[assignment]  # The plan number at [score, opponent_score].
     spans: Integers  # For each plan, which part of `banks` is its own.
@@ -44,6 +47,7 @@ class RollChances(NamedTuple):
     points: Integers  # In ascending order.
     chances: Floats  # Of scoring each of those.
     lose_all: float
+    has_ceiling: bool  # If so, coming to `total_limit` loses the turn. Otherwise it wins the game.
 
 
 class PlanArrays(NamedTuple):
@@ -61,6 +65,7 @@ def roll_chances(rules: Rules) -> RollChances:
         points=np.array(list(roll.points), np.int64),
         chances=np.array(list(roll.points.values())),
         lose_all=roll.lose_all,
+        has_ceiling=has_ceiling(rules),
     )
 
 
@@ -78,18 +83,32 @@ def turn_table(decisions: Decisions, rules: Rules) -> TurnTable:
     plans = plan_arrays(decisions)
     spans = _spans(plans)
     table = TurnTable(
-        index=np.asarray(decisions.index).reshape(rules.goal, rules.goal),
+        index=np.asarray(decisions.index).reshape(-1, decisions.width),
         spans=spans,
         ends=np.zeros((len(spans), END_COLUMNS)),
         banks=np.zeros(spans[-1, STOP]),
     )
-    _fill(table, plans, roll_chances(rules), np.zeros(rules.goal))
+    _fill(table, plans, roll_chances(rules), np.zeros(total_limit(rules)))
     return table
+
+
+def in_seat(table: TurnTable, seat: int, rules: Rules) -> TurnTable:
+    """Return the table of one seat, in a game for two."""
+    if len(table.index) == rules.goal:
+        return table
+    return table._replace(index=table.index[seat * rules.goal : (seat + 1) * rules.goal])
+
+
+def seats_matter(a: TurnTable, b: TurnTable, rules: Rules) -> bool:
+    """Say whether a pairing has to be worked out once for each order of play."""
+    return seats_differ(rules) or max(len(a.index), len(b.index)) > rules.goal
 
 
 def _spans(plans: PlanArrays) -> Integers:
     """Give each plan room for every amount from its lowest hold to its highest."""
-    first_holds, past_last_holds = plans.starts[:-1], plans.starts[1:]
+    first_holds, past_last_holds = plans.starts[:-1].copy(), plans.starts[1:]
+    has_holds = past_last_holds > first_holds
+    first_holds[has_holds] += plans.totals[first_holds[has_holds]] == 0  # A pass banks nothing.
     ever_holds = past_last_holds > first_holds
     lowest = plans.totals[first_holds[ever_holds]]
     highest = plans.totals[past_last_holds[ever_holds] - 1]
@@ -117,10 +136,11 @@ def _fill(table: TurnTable, plans: PlanArrays, roll: RollChances, arriving: Floa
             rolling = arriving[total]
             arriving[total] = 0.0  # Ready for the next plan.
             if next_hold < past_last_hold and plans.totals[next_hold] == total:
-                holding = rolling * (1 - plans.chances[next_hold])
-                table.banks[bank_of_zero + total] = holding
-                ends[GAIN] += holding
-                ends[POINTS] += holding * total
+                if total > 0:  # A pass is just a lost turn.
+                    holding = rolling * (1 - plans.chances[next_hold])
+                    table.banks[bank_of_zero + total] = holding
+                    ends[GAIN] += holding
+                    ends[POINTS] += holding * total
                 rolling *= plans.chances[next_hold]
                 next_hold += 1
             ends[WIPE] += rolling * roll.lose_all
@@ -129,7 +149,7 @@ def _fill(table: TurnTable, plans: PlanArrays, roll: RollChances, arriving: Floa
                 chance = rolling * roll.chances[face]
                 if after < room:
                     arriving[after] += chance
-                else:
+                elif not roll.has_ceiling:
                     ends[WIN] += chance
                     ends[POINTS] += chance * after
         ends[GAIN] += ends[WIN]
@@ -137,7 +157,7 @@ def _fill(table: TurnTable, plans: PlanArrays, roll: RollChances, arriving: Floa
 
 @inlined
 def _totals_to_follow(plans: PlanArrays, plan: int) -> np.int64:
-    """Return the turn total that wins, or else the first that the plan can never reach."""
+    """Return the plan's finish, or else the first turn total that it can never reach."""
     if plans.finishes[plan]:
         return np.int64(plans.finishes[plan])
     last_hold = np.int64(plans.starts[plan + 1]) - 1

@@ -7,9 +7,20 @@ import numpy as np
 
 from tournament.engine.compiling import bare_kernel
 from tournament.engine.exact import MAX_SWEEPS, values_buffer
+from tournament.engine.last_turns import has_last_turn
 from tournament.engine.ndarrays import Floats
-from tournament.engine.turns import GAIN, LOWEST, START, STOP, WIN, WIPE, TurnTable
-from tournament.pig.rules import Rules
+from tournament.engine.turns import (
+    GAIN,
+    LOWEST,
+    START,
+    STOP,
+    WIN,
+    WIPE,
+    TurnTable,
+    in_seat,
+    seats_matter,
+)
+from tournament.pig.rules import Rules, opponent_limit
 from tournament.support.errors import TournamentError
 
 NO_GAMES = 1e-17  # So small a share of the games changes no figure.
@@ -17,20 +28,39 @@ SAME_SHAPE = 1e-13
 
 
 def visits(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:
-    """Return the mean turns per game that A begins at [score, opponent_score], over both seats.
+    """Return the mean turns per game that A begins at each place in its index, over both seats.
+
+    The game must be sure to end, as it is if either plays optimally.
+    """
+    if not seats_matter(a, b, rules):
+        return visits_from(0, a, b, rules, first_movers=[0, 1])
+    by_seat = [visits_from(seat, a, b, rules, first_movers=[seat]) for seat in (0, 1)]
+    if len(a.index) == rules.goal:
+        return by_seat[0] + by_seat[1]
+    return np.vstack(by_seat)
+
+
+def visits_from(
+    seat: int, a: TurnTable, b: TurnTable, rules: Rules, first_movers: list[int]
+) -> Floats:
+    """Follow half a game from each of the `first_movers`, with A's table for that seat.
 
     Each sweep follows the games up to their next wipe, which is where the next sweep starts.
     """
-    goal = rules.goal
-    total = np.zeros((goal, goal))
+    goal, width = rules.goal, opponent_limit(rules)
+    a, b = in_seat(a, seat, rules), in_seat(b, 1 - seat, rules)
+    total = np.zeros((goal, width))
     starting = np.zeros((2, goal))  # Games at [mover, mover's score], the other's score being 0.
-    starting[:, 0] = 0.5
+    starting[first_movers, 0] = 0.5
     for _ in range(MAX_SWEEPS):
         turns = values_buffer(rules)
         turns[:, :, 0] = starting
         wiped = np.zeros((2, goal))
         won = _sweep(a, b, turns, wiped)
-        a_turns = turns[0, :, :goal]
+        won += float(turns[:, :, goal:].sum())  # Under a ceiling, a win is banked like any points.
+        if not has_last_turn(seat, rules):
+            turns[0, :, goal:] = 0
+        a_turns = turns[0, :, :width]
         total += a_turns
         if wiped.sum() < NO_GAMES:
             return total

@@ -8,9 +8,9 @@ import numpy as np
 
 from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
 from tournament.engine.player import BATCH, Player, Positions
-from tournament.pig.decisions import Plan
-from tournament.pig.questions import COLUMNS, OPPONENT_SCORE, ROLLS, SCORE, TURN_TOTAL
-from tournament.pig.rules import Rules
+from tournament.pig.decisions import Plan, unasked_holds_in
+from tournament.pig.questions import COLUMNS, OPPONENT_SCORE, ROLLS, SCORE, SEAT, TURN_TOTAL
+from tournament.pig.rules import Rules, has_ceiling, total_limit
 
 # An answer short of certainly rolling. `rolls` is 0 for a player that does not count them.
 _HOLD = np.dtype([("total", np.uint16), ("rolls", np.uint16), ("chance", np.float64)])
@@ -30,10 +30,16 @@ class Walk:
         scores: Integers,
         opponent_scores: Integers,
         counts_rolls: bool,
+        layer: int,
     ) -> None:
         self._player = player
-        self._goal = rules.goal
-        self._points = sorted({min(points, rules.goal) for points in rules.roll.points})
+        self._limit = total_limit(rules)
+        self._points = sorted({min(points, self._limit) for points in rules.roll.points})
+        self._seat = layer if rules.players == 2 else 0
+        # By turn, the turn total from which it holds unasked. With no ceiling, that is the limit.
+        self._unasked_from: Integers | None = None
+        if has_ceiling(rules):
+            self._unasked_from = np.take(unasked_holds_in(rules, layer), opponent_scores) - scores
         self._scores = scores
         self._opponent_scores = opponent_scores
         self._counts_rolls = counts_rolls
@@ -42,13 +48,15 @@ class Walk:
         # `_rolling[n, turn]` says that the turn may roll on from a total of `_lowest_total + n`.
         self._rolling: Booleans = np.ones((1, len(scores)), bool)
         self._lowest_total = 0
-        self._was_asked = np.zeros((rules.goal, len(scores)), bool)  # At [turn total, turn].
+        self._was_asked = np.zeros((self._limit, len(scores)), bool)  # At [turn total, turn].
 
         self._finishes = np.zeros_like(scores)
         self._holds: list[Records] = []  # For each roll so far.
         self._turns_of_holds: list[Integers] = []
         self.questions = 0
         self.hold_count = 0
+        if not rules.auto_roll:
+            self._choose_at(self._rolling)
 
     @property
     def is_finished(self) -> bool:
@@ -57,12 +65,16 @@ class Walk:
     def roll_again(self) -> None:
         """Make one more roll in every turn, and ask about each total that it leads to."""
         self._rolls += 1
-        reached = self._without_wins(self._totals_after_roll())
+        reached = self._within_limit(self._totals_after_roll())
         if not self._counts_rolls:
             self._drop_repeats(reached)
+        self._choose_at(reached)
+
+    def _choose_at(self, reached: Booleans) -> None:
+        """Find what it does at each total that is marked, laid out as `_rolling` is."""
         turns, rows = np.divmod(np.flatnonzero(reached.T), len(reached))
         totals = self._lowest_total + rows
-        chances = self._ask(turns, totals)
+        chances = self._chances_at(turns, totals)
 
         may_hold = np.flatnonzero(chances < 1)
         self._note_holds(turns[may_hold], totals[may_hold], chances[may_hold])
@@ -77,8 +89,8 @@ class Walk:
     def transcripts(self) -> list[Transcript]:
         """Return each turn's transcript, with its holds sorted by turn total and then rolls."""
         turns, holds = np.concatenate(self._turns_of_holds), np.concatenate(self._holds)
-        most_rolls = self._goal // self._points[0]
-        order = np.argsort((turns * self._goal + holds["total"]) * most_rolls + holds["rolls"])
+        most_rolls = self._limit // self._points[0]
+        order = np.argsort((turns * self._limit + holds["total"]) * most_rolls + holds["rolls"])
         all_bytes = holds[order].tobytes()
         sizes = np.bincount(turns, minlength=len(self._scores)) * _HOLD.itemsize
         bounds = [0, *sizes.cumsum().tolist()]
@@ -93,13 +105,13 @@ class Walk:
             reached[points : points + height] |= self._rolling
         return reached
 
-    def _without_wins(self, reached: Booleans) -> Booleans:
-        """Note which turns can now reach the goal, and leave those totals out: nobody is asked."""
+    def _within_limit(self, reached: Booleans) -> Booleans:
+        """Note which turns can now reach the limit, and leave those totals out: nobody is asked."""
         totals = self._lowest_total + np.arange(len(reached))
-        rooms = self._goal - self._scores
-        wins = totals[:, None] >= rooms
-        np.copyto(self._finishes, rooms, where=(reached & wins).any(axis=0))
-        return np.asarray(reached & ~wins)[: self._goal - self._lowest_total]
+        rooms = self._limit - self._scores
+        ends = totals[:, None] >= rooms
+        np.copyto(self._finishes, rooms, where=(reached & ends).any(axis=0))
+        return np.asarray(reached & ~ends)[: self._limit - self._lowest_total]
 
     def _drop_repeats(self, reached: Booleans) -> None:
         """Leave out the totals that fewer rolls have already led to."""
@@ -107,12 +119,22 @@ class Walk:
         reached &= ~was_asked
         was_asked |= reached
 
+    def _chances_at(self, turns: Integers, totals: Integers) -> Floats:
+        """Ask for the chances of rolling, except where a hold is automatic."""
+        if self._unasked_from is None:
+            return self._ask(turns, totals)
+        is_asked = totals < self._unasked_from[turns]
+        chances = np.zeros(len(turns))
+        chances[is_asked] = self._ask(turns[is_asked], totals[is_asked])
+        return chances
+
     def _ask(self, turns: Integers, totals: Integers) -> Floats:
         rows = np.zeros((len(turns), COLUMNS), np.int32)
         rows[:, TURN_TOTAL] = totals
         rows[:, SCORE] = self._scores[turns]
         rows[:, OPPONENT_SCORE] = self._opponent_scores[turns]
         rows[:, ROLLS] = self._rolls
+        rows[:, SEAT] = self._seat
         chances = np.zeros(len(rows))
         for start in range(0, len(rows), BATCH):
             batch = slice(start, start + BATCH)

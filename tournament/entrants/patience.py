@@ -5,7 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from tournament.options.options import Options
-from tournament.pig.rules import Rules
+from tournament.pig.decisions import layers_needed
+from tournament.pig.rules import Rules, opponent_limit
 from tournament.processes.limits import PATIENCE
 
 # Seconds per decision that are always fast enough, however many opponents or points there are.
@@ -50,7 +51,11 @@ class Patience(NamedTuple):
         in_one_turn = min(self.rules.goal, _ROLLS_IN_A_LONG_TURN * self._mean_points)
         if "rolls" in arguments:
             in_one_turn *= _WAYS_TO_A_TURN_TOTAL
-        turns: int = self.rules.goal ** scores_among(arguments)
+        turns = layers_needed(self.rules, sees_seat="seat" in arguments)
+        if "score" in arguments:
+            turns *= self.rules.goal
+        if "opponent_score" in arguments:
+            turns *= opponent_limit(self.rules)
         return _TIMES_ASKED * in_one_turn * turns
 
     def watched_games(self, arguments: Collection[str]) -> int:

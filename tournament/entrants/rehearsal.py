@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tournament.engine.ndarrays import Floats, Integers
-from tournament.engine.player import LivePlayer, LookupPlayer, Positions
+from tournament.engine.player import LivePlayer, LookupPlayer, Positions, ending_as_built_ins_do
 from tournament.engine.referee import play_block
 from tournament.engine.samplers import Sampler
-from tournament.engine.tabulate import tabulate
+from tournament.engine.tabulate import BOTH_SCORES, tabulate
 from tournament.engine.tabulated import Tabulated
 from tournament.pig.questions import COIN, COLUMNS, GAME, NEW_TURNS
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, has_ceiling
 
 MAX_DECISIONS = 200_000
 
@@ -81,6 +81,9 @@ def _sparring_partner(rules: Rules) -> Sampler:
     chances = np.zeros(goal, np.float32)
     chances[loss_per_gain < 1.5] = 0.6
     chances[loss_per_gain < 0.8] = 0.97
+    chances[0] = 1  # It never passes.
     same_at_all_scores = np.zeros((goal, goal), np.uint32)
     player = LookupPlayer(same_at_all_scores, chances[np.newaxis])
-    return Tabulated(tabulate(player, rules, ()), rules).sampler
+    arguments = BOTH_SCORES if has_ceiling(rules) else ()
+    decisions = tabulate(ending_as_built_ins_do(player, rules), rules, arguments)
+    return Tabulated(decisions, rules).sampler

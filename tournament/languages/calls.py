@@ -5,6 +5,17 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from tournament.pig.entry import Entry
+from tournament.pig.rules import (
+    EQUAL_TURNS,
+    FIRST,
+    LAST_TURN,
+    Rules,
+    ceiling,
+    has_ceiling,
+    has_last_turns,
+    house_rules,
+    seats_differ,
+)
 
 MEANINGS = {
     "turn_total": "the points at stake in this turn",
@@ -12,6 +23,13 @@ MEANINGS = {
     "opponent_score": "the points that your opponent has banked",
     "rolls": "how many times you have rolled in this turn",
     "goal": "the score that wins",
+    "seat": "0 if you moved first in this game, 1 if second",
+}
+
+_ENDINGS = {
+    FIRST: "The first to bank the goal wins.",
+    EQUAL_TURNS: "Once somebody banks the goal, the round is finished, and the highest score wins.",
+    LAST_TURN: "Once somebody banks the goal, the rest get one more turn. The highest score wins.",
 }
 
 
@@ -29,6 +47,31 @@ class SimpleRule(NamedTuple):
 
 def meanings_of(arguments: Collection[str]) -> dict[str, str]:
     return {name: meaning for name, meaning in MEANINGS.items() if name in arguments}
+
+
+def usual_meanings(rules: Rules) -> dict[str, str]:
+    """A beginner need not hear of the seat, unless the rules make it matter."""
+    return meanings_of([name for name in MEANINGS if name != "seat" or seats_differ(rules)])
+
+
+def rules_in_words(rules: Rules) -> list[str]:
+    """Say, a sentence to a line, when a strategy is asked and how the game ends."""
+    if not house_rules(rules):
+        return ["Your first roll is automatic, and so is holding once that wins the game."]
+    lines = [f"The game is {rules}.", _ENDINGS[rules.ending]]
+    if has_last_turns(rules):
+        lines.append("So if opponent_score is at least the goal, this turn is your last.")
+    if rules.auto_roll:
+        lines.append("Your first roll is automatic.")
+    else:
+        lines.append("You are asked before your first roll too. Holding then passes the turn.")
+    if rules.auto_hold:
+        lines.append("Holding is automatic only once that is sure to win the game.")
+    else:
+        lines.append("Holding is never automatic: points count only once you hold.")
+    if has_ceiling(rules):
+        lines.append(f"A roll that takes score + turn_total past {ceiling(rules)} loses the turn.")
+    return lines
 
 
 def signature_for(entry: Entry) -> Signature:

@@ -14,6 +14,7 @@ from tournament.engine.player import Positions
 from tournament.languages.observations import Observations, Offers, Proof
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
+from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.processes.watchdog import Pace
 from tournament.submissions.file_types import Traits
@@ -131,7 +132,7 @@ class Language(Protocol):
     def definition(self, entry: Entry | None) -> str:
         """A regular expression that finds where a text seems to define a strategy."""
 
-    def starter(self, name: str, entry: Entry | None) -> Starter:
+    def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
         """A first strategy, for a beginner to edit."""
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:

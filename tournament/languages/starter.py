@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tournament.languages.registry import file_types, language_of
 from tournament.pig.entry import Entry
+from tournament.pig.rules import Rules
 from tournament.submissions.search import LOCAL_FOLDER
 from tournament.submissions.sources import spelling
 from tournament.support.errors import TournamentError, UsageError
@@ -12,7 +13,7 @@ from tournament.support.errors import TournamentError, UsageError
 _VALID_NAME = re.compile(r"[^\W_][\w -]{0,99}")
 
 
-def write_starter(typed: str, entry: Entry | None = None) -> Path:
+def write_starter(typed: str, entry: Entry | None, rules: Rules) -> Path:
     """`typed` is a name, perhaps with the folder before it, or a language's ending after it."""
     name = file_types().without_ending(re.sub(rf"^{LOCAL_FOLDER}[/\\]", "", typed))
     if not _VALID_NAME.fullmatch(name):
@@ -21,7 +22,7 @@ def write_starter(typed: str, entry: Entry | None = None) -> Path:
             f"letter or a digit. {typed!r} does not."
         )
     language = language_of(typed)
-    starter = language.starter(name, entry)
+    starter = language.starter(name, entry, rules)
     path = Path(LOCAL_FOLDER, starter.stem + language.endings[0])
     _check_name_is_free(path)
     try:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import wraps
 from typing import Any, ParamSpec, TypedDict, TypeVar, get_args
 
-from tournament.options.options import RULE_NAMES, Options, make_options
+from tournament.options.options import RULE_NAMES, Options, make_options, mention_assumed_rules
 from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import Array, Strategy
@@ -29,6 +29,9 @@ class Loading(TypedDict, total=False):
     goal: int
     sides: int | None
     variant: str | Variant
+    auto_hold: bool
+    auto_roll: bool
+    ending: str
     entry: str | None
     timeout: float
     memory: int
@@ -56,7 +59,9 @@ def options_from(keywords: Loading, players: int = 2, **more_choices: Any) -> Op
     classpath = keywords.get("classpath")
     if classpath:
         choices["classpath"] = os.fspath(classpath)
-    return make_options(**choices)
+    options = make_options(**choices)
+    mention_assumed_rules(options, chosen=keywords)
+    return options
 
 
 def _variant(variant: str | Variant) -> str | Variant:

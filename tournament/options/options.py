@@ -1,6 +1,7 @@
 """Everything that can be chosen about a run, checked once for the command line and for Python."""
 
 import math
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import PurePath
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
 from tournament.processes.limits import MEMORY, PATIENCE, TIMEOUT, Limits
-from tournament.support.errors import UsageError, flag, whole_number
+from tournament.support.console import log
+from tournament.support.errors import UsageError, flag, switch, whole_number
 from tournament.support.seeds import seed_or_random
 from tournament.support.text import listed
 
@@ -139,6 +141,28 @@ def make_options(*, seed: int | None = None, sandbox: bool = False, **choices: A
         sandbox=sandbox,
         **others,
     )
+
+
+def mention_assumed_rules(options: Options, chosen: Collection[str]) -> None:
+    """An entry means somebody else's game, whose rules may not be ours. Say so, unless `chosen`."""
+    if options.entry and "auto_hold" not in chosen and "auto_roll" not in chosen:
+        log.warning(
+            "two rules were assumed, which the game that these strategies were written for may "
+            "not have: a player holds unasked once that wins, and makes a turn's first roll "
+            "unasked. Change them with %s and %s, or keep them with %s and %s.",
+            *(switch(name, on) for on in (False, True) for name in ("auto-hold", "auto-roll")),
+        )
+
+
+def as_flags(choices: Mapping[str, object]) -> list[str]:
+    """Return the words that give these options on a command line."""
+    words = []
+    for name, value in choices.items():
+        key = name.replace("_", "-")
+        words.append(f"--no-{key}" if value is False else f"--{key}")
+        if not isinstance(value, bool):
+            words.append(str(value).removesuffix(".0"))
+    return words
 
 
 def check_ranking(measure: str, rules: Rules) -> None:

@@ -17,6 +17,7 @@ ARGUMENTS = (
     "opponent_scores",
     "history",
     "rng",
+    "seat",
 )
 # A strategy that takes one of these depends on more than the position, so it must play live.
 LIVE_ARGUMENTS = ("history", "rng")
@@ -35,7 +36,7 @@ _SYNONYMS = {
 
 def unsolvable(arguments: Collection[str], players: int) -> list[str]:
     """List those of a strategy's `arguments` that no table over two scores can stand for."""
-    live = LIVE_ARGUMENTS if players == 2 else ("opponent_scores", *LIVE_ARGUMENTS)
+    live = LIVE_ARGUMENTS if players == 2 else ("opponent_scores", "seat", *LIVE_ARGUMENTS)
     return [name for name in live if name in arguments]
 
 

@@ -76,9 +76,16 @@ class Game:
 
     @property
     def has_choice(self) -> bool:
-        """Whether a strategy is asked. Its first roll is automatic, and so is a winning hold."""
+        """Whether a strategy is asked. Its first roll may be automatic, and a winning hold too."""
+        if self.rolls == 0:
+            return not self.rules.auto_roll
         score_if_held = self.scores[self.mover] + self.turn_total
-        return self.turn_total > 0 and score_if_held < self._end.automatic_hold
+        return score_if_held < self._end.holds_unasked_at(self.mover, self.opponent_scores)
+
+    @property
+    def is_closing(self) -> bool:
+        """Whether somebody has banked the goal, so that any turn now is its player's last."""
+        return self._length is not None
 
     @property
     def is_over(self) -> bool:
@@ -88,16 +95,17 @@ class Game:
     @property
     def is_stopped(self) -> bool:
         """Whether it has reached the turn limit instead. People may play on past that."""
-        return not self.is_over and len(self.banked) >= self._end.turn_limit
+        return not self.is_closing and len(self.banked) >= self._end.turn_limit
 
     @property
-    def winner(self) -> int | None:
-        """The seat that has won, or None if none has."""
-        return self._end.winner(self.scores) if self.is_over else None
+    def winners(self) -> list[int]:
+        """The seat that has won, or those that have tied. There are none until it is over."""
+        return self._end.winners(self.scores) if self.is_over else []
 
     def roll(self, outcome: int) -> None:
         """Apply a roll, whose outcome is some points, LOSE_TURN or LOSE_ALL."""
-        if outcome > 0:
+        score_if_held = self.scores[self.mover] + self.turn_total + outcome
+        if outcome > 0 and score_if_held <= self._end.ceiling:
             self.rolls += 1
             self.turn_total += outcome
             return

@@ -3,7 +3,7 @@
 from array import array
 from dataclasses import dataclass, field
 
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, opponent_limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -11,13 +11,19 @@ class Policy:
     """Where to hold, as a few patterns that many pairs of scores share."""
 
     rules: Rules
-    _index: "array[int]" = field(repr=False)  # Which pattern applies at score * goal + opponent's.
+    _index: "array[int]" = field(repr=False)  # Which pattern applies, laid out as in Decisions.
     _patterns: list[int] = field(repr=False)  # Bit n is set if it holds at a turn total of n.
 
 
-def hold_pattern(policy: Policy, score: int, opponent_score: int) -> int:
+def hold_pattern(policy: Policy, score: int, opponent_score: int, seat: int = 0) -> int:
     """Return the pattern at these scores: bit n is set if it holds at a turn total of n."""
-    return policy._patterns[policy._index[score * policy.rules.goal + opponent_score]]
+    row = seat_offset(policy) * seat + score
+    return policy._patterns[policy._index[row * opponent_limit(policy.rules) + opponent_score]]
+
+
+def seat_offset(policy: Policy) -> int:
+    """Return the row of the index at which the second seat's start. It is 0 if they are shared."""
+    return len(policy._index) // opponent_limit(policy.rules) - policy.rules.goal
 
 
 def patterns_of(policy: Policy) -> tuple["array[int]", list[int]]:

@@ -8,7 +8,8 @@ OPPONENT_SCORE = 3  # The highest, if there are several.
 ROLLS = 4
 NEW_TURNS = 5  # How many turns have ended since this player was last asked in this game.
 COIN = 6  # If not 0, the rows are all one turn, which goes on for as long as `rolls_on` says so.
-COLUMNS = 7
+SEAT = 7  # 0 for whoever moved first.
+COLUMNS = 8
 
 # The column behind each argument that a strategy may name.
 BY_NAME = {
@@ -16,6 +17,7 @@ BY_NAME = {
     "score": SCORE,
     "opponent_score": OPPONENT_SCORE,
     "rolls": ROLLS,
+    "seat": SEAT,
 }
 
 # A finished turn travels as points * SEATS + player, where player 0 is the one who is asked.

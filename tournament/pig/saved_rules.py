@@ -15,6 +15,9 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
             "goal": rules.goal,
             "sides": rules.sides,
             "players": rules.players,
+            "auto_hold": rules.auto_hold,
+            "auto_roll": rules.auto_roll,
+            "ending": rules.ending,
         },
         "roll": {
             "points": {str(points): chance for points, chance in roll.points.items()},
@@ -25,14 +28,12 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
 
 
 def rules_from_json(saved: Mapping[str, Any]) -> Rules:
+    """Read rules. Any that an older run does not have take their defaults."""
     rules, roll = saved["rules"], saved["roll"]
     if rules["sides"] is not None:  # It is ordinary Pig, whose sides say everything.
         return Rules(**rules)
-    return Rules(
-        goal=rules["goal"],
-        variant=_variant_from_json(str(rules["variant"]), roll),
-        players=rules.get("players", 2),  # The oldest saved runs do not say.
-    )
+    variant = _variant_from_json(str(rules["variant"]), roll)
+    return Rules(**{**rules, "goal": rules["goal"], "variant": variant})
 
 
 def _variant_from_json(name: str, roll: Mapping[str, Any]) -> Variant:

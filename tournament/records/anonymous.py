@@ -44,6 +44,7 @@ def anonymised(run: Results, *, keep_decisions: bool = False) -> Results:
         rules=run.rules,
         seed=0,
         turn_limit=run.turn_limit,
+        format=run.format,
         baseline=baseline,
         entrants=[_entrant(alias, entrants[alias], keep_decisions) for alias in in_order],
         standings=standings,

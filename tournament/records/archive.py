@@ -12,11 +12,19 @@ from typing import Any
 import numpy as np
 
 from tournament.pig.decisions import Decisions
+from tournament.pig.rules import Rules, house_rules, opponent_limit
 from tournament.support.errors import TournamentError
 from tournament.support.files import write_archive
 
 # The arrays of a `Decisions`, each with the code for the type of its items.
 _TYPE_CODES = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes": "H"}
+
+
+def format_for(rules: Rules, decisions: Iterable[Decisions]) -> int:
+    """Return the oldest format that can hold a run. The first knows no house rules or layers."""
+    if house_rules(rules) or any(each.layers > 1 for each in decisions):
+        return 2
+    return 1
 
 
 def save_decisions(by_digest: Mapping[str, Decisions], path: Path) -> None:
@@ -31,9 +39,10 @@ def save_decisions(by_digest: Mapping[str, Decisions], path: Path) -> None:
 class SavedDecisions(Mapping[str, Decisions]):
     """A saved run's decisions by digest. The file is not read until some are asked for."""
 
-    def __init__(self, path: Path, goal: int, digests: Iterable[str]) -> None:
+    def __init__(self, path: Path, rules: Rules, digests: Iterable[str]) -> None:
         self._path = path
-        self._goal = goal
+        self._goal = rules.goal
+        self._width = opponent_limit(rules)
         self._digests = list(dict.fromkeys(digests))
 
     def __iter__(self) -> Iterator[str]:
@@ -51,7 +60,8 @@ class SavedDecisions(Mapping[str, Decisions]):
         except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
             raise damaged from None
         # Kernels do not check their bounds, so they must never see damaged decisions.
-        if decisions.digest != digest or len(decisions.index) != self._goal**2:
+        layers = len(decisions.index) / (self._goal * self._width)
+        if decisions.digest != digest or layers not in (1, 2):
             raise damaged
         return decisions
 
@@ -60,7 +70,7 @@ class SavedDecisions(Mapping[str, Decisions]):
         for name, code in _TYPE_CODES.items():
             saved = self._archive[f"{digest}.{name}"]
             arrays[name] = array(code, saved.astype(code).tobytes())
-        return Decisions(self._goal, **arrays)
+        return Decisions(self._goal, self._width, **arrays)
 
     @cached_property
     def _archive(self) -> np.lib.npyio.NpzFile:

@@ -72,7 +72,8 @@ def _results_from(saved: RunFile, decisions_path: Path) -> Results:
         pairings=frame_of(saved.pairings, Pairing),
         rejections=[rejection_from(row) for row in saved.rejected],
         notices=[notice_from(row) for row in saved.warnings],
-        decisions=SavedDecisions(decisions_path, rules.goal, digests),
+        decisions=SavedDecisions(decisions_path, rules, digests),
+        format=saved.format,
         missing=[
             student_from(row, f"missing {number}") for number, row in enumerate(saved.missing)
         ],

@@ -39,6 +39,7 @@ class Results:
     rejections: list[Rejection]
     notices: list[Notice]
     decisions: Mapping[str, Decisions]  # By digest.
+    format: int = 1  # That of its files.
     missing: Sequence[Student] = ()  # On the roster, with no submission.
     rank_by: str = RANKINGS[0]
     built_in: Sequence[str] = ()  # The names of the entrants that are built-ins.

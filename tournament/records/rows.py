@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from msgspec import Meta, Struct
 
-FORMAT = 1
+FORMAT = 2  # The newest. A run is saved in the oldest that can hold it.
 
 Rate = Annotated[float, Meta(ge=0, le=1)]
 
@@ -139,6 +139,7 @@ class LiveMistakesRow(TypedDict):
 class RunFile(Struct):
     """The whole of run.json."""
 
+    format: int
     version: str
     command: str
     rules: dict[str, Any]  # This and the roll are read by pig/saved_rules.py.

@@ -12,7 +12,7 @@ from tournament.pig.saved_rules import rules_to_json
 from tournament.records.archive import save_decisions
 from tournament.records.folders import DECISIONS_FILE, RUN_FILE, STANDINGS_FILE
 from tournament.records.results import Results
-from tournament.records.rows import FORMAT, Pairing, SavedEntrant, Standing, TableResult
+from tournament.records.rows import Pairing, SavedEntrant, Standing, TableResult
 from tournament.records.said import mistake_row, student_row
 from tournament.support.files import replacing
 from tournament.support.spreadsheets import to_csv
@@ -56,7 +56,7 @@ def as_json(run: Results) -> Iterator[str]:
 
 def _header(run: Results) -> dict[str, object]:
     return {
-        "format": FORMAT,
+        "format": run.format,
         "version": run.version,
         "command": run.command,
         **rules_to_json(run.rules),

@@ -7,7 +7,8 @@ from tournament.analysis.explain import Explained
 from tournament.analysis.solving import Solved
 from tournament.analysis.thresholds import NEVER_HOLDS
 from tournament.analysis.tune import Tuning
-from tournament.pig.rules import turn_limit
+from tournament.engine.ndarrays import Floats
+from tournament.pig.rules import has_last_turns, house_rules, turn_limit
 from tournament.reports.output import Block, Items, Line, Output, Table, rate_with_margin
 from tournament.support.text import command_line, counted
 
@@ -26,6 +27,8 @@ def check_output(checked: Checked) -> Output:
 
 def _check_blocks(checked: Checked) -> list[Block]:
     blocks: list[Block] = []
+    if house_rules(checked.rules):
+        blocks.append(str(checked.rules))
     if checked.rows:
         headers = ["Strategy", "Verdict", f"Win rate vs {checked.baseline}"]
         rows = [
@@ -58,24 +61,31 @@ def solve_output(solved: Solved) -> Output:
 
 
 def _where_it_holds(solved: Solved) -> list[Block]:
-    if (solved.thresholds[:, solved.opponent_scores] == NEVER_HOLDS).all():
+    by_seat = [solved.thresholds, solved.thresholds_in(seat=1)]
+    if all((seat[:, solved.opponent_scores] == NEVER_HOLDS).all() for seat in by_seat):
         return [f"Against {solved.against or 'optimal play'}, it never holds short of the goal."]
+    first, second = (_at_round_scores(solved, thresholds) for thresholds in by_seat)
+    tables: list[Block] = [first]
+    if solved.depends_on_seat:
+        tables = ["Moving first:", first, "Moving second:", second]
+    if has_last_turns(solved.solution.policy.rules):
+        tables.append("In a last turn it rolls until it leads, or takes a tie if that is better.")
     return [
         "The turn total at which it first holds, by its own score (rows) and the opponent's "
         '(columns). "-" means that it rolls for the goal.',
-        _thresholds_at_round_scores(solved),
+        *tables,
         "This is a summary: at some scores it rolls again at a higher turn total. "
         "--output FILE writes every decision as a strategy file.",
     ]
 
 
-def _thresholds_at_round_scores(solved: Solved) -> Table:
+def _at_round_scores(solved: Solved, all_thresholds: Floats) -> Table:
     goal = solved.solution.policy.rules.goal
     scores = range(0, goal, math.ceil(goal / SCORES_SHOWN))
     opponent_scores = sorted({_nearest(solved.opponent_scores, score) for score in scores})
     rows = []
     for score in scores:
-        thresholds = solved.thresholds[score, opponent_scores]
+        thresholds = all_thresholds[score, opponent_scores]
         cells = ["-" if total == NEVER_HOLDS else f"{total:.0f}" for total in thresholds]
         rows.append([str(score), *cells])
     return Table(["Score", *map(str, opponent_scores)], rows, left=())

@@ -53,7 +53,8 @@ def save(figure: Figure, path: Path) -> None:
 
 def policy_chart(solved: "Solved") -> Figure:
     """Draw the turn total at which a solution first holds, at each pair of scores."""
-    figure, [axes] = _figure(solved.title, height=5.6)
+    title = f"{solved.title}, moving first" if solved.depends_on_seat else solved.title
+    figure, [axes] = _figure(title, height=5.6)
     top = _top_of_hold_scale(solved.thresholds)
     # Only a turn that never holds is drawn above the scale, where it has a colour of its own.
     drawn = np.where(np.isinf(solved.thresholds), 2 * top, np.minimum(solved.thresholds, top))

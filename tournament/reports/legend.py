@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tournament.messages.analyses import OptimalIsForTwo
+from tournament.pig.rules import has_last_turns
 from tournament.records.results import Results, is_sample
 from tournament.records.summary import (
     FOR_TWO,
@@ -57,6 +58,7 @@ def notes_for_a_terminal(run: Results) -> list[str]:
         about_win_rate.append(_margin_meaning(run))
     if shows_simulated(run):
         about_win_rate.append("Simulated is the same rate in the games that were played.")
+    about_win_rate += _about_ties(run)
     return [
         " ".join(about_win_rate),
         *(note.text for note in _about_other_columns(run)),
@@ -75,10 +77,15 @@ def notes_for_a_page(run: Results) -> list[Note]:
     return [
         Note(_win_rate_meaning(run), "win_rate"),
         Note(precision),
+        *map(Note, _about_ties(run)),
         *_about_other_columns(run),
         *map(Note, _about_the_ranking(run)),
         *map(Note, _about_marks(run)),
     ]
+
+
+def _about_ties(run: Results) -> list[str]:
+    return ["A tied game is shared equally."] if has_last_turns(run.rules) else []
 
 
 def _has_margins(run: Results) -> bool:

@@ -19,7 +19,8 @@ class HoldMaps:
     at the goal. At scores that the strategy never has, it is negative, and only for the eye.
     """
 
-    def __init__(self, optimal: Decisions) -> None:
+    def __init__(self, optimal: Decisions, *, is_partial: bool = False) -> None:
+        self.is_partial = is_partial  # Whether a strategy may have choices that no map shows.
         self.goal = optimal.goal
         self.step = math.ceil(self.goal / MAX_CELLS)  # Between the scores that are drawn.
         self._points_to_goal = np.arange(self.goal, 0, -1)[:, np.newaxis]

@@ -9,7 +9,7 @@ from tournament.analysis.habits import Habits
 from tournament.engine.mistakes import Mistake
 from tournament.engine.optimal import solve
 from tournament.engine.tabulated import Tabulated
-from tournament.pig.rules import for_two
+from tournament.pig.rules import for_two, has_last_turns
 from tournament.records.frames import rows_of
 from tournament.records.results import Results, digests_for_two, is_sample
 from tournament.records.rows import TableResult
@@ -46,7 +46,7 @@ class Plays:
 
 def _hold_maps(run: Results) -> HoldMaps | None:
     try:
-        return HoldMaps(solve(run.rules).everywhere)
+        return HoldMaps(solve(run.rules).everywhere, is_partial=run.format > 1)
     except TournamentError:
         return None
 
@@ -142,6 +142,8 @@ def _twins_of(name: str, group: list[str]) -> Twins:
 def games_stopped(run: Results) -> Counter[str]:
     """Count, by name, the games of pairings that were stopped at the turn limit."""
     stopped: Counter[str] = Counter()
+    if has_last_turns(run.rules):  # Its draws include ties, so only the run's warnings can tell.
+        return stopped
     with_draws = run.pairings[run.pairings.draws > 0]
     for a, b, draws in zip(with_draws.a, with_draws.b, with_draws.draws, strict=True):
         stopped[a] += draws

@@ -42,6 +42,7 @@ class PairingRow(WinRate):
     exact_second: float
     live_first: float
     live_second: float
+    stopped: int  # The draws that were not ties. run.json leaves this out.
 
 
 Measure = TypeVar("Measure", bound=WinRate)
@@ -60,8 +61,8 @@ def against(
     outcome = play_pairings(schedule, Threads(options, pool), quiet=quiet)
     rows = _rows_of(outcome.pairings)
     for row in rows:
-        if row["margin"] and row["draws"]:
-            stopped = f"{row['draws']:,} of {row['games']:,} live games"
+        if row["margin"] and row["stopped"]:
+            stopped = f"{row['stopped']:,} of {row['games']:,} live games"
             log.warning("%s: %s reached the turn limit, and count half.", row["a"], stopped)
     return _for_each_entrant(entrants, {row["a"]: row for row in rows}, outcome.failed)
 

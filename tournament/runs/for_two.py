@@ -10,7 +10,7 @@ from tournament.entrants.notices import Rejection
 from tournament.messages.live import NamedAsLive, TooSlowToTabulate
 from tournament.messages.message import Message
 from tournament.options.options import Options
-from tournament.pig.rules import for_two
+from tournament.pig.rules import for_two, has_last_turns
 from tournament.processes.pool import Pool
 from tournament.runs.pairing_rates import PairingsOutcome, play_pairings
 from tournament.runs.pairing_schedule import PairingSchedule
@@ -27,10 +27,11 @@ def against_optimal(
     """In the outcome, those that `lasted` are as they play between two."""
     options = replace(options, rules=for_two(options.rules))
     workers = Threads(options, pool)
+    has_same_turns = not has_last_turns(options.rules)  # Who moves last depends on the table.
     verdicts = []
     candidates = []
     for verdict in entrants:
-        if verdict.tabulated and not _can_count_players(verdict):
+        if verdict.tabulated and has_same_turns and not _can_count_players(verdict):
             tabulated = Tabulated(verdict.tabulated.decisions, options.rules)
             verdicts.append(replace(verdict, tabulated=tabulated))
         elif optimal:

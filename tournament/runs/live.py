@@ -117,6 +117,7 @@ def _sums_of(ended: Games, scores: Floats, scorer: Scorer) -> Records:
     sums["games"] = len(pair_means)
     sums["wins"] = (ended.winners == 0).reshape(-1, 2).sum(axis=0)
     sums["stopped"] = ended.stopped.reshape(-1, 2).sum(axis=0)
+    sums["tied"] = ended.tied.reshape(-1, 2).sum(axis=0)
     sums["scores"] = [_sum(first), _sum(second)]
     sums["squares"] = _sum(pair_means**2)
     sums["load_squares"] = _sum(pair_means) ** 2 / len(pair_means)

@@ -14,10 +14,11 @@ from tournament.messages.run_warnings import (
     StoppedAtTables,
     StoppedInPairing,
 )
-from tournament.options.options import Options
+from tournament.options.options import Options, as_flags
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import turn_limit
 from tournament.processes.pool import Pool
+from tournament.records.archive import format_for
 from tournament.records.checkpoint import is_live_by_speed
 from tournament.records.results import Results
 from tournament.records.rows import LoadedWith, SavedEntrant
@@ -44,6 +45,7 @@ class Outcome(NamedTuple):
 def results_of(outcome: Outcome, command: str, options: Options, pool: Pool) -> Results:
     field = outcome.field
     pairings = pd.DataFrame(outcome.for_two.pairings)
+    decisions = _decisions_by_digest([*field.players, *outcome.for_two.lasted])
     results = Results(
         version=__version__,
         command=command,
@@ -53,11 +55,12 @@ def results_of(outcome: Outcome, command: str, options: Options, pool: Pool) -> 
         baseline=field.baseline.name if field.baseline else None,
         entrants=_saved_entrants(outcome),
         standings=_standings(outcome, pairings),
-        pairings=pairings,
+        pairings=pairings.drop(columns="stopped"),
         rejections=field.rejected,
         notices=_notices(outcome, pairings, options, pool),
         missing=field.missing,
-        decisions=_decisions_by_digest([*field.players, *outcome.for_two.lasted]),
+        decisions=decisions,
+        format=format_for(options.rules, decisions.values()),
         built_in=[player.name for player in field.players if player.entrant.source.is_built_in],
         live_mistakes=outcome.for_two.mistakes,
         loaded_with=LoadedWith(
@@ -85,11 +88,7 @@ def command_to_repeat(
     too_slow = [player.name for player in field.players if is_live_by_speed(player)]
     for name in dict.fromkeys([*options.live, *too_slow]):
         words += ["--live", name]
-    for name, value in options.that_matter().items():
-        words.append(f"--{name}")
-        if value is not True:
-            words.append(str(value).removesuffix(".0"))
-    return command_line(*words)
+    return command_line(*words, *as_flags(options.that_matter()))
 
 
 def _standings(outcome: Outcome, pairings: pd.DataFrame) -> pd.DataFrame:
@@ -166,14 +165,14 @@ def stopped_in_pairings(
     pairings: pd.DataFrame, players: dict[str, Verdict], limit: int
 ) -> list[Notice]:
     """Warn of each pairing with stopped games. If there are many, the last counts the rest."""
-    stopped = pairings[pairings.draws > 0]
+    stopped = pairings[pairings.stopped > 0]
     named = stopped[:MAX_STOPPED_PAIRINGS].to_dict("records")
     notices = []
     for row in named:
         warning = StoppedInPairing(
             opponent=row["b"],
             opponent_is_built_in=players[row["b"]].entrant.source.is_built_in,
-            stopped=row["draws"],
+            stopped=row["stopped"],
             games=row["games"],
             turn_limit=limit,
             is_exact=row["margin"] == 0,

@@ -47,7 +47,7 @@ class SolvablePairingsBatch:
         sums["games"] = games
         sums["finished"] = (self.blocks + 1) * size >= self.games
 
-        scores, wins, stopped = sums["scores"], sums["wins"], sums["stopped"]
+        scores, wins, stopped, tied = sums["scores"], sums["wins"], sums["stopped"], sums["tied"]
         buffer = values_buffer(rules)
         plan = zip(self.sides.tolist(), self.blocks.tolist(), games.tolist(), strict=True)
         for row, (numbers, block, block_games) in enumerate(plan):
@@ -57,21 +57,22 @@ class SolvablePairingsBatch:
             if block == 0:
                 scores[row] = exact_rates(one.tabulated.turns, other.tabulated.turns, rules, buffer)
             if block_games:
-                wins[row], stopped[row] = _simulate(one, other, block, block_games, options.seed)
+                simulated = _simulate(one, other, block, block_games, options.seed)
+                wins[row], stopped[row], tied[row] = simulated
         return Totals(sums)
 
 
 def _simulate(
     one: Verdict, other: Verdict, block: int, games: int, seed: int
-) -> tuple[BySeat, BySeat]:
-    """Play so many games from each seat. Returns the wins of `one`, and the stopped games."""
+) -> tuple[BySeat, BySeat, BySeat]:
+    """Play so many games from each seat. Returns the games that `one` won, stopped and tied."""
     assert one.tabulated and other.tabulated
     first_seed = derive_seed(seed, one.key, other.key, block, 0)
     second_seed = derive_seed(seed, one.key, other.key, block, 1)
-    wins_first, stopped_first = one.tabulated.play_first(other.tabulated, games, first_seed)
-    losses_second, stopped_second = other.tabulated.play_first(one.tabulated, games, second_seed)
-    wins_second = games - losses_second - stopped_second
-    return (wins_first, wins_second), (stopped_first, stopped_second)
+    first = one.tabulated.play_first(other.tabulated, games, first_seed)
+    second = other.tabulated.play_first(one.tabulated, games, second_seed)
+    wins_second = games - second.wins - second.stopped - second.tied
+    return (first.wins, wins_second), (first.stopped, second.stopped), (first.tied, second.tied)
 
 
 @dataclass(frozen=True)
@@ -95,14 +96,14 @@ class LivePairingBatch:
         one, other = self.players
         sides = players[one], players[other]
         pairing = LivePairing(sides, self.opponents, options, self.stopping, self.is_judged)
-        goal = options.rules.goal
-        summarise = partial(tally, goal=goal) if self.is_judged else None
+        rules = options.rules
+        summarise = partial(tally, rules=rules) if self.is_judged else None
         played = pairing.play(pool, self.blocks, self.earlier, summarise)
 
         totals = Totals(played.sums)
         for side, warnings in played.warnings.items():
             totals.warn(self.players[side], warnings)
         if self.is_judged:
-            mistakes, _ = mistakes_in(played.summaries, goal, dependence_of(pairing.live))
+            mistakes, _ = mistakes_in(played.summaries, rules, dependence_of(pairing.live))
             totals.mistakes[one] = mistakes
         return totals

@@ -62,9 +62,10 @@ def pairing_columns(schedule: PairingSchedule, totals: Totals, pairings: Integer
 
     # These are at [pairing, seat]. When side 0 moves first, side 1 moves second.
     is_swapped = schedule.is_swapped[pairings, None]
-    losses = games_per_seat[:, None] - sums["wins"] - sums["stopped"]
+    draws = sums["stopped"] + sums["tied"]
+    losses = games_per_seat[:, None] - sums["wins"] - draws
     wins = np.where(is_swapped, losses[:, ::-1], sums["wins"])
-    stopped = np.where(is_swapped, sums["stopped"][:, ::-1], sums["stopped"])
+    draws = np.where(is_swapped, draws[:, ::-1], draws)
     rates = _rates_of_side_0(sums, is_live)
     rates = np.where(is_swapped, 1 - rates[:, ::-1], rates)
     exact_rates = np.where(is_live[:, None], np.nan, rates)
@@ -82,14 +83,15 @@ def pairing_columns(schedule: PairingSchedule, totals: Totals, pairings: Integer
         "margin": margins,
         "games": 2 * games_per_seat,
         "wins": wins.sum(axis=1),
-        "draws": stopped.sum(axis=1),
+        "draws": draws.sum(axis=1),
         "games_first": games_per_seat,
         "wins_first": wins[:, FIRST],
-        "draws_first": stopped[:, FIRST],
+        "draws_first": draws[:, FIRST],
         "exact_first": exact_rates[:, FIRST],
         "exact_second": exact_rates[:, SECOND],
         "live_first": live_rates[:, FIRST],
         "live_second": live_rates[:, SECOND],
+        "stopped": sums["stopped"].sum(axis=1),  # It is for warnings, and is not saved.
     }
 
 

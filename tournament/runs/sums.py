@@ -14,6 +14,7 @@ PAIRING_SUMS = np.dtype(
         ("games", np.int64),  # From each seat.
         ("wins", np.int64, 2),
         ("stopped", np.int64, 2),  # Games that reached the turn limit.
+        ("tied", np.int64, 2),
         ("scores", np.float64, 2),  # The sum of its games' scores if live, or else its exact rates.
         ("squares", np.float64),  # These two are as margin_of_live_play takes them.
         ("load_squares", np.float64),
@@ -31,8 +32,8 @@ def group_sums(seats: int) -> np.dtype[np.void]:
             ("blocks", np.int64),
             ("games", np.int64),
             ("stopped", np.int64),
-            # At [side, seat]. A game is worth `seats` shares, so a stopped one gives each side one.
-            ("shares", np.int64, (seats, seats)),
+            # At [side, seat]. A game is worth `seats` shares, which a tie or a stop divides.
+            ("shares", np.float64, (seats, seats)),
             ("exact", np.float64, (seats, seats)),
             ("load_squares", np.float64, seats),  # As margin_of_live_play takes them.
         ]

@@ -10,7 +10,7 @@ from tournament.engine.exact_three import exact_rates_of_three
 from tournament.engine.ndarrays import Floats, Integers, Records
 from tournament.engine.referee import Games
 from tournament.engine.seatings import by_side
-from tournament.engine.simulate import simulate_seatings
+from tournament.engine.simulate import AtSeatings, simulate_seatings
 from tournament.entrants.entrant import Verdict
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
@@ -58,12 +58,13 @@ class SolvableTablesBatch:
         rules = options.rules
         strategies = [verdict.tabulated for verdict in sides if verdict.tabulated]
         games_per_seating = group.games_in(block) // len(self.seatings)
-        wins = np.zeros_like(self.seatings)
+        ended = AtSeatings.before_play(self.seatings)
         if games_per_seating:
             samplers = [strategy.sampler for strategy in strategies]
             seed = _seed(group, block, sides, options)
-            wins = simulate_seatings(samplers, self.seatings, rules, games_per_seating, seed)
-        sums = _sums_of(self.seatings, wins, stopped=games_per_seating - wins.sum(axis=1))
+            ended = simulate_seatings(samplers, self.seatings, rules, games_per_seating, seed)
+        stopped = games_per_seating - ended.wins.sum(axis=1) - ended.tied
+        sums = _sums_of(self.seatings, ended, stopped)
         if group.is_solved and block == 0:
             sums["exact"] = exact_rates_of_three([strategy.turns for strategy in strategies], rules)
         return sums
@@ -117,14 +118,18 @@ def _ignore_answers(side: int, rows: Integers, chances: Floats) -> None:
 def _sums_of_live_games(ended: Games, seatings: Integers) -> Records:
     seating_of_each_game = seatings[np.arange(len(ended)) % len(seatings)]
     wins = seating_of_each_game == ended.winners[:, None]
-    return _sums_of(seating_of_each_game, wins.astype(np.int64), ended.stopped.astype(np.int64))
+    scores = np.take_along_axis(ended.scores, seating_of_each_game, axis=1)
+    leads = scores == scores.max(axis=1, keepdims=True)
+    tie_shares = np.where(ended.tied[:, None], leads / leads.sum(axis=1, keepdims=True), 0)
+    each_game = AtSeatings(wins.astype(np.int64), tie_shares, ended.tied.astype(np.int64))
+    return _sums_of(seating_of_each_game, each_game, ended.stopped.astype(np.int64))
 
 
-def _sums_of(seatings: Integers, wins: Integers, stopped: Integers) -> Records:
-    """Add up one block, from its wins at [seating, seat] and its stopped games in each seating."""
+def _sums_of(seatings: Integers, ended: AtSeatings, stopped: Integers) -> Records:
+    """Add up one block, from how its games `ended` and how many were stopped in each seating."""
     seats = seatings.shape[1]
-    games = int(wins.sum() + stopped.sum())
-    shares = by_side(seatings, seats * wins.astype(np.int64) + stopped[:, None])
+    games = int(ended.wins.sum() + ended.tied.sum() + stopped.sum())
+    shares = by_side(seatings, seats * (ended.wins + ended.tie_shares) + stopped[:, None])
     sums = np.zeros((), group_sums(seats))
     sums["blocks"] = 1
     sums["games"] = games

@@ -11,8 +11,9 @@ import numpy as np
 from tournament.engine.margins import margin_of_live_play
 from tournament.engine.mistakes import Mistake, grouped, situations
 from tournament.engine.ndarrays import Floats, Integers
-from tournament.engine.regrets import EARLY, LATE
-from tournament.pig.questions import GAME, OPPONENT_SCORE, SCORE, TURN_TOTAL
+from tournament.engine.regrets import EARLY, LATE, grid_of
+from tournament.pig.questions import GAME, OPPONENT_SCORE, SCORE, SEAT, TURN_TOTAL
+from tournament.pig.rules import Rules, seats_differ, total_limit
 from tournament.runs.live import Watched
 
 HABITS = 2
@@ -33,9 +34,11 @@ class Tally(NamedTuple):
     losses: Losses
 
 
-def tally(block: Watched, goal: int) -> Tally:
-    descriptions, situation_at = situations(goal)
+def tally(block: Watched, rules: Rules) -> Tally:
+    descriptions, situation_at = situations(rules)
     score, opponent_score = block.rows[:, SCORE], block.rows[:, OPPONENT_SCORE]
+    if seats_differ(rules):  # The second seat has rows of its own.
+        score = score + block.rows[:, SEAT] * rules.goal
     habit = np.where(block.regrets > 0, EARLY, LATE)
     cost = abs(block.regrets)
 
@@ -47,12 +50,12 @@ def tally(block: Watched, goal: int) -> Tally:
     sums = np.array([total, (by_pair**2).sum(axis=0), total**2 / pairs])
 
     position = habit, score, opponent_score, block.rows[:, TURN_TOTAL]
-    flat = np.ravel_multi_index(position, (HABITS, goal, goal, goal))
+    flat = np.ravel_multi_index(position, (HABITS, *grid_of(rules), total_limit(rules)))
     return Tally(pairs, sums, _by_position(flat, cost))
 
 
 def mistakes_in(
-    tallies: Sequence[Tally], goal: int, dependence: int
+    tallies: Sequence[Tally], rules: Rules, dependence: int
 ) -> tuple[list[Mistake], Floats]:
     """Return the mistakes of all blocks, and their cost at [habit, score, opponent's score]."""
     pairs = sum(block.pairs for block in tallies)
@@ -62,16 +65,16 @@ def mistakes_in(
         np.concatenate([block.losses.positions for block in tallies]),
         np.concatenate([block.losses.lost for block in tallies]),
     )
-    costs = np.zeros((HABITS, goal, goal))
-    np.add.at(costs.reshape(-1), losses.positions // goal, losses.lost / pairs / 2)
-    worst, worst_turn_totals = _worst_of_each_turn(losses, goal)
-    return grouped(worst, worst_turn_totals, total / pairs, margins), costs
+    costs = np.zeros((HABITS, *grid_of(rules)))
+    np.add.at(costs.reshape(-1), losses.positions // total_limit(rules), losses.lost / pairs / 2)
+    worst, worst_turn_totals = _worst_of_each_turn(losses, rules)
+    return grouped(rules, worst, worst_turn_totals, total / pairs, margins), costs
 
 
-def _worst_of_each_turn(losses: Losses, goal: int) -> tuple[Floats, Integers]:
+def _worst_of_each_turn(losses: Losses, rules: Rules) -> tuple[Floats, Integers]:
     """Find, at [habit, score, opponent's score], the largest loss and its turn total."""
-    turns, turn_totals = np.divmod(losses.positions, goal)
-    worst = np.zeros((HABITS, goal, goal))
+    turns, turn_totals = np.divmod(losses.positions, total_limit(rules))
+    worst = np.zeros((HABITS, *grid_of(rules)))
     np.maximum.at(worst.reshape(-1), turns, losses.lost)
     is_worst = losses.lost == worst.flat[turns]
     worst_turn_totals = np.zeros(worst.shape, np.int64)

@@ -23,9 +23,9 @@ class Coach:
         self._solution = solve(rules)
         self._mistakes_by_seat: dict[int, list[_Mistake]] = {}
 
-    def hint(self, position: Position) -> str:
+    def hint(self, seat: int, position: Position) -> str:
         """Say what each choice would do to the chance to win."""
-        rolling, holding = self._chances(position)
+        rolling, holding = self._chances(seat, position)
         return (
             f"Hint: your chance to win is {percent(rolling, 1)} if you roll, "
             f"{percent(holding, 1)} if you stop."
@@ -33,7 +33,7 @@ class Coach:
 
     def judge(self, seat: int, position: Position, rolled: bool) -> None:
         """Note a human's choice, for the summary."""
-        rolling, holding = self._chances(position)
+        rolling, holding = self._chances(seat, position)
         if rolled:
             choice = "rolling"
             cost = holding - rolling
@@ -50,9 +50,11 @@ class Coach:
         by_seat = sorted(self._mistakes_by_seat.items())
         return "\n".join(_account(seat, mistakes) for seat, mistakes in by_seat)
 
-    def _chances(self, position: Position) -> tuple[float, float]:
+    def _chances(self, seat: int, position: Position) -> tuple[float, float]:
         """Return the chance to win after rolling, and after holding."""
-        rolling, holding = choice_values(self._solution, position.score, position.opponent_score)
+        rolling, holding = choice_values(
+            self._solution, position.score, position.opponent_score, seat
+        )
         turn_total = min(position.turn_total, len(rolling) - 1)  # A human may roll past the goal.
         return rolling[turn_total], holding[turn_total]
 

@@ -74,15 +74,17 @@ def _play_turn(game: Game, dice: Iterator[Roll], computer: Computer, screen: _Sc
     mover = game.mover
     name = computer.entrant.name
     screen.show()
-    screen.show(f"{name} has {game.scores[mover]}, against {listed(game.opponent_scores)}.")
+    last = " This is its last turn." if game.is_closing else ""
+    screen.show(f"{name} has {game.scores[mover]}, against {listed(game.opponent_scores)}.{last}")
     while game.mover == mover:
         if computer.rolls(game):
             roll = next(dice)
             game.roll(roll.outcome)
             screen.show(f"  rolls {listed(roll.faces)}: {_effect(roll, game.turn_total)}")
         else:
+            choice = "holds" if game.rolls else "passes"
             game.hold()
-            screen.show(f"  holds, and has {game.scores[mover]}")
+            screen.show(f"  {choice}, and has {game.scores[mover]}")
 
 
 def _effect(roll: Roll, turn_total: int) -> str:
@@ -90,11 +92,16 @@ def _effect(roll: Roll, turn_total: int) -> str:
         return f"turn total {turn_total}"
     if roll.outcome == LOSE_ALL:
         return "loses the banked score"
+    if roll.outcome > 0:
+        return "passes the ceiling, and loses the turn"
     return "loses the turn"
 
 
 def _result(game: Game, names: list[str]) -> str:
-    if game.winner is None:
+    if not game.winners:
         return f"The game is stopped after {len(game.banked):,} turns."
+    winners = [names[seat] for seat in game.winners]
     highest, *others = sorted(game.scores, reverse=True)
-    return f"{names[game.winner]} wins, {highest} to {listed(others)}."
+    if len(winners) > 1:
+        return f"{listed(winners)} tie, on {highest}."
+    return f"{winners[0]} wins, {highest} to {listed(others)}."

@@ -48,6 +48,7 @@ class Computer:
         row[questions.SCORE] = game.position.score
         row[questions.OPPONENT_SCORE] = game.position.opponent_score
         row[questions.ROLLS] = game.rolls
+        row[questions.SEAT] = game.mover
         row[questions.NEW_TURNS] = len(turns)
         others = game.opponent_scores if game.rules.players > 2 else []
         return Positions(

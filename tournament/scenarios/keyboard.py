@@ -9,7 +9,7 @@ from tournament.options.options import Options
 from tournament.pig.answers import meaning_of_word
 from tournament.pig.dice import Roll
 from tournament.pig.game import Game
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, ceiling, house_rules
 from tournament.pig.variants import LOSE_ALL
 from tournament.support.errors import TournamentError, UsageError, flag
 from tournament.support.text import listed, printable
@@ -30,6 +30,8 @@ def play_at_keyboard(
     coach = _coach_for(options.rules) if hints else None
     human = _Human(coach)
     game = Game(options.rules)
+    if house_rules(options.rules):
+        print(options.rules)
     with ExitStack() as cleanup:
         sides: list[_Side] = [human] * options.rules.players
         if computers:
@@ -74,7 +76,7 @@ class _Human:
 
     def chooses_to_roll(self, game: Game) -> bool:
         if self._coach:
-            print(self._coach.hint(game.position))
+            print(self._coach.hint(game.mover, game.position))
         rolls = _ask_whether_to_roll(game)
         if self._coach:
             self._coach.judge(game.mover, game.position, rolls)
@@ -109,6 +111,8 @@ def _turn_total(game: Game) -> str:
 
 def _play_turn(game: Game, dice: Iterator[Roll], side: _Side) -> None:
     mover = game.mover
+    if game.is_closing:
+        print(f"This is Player {mover + 1}'s last turn")
     while game.mover == mover:
         if side.chooses_to_roll(game):
             roll = next(dice)
@@ -116,12 +120,21 @@ def _play_turn(game: Game, dice: Iterator[Roll], side: _Side) -> None:
             if roll.outcome == LOSE_ALL:
                 print("The banked score is lost too")
             game.roll(roll.outcome)
+            if roll.outcome > 0 and game.mover != mover:
+                print(f"That passes the ceiling of {ceiling(game.rules)}")
         else:
             game.hold()
     print("Turn over")
     scores = [f"Player {number} has {score}" for number, score in enumerate(game.scores, 1)]
     print(f"Current score: {', '.join(scores)}")
-    print("" if game.winner is None else f"Player {game.winner + 1} wins")
+    print(_result(game))
+
+
+def _result(game: Game) -> str:
+    winners = [seat + 1 for seat in game.winners]
+    if len(winners) > 1:
+        return f"Players {listed(winners)} tie"
+    return f"Player {winners[0]} wins" if winners else ""
 
 
 def _coach_for(rules: Rules) -> "Coach":

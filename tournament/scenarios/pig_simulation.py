@@ -44,20 +44,26 @@ def simulation(typed: str, options: Options) -> Output:
         if verdict.live and not options.games:
             # This part is about the games that are played, so each opponent gets equally many.
             options = replace(options, games=LIVE_GAMES)
-        results = [_measure(verdict, name, options, pool) for name in BASELINES]
+        measured = [_measure(verdict, name, options, pool) for name in BASELINES]
+    results = [result for result, _ in measured]
     records = [result._asdict() for result in results]
     data = {"name": verdict.name, "seed": options.seed, "opponents": records}
-    return Output(_blocks(verdict, results, options), records, data)
+    blocks = _blocks(verdict, results, options)
+    if any(stopped for _, stopped in measured):
+        limit = turn_limit(options.rules)
+        blocks.append(f"Some games were stopped at {limit:,} turns, and count half.")
+    return Output(blocks, records, data)
 
 
-def _measure(verdict: Verdict, name: str, options: Options, pool: Pool) -> Measured:
+def _measure(verdict: Verdict, name: str, options: Options, pool: Pool) -> tuple[Measured, int]:
+    """Return how it did against one built-in, and how many games were stopped."""
     opponent = required(examine(built_in(name, options, pool), options, pool))
     pairing = pairing_of(verdict, opponent, options, pool)
     points_per_turn, turns_per_game = habits(verdict, opponent, options, pool)
     games_in_each_seat = pairing["games"] / 2
     first = (pairing["wins_first"] + pairing["draws_first"] / 2) / games_in_each_seat
     second = (pairing["wins"] + pairing["draws"] / 2) / games_in_each_seat - first
-    return Measured(
+    measured = Measured(
         opponent=name,
         first=first,
         second=second,
@@ -69,22 +75,19 @@ def _measure(verdict: Verdict, name: str, options: Options, pool: Pool) -> Measu
         points_per_turn=points_per_turn,
         turns_per_game=turns_per_game,
     )
+    return measured, pairing["stopped"]
 
 
 def _blocks(verdict: Verdict, results: list[Measured], options: Options) -> list[Block]:
     games = counted(results[-1].games, "game")
     certainty = "Margin" if verdict.live else "Exact"
     headers = ["Opponent", "First", "Second", "Both", certainty, "Points", "Turns"]
-    blocks: list[Block] = [
+    return [
         f"{options.rules}: {verdict.name} in {games} against each opponent, seed {options.seed}",
         Table(headers, [_row(verdict, result) for result in results]),
         "First, Second and Both are its win rates by seat. Points is its mean points per turn, "
         "and Turns its mean turns per game.",
     ]
-    if any(result.draws for result in results):
-        limit = turn_limit(options.rules)
-        blocks.append(f"Some games were stopped at {limit:,} turns, and count half.")
-    return blocks
 
 
 def _row(verdict: Verdict, result: Measured) -> list[str]:

@@ -66,7 +66,7 @@ def _built_in(name: str, options: Options, pool: Pool) -> Tabulated:
 
 def _first_player(goal: int, variant: str = "pig") -> float:
     """Return the first player's chance to win, when both play optimally."""
-    return float(solve(Rules(goal=goal, variant=variant)).moving[0, 0])
+    return solve(Rules(goal=goal, variant=variant)).first
 
 
 def _optimal_against(strategy: Tabulated) -> tuple[float, float]:
@@ -92,8 +92,8 @@ def _four_scoring_turns() -> Tabulated:
 
 def _against_hold_at_20(twenty: Tabulated) -> list[Figure]:
     response = best_response(twenty.decisions, _RULES)
-    best_first = float(response.moving[0, 0])
-    best_second = float(response.waiting[0, 0])
+    best_first = response.first
+    best_second = response.second
     first, second = _optimal_against(twenty)
     note = _BEST_RESPONSE
     return [

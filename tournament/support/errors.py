@@ -25,6 +25,13 @@ def flag(name: str) -> str:
     return name.replace("-", "_")
 
 
+def switch(name: str, on: bool) -> str:
+    """Write a choice as its user does: `--no-auto-hold`, or in Python `auto_hold=False`."""
+    if _on_command_line.get():
+        return f"--{name}" if on else f"--no-{name}"
+    return f"{flag(name)}={on}"
+
+
 @contextmanager
 def naming_flags() -> Iterator[None]:
     """Have `flag` write options as the command line does.

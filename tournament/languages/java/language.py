@@ -7,6 +7,7 @@ from tournament.languages.java.traits import TRAITS
 from tournament.languages.language import Built, Starter
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
+from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.submissions.sources import FileSource, Source
 
@@ -20,8 +21,8 @@ class Java:
     def definition(self, entry: Entry | None) -> str:
         return definition_pattern(entry)
 
-    def starter(self, name: str, entry: Entry | None) -> Starter:
-        return starter_for(name, entry)
+    def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
+        return starter_for(name, entry, rules)
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         assert isinstance(source, FileSource)

@@ -3,10 +3,18 @@
 import ast
 import re
 
-from tournament.languages.calls import MEANINGS, SimpleRule, meanings_of, signature_for, simple_rule
+from tournament.languages.calls import (
+    SimpleRule,
+    meanings_of,
+    rules_in_words,
+    signature_for,
+    simple_rule,
+    usual_meanings,
+)
 from tournament.languages.language import Starter
 from tournament.pig.arguments import camel_case
 from tournament.pig.entry import Entry
+from tournament.pig.rules import Rules, has_ceiling, has_last_turns
 from tournament.support.errors import UsageError
 
 USUAL = """\
@@ -15,12 +23,12 @@ USUAL = """\
 //
 // Name any of these as arguments, in any order:
 {meanings}
-// Your first roll is automatic, and so is holding once that wins the game.
+{rules}
 
 public class {name} {{
     /** Hold at 18, or at 24 when behind. */  // This line describes it in the results.
-    public boolean shouldRoll(int turnTotal, int score, int opponentScore) {{
-        return turnTotal < (score < opponentScore ? 24 : 18);
+    public boolean shouldRoll(int turnTotal, int score, int opponentScore{goal}) {{
+{ending}        return turnTotal < (score < opponentScore ? 24 : 18);
     }}
 }}
 """
@@ -30,7 +38,7 @@ FOR_AN_ENTRY = """\
 // Return true to roll again, or false to hold and bank your turn total.
 //
 {meanings}
-// Your first roll is automatic, and so is holding once that wins the game.
+{rules}
 
 public class {name} {{
 {fields}    /** {summary} */  // This line describes it in the results.
@@ -40,20 +48,46 @@ public class {name} {{
 }}
 """
 
+_LAST_TURN = """\
+        if (opponentScore >= goal) {
+            return score + turnTotal <= opponentScore;
+        }
+"""
+_AT_THE_GOAL = """\
+        if (score + turnTotal >= goal) {
+            return false;
+        }
+"""
 _TYPES = {"history": "int[]", "rng": "java.util.Random"}  # The others are int.
 _ALWAYS_HOLD = SimpleRule("Never roll again.", "false")
 
 
-def starter_for(name: str, entry: Entry | None) -> Starter:
+def starter_for(name: str, entry: Entry | None, rules: Rules) -> Starter:
     class_name = "".join(word[:1].upper() + word[1:] for word in re.split(r"[_ -]", name))
     if not class_name.isidentifier():
         raise UsageError(f"A Java class's name starts with a letter. {name + '.java'!r} does not.")
     if entry:
-        return Starter(class_name, _text_for_entry(class_name, entry))
-    return Starter(class_name, USUAL.format(name=class_name, meanings=_as_comment(MEANINGS)))
+        return Starter(class_name, _text_for_entry(class_name, entry, rules))
+    return Starter(class_name, _usual_text(class_name, rules))
 
 
-def _text_for_entry(class_name: str, entry: Entry) -> str:
+def _usual_text(class_name: str, rules: Rules) -> str:
+    ending = _LAST_TURN if has_last_turns(rules) else ""
+    ending += _AT_THE_GOAL if has_ceiling(rules) else ""
+    return USUAL.format(
+        name=class_name,
+        meanings=_as_comment(usual_meanings(rules)),
+        rules=_rules_as_comment(rules),
+        goal=", int goal" if ending else "",
+        ending=ending,
+    )
+
+
+def _rules_as_comment(rules: Rules) -> str:
+    return "\n".join(f"// {camel_case(line)}" for line in rules_in_words(rules))
+
+
+def _text_for_entry(class_name: str, entry: Entry, rules: Rules) -> str:
     passed = [*entry.call.args, *(keyword.value for keyword in entry.call.keywords)]
     if not all(isinstance(value, ast.Name | ast.BinOp | ast.Constant) for value in passed):
         raise UsageError(f"A Java starter can be written only for numbers, not for {entry}.")
@@ -63,6 +97,7 @@ def _text_for_entry(class_name: str, entry: Entry) -> str:
     return FOR_AN_ENTRY.format(
         call=camel_case(str(entry)),
         meanings=_as_comment(meanings_of(entry.arguments)),
+        rules=_rules_as_comment(rules),
         name=class_name,
         fields="".join(f"    int {camel_case(name)};\n\n" for name in entry.assignments),
         summary=rule.summary,

@@ -14,6 +14,7 @@ from tournament.languages.python.starter import starter_text
 from tournament.languages.python.traits import TRAITS
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
+from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.submissions.sources import FileSource, Source
 
@@ -40,8 +41,8 @@ class Python:
     def definition(self, entry: Entry | None) -> str:
         return definition_pattern(entry)
 
-    def starter(self, name: str, entry: Entry | None) -> Starter:
-        return Starter(name.replace("-", "_"), starter_text(entry))
+    def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
+        return Starter(name.replace("-", "_"), starter_text(entry, rules))
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         """Only running the source shows what it offers, so that takes a process."""

@@ -111,7 +111,9 @@ def _has_default(parameter: Parameter) -> bool:
 
 def _is_filled_in(parameter: Parameter) -> bool:
     """One that is keyword-only and has a default is the user's, whatever it is called."""
-    is_the_users = parameter.kind is Parameter.KEYWORD_ONLY and _has_default(parameter)
+    # The game did not always provide `seat`, so an older strategy may have one of its own.
+    may_be_the_users = parameter.kind is Parameter.KEYWORD_ONLY or parameter.name == "seat"
+    is_the_users = may_be_the_users and _has_default(parameter)
     return parameter.name in ARGUMENTS and not is_the_users
 
 

@@ -30,14 +30,14 @@ def unchanged_starters(run: Results) -> set[str]:
         entrant.name
         for entrant in entrants
         if (entrant.decisions and entrant.decisions == digest)
-        or entrant.sha256 in _hashes_of_starter(files.get(entrant.name, ""), entry)
+        or entrant.sha256 in _hashes_of_starter(files.get(entrant.name, ""), entry, run.rules)
     }
 
 
 def _digest_of_starter(entry: Entry | None, rules: Rules) -> str:
     """The starters of all languages play alike, so Python's stands for them."""
     plain_entry = _plain(entry) if entry else None
-    text = starter_text(plain_entry)
+    text = starter_text(plain_entry, rules)
     source = FileSource(name=_NAME, sha256="", path=_NAME, root="", text=text)
     player = BuiltInPlayer(source, Wanted(_NAME, None, {}), rules)
     return tabulate(player, rules, player.arguments).digest
@@ -49,12 +49,12 @@ def _plain(entry: Entry) -> Entry:
     return Entry.parse(f"{FUNCTION_NAME}({', '.join(name for name in BY_NAME if name in passed)})")
 
 
-def _hashes_of_starter(file: str, entry: Entry | None) -> set[str]:
+def _hashes_of_starter(file: str, entry: Entry | None, rules: Rules) -> set[str]:
     """Return what this file would hash to if it were a starter, from any system."""
     # Its own name, which its text may hold, comes after any prefix from the course's website.
     name = re.split(r"[_ ]", PurePosixPath(file).stem)[-1]
     try:
-        text = language_of(file).starter(name, entry).text
+        text = language_of(file).starter(name, entry, rules).text
     except UsageError:  # No starter can be written with that name or that entry.
         return set()
     return {sha256_of(text.replace("\n", ending).encode()) for ending in ("\n", "\r\n")}

@@ -11,7 +11,7 @@ final class Questions {
     private static final int GAME = 0;
     private static final int NEW_TURNS = 5;
     private static final int COIN = 6;
-    private static final int COLUMNS = 7;
+    private static final int COLUMNS = 8;
     private static final int SEATS = 8;
     private static final int LARGEST_COIN = 1 << 30;
 

@@ -30,8 +30,18 @@ _SPARE_BITS = 32
 _BITS_NOT_IN_A_COIN = 2  # A coin is the top 30 bits of a spare number, plus 1.
 
 # The values that a strategy may ask for are kept in one list, in this order.
-_VALUES = ("turn_total", "score", "opponent_score", "rolls", "history", "goal", "rules", "rng")
-_TURN_TOTAL, _SCORE, _OPPONENT_SCORE, _ROLLS, _HISTORY = range(5)
+_VALUES = (
+    "turn_total",
+    "score",
+    "opponent_score",
+    "rolls",
+    "history",
+    "seat",
+    "goal",
+    "rules",
+    "rng",
+)
+_TURN_TOTAL, _SCORE, _OPPONENT_SCORE, _ROLLS, _HISTORY, _SEAT = range(6)
 
 # What to add to a history, by the points that were banked.
 _MY_TURNS = [(Turn(True, points),) for points in range(MAX_GOAL)]
@@ -125,6 +135,7 @@ class ScriptPlayer:
         score, opponent_score, turns, rolls, values[_HISTORY] = start
         is_my_turn = (game + turns) % 2 == 0
         turn_total = 0
+        values[_SEAT] = game % 2
         activity[SCORE] = values[_SCORE] = score
         activity[OPPONENT_SCORE] = values[_OPPONENT_SCORE] = opponent_score
         activity[ROW] = len(chances)
