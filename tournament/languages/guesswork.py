@@ -11,6 +11,7 @@ from tournament.pig.arguments import same_as, snake_case
 MIN_LIKENESS = 0.85  # For a function's name to be taken for a slip. `should_hold` is not one.
 
 _SCORES = ("turn_total", "score", "opponent_score", "opponent_scores", "rolls")
+_STRATEGY = re.compile(r"(?!test|check|compare|eval|run|sim|is_)\w*strategy_?v?\d*")
 _DECIDING = re.compile(r"deci[ds]|choice|choose|play|bot|again|^my", re.IGNORECASE)
 _NAME = re.compile(r"\w*name|label|nick|title|(player|bot|student)?_?id", re.IGNORECASE)
 
@@ -25,9 +26,9 @@ def is_a_version_of(name: str, wanted: str) -> bool:
 
 def is_like_a_strategy(name: str, arguments: Iterable[str], played_takes: Iterable[str]) -> bool:
     """Whether a function that nothing calls is named like a strategy, or takes what one does."""
-    if "strateg" in name.lower():
-        return True
     takes = {same_as(argument) for argument in arguments}
+    if takes and _STRATEGY.fullmatch(snake_case(name)):
+        return True
     if takes.isdisjoint(["turn_total", "rolls"]):
         return False
     return takes.issuperset(played_takes) or bool(_DECIDING.search(name))
@@ -58,7 +59,7 @@ class Unchanged(NamedTuple):
     """A variable that a strategy reads as it decides, and that no decision changes."""
 
     mention: Mention
-    is_field: bool  # It belongs to the strategy's own class, so --entry could set it.
+    field: str | None  # The name by which --entry could set it, if it could.
     starts_empty: bool  # It starts as 0, nothing or an empty list. False counts as a setting.
     writers: list[Writer]
     has_no_value: bool = False  # No code gives it one, not even at the start.
@@ -84,6 +85,6 @@ def never_set(variables: Iterable[Unchanged], entry: str) -> NeverSet | None:
     return NeverSet(
         variables=tuple(variable.mention for variable in forgotten),
         uncalled=tuple(dict.fromkeys(writers)),
-        fields=tuple(variable.mention.name for variable in forgotten if variable.is_field),
+        fields=tuple(variable.field for variable in forgotten if variable.field),
         entry=entry,
     )

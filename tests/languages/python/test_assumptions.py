@@ -123,6 +123,31 @@ NEVER_SET = {
             def should_roll(self, turn_total):
                 return turn_total < self.aim
     """,
+    "never calls the setter of points": """
+        class Mine:
+            _points = 0
+            @property
+            def points(self):
+                return self._points
+            @points.setter
+            def points(self, points):
+                self._points = points
+            def should_roll(self, turn_total):
+                return turn_total < 25 - self.points // 10
+    """,
+    "self._Mine__score = ?;": """
+        class Mine:
+            __score = 0
+            def should_roll(self, turn_total):
+                return turn_total < 25 - self.__score // 10
+    """,
+    "never calls its main program": """
+        LIMIT = None
+        def should_roll(turn_total):
+            return turn_total < (LIMIT or 10)
+        if __name__ == "__main__":
+            LIMIT = 25
+    """,
     "never calls observe": """
         class Mine:
             def __init__(self):
@@ -204,6 +229,16 @@ SOUND = {
                 return turn_total < 20
         should_roll = Bot().should_roll
     """,
+    "a decorated static method": """
+        from functools import wraps
+        def careful(f):
+            return wraps(f)(lambda turn_total: turn_total < 30 and f(turn_total))
+        class Bot:
+            @staticmethod
+            @careful
+            def should_roll(turn_total):
+                return turn_total < 20
+    """,
     "a choice between two": """
         def bold(turn_total):
             return turn_total < 30
@@ -240,6 +275,8 @@ SOUND = {
             return score < opponent_score
         def should_roll(turn_total, score):
             return should_roll_late(turn_total) if score > 70 else not should_hold(turn_total)
+        def check_strategy(expected):
+            return should_roll(2, 0) == expected
         def test_should_roll():
             return should_roll(2, 0)
         def hold_at_20(turn_total, score):

@@ -27,9 +27,10 @@ def unchanged_fields(contract: Contract, reach: Reach) -> Iterator[Unchanged]:
         is_a_number = field.descriptor in values.NUMBERS
         is_a_switch = field.descriptor in values.BOOLEANS or field.descriptor == values.STRING
         is_own = field.owner in classes.supertypes(contract.class_name)
+        can_be_set = is_own and not field.is_final and (is_a_number or is_a_switch)
         yield Unchanged(
             mention=Mention(field.name, classes.place_of(read)),
-            is_field=is_own and not field.is_final and (is_a_number or is_a_switch),
+            field=field.name if can_be_set else None,
             starts_empty=not is_a_switch and all(step.follows_zero for step in first),
             writers=uncalled.get(field, []),
             has_no_value=is_a_number and not first,

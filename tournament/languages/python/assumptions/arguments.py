@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import math
 from collections.abc import Collection, Iterator
 from inspect import Parameter
 
@@ -56,7 +57,8 @@ def missed_by_a_wrapper(played: Played) -> Iterator[Message]:
     if contract.entry or not hasattr(contract.function, "__wrapped__"):
         return
     by_position = [name for name in contract.arguments if name not in contract.by_keyword]
-    if contract.is_class:
+    first = next(iter(inspect.signature(contract.function).parameters), None)
+    if contract.is_class and first not in contract.arguments:  # It is not a static method.
         by_position.insert(0, "self")
     wrapper = contract.function
     while hasattr(wrapper, "__wrapped__"):
@@ -102,7 +104,7 @@ def _may_be_an_argument_by_position(key: ast.expr, played: Played) -> bool:
 
 
 def _is_number(value: object) -> bool:
-    return type(value) is int or (type(value) is float and value.is_integer())
+    return type(value) is int or (type(value) is float and math.isfinite(value))
 
 
 def _at(function: object, name: str, played: Played) -> Mention:

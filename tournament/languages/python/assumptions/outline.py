@@ -28,6 +28,12 @@ class Part(NamedTuple):
         return self.node.name if isinstance(self.node, ast.FunctionDef) else ""
 
     @property
+    def is_setter(self) -> bool:
+        """Whether it is a property's, which runs when that is assigned to."""
+        decorators = self.node.decorator_list if isinstance(self.node, ast.FunctionDef) else []
+        return any(ast.unparse(decorator).endswith(".setter") for decorator in decorators)
+
+    @property
     def is_setup(self) -> bool:
         """Whether it runs only as its file loads, or as an instance is made."""
         return not self.name or self.name in _CONSTRUCTORS
@@ -80,11 +86,18 @@ def names_in(parts: Iterable[Part]) -> set[str]:
     for part in parts:
         for node in ast.walk(part.node):
             match node:
+                case ast.Attribute(attr=name, ctx=ast.Store()):
+                    names.update([name, setter_of(name)])
                 case ast.Name(name) | ast.Attribute(attr=name) | ast.Constant(str(name)):
                     names.add(name)
                 case ast.alias(name):
                     names.add(name)
     return names
+
+
+def setter_of(attribute: str) -> str:
+    """A name for a property's setter, which tells it from the getter."""
+    return f"{attribute}="
 
 
 def arguments_of(function: ast.FunctionDef) -> list[str]:
@@ -93,7 +106,9 @@ def arguments_of(function: ast.FunctionDef) -> list[str]:
 
 
 def _names_that_lead_to(part: Part) -> Iterator[set[str]]:
-    if part.owner:
+    if part.is_setter:
+        yield {part.owner, setter_of(part.name)}
+    elif part.owner:
         runs_unnamed = not part.name or part.name.endswith("__")
         yield {part.owner} if runs_unnamed else {part.owner, part.name}
     elif part.name:

@@ -4,7 +4,7 @@ import inspect
 from functools import cached_property
 from types import CodeType
 
-from tournament.languages.python.assumptions.outline import Outline, Part, names_in
+from tournament.languages.python.assumptions.outline import Outline, Part, names_in, setter_of
 from tournament.languages.python.contract import Contract
 from tournament.languages.python.modules import Modules
 from tournament.messages.assumed import Mention
@@ -60,4 +60,6 @@ class Played:
 
     @property
     def _names(self) -> list[str]:
-        return [self.contract.name, self.code.co_name] if self.code else [self.contract.name]
+        """Those of the functions that the game itself calls."""
+        names = [self.contract.name, *map(setter_of, self.contract.assigned)]
+        return [*names, self.code.co_name] if self.code else names

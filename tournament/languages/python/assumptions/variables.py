@@ -26,12 +26,13 @@ class _Write(NamedTuple):
 def unchanged_variables(played: Played, parameters: Collection[str]) -> Iterator[Unchanged]:
     """`parameters` are those that the user has set."""
     writes: defaultdict[_Variable, list[_Write]] = defaultdict(list)
-    for part in played.outline.parts:
+    for part in played.outline.parts + played.outline.program:
         for variable, value in _writes_in(part):
             writes[variable].append(_Write(part, value))
 
     for variable, (reader, line) in _first_reads(played).items():
-        is_given = variable.name in parameters or variable.name in played.contract.assigned
+        field = _name_from_outside(variable, reader, played)
+        is_given = variable.name in parameters or field in played.contract.assigned
         if is_given or any(write.part in played.deciding for write in writes[variable]):
             continue
         first = [write for write in writes[variable] if _sets_it_up(write.part, played)]
@@ -39,10 +40,19 @@ def unchanged_variables(played: Played, parameters: Collection[str]) -> Iterator
         if first:
             yield Unchanged(
                 mention=played.mention(variable.name, reader.path, line),
-                is_field=variable.is_attribute and reader.owner in played.classes,
+                field=field,
                 starts_empty=all(_is_empty(write, variable) for write in first),
                 writers=_writers(later, variable, played),
             )
+
+
+def _name_from_outside(variable: _Variable, reader: Part, played: Played) -> str | None:
+    """Only an attribute of the strategy's own instance has one. Python renames a private one."""
+    if not (variable.is_attribute and reader.owner in played.classes):
+        return None
+    if variable.name.startswith("__"):
+        return f"_{reader.owner.lstrip('_')}{variable.name}"
+    return variable.name
 
 
 def _first_reads(played: Played) -> dict[_Variable, tuple[Part, int]]:
@@ -134,12 +144,16 @@ def _writers(writes: list[_Write], variable: _Variable, played: Played) -> list[
     writers = []
     for write in writes:
         function = write.part.node
-        if isinstance(function, ast.FunctionDef) and not _is_empty(write, variable):
+        if _is_empty(write, variable):
+            continue
+        if write.part in played.outline.program:
+            writers.append(Writer("its main program", awaits_news=False))
+        elif write.part.is_setter:
+            writers.append(Writer(f"the setter of {write.part.name}", awaits_news=False))
+        elif isinstance(function, ast.FunctionDef) and not write.part.is_setup:
             # A global is often set by the file's own experiments, which no game would call.
             is_for_a_game = variable.is_attribute or not _is_mentioned(function.name, played)
-            awaits_news = is_for_a_game and bool(arguments_of(function))
-            if not write.part.is_setup:
-                writers.append(Writer(function.name, awaits_news))
+            writers.append(Writer(function.name, is_for_a_game and bool(arguments_of(function))))
     return writers
 
 
