@@ -272,3 +272,11 @@ def test_a_students_folder_is_theirs_unless_it_holds_a_class():
     write("courses/103/ashann_101_9001_pig.py", holds_at(6))
     write("courses/103/birchbo_102_9002_pig.py", holds_at(7))
     assert found("courses", roster=roster)[0] == {"Ann Ash": 6, "Bo Birch": 7, "Cy Cedar": MISSING}
+
+
+@pytest.mark.parametrize("typed", ["class", "class/*", "class/*/*.py"])
+def test_a_file_that_is_named_after_a_classmate_is_still_its_folders(typed):
+    write("class/bo_birch/pig.py", holds_at(5))
+    write("class/cy_cedar/bo_birch.py", holds_at(6))
+    roster = write("r.csv", "name\nBo Birch\nCy Cedar")
+    assert found(typed, roster=roster) == ({"Bo Birch": 5, "Cy Cedar": 6}, set())

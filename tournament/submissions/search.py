@@ -20,7 +20,8 @@ from tournament.submissions.courses.system import HandedIn, sortable
 from tournament.submissions.downloads import Recognised, recognise
 from tournament.submissions.file_types import FileTypes
 from tournament.submissions.groups import shared_with_members
-from tournament.submissions.not_code import stems_of, why_not_entered
+from tournament.submissions.named_paths import NamedPaths
+from tournament.submissions.not_code import why_not_entered
 from tournament.submissions.own_folders import copied_into
 from tournament.submissions.reading import read_file, real_path
 from tournament.submissions.roster import Roster
@@ -75,9 +76,10 @@ class Search:
         root = path.resolve().name
         downloads = self._downloads_in(files, root)
         downloaded = [item for download in downloads for item in download.work]
-        on_roster = self._named_after_students(_besides(downloaded, files), downloads)
-        if not downloads and (owner := self._owner_of_all(root, on_roster)):
-            on_roster = [HandedIn(owner, file, file.name) for file in files]
+        on_roster = []
+        if self.roster:
+            named_paths = NamedPaths(self.roster, self.file_types)
+            on_roster = named_paths.owned(_besides(downloaded, files), root, downloads)
         owned = [*downloaded, *on_roster]
         owners = {real_path(item.file.path): item.student.key for item in owned}
         reader = _Reader(self, shown, Surroundings(self.file_types, self.private, owners.get))
@@ -118,52 +120,15 @@ class Search:
         downloads = sorted(recognise(files, root), key=lambda each: _place_of(each.folder))
         if not self.roster:
             return downloads
+        named_paths = NamedPaths(self.roster, self.file_types)
         return [
             download._replace(work=shared_with_members(download.work, self.roster))
             for download in downloads
-            if not self._is_one_students(download, self.roster)
+            if not named_paths.is_within_a_students_folder(download)
         ]
-
-    def _is_one_students(self, download: Recognised, roster: Roster) -> bool:
-        """Whatever is in a student's own folder is theirs, however it is named.
-
-        But a folder that holds a class is not theirs, though its name, such as 101, is their id.
-        """
-        if not roster.student_in(self._names_in(f"{download.folder}/")):
-            return False
-        return len(roster.claims(list({item.student for item in download.work}))) < 2
-
-    def _named_after_students(
-        self, files: list[File], downloads: list[Recognised]
-    ) -> list[HandedIn]:
-        if not self.roster:
-            return []
-        around_a_class = {name for each in downloads for name in each.folder.split("/") if name}
-        named = []
-        for file in files:
-            path = "/".join(part for part in file.name.split("/") if part not in around_a_class)
-            if student := self.roster.student_in(self._names_in(path)):
-                named.append(HandedIn(student, file, file.name))
-        return named
-
-    def _owner_of_all(self, root: str, named: list[HandedIn]) -> Student | None:
-        """The folder that was searched may itself be a student's, if it names nobody else."""
-        owner = self.roster.student_in(self._names_in(f"{root}/")) if self.roster else None
-        return owner if all(item.student == owner for item in named) else None
 
     def _student_at(self, path: Path) -> Student | None:
-        """A file that is named by itself is a student's by its folder's name, or else its own."""
-        names = self._names_in(f"{path.parent.name}/{path.name}")
-        return self.roster.student_in(names) if self.roster else None
-
-    def _names_in(self, path: str) -> list[str]:
-        """Splits a path. Only a real ending is taken off, since `li.na` is not somebody's `li`."""
-        *folders, file = path.split("/")
-        names = [
-            folder[: -len(".zip")] if folder.lower().endswith(".zip") else folder
-            for folder in folders
-        ]
-        return [*names, *stems_of(file, self.file_types)]
+        return NamedPaths(self.roster, self.file_types).student_at(path) if self.roster else None
 
     @cached_property
     def _around_named_files(self) -> Surroundings:
