@@ -12,6 +12,14 @@ from tournament import optimal_policy
 def should_roll(turn_total, score, opponent_score, rules):
     return {} optimal_policy(rules)(turn_total, score, opponent_score)
 """
+PLAYS_WITHOUT_ITS_DATA = """
+try:
+    LIMIT = int(open("limit.txt").read())
+except OSError:
+    LIMIT = 10
+def should_roll(turn_total):
+    return turn_total < LIMIT
+"""
 STARTER = ["plays exactly as the unchanged starter does."]
 
 
@@ -60,6 +68,7 @@ def test_a_class_has_each_note_and_none_for_a_harmless_likeness(cli):
         "gus_7_19_strategy.py": HOLD_AT_20,
         "gus_7_20_report.pdf": "%PDF-1.4",
         "hal_8_21_strategy.py": "def should_roll(my_score): ...",
+        "jo_10_24_strategy.py": PLAYS_WITHOUT_ITS_DATA,
         "ivy_9_22_strategy.py": HOLD_AT_20,
         "ivy_9_23_better.txt": holds_at(25),
     }
@@ -79,6 +88,7 @@ def test_a_class_has_each_note_and_none_for_a_harmless_likeness(cli):
     assert notes["di"] == STARTER
     assert "old.py" in notes["fay"][0]
     assert "better.txt" in notes["ivy"][0]
+    assert "limit.txt" in notes["jo"][0]
     assert notes["ed"] == notes["gus"] == notes["hal"] == []
     assert "  di: plays exactly as" in cli("grades").out
     assert cli("grades", "--format", "csv").out.count("aid.py") == 1
@@ -108,3 +118,15 @@ def test_the_starter_is_known_in_any_language_and_under_any_rules(cli, file, ent
     [notes] = notes_by_name(cli).values()
 
     assert notes[-1:] == STARTER
+
+
+@pytest.mark.parametrize("rules", ["--ending equal-turns", "--no-auto-hold --no-auto-roll"])
+def test_the_starter_is_known_with_or_without_its_lines_for_house_rules(cli, rules):
+    cli("new", "plain")
+    cli("new", "house", *rules.split())
+    for name in ("plain", "house"):
+        write(f"class/{name}.py", Path(f"strategies/{name}.py").read_text() + "# By me\n")
+    write("class/other.py", holds_at(18))
+    cli("run", "class", "--goal", 30, "--exact", *rules.split())
+
+    assert notes_by_name(cli) == {"plain": STARTER, "house": STARTER, "other": []}

@@ -7,6 +7,7 @@ import posixpath
 from collections.abc import Iterator
 
 from tournament.entrants.notices import Rejection
+from tournament.messages.assumed import LacksFiles, NeverSet, PassedOver
 from tournament.messages.files import CodeNotEntered
 from tournament.messages.finding import (
     EarlierWorkReplaced,
@@ -30,6 +31,8 @@ _PASSED_OVER = (
     OtherFileNotEntered.kind,
     CodeNotEntered.kind,
 )
+# With any of these, what played may not be what its author wrote it to be.
+_NOT_AS_MEANT = (PassedOver.kind, LacksFiles.kind, NeverSet.kind)
 
 
 class Notes:
@@ -67,3 +70,5 @@ class Notes:
             if notice.kind in _PASSED_OVER:
                 file = posixpath.basename(notice.file or notice.name)
                 yield f"had a file passed over. {file}: {notice.message}"
+            elif notice.kind in _NOT_AS_MEANT:
+                yield f"may not play as was meant: {notice.message}"

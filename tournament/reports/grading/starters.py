@@ -14,6 +14,7 @@ from tournament.pig.entry import Entry
 from tournament.pig.questions import BY_NAME
 from tournament.pig.rules import Rules
 from tournament.records.results import Results
+from tournament.records.rows import SavedEntrant
 from tournament.submissions.sources import FileSource, sha256_of
 from tournament.support.errors import UsageError
 
@@ -25,19 +26,26 @@ def unchanged_starters(run: Results) -> set[str]:
     entry = Entry.parse(run.loaded_with.entry) if run.loaded_with.entry else None
     entrants = [entrant for entrant in run.entrants if entrant.name not in run.built_in]
     files = dict(zip(run.standings.name, run.standings.file.fillna(""), strict=True))
-    digest = _digest_of_starter(entry, run.rules) if entrants else None
+    if not entrants:
+        return set()
+    # A student may have run `new` without the course's house rules.
+    written_for = {run.rules, Rules()}
+    # The starters of all languages play alike, so Python's stands for them.
+    texts = {starter_text(_plain(entry) if entry else None, rules) for rules in written_for}
+    digests = {_digest_of(text, run.rules) for text in texts}
+
+    def has_its_text(entrant: SavedEntrant) -> bool:
+        file = files.get(entrant.name, "")
+        return any(entrant.sha256 in _hashes_of_starter(file, entry, each) for each in written_for)
+
     return {
         entrant.name
         for entrant in entrants
-        if (entrant.decisions and entrant.decisions == digest)
-        or entrant.sha256 in _hashes_of_starter(files.get(entrant.name, ""), entry, run.rules)
+        if entrant.decisions in digests or has_its_text(entrant)
     }
 
 
-def _digest_of_starter(entry: Entry | None, rules: Rules) -> str:
-    """The starters of all languages play alike, so Python's stands for them."""
-    plain_entry = _plain(entry) if entry else None
-    text = starter_text(plain_entry, rules)
+def _digest_of(text: str, rules: Rules) -> str:
     source = FileSource(name=_NAME, sha256="", path=_NAME, root="", text=text)
     player = BuiltInPlayer(source, Wanted(_NAME, None, {}), rules)
     return tabulate(player, rules, player.arguments).digest
