@@ -57,6 +57,7 @@ def test_every_command_takes_a_students_name_in_either_order(cli):
 
     tuned = cli("tune", "Ann Ash", "n=4..4", "--baseline", "hold-at-7", *options).json
     assert tuned["best"]["win_rate"] == approx(rate)
+    assert "Ann Ash:n=4" in cli("tune", "Ann Ash", "n=4..4", "--goal", 12).out
     checked = cli("check", "ann ash", "--baseline", "Cy Cedar", *options).json
     assert [row["name"] for row in checked["passed"]] == ["Ash, Ann"]
     assert "Did you mean 'Ash, Ann'?" in cli("check", "Anne Ash", *options, status=2).err

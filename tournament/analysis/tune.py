@@ -17,6 +17,7 @@ from tournament.entrants.examine import examine
 from tournament.entrants.find import find_one
 from tournament.entrants.notices import Rejection
 from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
+from tournament.entrants.recall import Recall
 from tournament.messages.faults import Fault
 from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.options.options import Options
@@ -229,6 +230,8 @@ def _parameters_at(point: Point, axes: Sequence[Axis]) -> Parameters:
 
 
 def _as_run_takes_it(typed: object, parameters: Parameters) -> str | None:
+    if isinstance(typed, Recall):
+        typed = typed.typed
     if not isinstance(typed, str | os.PathLike):
         return None
     name, fixed = split_parameters(os.fspath(typed))

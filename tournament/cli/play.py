@@ -1,5 +1,8 @@
 """`tournament play`, which plays a game at the keyboard."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import click
 
 from tournament.cli import shared
@@ -26,6 +29,11 @@ def play(vs: tuple[str, ...], hints: bool, faces: list[str] | None, options: Opt
     If --players leaves seats over, copies of the last strategy fill them.
     """
     options = with_seats_for(1 + len(vs), options)
-    computers = fill_seats(vs, options.rules.players - 1)
+    computers: Sequence[object] = ()
+    if vs:
+        from tournament.runs.latest_names import by_latest_names
+
+        typed = fill_seats(vs, options.rules.players - 1)
+        computers, options = by_latest_names(typed, Path(shared.RESULTS_FOLDER), options)
     dice = rolls(options.rules.roll, options.seed, faces or ())
     play_at_keyboard(options, dice, computers, hints=hints)

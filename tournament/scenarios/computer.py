@@ -65,7 +65,7 @@ def _encoded_turn(game: Game, turn: int) -> int:
 
 
 @contextmanager
-def computer(typed: str, options: Options, seat: int = 1) -> Iterator[Computer]:
+def computer(typed: object, options: Options, seat: int = 1) -> Iterator[Computer]:
     """Find an entrant, and load it to play a human.
 
     Such a game cannot be started again, so the entrant plays in its own folder, as in `check`.

@@ -24,7 +24,7 @@ _BYTE_ORDER_MARK = "\ufeff"  # PowerShell puts one before the text that it pipes
 
 
 def play_at_keyboard(
-    options: Options, dice: Iterator[Roll], computers: Sequence[str], *, hints: bool = False
+    options: Options, dice: Iterator[Roll], computers: Sequence[object], *, hints: bool = False
 ) -> None:
     """Play one game. A human moves first, and then the `computers`, or else more humans."""
     coach = _coach_for(options.rules) if hints else None
@@ -145,7 +145,9 @@ def _coach_for(rules: Rules) -> "Coach":
     return Coach(rules)
 
 
-def _start_computers(entrants: Sequence[str], options: Options, cleanup: ExitStack) -> list[_Side]:
+def _start_computers(
+    entrants: Sequence[object], options: Options, cleanup: ExitStack
+) -> list[_Side]:
     """Load an entrant for each seat after the human's, and say who they are."""
     from tournament.scenarios.computer import computer, notes_on
 
