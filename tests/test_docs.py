@@ -81,6 +81,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+@pytest.mark.parametrize("page", ["architecture.md", "methods.md"])
+def test_the_code_that_a_page_names_is_there(page):
+    paths = re.findall(r"`([\w.]+/[\w./-]*)`", text_of(ROOT / "docs" / page))
+    homes = ROOT, ROOT / "tournament"
+    assert paths
+    assert [path for path in paths if not any((home / path).exists() for home in homes)] == []
+
+
 def test_every_hook_name_and_option_is_documented():
     docs = "".join(map(text_of, PAGES))
     for name in [*HOOK_NAMES, *tournament.__all__]:
