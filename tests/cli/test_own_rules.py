@@ -73,7 +73,8 @@ def test_optimal_play_matches_plain_iteration_to_100(ending, first):
     ],
 )
 def test_courses_get_their_own_figures(cli, file, entry, rule, win_rate):
-    checked = cli("check", COURSES / file, "--entry", entry, *rule, "--seed", 1, "--format", "json")
+    options = ["--entry", entry, *rule, "--margin", 2, "--seed", 1, "--format", "json"]
+    checked = cli("check", COURSES / file, *options)
     [row] = checked.json["passed"]
     assert row["win_rate"] == approx(win_rate, abs=5e-5 + 2 * row["margin"])
 

@@ -62,7 +62,7 @@ def write_strategy_file(path: Path, policy: Policy, description: str) -> None:
         if by_seat
         else "",
         seat="seat, " if by_seat else "",
-        row="min(seat, 1) * rules.goal + score" if by_seat else "score",
+        row="score + (rules.goal if seat == rules.players - 1 else 0)" if by_seat else "score",
         lines="\n".join(
             _line(policy, score, seat) for seat in seats for score in range(rules.goal)
         ),

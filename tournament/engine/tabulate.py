@@ -60,6 +60,16 @@ def tabulate(
     return write_down(rules, *layers, everywhere=everywhere)
 
 
+def _kinds_of_ending(rules: Rules, layer: int) -> Integers:
+    """Number the opponent's scores. Two share a number if the rules end a turn alike at both."""
+    numbers: dict[tuple[bool, int], int] = {}
+    endings = [
+        (opponent_score >= rules.goal, holds_at)
+        for opponent_score, holds_at in enumerate(unasked_holds_in(rules, layer))
+    ]
+    return np.array([numbers.setdefault(ending, len(numbers)) for ending in endings])
+
+
 class _Planner:
     """Fills a grid with plan numbers. A *cell* is a flat index of [score, opponent_score] in it."""
 
@@ -85,6 +95,8 @@ class _Planner:
         # For each score, the lowest that the opponent's can be by then, or the limit if unreached.
         self._lowest_opponent = np.full(goal, 0 if everywhere else opponent_limit(rules))
         self._lowest_opponent[0] = 0
+
+        self._kind_of_ending = _kinds_of_ending(rules, layer)
 
         self._plans: list[Plan] = []
         self._numbers: dict[Transcript, int] = {}
@@ -128,7 +140,6 @@ class _Planner:
         """Give each cell a number, which is shared only by cells known to have the same plan."""
         player = self._player
         scores, opponent_scores = np.divmod(cells, self._width)
-        is_last_turn = opponent_scores >= self._rules.goal  # What it banks then leads nowhere.
         if isinstance(player, LookupPlayer):
             rows = player.row_at[self._layer * player.seat_offset + scores, opponent_scores]
             kinds = scores * len(player.chances) + rows
@@ -136,9 +147,7 @@ class _Planner:
             kinds = scores
         else:
             return cells
-        limit = total_limit(self._rules)
-        unasked_holds = np.minimum(unasked_holds_in(self._rules, self._layer), limit)
-        return np.asarray((2 * kinds + is_last_turn) * (limit + 1) + unasked_holds[opponent_scores])
+        return np.asarray(kinds * self._width + self._kind_of_ending[opponent_scores])
 
     def _plan(self, cells: Integers) -> None:
         """Plan these cells, a walk at a time, and give up early if the rest would be too many."""

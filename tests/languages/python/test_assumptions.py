@@ -10,6 +10,7 @@ from tournament.languages.python.contract import Contract
 from tournament.languages.python.discovery import strategies_in
 from tournament.languages.python.starter import starter_text
 from tournament.pig.entry import Entry
+from tournament.pig.rules import Rules
 
 
 def warnings_about(code, entry=None, goal=100, parameters=()):
@@ -366,7 +367,7 @@ def test_sound_code_is_told_nothing(name):
 
 def test_nothing_is_assumed_of_the_benchmarks_class_the_built_ins_or_the_starter(tmp_path):
     files = [*entrants.write_class(tmp_path / "class").iterdir(), *ROOT.glob("strategies/*.py")]
-    codes = [starter_text(None), *(file.read_text(encoding="utf-8") for file in files)]
+    codes = [starter_text(None, Rules()), *(file.read_text(encoding="utf-8") for file in files)]
     assert len(codes) > 90
     assert [warning for code in codes for warning in warnings_about(code)] == []
 
