@@ -29,3 +29,12 @@ class ChangedSinceTheRun(Message):
 
     def text(self) -> str:
         return f"{self.file} has changed since the latest run."
+
+
+class AppearedSinceTheRun(Message):
+    """An entrant's code names a file that was not there in the run."""
+
+    file: str
+
+    def text(self) -> str:
+        return f"{self.file} has appeared since the run, so it may play otherwise than it did."

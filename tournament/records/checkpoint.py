@@ -106,6 +106,11 @@ class FolderCheckpoint(Checkpoint):
             raise TournamentError(f"Cannot resume: the run began in {folder}, which has gone.")
         return folder
 
+    @property
+    def working_folder_to_save(self) -> str:
+        """The same, as seen from the folder of saved runs."""
+        return Path(self._plan.working_folder).as_posix()
+
     def request(self) -> Request:
         """Return the entrants, baseline and options with which the run began."""
         return self._plan.request()

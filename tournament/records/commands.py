@@ -1,6 +1,8 @@
 """Splits the command line of a saved run, which may have been quoted for any system's shell."""
 
 import re
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 # POSIX shells have no escape within single quotes, so an apostrophe is spliced in like this.
 QUOTED_APOSTROPHE = """'"'"'"""
@@ -22,3 +24,20 @@ def words_of(command: str) -> list[str]:
         word = match["posix"] or match["windows"] or match["bare"] or ""
         words.append(word.replace(QUOTED_APOSTROPHE, "'"))
     return words
+
+
+class Typed(NamedTuple):
+    """What follows `run` in a saved run's command."""
+
+    entrants: list[str]
+    values: dict[str, str]  # The word after each flag, such as "--roster".
+
+
+def typed_in(command: str) -> Typed:
+    words = words_of(command)[1:]
+    while words[:1] == ["--plugin"]:
+        words = words[2:]
+    after_run = words[1:]
+    entrants = list(takewhile(lambda word: not word.startswith("--"), after_run))
+    values = {flag: value for flag, value in pairwise(after_run) if flag.startswith("--")}
+    return Typed(entrants, values)

@@ -6,12 +6,21 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from tournament.entrants.entrant import Verdict
 from tournament.submissions.sources import FileSource, Source
 from tournament.support.errors import TournamentError
 
 Hashes = dict[str, str]  # The SHA-256 of each file, by a name for it.
+
+
+class Change(NamedTuple):
+    """A file's hash then and now. None means that there was, or is, no such file."""
+
+    file: str
+    then: str | None
+    now: str | None
 
 
 def source_hashes(sources: Sequence[Source]) -> Hashes:
@@ -53,16 +62,24 @@ class Helpers:
         for source in sources:
             if source.file is None or source.file not in before:
                 continue
-            then = before[source.file]
-            folder = os.path.dirname(source.path)
-            paths = [os.path.normpath(os.path.join(folder, helper)) for helper in then]
-            now = self._needed_by(source, paths)
-            for helper in then | now:
-                if then.get(helper) != now.get(helper):
-                    shown = posixpath.join(posixpath.dirname(source.file), helper)
-                    raise _cannot_resume(
-                        posixpath.normpath(shown), then.get(helper), now.get(helper)
-                    )
+            if changes := self.changes(before[source.file], source):
+                raise _cannot_resume(*changes[0])
+
+    def changes(self, then: Hashes, source: Source) -> list[Change]:
+        """List a source's helpers that have changed, gone or appeared since it had these."""
+        folder = os.path.dirname(source.path)
+        paths = [os.path.normpath(os.path.join(folder, helper)) for helper in then]
+        now = self._needed_by(source, paths)
+        shown_folder = posixpath.dirname(source.file or "")
+        return [
+            Change(
+                posixpath.normpath(posixpath.join(shown_folder, helper)),
+                then.get(helper),
+                now.get(helper),
+            )
+            for helper in then | now
+            if then.get(helper) != now.get(helper)
+        ]
 
     def _needed_by(self, source: Source, used: Iterable[str]) -> Hashes:
         if not isinstance(source, FileSource) or not source.submission:

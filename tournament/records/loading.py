@@ -86,6 +86,7 @@ def _results_from(saved: RunFile, decisions_path: Path) -> Results:
         is_anonymous=saved.seed is None,
         tables=frame_of(saved.tables, TableResult),
         loaded_with=saved.loaded_with or LoadedWith(),
+        working_folder=saved.working_folder,
     )
 
 

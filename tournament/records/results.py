@@ -15,7 +15,14 @@ from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
 from tournament.records import summary
 from tournament.records.frames import frame_of
-from tournament.records.rows import LoadedWith, RejectedRow, SavedEntrant, TableResult, WarningRow
+from tournament.records.rows import (
+    USUAL_WORKING_FOLDER,
+    LoadedWith,
+    RejectedRow,
+    SavedEntrant,
+    TableResult,
+    WarningRow,
+)
 from tournament.records.said import rejected_row, student_from, warning_row
 from tournament.submissions.sources import Student
 from tournament.support.errors import TournamentError
@@ -49,6 +56,7 @@ class Results:
     # With more than two players, these take the place of the pairings.
     tables: pd.DataFrame = field(default_factory=lambda: frame_of([], TableResult))
     loaded_with: LoadedWith = field(default_factory=LoadedWith)
+    working_folder: str = USUAL_WORKING_FOLDER  # Where its paths start.
 
     @property
     def names(self) -> list[str]:

@@ -13,6 +13,8 @@ from msgspec import Meta, Struct
 
 FORMAT = 2  # The newest. A run is saved in the oldest that can hold it.
 
+USUAL_WORKING_FOLDER = ".."  # As seen from the folder of saved runs.
+
 Rate = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -36,6 +38,8 @@ class SavedEntrant(Struct, frozen=True):
     feedback_prefix: str = ""
     other_ids: tuple[str, ...] = ()
     solver_in: str | None = None  # Its file that uses the solver, or that `solve` wrote.
+    strategy: str | None = None  # As its file offers it, with parameters, if that is not its name.
+    helpers: dict[str, str] | None = None  # The hashes of the files that it needs, if known.
 
 
 class StudentRow(TypedDict):
@@ -158,3 +162,4 @@ class RunFile(Struct):
     live_mistakes: list[LiveMistakesRow] = []
     tables: list[TableResult] = []
     loaded_with: LoadedWith | None = None
+    working_folder: str = USUAL_WORKING_FOLDER

@@ -12,7 +12,13 @@ from tournament.pig.saved_rules import rules_to_json
 from tournament.records.archive import save_decisions
 from tournament.records.folders import DECISIONS_FILE, RUN_FILE, STANDINGS_FILE
 from tournament.records.results import Results
-from tournament.records.rows import Pairing, SavedEntrant, Standing, TableResult
+from tournament.records.rows import (
+    USUAL_WORKING_FOLDER,
+    Pairing,
+    SavedEntrant,
+    Standing,
+    TableResult,
+)
 from tournament.records.said import mistake_row, student_row
 from tournament.support.files import replacing
 from tournament.support.spreadsheets import to_csv
@@ -55,7 +61,7 @@ def as_json(run: Results) -> Iterator[str]:
 
 
 def _header(run: Results) -> dict[str, object]:
-    return {
+    header: dict[str, object] = {
         "format": run.format,
         "version": run.version,
         "command": run.command,
@@ -67,6 +73,9 @@ def _header(run: Results) -> dict[str, object]:
         "built_in": list(run.built_in),
         "loaded_with": msgspec.structs.asdict(run.loaded_with),
     }
+    if run.working_folder != USUAL_WORKING_FOLDER:
+        header["working_folder"] = run.working_folder
+    return header
 
 
 def _lists(run: Results) -> dict[str, Iterable[str]]:
@@ -93,9 +102,11 @@ def _entrant_row(entrant: SavedEntrant, players: int) -> dict[str, object]:
     row = msgspec.structs.asdict(entrant)
     if players == 2:
         del row["decisions_for_two"]
-    for key in ("owner", "feedback_prefix", "other_ids", "solver_in"):
+    for key in ("owner", "feedback_prefix", "other_ids", "solver_in", "strategy"):
         if not row[key]:
             del row[key]
+    if entrant.helpers is None:
+        del row["helpers"]
     return row
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Notice
+from tournament.entrants.parameters import join_parameters
 from tournament.messages.run_warnings import (
     CannotPlayForTwo,
     RankedByWinRateInstead,
@@ -20,6 +21,7 @@ from tournament.pig.rules import turn_limit
 from tournament.processes.pool import Pool
 from tournament.records.archive import format_for
 from tournament.records.checkpoint import is_live_by_speed
+from tournament.records.hashes import Hashes, Helpers
 from tournament.records.results import Results
 from tournament.records.rows import LoadedWith, SavedEntrant
 from tournament.runs.admission import Field
@@ -53,7 +55,7 @@ def results_of(outcome: Outcome, command: str, options: Options, pool: Pool) -> 
         seed=options.seed,
         turn_limit=turn_limit(options.rules),
         baseline=field.baseline.name if field.baseline else None,
-        entrants=_saved_entrants(outcome),
+        entrants=_saved_entrants(outcome, options),
         standings=_standings(outcome, pairings),
         pairings=pairings.drop(columns="stopped"),
         rejections=field.rejected,
@@ -108,15 +110,23 @@ def _ranked_as_asked(results: Results, measure: str) -> Results:
     return ranked_by(results, measure)
 
 
-def _saved_entrants(outcome: Outcome) -> list[SavedEntrant]:
+def _saved_entrants(outcome: Outcome, options: Options) -> list[SavedEntrant]:
     digests_for_two = {}
     if outcome.tables:
         digests_for_two = {player.name: _digest(player) for player in outcome.for_two.lasted}
-    return [_saved(player, digests_for_two.get(player.name)) for player in outcome.field.players]
+    players = outcome.field.players
+    helpers = Helpers(is_confined=options.sandbox).hashes(players)
+    return [
+        _saved(
+            player, digests_for_two.get(player.name), helpers.get(player.entrant.source.file or "")
+        )
+        for player in players
+    ]
 
 
-def _saved(player: Verdict, digest_for_two: str | None) -> SavedEntrant:
+def _saved(player: Verdict, digest_for_two: str | None, helpers: Hashes | None) -> SavedEntrant:
     student = player.entrant.student
+    strategy = join_parameters(player.entrant.strategy, player.entrant.parameters)
     return SavedEntrant(
         name=player.name,
         sha256=player.entrant.source.sha256,
@@ -127,6 +137,8 @@ def _saved(player: Verdict, digest_for_two: str | None) -> SavedEntrant:
         feedback_prefix=student.feedback_prefix if student else "",
         other_ids=student.other_ids if student else (),
         solver_in=file_that_uses_solver(player),
+        strategy=None if strategy == player.name else strategy,
+        helpers=helpers,
     )
 
 

@@ -77,6 +77,7 @@ def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | 
         except (Rejected, BaselineFailed):  # Resuming would only fail in the same way.
             checkpoint.discard()
             raise
+        results = replace(results, working_folder=checkpoint.working_folder_to_save)
         save(results, checkpoint.folder)
     return results
 

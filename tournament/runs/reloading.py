@@ -1,0 +1,240 @@
+"""Loads the entrants of a saved run again, as they were then, or says what has changed.
+
+A run's paths start from its working folder. So a command first goes to `working_folder_of` it,
+then makes a pool for `options_of` it, and then calls `entrants_of`.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from tournament.entrants.catalogue import Catalogue
+from tournament.entrants.entrant import Entrant, Verdict
+from tournament.entrants.examine import examine
+from tournament.entrants.notices import Rejection
+from tournament.entrants.parameters import split_parameters, with_parameters
+from tournament.entrants.paths import TypedPaths
+from tournament.entrants.students import one_each
+from tournament.messages.analyses import AppearedSinceTheRun
+from tournament.messages.faults import Fault
+from tournament.messages.live import NamedAsLive
+from tournament.options.options import Options
+from tournament.pig.entry import Entry
+from tournament.plugins.installed import package_sources
+from tournament.processes.pool import Pool
+from tournament.records.commands import typed_in
+from tournament.records.frames import rows_of
+from tournament.records.hashes import Helpers
+from tournament.records.results import Results
+from tournament.records.rows import SavedEntrant, Standing
+from tournament.submissions.roster import Roster
+from tournament.submissions.roster_file import read_roster
+from tournament.submissions.sources import Source
+from tournament.support.console import log
+from tournament.support.errors import TournamentError, UsageError
+from tournament.support.parallel import for_each
+
+_NUMBER_OF_A_NAMESAKE = re.compile(r"#\d+$")
+
+
+class NotAsInTheRun(TournamentError):
+    """Some entrants cannot be loaded as they were. There is a note for each problem."""
+
+    def __init__(self, problems: Sequence[str]) -> None:
+        super().__init__(
+            "The entrants are not as they were in the run. Restore their files, or run it again."
+        )
+        for problem in dict.fromkeys(problems):
+            self.add_note(problem)
+
+
+def working_folder_of(run: Results, run_file: Path) -> Path:
+    """Return where a run's paths start: where it was made, unless more of its files are here.
+
+    That happens if the run has been moved, or is older than the record of where it was made.
+    """
+    results = run_file.resolve().parent.parent
+    recorded = Path(os.path.normpath(results / run.working_folder))
+    files = [Path(row.file) for row in rows_of(run.standings, Standing) if row.file]
+
+    def files_found_from(folder: Path) -> int:
+        return sum(any(map(os.path.isfile, _paths_to(folder, file))) for file in files)
+
+    folders = [folder for folder in (recorded, Path.cwd()) if os.path.isdir(folder)]
+    return max(folders, key=files_found_from)
+
+
+def _paths_to(folder: Path, file: Path) -> list[Path]:
+    """A file may be in a zip, which is then one of its parents."""
+    return [folder / path for path in (file, *file.parents)]
+
+
+def options_of(run: Results, *, sandbox: bool = False, private: Sequence[str] = ()) -> Options:
+    """Return the options with which a run found and loaded its entrants.
+
+    A caller may add the sandbox, and files for it to hide, but cannot take it away.
+    """
+    if run.is_anonymous:
+        raise UsageError(
+            "An anonymous run does not say who entered. Use the run that it came from."
+        )
+    loaded_with = run.loaded_with
+    values = typed_in(run.command).values
+    return Options(
+        rules=run.rules,
+        seed=run.seed,
+        entry=Entry.parse(loaded_with.entry) if loaded_with.entry else None,
+        classpath=loaded_with.classpath,
+        sandbox=loaded_with.sandbox or sandbox,
+        file=values.get("--file"),
+        roster=values.get("--roster"),
+        timeout=float(values.get("--timeout", Options.timeout)),
+        patience=float(values.get("--patience", Options.patience)),
+        memory=int(values.get("--memory", Options.memory)),
+        private=tuple(private),
+    )
+
+
+def entrants_of(
+    run: Results, names: Sequence[str], options: Options, pool: Pool
+) -> dict[str, Verdict | Rejection]:
+    """Load and examine those of a run's standings that have these names, and nobody else.
+
+    Raises NotAsInTheRun if a file has changed or gone, or if a strategy decides otherwise than it
+    did. One that is unchanged, and yet fails now, is a Rejection.
+    """
+    assert pool.sandbox or not run.loaded_with.sandbox, "the pool must be made for `options_of`"
+    roster = Roster(read_roster(options.roster)) if options.roster else None
+    catalogue = Catalogue(options, pool, options.file, roster)
+    files = _Files(catalogue, typed_in(run.command).entrants)
+    file_of = {row.name: row.file for row in rows_of(run.standings, Standing)}
+    by_name = {entrant.name: entrant for entrant in run.entrants}
+    saved = [by_name[name] for name in names]
+
+    # Every file is checked before any is run.
+    found = {each.name: files.find(file, each) for each in saved if (file := file_of[each.name])}
+    helpers = Helpers(is_confined=run.loaded_with.sandbox)
+    problems = []
+    for name, place in found.items():
+        problems += _changes_to(str(file_of[name]), by_name[name], place, helpers)
+    if problems:
+        raise NotAsInTheRun(problems)
+
+    catalogue.loader.entrants_in([place.source for place in found.values() if place])
+    entrants = [_entrant(each, found.get(each.name), catalogue) for each in saved]
+
+    def examined(entrant: Entrant) -> Verdict | Rejection:
+        """Each is solved, or is live, as it was then, however fast this machine is."""
+        if by_name[entrant.name].decisions is None:
+            return examine(entrant, options, pool, NamedAsLive())
+        return examine(entrant, replace(options, exact=True), pool)
+
+    outcomes = dict(
+        zip(names, for_each(examined, entrants, options.jobs, "Examining"), strict=True)
+    )
+    for entrant in entrants:
+        if problem := _difference(entrant, by_name[entrant.name], outcomes[entrant.name]):
+            problems.append(problem)
+    if problems:
+        raise NotAsInTheRun(problems)
+    return outcomes
+
+
+class _Found(NamedTuple):
+    source: Source
+    parameters: dict[str, object]  # Those that were typed after the path that leads to it.
+
+
+class _Files:
+    """Searches as the run did, since that settles whose a file is, and which others it may use."""
+
+    def __init__(self, catalogue: Catalogue, typed: Sequence[str]) -> None:
+        self._paths = TypedPaths(catalogue.search)
+        self._found: list[_Found] = []
+        for text in typed:
+            path, parameters = split_parameters(text)
+            self._found += [_Found(source, parameters) for source in self._sources_at(path)]
+        by_name = [*catalogue.local.sources, *package_sources()]
+        self._found += [_Found(source, {}) for source in by_name]
+
+    def find(self, file: str, saved: SavedEntrant) -> _Found | None:
+        """Of several sources in one file, as a group's members have, choose the entrant's own."""
+        candidates = [found for found in self._found if found.source.file == file]
+        if not candidates:  # It was typed by its name in an earlier run, or the folder has moved.
+            candidates = [_Found(source, {}) for source in self._sources_at(file)]
+
+        def likeness(found: _Found) -> tuple[bool, bool]:
+            return found.source.sha256 == saved.sha256, found.source.owner == saved.owner
+
+        return max(candidates, key=likeness, default=None)
+
+    def _sources_at(self, path: str) -> list[Source]:
+        """What has gone matters only if a wanted entrant was in it."""
+        try:
+            contents = self._paths.contents_of(path)
+        except UsageError:
+            return []
+        return contents.sources if contents else []
+
+
+def _changes_to(
+    file: str, saved: SavedEntrant, found: _Found | None, helpers: Helpers
+) -> list[str]:
+    if found is None:
+        return [f"{file} is missing."]
+    if found.source.sha256 != saved.sha256:
+        return [f"{file} has changed."]
+    if saved.helpers is None:
+        return []
+    problems = []
+    for helper, then, now in helpers.changes(saved.helpers, found.source):
+        if then is None:  # Most likely it is a log, which `check` let it write.
+            log.warning("%s: %s", file, AppearedSinceTheRun(helper))
+        else:
+            change = "has changed" if now else "is missing"
+            problems.append(f"{helper}, which {file} uses, {change}.")
+    return problems
+
+
+def _entrant(saved: SavedEntrant, found: _Found | None, catalogue: Catalogue) -> Entrant:
+    """Load the strategy that played. An older run has only its name to go by."""
+    wanted = saved.strategy or _NUMBER_OF_A_NAMESAKE.sub("", saved.name)
+    strategy, parameters = split_parameters(wanted)
+    if found is None:
+        [entrant] = catalogue.built_in_named(strategy)
+    else:
+        entrant = _offered_as(strategy, found.source, catalogue)
+        if entrant.student and not saved.strategy:  # A student's name does not show parameters.
+            parameters = parameters or found.parameters
+    return replace(with_parameters(entrant, parameters).if_complete(), name=saved.name)
+
+
+def _offered_as(strategy: str, source: Source, catalogue: Catalogue) -> Entrant:
+    loader = catalogue.loader
+    offered = loader.entrants_in([source])
+    bare_name = strategy.rpartition("/")[2]  # The standings may have put folders before it.
+    for name in (strategy, bare_name):
+        if named := [entrant for entrant in offered if entrant.strategy == name]:
+            return named[0]
+    if source.student:
+        offered, _ = one_each(offered, loader.imports, loader.file_types)
+    else:
+        offered = loader.load(source, family=bare_name) or offered
+    if len(offered) != 1:
+        raise NotAsInTheRun([f"{source.file} no longer has the strategy {strategy}."])
+    return offered[0]
+
+
+def _difference(entrant: Entrant, saved: SavedEntrant, outcome: Verdict | Rejection) -> str | None:
+    """Notice a change that no hash covers: to the classpath, or to an older run's helpers."""
+    if entrant.source.is_built_in:
+        return None
+    if isinstance(outcome, Rejection):
+        may_have_lost_a_helper = saved.helpers is None and isinstance(entrant.offer, Fault)
+        return str(outcome) if may_have_lost_a_helper else None
+    if outcome.tabulated and outcome.key != saved.decisions:
+        return f"{entrant.source.file} decides otherwise, so something that it uses has changed."
+    return None
