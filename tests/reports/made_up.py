@@ -1,5 +1,6 @@
 """Runs that are put together by hand, with no process started. Their exact rates are real."""
 
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
@@ -14,7 +15,7 @@ from tournament.engine.turns import turn_table
 from tournament.entrants.notices import Rejection
 from tournament.messages.message import Worded
 from tournament.records.frames import frame_of
-from tournament.records.rows import Pairing, SavedEntrant, Standing
+from tournament.records.rows import Pairing, SavedEntrant, Standing, TableResult
 from tournament.records.saving import save
 
 NASTY = "=</script><img src=x onerror=\"document.title='hacked'\">|\n\x1b[31m'é$^$"
@@ -40,6 +41,20 @@ def crowd_of(size, baseline=None):
     """Entrants that all play differently, and all make mistakes."""
     strategies = {f"a-rather-long-name-{n}": rolling_with(n / size) for n in range(size)}
     return solved_run(strategies, goal=20, baseline=baseline)
+
+
+def at_tables(run, players):
+    """The same standings, as if they came from every table of more players."""
+    tables = [
+        TableResult(list(names), players, [1 / players] * players, [0.0] * players)
+        for names in combinations(run.standings.name, players)
+    ]
+    return replace(
+        run,
+        rules=Rules(goal=run.rules.goal, players=players),
+        pairings=frame_of([], Pairing),
+        tables=frame_of(tables, TableResult),
+    )
 
 
 def hostile_run():

@@ -6,13 +6,17 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
-from made_up import crowd_of, holding_at, hostile_run, optimal, rolling_with, solved_run
+from made_up import at_tables, crowd_of, holding_at, hostile_run, optimal, rolling_with, solved_run
 from matplotlib.image import imread
 from support import DATA, by_name, exact_seats
 
+from tournament.entrants.notices import Notice
+from tournament.messages.message import Worded
+from tournament.records.anonymous import anonymised
 from tournament.records.loading import load
 from tournament.reports.handouts import write_pages
 from tournament.reports.page import page as page_for
@@ -37,6 +41,11 @@ def show(visit):
 @pytest.fixture(scope="module")
 def class_run(course):
     return load(course / "run.json")
+
+
+@pytest.fixture(scope="module")
+def large_class():
+    return crowd_of(110)
 
 
 def settled(page):
@@ -68,6 +77,20 @@ def is_on_screen(page, selector):
         const { x, y, width, height } = it.getBoundingClientRect();
         return it.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     }""")
+
+
+def middle_of(page, selector):
+    box = page.locator(selector).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def follow(page, link):
+    """Paste a link into the tab that already has the page."""
+    page.goto(page.url.partition("#")[0] + link)
+
+
+def scroll_by(page, pixels):
+    page.evaluate(f"scrollBy(0, {pixels})")
 
 
 def point_at(page, canvas, score, opponent_score, goal=100):
@@ -153,11 +176,11 @@ def test_a_search_finds_everyone_and_shows_nobody_elses_panel(show, class_run):
         "czerny, fitz": "Fitz Czerny",
         "kazoo.py": "Quill Abernathy",
         "70104": "Xiu Dunwoody",
+        "essay.pdf": "Quill Abernathy",
         "gingham": "Oona Bletchley",
     }
     outside_them = {
         "fenwick": "return turn_total < bagpipe",
-        "essay.pdf": "it is a PDF",
         "Ingleby": "no submission",
     }
     page = show(class_run)
@@ -178,6 +201,110 @@ def test_a_search_finds_everyone_and_shows_nobody_elses_panel(show, class_run):
     press(page, "Escape")
     assert len(listed(page)) == 8
     assert chosen(page) == "Oona Bletchley"
+
+
+def test_a_search_for_words_of_a_warning_finds_entrants_with_their_ranks(show, class_run):
+    page = show(class_run)
+
+    for typed, names in {"returned None": ["Fitz Czerny"], "is a PDF": ["Quill Abernathy"]}.items():
+        page.fill("#search", typed)
+        assert listed(page) == names
+        assert page.inner_text("#matches").endswith(": 1 of 8 in the standings.")
+        assert typed in text_of(page, "#chosen")
+
+
+@pytest.mark.parametrize("built_in", [[], ["hold-at-20"]], ids=["absent", "ranked"])
+def test_a_search_for_a_built_in_finds_its_copies(show, built_in):
+    names = ["ann", "bo", "cy", *built_in]
+    run = solved_run({name: holding_at(9 - place) for place, name in enumerate(names)}, goal=20)
+    run.built_in = built_in
+    run.notices = [
+        Notice("ann", None, Worded("it is a copy of hold-at-20.")),
+        Notice("bo", None, Worded("line 20 is a copy of hold-at-25.")),
+    ]
+
+    page = show(run, "#search=hold-at-20")
+
+    assert listed(page) == ["ann", *built_in]
+    assert "outside" not in page.inner_text("#matches")
+
+
+def test_a_link_to_somebody_with_no_rank_says_why(show, class_run):
+    page = show(class_run)
+    page.click("#rejected a:has-text('Zelda')")
+    assert chosen(page) == "Zelda Fenwick"
+    assert is_on_screen(page, "#chosen h2")
+    assert "return turn_total < bagpipe" in page.inner_text("#entrant")
+    assert not page.is_visible("#opponents")
+    assert page.inner_text("#matches") == ""
+
+    follow(page, "#entrant=Ulric+Ingleby")
+    assert "no submission was matched" in text_of(page, "#entrant")
+    page.click("#standings td:has-text('Fitz')")
+    assert chosen(page) == "Fitz Czerny"
+    assert page.is_visible("#opponents")
+
+
+def test_however_an_entrant_is_chosen_the_top_of_its_panel_is_shown(show):
+    page = show(crowd_of(12))
+    names = listed(page)
+
+    for viewport in ({"width": 1366, "height": 600}, {"width": 900, "height": 600}):
+        page.set_viewport_size(viewport)
+        scroll_by(page, 9999)
+        follow(page, f"#entrant={names[5]}")
+        assert chosen(page) == names[5]
+        assert is_on_screen(page, "#chosen h2")
+
+        page.focus("tr[aria-current] a")
+        scroll_by(page, 400)
+        press(page, "ArrowDown")
+        assert chosen(page) == names[6]
+        assert is_on_screen(page, "#chosen h2")
+
+        scroll_by(page, 400)
+        press(page, "/")
+        page.keyboard.insert_text("name-11")
+        assert chosen(page) == "a-rather-long-name-11"
+        assert is_on_screen(page, "#chosen h2")
+        assert is_on_screen(page, "#search")
+
+
+def test_every_section_is_in_reach_on_a_phone(show, class_run):
+    page = show(class_run, **PHONE)
+    assert page.locator("nav a").count() == 7
+    for number in range(7):
+        assert is_on_screen(page, f"nav a >> nth={number}")
+
+    page.tap("nav >> text=Rejected")
+    assert is_on_screen(page, "#rejected h2")
+
+
+def test_the_anonymous_page_speaks_to_the_class(show, class_run):
+    run = anonymised(class_run, keep_decisions=True)
+
+    page = show(run, "#" + urlencode({"entrant": run.rejections[0].name}))
+
+    assert "Choose your alias" in page.inner_text("#standings")
+    assert not re.search("grade|late files", page.inner_text("#page"))
+    assert "your private page says why" in page.inner_text("#chosen")
+
+
+@pytest.mark.parametrize(("players", "is_close"), [(4, False), (4, True), (2, True)])
+def test_the_projector_gives_the_even_share_and_a_trophy_only_for_a_clear_win(
+    show, players, is_close
+):
+    run = crowd_of(10) if players == 2 else at_tables(crowd_of(10), players)
+    run.standings.loc[:1, "rank_uncertain"] = is_close
+
+    page = show(run, "#top-ten", viewport={"width": 1024, "height": 768})
+
+    words = page.inner_text("#top-ten")
+    assert ("An even share is 25.0%" in words) == (players == 4)
+    assert ("First place is too close to call" in words) == is_close
+    assert page.get_by_label("Winner").count() == (0 if is_close else 1)
+    assert page.locator(".winner").count() == (0 if is_close else 2)  # The standings have one too.
+    assert is_on_screen(page, "#top-ten footer a")
 
 
 def test_a_panel_says_how_it_did_and_what_to_change(cli, show, course, class_run):
@@ -230,14 +357,23 @@ def test_the_page_follows_rank_by_and_says_what_to_grade_on(cli, visit, course):
 def test_maps_are_drawn_alike_and_give_their_values(show):
     page = show(solved_run({"optimal": optimal, "hold-at-20": holding_at(20)}))
     optimal_map = pixels(page, "#optimal-map")
-    assert (pixels(page, "#own-map") == optimal_map).all()
-    assert not pixels(page, "#difference-map")[..., 3].any()
+    own_map = pixels(page, "#own-map")
+    grey = own_map[1, 0]  # Nobody ever has one point.
+    is_reached = (own_map != grey).any(axis=2)
+    assert is_reached.mean() > 0.5
+    assert (own_map == optimal_map)[is_reached].all()
+    assert not pixels(page, "#difference-map")[is_reached, 3].any()
+    assert (optimal_map != grey).any(axis=2).all()
 
     page.click("#standings td:has-text('hold-at-20')")
     own_map = pixels(settled(page), "#own-map")
-    assert (own_map[:80] == own_map[0, 0]).all()  # No stripes where it never is.
-    assert (own_map[80:] == optimal_map[99, 99]).all()
     difference = pixels(page, "#difference-map")
+    # It banks 20 to 25 points at a time, and nothing is painted at scores that it never has.
+    scores = [0, *range(20, 26), *range(40, 51), *range(60, 76), *range(80, 100)]
+    for painted in (own_map, difference):
+        assert np.flatnonzero((painted[:, 50] != grey).any(axis=1)).tolist() == scores
+    assert (own_map[scores[:-20], 2:] == own_map[0, 0]).all()
+    assert (own_map[80:, 2:] == optimal_map[99, 99]).all()
     red, blue = difference[..., 0], difference[..., 2]
     assert blue[60, 90] > red[60, 90]  # It holds sooner.
     assert red[70, 0] > blue[70, 0]
@@ -251,9 +387,14 @@ def test_maps_are_drawn_alike_and_give_their_values(show):
         page.hover(**point_at(page, canvas, *scores))
         assert page.inner_text("#map-readout") == expected
 
-    page.check("#grey-out")
-    own_map = pixels(page, "#own-map")
-    assert (own_map[10, 50] != own_map[20, 50]).any()
+    assert text_of(page, "figure >> nth=0") == (
+        "This strategy Its own score 0 50 99 0 50 99 Opponent's score "
+        "Holds at a turn total of 0 25 50+ rolls for the goal never gets there"
+    )
+    across, up = middle_of(page, "#own-map")
+    assert middle_of(page, ".opponent-axis span >> nth=1")[0] == pytest.approx(across, abs=2)
+    assert middle_of(page, ".own-axis span >> nth=1")[1] == pytest.approx(up, abs=2)
+    assert middle_of(page, ".own-axis span >> nth=0")[1] > up
 
 
 def test_a_map_does_not_pass_off_a_likely_move_as_a_certain_one(visit):
@@ -290,7 +431,7 @@ def test_awkward_names_are_found_told_apart_and_keep_their_figures(show):
     }""")
     assert left_of_name < left_of_figure
 
-    page.goto(page.url.partition("#")[0] + "#top-ten")
+    follow(page, "#top-ten")
     for viewport in (PROJECTOR, PHONE["viewport"]):
         page.set_viewport_size(viewport)
         sizes = font_sizes_in_top_ten(page)
@@ -298,16 +439,31 @@ def test_awkward_names_are_found_told_apart_and_keep_their_figures(show):
         assert sizes[0] == max(sizes)
 
 
-def test_one_hopeless_entrant_does_not_flatten_the_dots(show):
+def test_the_leaders_can_be_told_apart_by_their_dots_and_in_the_heat_map(show):
     limits = [2, *range(15, 36)]
-    page = show(solved_run({f"hold-at-{limit}": holding_at(limit) for limit in limits}, goal=50))
+    run = solved_run({f"hold-at-{limit}": holding_at(limit) for limit in limits}, goal=50)
+    page = show(run)
 
-    start_of_axis, _ = page.locator("th.interval span").all_inner_texts()
-    lowest_rate = cells_of(page, "#standings")[-1][2]
-
-    assert float(lowest_rate.strip("%")) < 25 < float(start_of_axis.strip("%"))
+    # Read against the labels, each dot is at its figure, and the line is at 50%.
+    labels = page.locator("th.interval span").all_inner_texts()
+    places = [middle_of(page, f"th.interval span >> text='{label}'")[0] for label in labels]
+    rate_at = np.poly1d(np.polyfit(places, [float(label.strip("%")) for label in labels], 1))
+    for row in (0, 10, 20):
+        dot, _ = middle_of(page, f".point >> nth={row}")
+        assert rate_at(dot) == pytest.approx(100 * run.standings.win_rate[row], abs=0.1)
+    assert page.inner_text("th.interval .even") == "50%"
     assert page.locator(".beyond").count() == 1
-    assert "hollow" in page.inner_text("#standings")
+    assert "an arrow" in page.inner_text("#standings")
+
+    # Each cell has the colour of its band of the scale, and even the closest has some.
+    edges = [float(label.strip("%")) for label in page.locator("#wins span").all_inner_texts()]
+    colours = "(all) => all.map((it) => getComputedStyle(it).backgroundColor)"
+    bands = page.locator("#wins b").evaluate_all(colours)
+    cells = page.locator("#heat-map tbody tr:nth-child(5) td:not(.itself)").evaluate_all(colours)
+    rates = 100 * run.matrix.iloc[4].dropna()
+    assert cells == [bands[band] for band in np.searchsorted(edges, rates)]
+    assert len(set(bands)) == len(edges) + 1
+    assert min(float(re.findall(r"[\d.]+", band)[3]) for band in bands) > 0.15
 
 
 def test_a_pairing_is_found_by_pointer_by_name_and_by_key(show):
@@ -331,9 +487,33 @@ def test_a_pairing_is_found_by_pointer_by_name_and_by_key(show):
     press(page, "Escape")
     assert not marked.count()
 
-    scale = [float(label.strip("≤≥ %")) for label in page.locator(".wins span").all_inner_texts()]
-    assert scale[2] == 50
-    assert len(set(np.diff(scale))) == 1
+
+def test_a_chosen_pair_outlasts_the_pointer_and_a_reload_and_is_a_link(show):
+    page = show(crowd_of(12))
+    first, second, third, *_ = listed(page)
+    page.select_option("#row", label=third)
+    page.select_option("#column", label=second)
+    pairing = page.inner_text("#pairing")
+    assert re.match(f"{third} wins .* against {second}:", pairing)
+
+    page.hover("#heat-map tbody tr:nth-child(1) td >> nth=2")
+    assert page.inner_text("#pairing") == pairing
+    assert re.match(f"{first} wins .* against {third}:", page.inner_text("#pointed"))
+    page.reload()
+    assert text_of(page, "#pairing") == pairing
+
+    link = "#" + page.url.partition("#")[2]
+    follow(page, f"#row={first}&column=nobody")
+    assert text_of(page, "#pairing") == "Nobody in these standings is named “nobody”."
+    scroll_by(page, -9999)
+    follow(page, link)
+    assert text_of(page, "#pairing") == pairing
+    assert is_on_screen(page, "#pairing")
+
+    page.click("#heat-map tbody tr:nth-child(1) td >> nth=2")
+    assert page.url.endswith(f"row={first}&column={third}")
+    press(page, "Escape")
+    assert "row=" not in page.url
 
 
 def test_against_a_baseline_constant_columns_and_the_heat_map_are_left_out(show):
@@ -392,17 +572,17 @@ def test_the_keyboard_reaches_everything_in_a_few_keys(show):
     assert set(lines_in_a_name) == {1}
 
 
-def test_the_page_of_a_hundred_entrants_is_small_and_maps_only_the_top():
-    html = page_for(crowd_of(110))
+def test_the_page_of_a_hundred_entrants_is_small_and_maps_only_the_top(large_class):
+    html = page_for(large_class)
 
     assert len(html) < 1.5e6
     assert b"top 100 of 110" in html
     assert b'id="heat-map" data-size="100"' in html
 
 
-def test_a_large_class_suits_a_phone(show, monkeypatch):
+def test_a_large_class_suits_a_phone(show, large_class, monkeypatch):
     monkeypatch.setattr("tournament.reports.heat_map.MAX_IN_HEAT_MAP", 30)  # 100 is slow to draw.
-    page = show(crowd_of(110), **PHONE)
+    page = show(large_class, **PHONE)
     names = listed(page)
     standings = page.inner_text("#standings")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
@@ -415,8 +595,12 @@ def test_a_large_class_suits_a_phone(show, monkeypatch):
     page.tap(row)
     assert chosen(page) == names[60]
     assert is_on_screen(page, "#chosen h2")
+    assert len(page.locator(".tiles .note:visible").all()) == page.locator(".tiles dt").count() == 4
     page.tap(**point_at(page, "#own-map", 0, 5, goal=20))
     assert page.inner_text("#map-readout").startswith("With 0 to the opponent's 5,")
+    page.locator(".figures").evaluate("(it) => it.scrollIntoView()")
+    for part in ("figcaption >> nth=0", "figcaption >> nth=2", "#map-readout"):
+        assert is_on_screen(page, part)
     page.go_back()
     assert is_on_screen(page, row)
 
@@ -476,6 +660,21 @@ def test_a_private_page_suits_a_phone_and_reads_without_scripts(visit, class_run
     preview = visit("pages/Quill Abernathy.html", java_script_enabled=False)
     assert "where it should roll" in preview.inner_text("#entrant")
     assert len(cells_of(preview, "#opponents")) == 7
+
+
+def test_folded_mistakes_are_printed(visit):
+    write_pages(solved_run({"ann": holding_at(20), "bo": holding_at(25)}), Path("pages"))
+    page = visit("pages/ann.html")
+    shown = page.locator(".mistakes li:visible")
+
+    page.click("summary")
+    assert shown.count() == 3
+    page.emulate_media(media="print")
+    assert shown.count() == 8
+
+    page.emulate_media(media="screen")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")  # All that an older browser does.
+    assert shown.count() == 8
 
 
 def test_text_cannot_run_in_a_page(show, visit):

@@ -1,6 +1,5 @@
 """The standings as a page shows them: which columns it has, and the axis of its dots."""
 
-import math
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,7 +8,7 @@ from tournament.records.frames import rows_of
 from tournament.records.results import Results
 from tournament.records.rows import Standing
 from tournament.records.summary import rank_marks
-from tournament.reports.legend import fair_figure, notes_for_a_page
+from tournament.reports.legend import even_share, lead_for_a_page, notes_for_a_page
 
 COLUMNS_ON_A_PHONE = 2
 DECIMALS_SHOWN = 4  # Of a rate as a fraction.
@@ -23,10 +22,11 @@ _HEADINGS = {
     "vs_optimal": "Vs optimal",
 }
 
-# An axis has steps of a twentieth. It reaches a step past an even share, and a little past a dot.
-_STEPS = 20
-_ROOM_FOR_A_DOT = 0.01
-_SHARE_LEFT_OFF = 0.05
+LEAST_ON_THE_AXIS = 25  # Of the leaders. In a larger class, it is the better half.
+_ROOM_FOR_A_DOT = 0.05  # At each end, as a share of the axis.
+_SHORTEST_AXIS = 0.035  # So that it reaches a second label.
+_TICK_STEPS = (1, 2, 3, 4, 5, 10, 15, 20, 25, 30)  # In points.
+_ROOM_FOR_A_LABEL = 0.27  # As a share of the axis.
 
 
 class Column(NamedTuple):
@@ -52,6 +52,16 @@ class Axis(NamedTuple):
         on_scale = min(max(rate, self.low), self.high)
         return round(100 * (on_scale - self.low) / (self.high - self.low), 1)
 
+    @property
+    def ticks(self) -> list[float]:
+        """The rates to label: the even share, and whole points that are clear of it."""
+        room = _ROOM_FOR_A_LABEL * (self.high - self.low)
+        step = next(step for step in _TICK_STEPS if step / 100 >= room)
+        start = round(100 * self.even) % step
+        wholes = [points / 100 for points in range(start, 101, step)]
+        on_axis = [rate for rate in wholes if self.low <= rate <= self.high]
+        return sorted([self.even, *(rate for rate in on_axis if abs(rate - self.even) >= room)])
+
 
 class PageStandings:
     """All that a template needs to lay out a run's standings."""
@@ -67,13 +77,18 @@ class PageStandings:
             key for key in _HEADINGS if any(self.margin(row, key) for row in self.rows)
         }
         self.footnotes = self._footnotes(run)
-        self.fair_figure = fair_figure(run) if run.standings.vs_optimal.notna().any() else ""
+        self.lead = lead_for_a_page(run)
+        self.even_share = even_share(run)
 
         self.plotted = "vs_optimal" if run.rank_by == "vs-optimal" else "win_rate"
         players = 2 if self.plotted == "vs_optimal" else run.rules.players
         rates = run.standings[self.plotted].dropna()
         self.axis = axis_for(rates, even=1 / players)
         self.has_dots_off_the_scale = rates.min() < self.axis.low
+
+    def has_won(self, row: Standing) -> bool:
+        """Say whether a row is first, and by more than luck."""
+        return row.rank == 1 and not row.rank_uncertain
 
     def margin(self, row: Standing, key: str) -> float:
         """Return the margin of one of a row's figures, or 0 if it has none."""
@@ -85,6 +100,8 @@ class PageStandings:
 
     def columns_to_project(self, rows: list[Standing]) -> list[Column]:
         """Return the few columns that the back of a room can take in."""
+        if self.even_share:  # Beside it, a figure from a game for two would mislead.
+            return [column for column in self.columns if column.key in (self.ranked_on, "win_rate")]
         return [
             column
             for column in self.columns
@@ -129,10 +146,11 @@ def _varies(key: str, rows: list[Standing]) -> bool:
 
 
 def axis_for(rates: "pd.Series[float]", even: float) -> Axis:
-    """Fit an axis to all but the lowest rates: one hopeless entrant must not flatten a class."""
-    lowest = rates.quantile(_SHARE_LEFT_OFF, interpolation="lower")
-    low = min(even - 1 / _STEPS, lowest - _ROOM_FOR_A_DOT)
-    high = max(even + 1 / _STEPS, rates.max() + _ROOM_FOR_A_DOT)
-    steps_to_low = math.floor(low * _STEPS)
-    steps_to_high = math.ceil(round(high * _STEPS, 9))  # A rounding error must not add a step.
-    return Axis(max(0.0, steps_to_low / _STEPS), even, min(1.0, steps_to_high / _STEPS))
+    """Fit an axis to the leaders and the even share: the hopeless must not flatten a class."""
+    leaders = rates.nlargest(max(LEAST_ON_THE_AXIS, len(rates) // 2))
+    lower, upper = leaders.quantile([0.25, 0.75])
+    far_below = lower - 1.5 * (upper - lower)  # Tukey's fence.
+    low = min(even, leaders[leaders >= far_below].min())
+    high = max(even, leaders.max())
+    room = max(_ROOM_FOR_A_DOT * (high - low), (_SHORTEST_AXIS - (high - low)) / 2)
+    return Axis(max(0.0, low - room), even, min(1.0, high + room))

@@ -8,8 +8,9 @@ from tournament.reports.rendering import packed
 from tournament.runs.standings import from_each_side
 
 MAX_IN_HEAT_MAP = 100
-REACHES = (1, 2, 4, 6, 8, 10, 14, 20, 30, 40, 50)  # Of the scale, in points either side of 50%.
-SHARE_WITHIN_REACH = 0.8  # A few routs must not flatten the rest.
+# The colour deepens at these distances from 50%, in points. Leaders differ by less than one point
+# and routs by tens, so even steps would leave the leaders blank.
+STEPS = (0.3, 1, 3, 10)
 
 _FIGURES = ["win_rate", "first", "second", "margin"]
 _HUNDREDTHS_OF_A_POINT = 10_000
@@ -24,15 +25,14 @@ class HeatMap:
         sides = from_each_side(run.pairings)
         self.figures = _packed_figures(sides, names, [run.baseline] if run.baseline else names)
         self.size = min(len(names), MAX_IN_HEAT_MAP)
-        self.reach = _reach(sides[sides.name.isin(names[: self.size])])
+        self.steps = STEPS
 
     @property
     def scale_labels(self) -> list[str]:
-        labels = [f"{50 + share * self.reach:g}%" for share in (-1, -0.5, 0, 0.5, 1)]
-        if self.reach < 50:
-            labels[0] = f"≤ {labels[0]}"
-            labels[-1] = f"≥ {labels[-1]}"
-        return labels
+        """The win rates at which the colour changes, from the lowest."""
+        below = [50 - step for step in reversed(STEPS)]
+        above = [50 + step for step in STEPS]
+        return [f"{rate:g}%" for rate in [*below, 50, *above]]
 
 
 def _packed_figures(sides: pd.DataFrame, names: list[str], opponents: list[str]) -> str:
@@ -47,9 +47,3 @@ def _packed_figures(sides: pd.DataFrame, names: list[str], opponents: list[str])
             hundredths[(hundredths == 0) & (sides.margin > 0)] = 1
         layer[rows, columns] = hundredths
     return packed(grid)
-
-
-def _reach(sides: pd.DataFrame) -> int:
-    points_from_even = 100 * abs(sides.win_rate - 0.5)
-    needed = points_from_even.quantile(SHARE_WITHIN_REACH)
-    return next(reach for reach in REACHES if reach >= needed)

@@ -45,9 +45,23 @@ def contest(run: Results) -> str:
     return f"{who}, {counted(games, 'game') if games else 'solved'}"
 
 
+def lead_for_a_page(run: Results) -> str:
+    """Return the line above the standings. It is for the class if the run is anonymous."""
+    if run.is_anonymous:
+        return "Choose your alias to see how your strategy did, and what would make it better."
+    return fair_figure(run) if run.standings.vs_optimal.notna().any() else ""
+
+
 def fair_figure(run: Results) -> str:
     what = "the fair figure to grade on:" if run.rules.players == 2 else "from a game for two, and"
     return f'"Vs optimal" is {what} late files do not move it, as they do win rates and ranks.'
+
+
+def even_share(run: Results) -> str:
+    """Say what a win rate should be measured by, unless it is the 50% that everyone expects."""
+    if run.rules.players == 2:
+        return ""
+    return f"An even share is {percent(1 / run.rules.players, 1)}."
 
 
 def notes_for_a_terminal(run: Results) -> list[str]:
@@ -108,8 +122,7 @@ def _win_rate_meaning(run: Results) -> str:
     if run.rules.players == 2:
         return f"Win rate is the chance to win a game, {whom}, moving first half of the time."
     return (
-        f"Win rate is the chance to win a game, {whom}, from every seat equally. "
-        f"An even share is {percent(1 / run.rules.players, 1)}."
+        f"Win rate is the chance to win a game, {whom}, from every seat equally. {even_share(run)}"
     )
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tournament.entrants.notices import Notice
 from tournament.records.results import Results
 from tournament.records.rows import Standing
 from tournament.reports.columns import Column, PageStandings
@@ -23,7 +24,7 @@ class TopTen(NamedTuple):
 
     rows: list[Standing]
     columns: list[Column]
-    winners: int
+    winners: int  # It is 0 if first place is too close to call.
     more_at_last_rank: int  # How many share the last of their ranks, but do not fit.
     marks: str  # All that follow their ranks.
 
@@ -32,6 +33,7 @@ def page(saved: Results) -> bytes:
     run = with_short_paths(saved)
     standings = PageStandings(run)
     most_analysed = _most_analysed(run.rules.goal)
+    remarks = Remarks(run)
     return render(
         "class.html",
         scripts=("common.js", "maps.js", "pairings.js", "search.js", "page.js"),
@@ -47,8 +49,15 @@ def page(saved: Results) -> bytes:
         twins=twins_in(run),
         games_stopped=games_stopped(run),
         tables_played=tables_played(run),
-        remarks=Remarks(run),
+        remarks=remarks,
+        warnings=_warnings_with_entrants(run, remarks),
     )
+
+
+def _warnings_with_entrants(run: Results, remarks: Remarks) -> list[tuple[Notice, str]]:
+    """Pair each warning with the entrant whose it is, or with its own name if it is nobody's."""
+    entrant_of = {id(notice): name for name in run.names for notice in remarks.about(name)}
+    return [(notice, entrant_of.get(id(notice), notice.name)) for notice in run.notices]
 
 
 def _most_analysed(goal: int) -> int:
@@ -63,7 +72,7 @@ def _top_ten(standings: PageStandings) -> TopTen:
     return TopTen(
         rows=top,
         columns=standings.columns_to_project(top),
-        winners=[row.rank for row in top].count(1),
+        winners=sum(standings.has_won(row) for row in top),
         more_at_last_rank=[row.rank for row in rest].count(top[-1].rank),
         marks="".join(standings.marks[row.name] for row in top),
     )

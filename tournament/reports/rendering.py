@@ -57,7 +57,11 @@ def _environment() -> jinja2.Environment:
         finalize=_harmless,
     )
     environment.filters.update(
-        percent=percent, margin=margin_text, counted=counted, file_name=posixpath.basename
+        percent=percent,
+        margin=margin_text,
+        counted=counted,
+        printable=printable,
+        file_name=posixpath.basename,
     )
     return environment
 

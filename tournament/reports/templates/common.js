@@ -46,7 +46,7 @@ const VIRIDIS = [[68, 1, 84], [65, 68, 135], [42, 120, 142], [34, 168, 132], [12
 const BLUE = [43, 140, 214];
 const ORANGE = [230, 120, 30];
 const FOR_THE_GOAL = [236, 196, 218, 0.8]; // Pale in dark mode too, unlike the scale's low end.
-const NEVER_THERE = [128, 128, 128, 0.55];
+const NEVER_THERE = [128, 128, 128, 0.35];
 
 function css([red, green, blue, opacity = 1]) {
   return `rgb(${red} ${green} ${blue} / ${opacity})`;
@@ -71,3 +71,9 @@ function diverging(share) {
 document.documentElement.style.setProperty("--holds", VIRIDIS.map(css).join());
 document.documentElement.style.setProperty("--diverging", [-1, 0, 1].map(diverging).map(css).join());
 document.documentElement.style.setProperty("--for-the-goal", css(FOR_THE_GOAL));
+document.documentElement.style.setProperty("--never-there", css(NEVER_THERE));
+
+// Paper cannot be clicked on. The style sheet unfolds these too, but only in newer browsers.
+addEventListener("beforeprint", () => {
+  for (const details of document.querySelectorAll("details")) details.open = true;
+});

@@ -8,7 +8,7 @@ class HoldMaps {
     this.step = Number(box.dataset.step);
     this.highestTotal = Number(box.dataset.top);
     this.largestDifference = Number(box.dataset.reach);
-    this.size = Math.ceil(this.goal / this.step);
+    this.size = Number(box.dataset.size);
     this.unpackingOptimal = unpack(box.dataset.optimal);
     this.readout = byId("map-readout");
     this.invitation = this.readout.textContent;
@@ -20,7 +20,6 @@ class HoldMaps {
     figures.addEventListener("pointermove", (event) => this.point(event));
     figures.addEventListener("pointerdown", (event) => this.point(event));
     onArrowKeys(figures, (down, right) => this.read(this.row - down, this.column + right), () => this.clear());
-    byId("grey-out").addEventListener("change", () => this.draw());
   }
 
   /** Shows the map in an element's `dataset`, or hides all three if it has none. */
@@ -47,16 +46,18 @@ class HoldMaps {
     return {
       score: row * this.step,
       opponentScore: column * this.step,
-      own: Math.abs(this.own[cell]),
+      own: this.own[cell],
       optimal: this.optimal[cell],
       isReached: this.own[cell] >= 0,
     };
   }
 
   draw() {
-    this.paint("own-map", ({ score, own }) => this.colourOf(score, own));
+    const whereReached = (colourAt) => (cell) => (cell.isReached ? colourAt(cell) : NEVER_THERE);
+    const difference = ({ own, optimal }) => diverging((own - optimal) / this.largestDifference);
+    this.paint("own-map", whereReached(({ score, own }) => this.colourOf(score, own)));
     this.paint("optimal-map", ({ score, optimal }) => this.colourOf(score, optimal));
-    this.paint("difference-map", ({ own, optimal }) => diverging((own - optimal) / this.largestDifference));
+    this.paint("difference-map", whereReached(difference));
   }
 
   colourOf(score, turnTotal) {
@@ -65,12 +66,10 @@ class HoldMaps {
 
   paint(id, colourAt) {
     const { size } = this;
-    const greysOut = byId("grey-out").checked;
     const image = new ImageData(size, size);
     for (let row = 0; row < size; row++) {
       for (let column = 0; column < size; column++) {
-        const cell = this.at(row, column);
-        const [red, green, blue, opacity] = greysOut && !cell.isReached ? NEVER_THERE : colourAt(cell);
+        const [red, green, blue, opacity] = colourAt(this.at(row, column));
         const pixel = (size - 1 - row) * size + column; // An image's rows run down.
         image.data.set([red, green, blue, 255 * opacity], 4 * pixel);
       }

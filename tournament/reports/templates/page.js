@@ -1,14 +1,16 @@
 // The address holds all that a reader has chosen, such as #head-to-head&entrant=ann&sort=-name.
 // Every control changes the address, and `update` makes the page agree with it.
 
+const nav = document.querySelector("nav");
 const table = document.querySelector("#standings table");
 const rows = [...table.tBodies[0].rows]; // In order of rank, however they are sorted.
 const headers = [...table.querySelectorAll("th[data-key]")];
-const loadingPairings = byId("pairings") ? Pairings.load(rows.map((row) => row.dataset)) : null;
+const loadingPairings = byId("pairings") ? Pairings.load(rows.map((row) => row.dataset), choosePair) : null;
 const maps = byId("maps") ? new HoldMaps(byId("maps")) : null;
 
 // What the page shows now. `outcome` says what the search found, and is null if there is none.
-const shown = { sort: null, search: null, outcome: null, row: null };
+// The panel is that of `row`, or else of `outsider`: somebody who is named only in the remarks.
+const shown = { sort: null, search: null, outcome: null, row: null, outsider: "" };
 
 // ---- The address ----
 
@@ -20,6 +22,8 @@ function addressed() {
     entrant: given.get("entrant") ?? "",
     search: given.get("search") ?? "",
     sort: given.get("sort") ?? "",
+    row: given.get("row") ?? "",
+    column: given.get("column") ?? "",
   };
 }
 
@@ -51,16 +55,29 @@ function update() {
   const named = entrant ? rows.find((row) => row.dataset.name === entrant) : rows[0];
   const isFilteredOut = shown.outcome && (!named || named.hidden);
   const row = isFilteredOut ? rows.find((other) => !other.hidden) : named;
-  if (row !== shown.row) choose(row);
+  const outsider = !named && !shown.outcome && remarksNaming(entrant).length ? entrant : "";
+  showPair();
+  if (row !== shown.row || outsider !== shown.outsider) choose(row, outsider);
 
   let notice = [];
   if (shown.outcome) notice = filterNotice();
-  else if (!named) notice = ["Nobody in these standings is named “", isolated(entrant), "”."];
+  else if (!named && !outsider) notice = whyNotListed(entrant);
   byId("matches").replaceChildren(...notice);
 
   const isProjected = section === "top-ten";
   document.body.classList.toggle("projected", isProjected);
   byId("page").inert = isProjected;
+}
+
+function whyNotListed(name) {
+  if (name !== table.dataset.baseline) return nobodyNamed(name);
+  return [isolated(name), " is the baseline: everyone played it, and it has no rank."];
+}
+
+async function showPair() {
+  const pairings = await loadingPairings;
+  const { row, column } = addressed();
+  pairings?.heatMap?.showPair([row, column]);
 }
 
 /** Sorts by a header's key, which has a minus before it if the highest come first. */
@@ -91,6 +108,7 @@ function filterBy(search) {
   const ranked = new Set(found.ranked);
   for (const row of rows) row.hidden = !ranked.has(row);
   table.hidden = ranked.size === 0;
+  byId("standings").classList.toggle("is-filtered", isFiltered);
   byId("also-found").replaceChildren(...found.others.map((remark) => remark.cloneNode(true)));
   byId("filtered").hidden = !isFiltered; // On paper, this row heads each page.
   byId("filtered").cells[0].replaceChildren(...(isFiltered ? filterNotice() : []));
@@ -100,22 +118,36 @@ function filterNotice() {
   return ["Filtered by “", isolated(shown.search.trim()), `”: ${shown.outcome}.`];
 }
 
-/** Shows a row's panel, or none if `row` is undefined. */
-async function choose(row) {
-  shown.row = row;
+/** Shows a row's panel, or else an outsider's, or else none. */
+async function choose(row, outsider) {
+  Object.assign(shown, { row, outsider });
   const tabStop = row ?? rows[0]; // The whole table is one stop.
   for (const other of rows) {
     other.ariaCurrent = other === row ? "true" : null;
     other.querySelector("a").tabIndex = other === tabStop ? 0 : -1;
   }
-  byId("entrant").hidden = !row;
+  byId("entrant").hidden = !row && !outsider;
+  byId("how-it-plays").hidden = !row;
+  if (outsider) byId("chosen").replaceChildren(...panelOfRemarks(outsider));
   if (!row) return;
   const place = rows.indexOf(row);
   const panel = byId(`entrant-${place}`);
   byId("chosen").replaceChildren(panel.content.cloneNode(true));
   byId("entrant").ariaBusy = "true";
-  await Promise.all([maps?.show(panel.dataset), loadingPairings?.then((pairings) => pairings.show(place))]);
+  await Promise.all([maps?.show(panel.dataset), showPairingsOf(place)]);
   byId("entrant").ariaBusy = "false";
+}
+
+function panelOfRemarks(name) {
+  const copies = remarksNaming(name).map((remark) => remark.cloneNode(true));
+  for (const copy of copies) copy.querySelector("b").remove(); // The heading has the name.
+  return [element("h2", {}, isolated(name)), element("ul", { className: "reasons by-kind" }, ...copies)];
+}
+
+async function showPairingsOf(place) {
+  const pairings = await loadingPairings;
+  pairings?.listOpponents(place);
+  pairings?.heatMap?.suggest(place);
 }
 
 // ---- Scrolling ----
@@ -137,18 +169,37 @@ function revealRow(row) {
 }
 
 function revealIfAbove(target) {
-  if (target.getBoundingClientRect().top < 0) target.scrollIntoView();
+  if (target.getBoundingClientRect().top < nav.offsetHeight) target.scrollIntoView();
+}
+
+/** Brings the top of the panel into view, and leaves the focus where it is. */
+function revealPanel() {
+  if (isPanelBeside()) revealIfAbove(byId("entrant"));
+  else byId("entrant").scrollIntoView();
+}
+
+/** Like `revealPanel`, but a panel that has taken the standings' place gets the focus too. */
+function openPanel() {
+  revealPanel();
+  if (!isPanelBeside()) byId("entrant").focus({ preventScroll: true });
+}
+
+/** Tells the style sheet how tall the links are, since on a phone they take more than one line. */
+function measureNav() {
+  document.documentElement.style.setProperty("--nav", `${nav.offsetHeight}px`);
 }
 
 /** Shows what the address asks for, on loading and after Back or Forward. */
 function arrive() {
   update();
-  const { section, entrant } = addressed();
+  const { section, entrant, row } = addressed();
   if (shown.row) revealRow(shown.row);
   const browserRestoresScroll = history.state && section !== "top-ten";
   if (browserRestoresScroll) return;
   if (section) reveal(byId(section));
-  else if (entrant && shown.row && !isPanelBeside()) reveal(byId("entrant"));
+  else if (entrant && !byId("entrant").hidden) openPanel();
+  else if (entrant) revealIfAbove(byId("standings")); // They say why there is no panel.
+  else if (row && byId("head-to-head")) reveal(byId("head-to-head"));
 }
 
 // ---- The controls ----
@@ -158,6 +209,10 @@ function visit(section) {
   reveal(byId(section));
 }
 
+function choosePair(row, column) {
+  go({ section: "head-to-head", row, column }, { isStep: false });
+}
+
 function searchFor(text) {
   const before = addressed();
   filterBy(text);
@@ -165,6 +220,9 @@ function searchFor(text) {
   go({ section: "", search: text, entrant }, { isStep: !before.search });
   table.parentElement.scrollTop = 0;
   if (!text && shown.row) revealRow(shown.row);
+  // A panel that is not beside the standings comes straight after what was found.
+  if (isPanelBeside()) revealPanel();
+  else if (text) byId("standings").scrollIntoView();
 }
 
 /** Returns the only row that a search has left, or the one with just that name, if there is one. */
@@ -198,8 +256,7 @@ function onRowClick(event) {
   if (!row || !isPlainClick(event)) return;
   event.preventDefault();
   go({ section: "", entrant: row.dataset.name }, { isStep: true });
-  if (isPanelBeside()) revealIfAbove(byId("entrant"));
-  else reveal(byId("entrant"));
+  openPanel();
 }
 
 function onKeyInStandings(event) {
@@ -212,8 +269,9 @@ function onKeyInStandings(event) {
   event.preventDefault();
   const row = listed[clamp(destinations[event.key], 0, listed.length - 1)];
   go({ section: "", entrant: row.dataset.name }, { isStep: false });
-  row.querySelector("a").focus();
+  row.querySelector("a").focus({ preventScroll: true });
   revealRow(row);
+  revealPanel();
 }
 
 function onKeyAnywhere(event) {
@@ -230,18 +288,14 @@ function onKeyAnywhere(event) {
   }
 }
 
-/** Opens whatever is folded away, since paper cannot be clicked on. */
-function unfold() {
-  for (const details of document.querySelectorAll("details")) details.open = true;
-}
-
 for (const link of document.querySelectorAll("nav a, #top-ten a")) link.addEventListener("click", onLinkClick);
 for (const header of headers) header.addEventListener("click", onHeaderClick);
 table.tBodies[0].addEventListener("click", onRowClick);
 byId("standings").addEventListener("keydown", onKeyInStandings);
 byId("search").addEventListener("input", (event) => searchFor(event.target.value));
 document.addEventListener("keydown", onKeyAnywhere);
-addEventListener("beforeprint", unfold);
+addEventListener("resize", measureNav);
 addEventListener("popstate", arrive);
 document.body.classList.add("scripted");
+measureNav();
 arrive();

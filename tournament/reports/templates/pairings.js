@@ -6,17 +6,17 @@ const EVEN = 5000;
 const inPoints = (hundredths) => (hundredths / 100).toFixed(2);
 
 class Pairings {
-  /** Each of the `entrants` has a name and a rank. */
-  static async load(entrants) {
+  /** Each of the `entrants` has a name and a rank. `onChoice` is given two names, or two empty ones. */
+  static async load(entrants, onChoice) {
     const { baseline, figures } = byId("pairings").dataset;
-    return new Pairings(entrants, baseline, await unpack(figures));
+    return new Pairings(entrants, baseline, await unpack(figures), onChoice);
   }
 
-  constructor(entrants, baseline, numbers) {
+  constructor(entrants, baseline, numbers, onChoice) {
     this.entrants = entrants;
     this.opponents = baseline ? [{ name: baseline, rank: "" }] : entrants;
     this.numbers = numbers;
-    this.heatMap = baseline ? null : new HeatMap(this);
+    this.heatMap = baseline ? null : new HeatMap(this, onChoice);
   }
 
   /** Returns how one entrant did against an opponent, or null if the two did not meet. */
@@ -25,11 +25,6 @@ class Pairings {
     const figure = (index) => this.numbers[index * perFigure + row * this.opponents.length + column];
     if (figure(0) < 0) return null;
     return { rate: figure(0), first: figure(1), second: figure(2), margin: figure(3) };
-  }
-
-  show(row) {
-    this.listOpponents(row);
-    this.heatMap?.showRow(row);
   }
 
   listOpponents(row) {
@@ -58,27 +53,48 @@ function opponentLine(opponent, { rate, first, second, margin }, leavesRoomForMa
   );
 }
 
-/** The map has only the top entrants, but its two lists of names have everyone. */
+function nobodyNamed(name) {
+  return ["Nobody in these standings is named “", isolated(name), "”."];
+}
+
+/** Returns the row and the column of a cell of the heat map, or null for anything else. */
+function placeOfCell(target) {
+  const cell = target.closest("tbody td");
+  return cell && [cell.parentElement.sectionRowIndex, cell.cellIndex - 1];
+}
+
+/**
+ * The map has only the top entrants, but its two lists of names have everyone. It follows the
+ * pointer until a pair is chosen. That goes by way of the address, and comes back to `showPair`.
+ */
 class HeatMap {
-  constructor(pairings) {
+  constructor(pairings, onChoice) {
     this.pairings = pairings;
+    this.onChoice = onChoice;
+    this.hasChoice = false;
     this.table = byId("heat-map");
     this.box = this.table.parentElement;
     this.size = Number(this.table.dataset.size);
+    this.steps = this.table.dataset.steps.split(" ").map((points) => Math.round(100 * points));
     this.rowList = byId("row");
     this.columnList = byId("column");
     this.marked = [];
     this.fillTable();
     this.fillLists();
+    this.paintScale();
 
     for (const list of [this.rowList, this.columnList]) {
-      list.addEventListener("change", () => this.goTo(this.row, this.column));
+      list.addEventListener("change", () => this.choose(this.row, this.column));
     }
-    this.table.addEventListener("click", (event) => this.point(event.target));
-    this.table.addEventListener("pointermove", (event) => {
-      if (event.pointerType !== "touch") this.point(event.target); // A finger that moves is scrolling.
+    this.table.addEventListener("click", (event) => {
+      const place = placeOfCell(event.target);
+      if (place) this.choose(...place);
     });
-    onArrowKeys(this.box, (down, right) => this.move(down, right), () => this.unmark());
+    this.table.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "touch") this.point(event); // A finger that moves is scrolling.
+    });
+    this.table.addEventListener("pointerleave", () => (byId("pointed").hidden = true));
+    onArrowKeys(this.box, (down, right) => this.move(down, right), () => this.release());
   }
 
   get row() {
@@ -104,8 +120,21 @@ class HeatMap {
   cell(row, column) {
     const pairing = this.pairings.between(row, column);
     if (!pairing) return element("td", { className: "itself" });
-    const colour = diverging((EVEN - pairing.rate) / (100 * this.table.dataset.reach));
-    return element("td", { style: `background-color:${css(colour)}` }, (pairing.rate / 100).toFixed(1));
+    const style = `background-color:${this.colourOf(pairing.rate)}`;
+    return element("td", { style }, (pairing.rate / 100).toFixed(1));
+  }
+
+  colourOf(rate) {
+    const stepsPassed = this.steps.filter((step) => Math.abs(rate - EVEN) >= step).length;
+    const depth = (stepsPassed + 1) / (this.steps.length + 1);
+    return css(diverging(Math.sign(EVEN - rate) * depth));
+  }
+
+  paintScale() {
+    const distances = [1, ...this.steps];
+    const rates = distances.flatMap((distance) => [EVEN - distance, EVEN + distance]).sort((a, b) => a - b);
+    const bands = rates.map((rate) => element("b", { style: `background-color:${this.colourOf(rate)}` }));
+    byId("wins").querySelector("i").append(...bands);
   }
 
   fillLists() {
@@ -116,30 +145,60 @@ class HeatMap {
     }
   }
 
-  /** Chooses an entrant's pairing with the best of the others. */
-  showRow(row) {
-    this.goTo(row, row === 0 ? 1 : 0);
+  /** Shows an entrant's pairing with the best of the others, unless a pair has been chosen. */
+  suggest(row) {
+    if (!this.hasChoice) this.goTo(row, row === 0 ? 1 : 0);
   }
 
-  point(target) {
-    const cell = target.closest("tbody td");
-    if (cell && !cell.matches(".in-row.in-column")) {
-      this.choose(cell.parentElement.sectionRowIndex, cell.cellIndex - 1);
+  /** Shows the pair that the address names, if it names one. */
+  showPair(names) {
+    const places = names.map((name) => this.pairings.entrants.findIndex((entrant) => entrant.name === name));
+    this.hasChoice = names.every(Boolean);
+    if (!this.hasChoice) return;
+    if (places.includes(-1)) {
+      this.unmark();
+      byId("pairing").replaceChildren(...nobodyNamed(names[places.indexOf(-1)]));
+    } else {
+      this.goTo(...places);
+    }
+  }
+
+  choose(row, column) {
+    const { entrants } = this.pairings;
+    this.onChoice(entrants[row].name, entrants[column].name);
+  }
+
+  release() {
+    this.onChoice("", "");
+    this.unmark();
+  }
+
+  point({ target, clientX, clientY }) {
+    const place = placeOfCell(target);
+    const tip = byId("pointed");
+    tip.hidden = !place || !this.hasChoice;
+    if (!place) return;
+    if (this.hasChoice) {
+      tip.replaceChildren(...this.describe(...place));
+      tip.style.left = `${clamp(clientX - tip.offsetWidth / 2, 0, document.documentElement.clientWidth - tip.offsetWidth)}px`;
+      tip.style.top = `${clientY}px`;
+    } else if (!target.matches(".in-row.in-column")) {
+      this.read(...place);
     }
   }
 
   move(down, right) {
     const last = this.size - 1;
-    this.goTo(clamp(this.row + down, 0, last), clamp(this.column + right, 0, last));
+    this.choose(clamp(this.row + down, 0, last), clamp(this.column + right, 0, last));
   }
 
   goTo(row, column) {
-    this.choose(row, column);
+    this.read(row, column);
     const cell = this.table.querySelector(".in-row.in-column");
     if (cell) this.bringIntoView(cell);
   }
 
-  choose(row, column) {
+  read(row, column) {
     this.rowList.value = row;
     this.columnList.value = column;
     byId("pairing").replaceChildren(...this.describe(row, column));
