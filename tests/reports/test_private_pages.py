@@ -49,7 +49,7 @@ def test_a_page_gives_the_rank_and_each_opponent_by_alias(cli, course, pages, al
     page = prose(pages["Quill Abernathy"])
 
     assert f"Your alias is {alias_of['70101']}" in page
-    assert f"Rank {row['rank']} of 8, shared Win rate {row['win_rate']:.2%}" in page
+    assert f"Rank {row['rank']} of 8, shared By win rate. Win rate {row['win_rate']:.2%}" in page
     assert f"{alias_of['70103']} {(first + second) / 2:.2%} {first:.2%} {second:.2%}" in page
 
 
