@@ -17,7 +17,7 @@ from tournament.support.text import command_line
 def new(name: str, entry: str | None, rules: Rules) -> None:
     """Write strategies/NAME.py, a commented strategy to edit. It never overwrites a file.
 
-    A NAME that ends in .java gets Java.
+    To get another language, give NAME its ending, as in Bot.java.
     """
     from tournament.languages.starter import write_starter
 

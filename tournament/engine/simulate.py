@@ -1,5 +1,9 @@
 """Simulated games between samplers, at one random number for each turn.
 
+There are three kernels. `_play_two` and `_play_many` play the usual game, and `_play_to_the_end`
+plays any other. Each takes a turn in the same way: it finds the sampler's row for the two scores,
+picks an entry in that row by a random number, and adds the entry's points to the mover's score.
+
 Many games run side by side in *lanes*. Each lane plays a fixed number of games, since taking the
 first games to finish would favour short ones.
 
@@ -20,7 +24,9 @@ from tournament.pig.rules import MAX_PLAYERS, NEVER, Rules, end_of_game, opponen
 
 LANES = 128
 MAX_TURNS_PER_BLOCK = 2**30
-SLOT_BITS = 12  # A lane's slot and its two scores share 32 bits, which saves a load.
+# A lane's *place* holds the number of its row, and in so many low bits its slot within that row.
+# One number is quicker to fetch than two.
+SLOT_BITS = 12
 TURNS_BETWEEN_CHECKS = 32  # A lane that is done counts no more games, so it may run on a little.
 
 i32, u32, u64 = np.int32, np.uint32, np.uint64
@@ -193,10 +199,16 @@ def _play_to_the_end(
     generators: Integers,
     ended: AtSeatings,
 ) -> None:
-    """Play as `_play_many` does, but with any layers and closing turns, which is slower."""
+    """Play as `_play_many` does, but with any layers and closing turns, which is slower.
+
+    A game's `turns_left` starts at NEVER, and goes down by one with each turn. When somebody banks
+    the goal, it drops to that seat's closing turns. So with two players and a last turn, it might
+    go NEVER, NEVER - 1, NEVER - 2, 1, 0. At 0 the game is over. If it gets down to `at_turn_limit`
+    instead, nobody has banked the goal in time, and the game is stopped.
+    """
     seats = seatings.shape[1]
     scores = np.zeros((seats, LANES), i32)
-    turns_left = np.zeros(LANES, i32)  # It counts down from NEVER until somebody banks the goal.
+    turns_left = np.zeros(LANES, i32)
     games_left, is_over = np.zeros(LANES, i32), np.zeros(LANES, i32)
     highest, leaders = np.zeros(LANES, i32), np.zeros(LANES, i32)
     randoms, places, entries = np.zeros(LANES, u32), np.zeros(LANES, u32), np.zeros(LANES, u64)
@@ -233,10 +245,11 @@ def _find_places(
     """Find each lane's place in a sampler's offsets. Even a game that is over must have one."""
     seats = len(scores)
     own_scores, next_scores = scores[seat], scores[(seat + 1) % seats]
-    # The second layer applies once the next to move has this score.
-    if seats == 2:
+    # pig/decisions.py says what the second layer is for. It applies once the next to move has
+    # this score, where 0 means always.
+    if seats == 2:  # It is for the second seat.
         second_from = i32(0 if seat else NEVER)
-    else:
+    else:  # It is for a turn after which nobody need move.
         second_from = i32(ending.goal if ending.closing_turns[seat] else 0)
     top_score, top_opponent = i32(ending.goal - 1), i32(ending.width - 1)
     width, second_layer = i32(ending.width), i32(layer_offset)
@@ -266,8 +279,8 @@ def _end_turns(
     goal, closing_turns = i32(ending.goal), i32(ending.closing_turns[seat])
     for lane in range(LANES):
         both_points, cutoff = u32(entries[lane]), u32(entries[lane] >> u64(32))
-        on_top = i32(both_points << u32(16) if randoms[lane] < cutoff else both_points)
-        change = i32(on_top >> i32(16)) if turns_left[lane] > 0 else i32(0)
+        points = _points_drawn(both_points, cutoff, randoms[lane])
+        change = points if turns_left[lane] > 0 else i32(0)
         score = max(i32(scores[lane] + change), i32(0))
         scores[lane] = score
         left = max(i32(turns_left[lane] - 1), i32(0))
@@ -362,6 +375,7 @@ def _take_turns(
         # Where the game has just been won, this turn is ignored, but must stay within the table.
         opponent_score = u32(min(opponent_scores[lane], highest_score))
         both_scores = u32(u32(scores[lane]) * goal + opponent_score)
+        # A sampler that skips idle rounds has a second row, for when the opponent banked nothing.
         slot = u32(randoms[lane] >> shift) | u32(second_row if changes[lane] == 0 else 0)
         places[lane] = u32(both_scores << u32(SLOT_BITS)) | slot
     for lane in range(LANES):  # The one loop that cannot use vectors. Half the time goes here.
@@ -371,11 +385,17 @@ def _take_turns(
     halves = entries.view(u32)
     for lane in range(LANES):
         both_points, cutoff = halves[2 * lane], halves[2 * lane + 1]
-        # Put the chosen 16 bits on top, so that shifting them down keeps their sign.
-        on_top = i32(both_points << u32(16) if randoms[lane] < cutoff else both_points)
-        change = i32(on_top >> i32(16))
+        change = _points_drawn(both_points, cutoff, randoms[lane])
         changes[lane] = change
         scores[lane] = max(i32(scores[lane] + change), i32(0))
+
+
+@inlined
+def _points_drawn(both_points: np.uint32, cutoff: np.uint32, random: np.uint32) -> np.int32:
+    """Choose one of an entry's two results: its low 16 bits if `random` is below the cutoff."""
+    # Put the chosen bits on top, so that shifting them down keeps their sign.
+    on_top = i32(both_points << u32(16) if random < cutoff else both_points)
+    return i32(on_top >> i32(16))
 
 
 @bare_kernel

@@ -1,16 +1,14 @@
 """Turns what a user names (files, folders, zips, names, functions, arrays) into entrants.
 
-It first gathers what was asked for, which runs no code. It then loads that, and lastly narrows
-the entrants down to one for each student.
+request.py gathers what was asked for, which runs no code. That is loaded here, and then narrowed
+down to one entrant for each student. A name that is only known from the latest run's standings,
+such as a student's, comes as a `Recall`, and is loaded last.
 """
 
 import os
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from tournament.entrants.arrays import array_entrant, is_array
 from tournament.entrants.catalogue import Catalogue
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.importers import without_importers
@@ -18,9 +16,9 @@ from tournament.entrants.lineup import Lineup
 from tournament.entrants.loader import Loader
 from tournament.entrants.naming import told_apart
 from tournament.entrants.notices import Notice
-from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
-from tournament.entrants.paths import TypedPaths
+from tournament.entrants.parameters import with_parameters
 from tournament.entrants.recall import Recall, meanings_of, with_advice
+from tournament.entrants.request import Request, gather
 from tournament.entrants.resubmissions import LatestWork
 from tournament.entrants.students import enrolled, one_each
 from tournament.entrants.suggest import entry_advice
@@ -28,20 +26,13 @@ from tournament.entrants.unknown import UnknownName
 from tournament.messages.files import some_of
 from tournament.messages.finding import NamesHiddenFiles
 from tournament.options.options import Options
-from tournament.pig.rules import Rules
-from tournament.plugins.installed import package_sources
 from tournament.processes.pool import Pool
 from tournament.submissions.downloads import may_be_handed_in
 from tournament.submissions.roster import Roster
 from tournament.submissions.roster_file import read_roster
-from tournament.submissions.search import Contents, Skipped
-from tournament.submissions.sources import Source
-from tournament.support.console import log
 from tournament.support.errors import UsageError, flag
 
 MAX_ENTRANTS = 10_000
-
-Parameters = Mapping[str, object]
 
 
 def find(
@@ -56,10 +47,11 @@ def find(
     A resumed run leaves out the files that it did not begin with.
     """
     roster = Roster(read_roster(options.roster)) if options.roster else None
+    # The size is checked as soon as each count is known, so that too many are refused quickly.
     if not roster:  # With one, any number of files may be the same student's.
         _check_size(_separately_named(typed))
     catalogue = Catalogue(options, pool, options.file, roster)
-    request = _gather(typed, catalogue, options.rules, began_with)
+    request = gather(typed, catalogue, options.rules, began_with)
     latest = LatestWork([source for source, _ in request.sources], roster)
     request = request.only(latest)
     _check_size(request.size())
@@ -113,90 +105,6 @@ def with_built_ins(lineup: Lineup, options: Options, pool: Pool) -> Lineup:
     return _with_built_ins(lineup, Catalogue(options, pool))
 
 
-class _Name(NamedTuple):
-    name: str
-    parameters: Parameters
-
-
-class _SourceToLoad(NamedTuple):
-    source: Source
-    parameters: Parameters
-
-
-@dataclass
-class _Request:
-    """What the user asked for, before any of it is loaded."""
-
-    singles: list[_Name | Entrant] = field(default_factory=list)  # Names, and arrays.
-    sources: list[_SourceToLoad] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    recalls: list[tuple[Recall, UsageError]] = field(default_factory=list)  # With why they must be.
-
-    def add(self, contents: Contents, parameters: Parameters) -> None:
-        self.sources += [_SourceToLoad(source, parameters) for source in contents.sources]
-        self.skipped += contents.skipped
-
-    def only(self, latest: LatestWork) -> "_Request":
-        """Leaves out the work that a later download replaces."""
-        sources = [
-            _SourceToLoad(latest.with_other_ids(source), parameters)
-            for source, parameters in self.sources
-            if latest.counts(source)
-        ]
-        skipped = [file for file in self.skipped if latest.counts(file)]
-        return replace(self, sources=sources, skipped=skipped)
-
-    def size(self) -> int:
-        """Counts a student once, whatever their files, and so anything that is typed twice."""
-        names = {join_parameters(*single) for single in self.singles if isinstance(single, _Name)}
-        arrays = [single for single in self.singles if isinstance(single, Entrant)]
-        sources = {
-            source.owner or (source, join_parameters("", parameters))
-            for source, parameters in self.sources
-        }
-        return len(names) + len(arrays) + len(sources)
-
-
-def _gather(
-    typed: Sequence[object], catalogue: Catalogue, rules: Rules, began_with: Collection[str] | None
-) -> _Request:
-    request = _Request()
-    if not typed:
-        request.add(_without_latecomers(catalogue.local, began_with), {})
-        request.add(Contents([*package_sources()]), {})
-    paths = TypedPaths(catalogue.search)
-    times_given: Counter[int] = Counter()
-    for item in typed:
-        if isinstance(item, Recall) and (error := _why_unknown(item.typed, paths, catalogue)):
-            request.recalls.append((item, error))
-        elif is_array(item):
-            request.singles.append(array_entrant(item, rules, times_given[id(item)]))
-            times_given[id(item)] += 1
-        elif isinstance(item, str | os.PathLike | Recall):
-            text = item.typed if isinstance(item, Recall) else os.fspath(item)
-            name, parameters = split_parameters(text)
-            if contents := paths.contents_of(name):
-                request.add(_without_latecomers(contents, began_with), parameters)
-            else:
-                request.singles.append(_Name(name, parameters))
-        else:
-            from tournament.plugins.objects import object_source  # It is slow to import.
-
-            request.add(Contents([object_source(item)]), {})
-    return request
-
-
-def _why_unknown(typed: str, paths: TypedPaths, catalogue: Catalogue) -> UsageError | None:
-    """Returns None if it is a path, or the name of a strategy."""
-    name, _ = split_parameters(typed)
-    try:
-        if not paths.contents_of(name):
-            catalogue.named(name)
-    except UsageError as error:
-        return error
-    return None
-
-
 def _with_recalled(
     lineup: Lineup, recalls: list[tuple[Recall, UsageError]], options: Options, pool: Pool
 ) -> Lineup:
@@ -218,19 +126,7 @@ def _with_recalled(
     return lineup._replace(entrants=entrants, sources=sources)
 
 
-def _without_latecomers(contents: Contents, began_with: Collection[str] | None) -> Contents:
-    if began_with is None:
-        return contents
-    sources = []
-    for source in contents.sources:
-        if (source.file or source.name) in began_with:
-            sources.append(source)
-        else:
-            log.info("Leaving out %s, which arrived after this run began.", source.file)
-    return Contents(sources, contents.skipped)
-
-
-def _load(request: _Request, catalogue: Catalogue, options: Options) -> Lineup:
+def _load(request: Request, catalogue: Catalogue, options: Options) -> Lineup:
     singles = []
     for single in request.singles:
         if isinstance(single, Entrant):
@@ -238,7 +134,8 @@ def _load(request: _Request, catalogue: Catalogue, options: Options) -> Lineup:
         else:
             singles += [with_parameters(e, single.parameters) for e in catalogue.named(single.name)]
     sources = [source for source, _ in request.sources]
-    as_offered = catalogue.loader.entrants_in(sources)  # This loads them all, side by side.
+    # This loads them all side by side. The loader keeps them, so asking again below costs nothing.
+    as_offered = catalogue.loader.entrants_in(sources)
     from_sources = [
         with_parameters(entrant, parameters)
         for source, parameters in request.sources

@@ -3,8 +3,8 @@
 A small field plays every table that it can make, and a large one a sample of them, in rounds.
 With a baseline, each entrant has one table, at which the baseline takes every other seat.
 
-A *group* is the players of a table, as they are played. One group stands for all tables that
-differ only by twins.
+*Twins* are solvable entrants that play alike. Tables that differ only by twins have the same
+result, so they are played once, as one *group*.
 """
 
 import math
@@ -124,10 +124,13 @@ def plan_sample(players: list[Verdict], rounds: int, options: Options) -> TableP
 
 
 def most_rounds(entrants: int, options: Options) -> int:
-    """So many reach the margin, unless one entrant's tables differ by 16 points or so."""
+    """Return the most rounds that a sample may grow to, in its attempt to reach the margin."""
     if options.games:
         return MIN_ROUNDS
-    enough = math.ceil(1 / wanted_margin(options) ** 2 / 10 / options.rules.players)
+    # A mean of n tables has a margin of 1.96 * deviation / √n. Allow for an entrant whose win rate
+    # has a deviation of 0.16 from table to table. Then n is about 1 / margin² / 10.
+    tables_each = 1 / wanted_margin(options) ** 2 / 10
+    enough = math.ceil(tables_each / options.rules.players)  # A round gives it one for each seat.
     return max(MIN_ROUNDS, min(enough, MAX_SAMPLED // entrants))
 
 
@@ -148,8 +151,11 @@ def _round(number: int, entrants: int, options: Options) -> Integers:
 def _plan_all(
     players: list[Verdict], entrants: int, tables: Integers, seatings: Integers, options: Options
 ) -> TablePlan:
-    distinct, group_of = _distinct_rows(first_twins(players)[tables])
-    _, dice_of = _distinct_rows(_first_equal([player.key for player in players])[tables])
+    with_first_twins = first_twins(players)[tables]
+    distinct, group_of = _distinct_rows(with_first_twins)
+    # Seeds are made from keys, which even live entrants can share.
+    first_with_its_key = _first_equal([player.key for player in players])
+    _, dice_of = _distinct_rows(first_with_its_key[tables])
     # An entrant's win rate is a mean over its tables, so each can have a wider margin than that.
     margin = wanted_margin(options) * math.sqrt(_independent_tables(tables, dice_of, entrants))
     left_to_solve = _most_solved(options)
@@ -174,13 +180,18 @@ def _plan_all(
 
 
 def _most_solved(options: Options) -> int:
+    """Solving a group visits every three scores, so its time grows as the cube of the goal."""
     if not can_solve(options.rules):
         return 0
     return int(MAX_SOLVED * min(1, SOLVED_GOAL / options.rules.goal) ** 3)
 
 
 def _independent_tables(tables: Integers, dice_of: Integers, entrants: int) -> float:
-    """Say how many the least fortunate entrant's tables are worth, as some share their dice."""
+    """Say how many independent tables an entrant's are worth, for the entrant with the fewest.
+
+    Tables that share their dice also share their error, so they count as one table with a greater
+    weight. Weights w are worth (Σw)² / Σw² equal ones, which is Kish's effective sample size.
+    """
     player_and_dice = np.column_stack([tables.ravel(), dice_of.repeat(tables.shape[1])])
     distinct, repeats = np.unique(player_and_dice, axis=0, return_counts=True)
     player = distinct[:, 0]
@@ -193,8 +204,10 @@ def _games_to_reach(margin: float, live: Sequence[Live]) -> int:
     if not live:
         fewest = SOLVABLE_GAMES
     elif any(player.remembers for player in live):
-        # Loads must be compared, and be so many that one of another kind is unlikely.
-        fewest = LOAD_GAMES * math.ceil(math.log2(4 / margin))
+        # Memory may send each load one of two ways. The chance that all go the same way is
+        # 2^-loads, which is to be under a quarter of the margin.
+        loads = math.ceil(math.log2(4 / margin))
+        fewest = loads * LOAD_GAMES
     else:
         fewest = LOAD_GAMES
     return max(fewest, games_to_count(margin))

@@ -71,7 +71,11 @@ class Search:
     follow_links: bool = True
 
     def all_in(self, path: Path, shown: str) -> Contents:
-        """Searches a folder or a zip, which the user knows as `shown`."""
+        """Searches a folder or a zip, which the user knows as `shown`.
+
+        A file is a student's if a download says so, or else if it is named after somebody on the
+        roster. Any other is unowned.
+        """
         files = files_in(path, self.scratch_folder, follow_links=self.follow_links)
         root = path.resolve().name
         downloads = self._downloads_in(files, root)
@@ -92,12 +96,14 @@ class Search:
             for number, work in enumerate(_by_student(download.work)):
                 folder = copies / str(number)
                 own_files = copied_into(folder, work, self.file_types)
-                contents.extend(reader.one_students(own_files, folder).that_came_in(origin))
+                contents.extend(
+                    reader.read_work_of_one_student(own_files, folder).that_came_in(origin)
+                )
         for work in _by_student(on_roster):  # These have their own names, so they need no copy.
             folders = [item.file.path for item in work if not item.is_file]
-            theirs = reader.one_students(work, folders[0] if folders else None)
+            theirs = reader.read_work_of_one_student(work, folders[0] if folders else None)
             contents.extend(theirs.that_came_in(Origin(shown)))
-        contents.extend(reader.nobodys(_besides(owned, files)))
+        contents.extend(reader.read_unowned_files(_besides(owned, files)))
         return contents
 
     def one_file(self, path: Path, shown: str) -> FileSource:
@@ -147,7 +153,7 @@ class _Reader:
     shown: str
     surroundings: Surroundings
 
-    def one_students(self, work: list[HandedIn], own_folder: Path | None) -> Contents:
+    def read_work_of_one_student(self, work: list[HandedIn], own_folder: Path | None) -> Contents:
         """Gives at least one source, so that no student vanishes."""
         is_late = any(item.student.late for item in work)
         work = [item._replace(student=item.student._replace(late=is_late)) for item in work]
@@ -169,7 +175,7 @@ class _Reader:
         file = self._as_shown((files or work)[0].file)
         return Contents([_without_code(student, file, self._what_is_lacking(files))])
 
-    def nobodys(self, files: list[File]) -> Contents:
+    def read_unowned_files(self, files: list[File]) -> Contents:
         """Reads files that are no student's, each of which enters by itself."""
         wanted = [file for file in files if self.search.is_wanted(file.name)]
         contents = Contents()

@@ -30,7 +30,7 @@ def unchanged_starters(run: Results) -> set[str]:
         return set()
     # A student may have run `new` without the course's house rules.
     written_for = {run.rules, Rules()}
-    # The starters of all languages play alike, so Python's stands for them.
+    # `Language.starter` requires all starters to play alike, so Python's stands for them.
     texts = {starter_text(_plain(entry) if entry else None, rules) for rules in written_for}
     digests = {_digest_of(text, run.rules) for text in texts}
 

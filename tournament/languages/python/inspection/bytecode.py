@@ -18,12 +18,12 @@ _METHODS_THAT_GO_THROUGH = ("items", "keys", "values")
 _STEPS_THAT_GO_THROUGH = ("GET_ITER", "LIST_EXTEND", "UNPACK_EX", "UNPACK_SEQUENCE")
 
 
-class Line(NamedTuple):
+class LineOfCode(NamedTuple):
     path: str
     number: int | None
 
 
-NOWHERE = Line("", None)
+NOWHERE = LineOfCode("", None)
 
 
 @dataclass
@@ -33,10 +33,12 @@ class Effects:
     globals: set[str] = field(default_factory=set)
     imports: set[str] = field(default_factory=set)
     # Every name that it mentions, but for its local variables. Text counts, because of getattr.
-    names: dict[str, Line] = field(default_factory=dict)
+    names: dict[str, LineOfCode] = field(default_factory=dict)
     dotted: set[tuple[str, str]] = field(default_factory=set)  # `os.path` is ("os", "path").
     used_whole: set[str] = field(default_factory=set)  # The names that appear with no dot after.
-    stores: dict[str, Line] = field(default_factory=dict)  # What it sets, but for local variables.
+    stores: dict[str, LineOfCode] = field(
+        default_factory=dict
+    )  # What it sets, but for local variables.
     globals_not_called: set[str] = field(default_factory=set)  # As `f` is in `[f, g()]`.
     gone_through: set[str] = field(default_factory=set)  # As `x` is in `len(x)` and `for y in x`.
 
@@ -190,8 +192,8 @@ class _Reader:
         loads_a_variable = "LOAD_FAST" in previous.opname or previous.opname == "LOAD_DEREF"
         return loads_a_variable and _names_in(previous)[-1] == self._self_name
 
-    def _line_of(self, step: dis.Instruction) -> Line:
-        return Line(self._code.co_filename, step.positions.lineno if step.positions else None)
+    def _line_of(self, step: dis.Instruction) -> LineOfCode:
+        return LineOfCode(self._code.co_filename, step.positions.lineno if step.positions else None)
 
 
 def _names_in(step: dis.Instruction) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tournament.languages.python.inspection.bytecode import NOWHERE, Effects, Line
+from tournament.languages.python.inspection.bytecode import NOWHERE, Effects, LineOfCode
 from tournament.languages.python.inspection.caches import Caches
 from tournament.languages.python.inspection.holders import Holder
 from tournament.messages.live import CannotBeInspected
@@ -12,7 +12,7 @@ from tournament.messages.live import CannotBeInspected
 class Findings:
     # Its own functions, and all that they mention. See `Effects`.
     code: list[Effects] = field(default_factory=list)
-    names: dict[str, Line] = field(default_factory=dict)
+    names: dict[str, LineOfCode] = field(default_factory=dict)
     dotted: set[tuple[str, str]] = field(default_factory=set)
     used_whole: set[str] = field(default_factory=set)
 
@@ -51,7 +51,7 @@ class Findings:
     def goes_through(self, name: str) -> bool:
         return any(name in effects.gone_through for effects in self.code)
 
-    def line_of(self, name: str) -> Line:
+    def line_of(self, name: str) -> LineOfCode:
         """The last line that sets it, since `__init__` comes first; or else one that names it."""
         stores = [effects.stores[name] for effects in self.code if name in effects.stores]
         if stores:

@@ -45,24 +45,26 @@ class Trail:
         self._waiting: list[_Waiting] = []
 
     def follow(self, name: str, value: object, *, is_method: bool = False) -> None:
+        """Have a value visited later."""
         self.leads.append(Lead(name, value, is_method))
 
     def follow_all(self, name: str, values: Collection[Any]) -> None:
-        """Follow those that lead anywhere. A large table of numbers is ruled out in bulk."""
+        """Follow these, less any plain numbers or text. A large table is ruled out in bulk."""
         kinds = set(map(type, values))
         if kinds == {tuple}:
             kinds = set(map(type, chain.from_iterable(values)))
         if not kinds <= ATOMS:
             self.leads += [Lead(name, value) for value in values if type(value) not in ATOMS]
 
-    def hold(self, holder: Holder) -> None:
+    def watch(self, holder: Holder) -> None:
+        """Have it compared after each call, since a memory could be kept in it."""
         self.holders.append(holder)
 
-    def hold_attributes(
+    def watch_attributes(
         self, name: str, attributes: Mapping[str, object], *, are_methods: bool = False
     ) -> None:
         """Watch them all, but follow each only once some code mentions it."""
-        self.hold(Holder(name, attributes, is_namespace=True))
+        self.watch(Holder(name, attributes, is_namespace=True))
         self._waiting.append(_Waiting(dict(attributes), are_methods))
 
     def wait_for_members(self, library: str, members: Mapping[str, object]) -> None:

@@ -22,7 +22,7 @@ from types import (
 from typing import Any
 
 from tournament.languages.python.inspection import libraries
-from tournament.languages.python.inspection.bytecode import Effects, Line, effects_of
+from tournament.languages.python.inspection.bytecode import Effects, LineOfCode, effects_of
 from tournament.languages.python.inspection.caches import CACHED_FUNCTION
 from tournament.languages.python.inspection.findings import Findings
 from tournament.languages.python.inspection.holders import Holder, Named
@@ -82,9 +82,9 @@ class Visitor:
         effects = effects_of(code, is_method=is_method)
         self._findings.add_code(effects)
         self._findings.functions.add(name)
-        self._trail.hold_attributes(name, vars(function))
+        self._trail.watch_attributes(name, vars(function))
         if self._trail.is_first_time_with(function.__globals__):
-            self._trail.hold(Holder(name, function.__globals__, is_namespace=True))
+            self._trail.watch(Holder(name, function.__globals__, is_namespace=True))
 
         used = [
             *_globals_used_by(function, effects),
@@ -92,7 +92,7 @@ class Visitor:
             *_closure_of(function),
             *_defaults_of(function),
         ]
-        definition = Line(code.co_filename, code.co_firstlineno)
+        definition = LineOfCode(code.co_filename, code.co_firstlineno)
         for variable, value in used:
             self._findings.names.setdefault(variable, definition)
             self._trail.follow(variable, value)
@@ -115,7 +115,7 @@ class Visitor:
         self._trail.follow(name, method.__func__, is_method=is_on_an_instance)
 
     def _visit_cell(self, name: str, cell: CellType) -> None:
-        self._trail.hold(Holder(name, cell))
+        self._trail.watch(Holder(name, cell))
         with suppress(ValueError):  # The closure's variable has no value yet.
             self._trail.follow_all(name, [cell.cell_contents])
 
@@ -133,7 +133,7 @@ class Visitor:
         if self._modules.is_library(namespace):
             self._visit_library_module(name, module)
         else:
-            self._trail.hold_attributes(name, namespace)
+            self._trail.watch_attributes(name, namespace)
             self._trail.follow_all(name, [namespace.get("__getattr__")])
 
     def _visit_class(self, name: str, kind: type, never_called: tuple[str, ...] = ()) -> None:
@@ -143,14 +143,14 @@ class Visitor:
                 self._note_use_of_library(name, ancestor.__module__, ancestor.__name__)
                 continue
             if self._trail.is_first_time_with(ancestor):
-                self._trail.hold_attributes(ancestor.__name__, vars(ancestor), are_methods=True)
+                self._trail.watch_attributes(ancestor.__name__, vars(ancestor), are_methods=True)
             # Python calls the special methods itself, so the code need not mention them.
             for method_name, method in _special_methods_of(ancestor):
                 if method_name not in never_called:
                     self._trail.follow(method_name, method, is_method=True)
 
     def _visit_object(self, name: str, value: object) -> None:
-        """An instance of the entrant's own subclass of `list` is both of the first two things."""
+        """One object may be both the entrant's own and a container, if its class extends `list`."""
         kind = type(value)
         is_own = kind is SimpleNamespace or not self._modules.is_library_class(kind)
         if is_own:
@@ -167,18 +167,18 @@ class Visitor:
         is_named_tuple = isinstance(instance, tuple) and not hasattr(instance, "__dict__")
         if not is_named_tuple:
             self._findings.has_instances = True
-        self._trail.hold_attributes(name, getattr(instance, "__dict__", {}))
+        self._trail.watch_attributes(name, getattr(instance, "__dict__", {}))
         for slot in _slots_of(type(instance)):
             read = functools.partial(getattr, instance, slot, None)
             self._trail.follow_all(slot, [read()])
-            self._trail.hold(Holder(slot, instance, read))
+            self._trail.watch(Holder(slot, instance, read))
         self._visit_class(name, type(instance), never_called=_CONSTRUCTORS)
 
     def _visit_container(self, name: str, container: Any) -> None:
         self._findings.has_containers = True
         if type(container) not in (list, set, dict):
             self._findings.is_provable = False  # Merely reading a defaultdict can change it.
-        self._trail.hold(Holder(name, container))
+        self._trail.watch(Holder(name, container))
         if not isinstance(container, bytearray | array):  # Those hold only numbers.
             self._visit_items(name, container)
         if isinstance(container, dict):
@@ -251,7 +251,7 @@ class Visitor:
         if libraries.leads_to_files(value):
             self._findings.is_provable = False
         if type(value).__module__ == "logging":  # A logger takes any attribute that it is given.
-            self._trail.hold_attributes(name, vars(value))
+            self._trail.watch_attributes(name, vars(value))
 
     def _visit_opaque_object(self, name: str, value: Any) -> None:
         """Watch an array by its bytes, and anything else from a listed library by its pickle."""
@@ -270,7 +270,7 @@ class Visitor:
         except Exception:
             self._findings.hidden[name] = CannotBeInspected
         else:
-            self._trail.hold(Holder(name, value, read))
+            self._trail.watch(Holder(name, value, read))
 
     def _note_use_of_library(self, name: str, module: str, member: str) -> Trust:
         findings = self._findings
