@@ -44,12 +44,17 @@ def shares_of(final_scores):
 
 def first_player_chance(rules, first, second):
     """The chance that `first` wins. A player given as None chooses perfectly, but never passes."""
+    return mover_chances(rules, first, second)(0, 0, 0)
+
+
+def mover_chances(rules, first, second):
+    """The mover's chance to win, as a function of (seat, score, opponent_score, turn total)."""
     goal, roll, players = rules.goal, rules.roll, (first, second)
     scores = list(reversed(range(goal)))
     # The chance that the mover wins as a turn begins, at (seat, its score, the other's).
     chances = dict.fromkeys(product((0, 1), scores, scores), 0.5)
 
-    def turn(seat, score, opponent_score):
+    def turn(seat, score, opponent_score, total_so_far=0):
         is_final = opponent_score >= goal or turns_after_goal(rules, seat) == 0
 
         def after_banking(new_score):
@@ -75,7 +80,7 @@ def first_player_chance(rules, first, second):
                 return max(rolling, holding)
             return answer * rolling + (1 - answer) * holding
 
-        return value(0, 0)
+        return value(total_so_far, 0)
 
     last_turn = cache(turn)  # Nothing follows it, so its value never changes.
 
@@ -84,7 +89,7 @@ def first_player_chance(rules, first, second):
         for position in chances:
             chances[position] = turn(*position)
         if max(abs(chances[position] - before[position]) for position in chances) < 1e-13:
-            return chances[0, 0, 0]
+            return turn
     raise AssertionError("the slow solver did not converge")
 
 

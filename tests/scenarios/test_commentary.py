@@ -1,5 +1,7 @@
 """`tournament watch`."""
 
+from pathlib import Path
+
 from support import write
 
 TALKS = r"""
@@ -72,3 +74,12 @@ def test_a_whole_game_is_shown_with_what_is_printed(cli):
     result = cli("watch", write("talks.py", TALKS), "hold-at-5", "--goal", 30, "--seed", 3)
     assert result.out == GAME.lstrip("\n")
     assert "hidden" not in result.err
+
+
+def test_a_page_shows_the_game_up_to_a_failure(cli):
+    fails = write("fails.py", TALKS.replace("turn_total < 9", "9 / (turn_total - 6) < 0"))
+    options = ["--goal", 30, "--seed", 3, "--output", "game.html"]
+    result = cli("watch", fails, "hold-at-5", *options, status=1)
+    assert "fails.py:3: " in result.err and "ZeroDivisionError" in result.err
+    page = Path("game.html").read_text(encoding="utf-8")
+    assert '"at 6 ' in page and "fails cannot go on, and forfeits." in page

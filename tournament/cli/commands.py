@@ -10,6 +10,7 @@ import click
 from tournament.cli import config
 from tournament.cli.check import check
 from tournament.cli.explain import explain
+from tournament.cli.final import final
 from tournament.cli.grades import grades
 from tournament.cli.list import list_entrants
 from tournament.cli.new import new
@@ -37,6 +38,7 @@ COMMANDS = [
     show,
     grades,
     report,
+    final,
     scenario,
     play,
     solve,

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 import click
 
+from tournament.cli.shared import TypedOnly
 from tournament.support.console import say
 from tournament.support.decoding import decode
 from tournament.support.errors import UsageError, did_you_mean
@@ -105,7 +106,7 @@ def options_by_key(command: click.Command) -> dict[str, click.Option]:
     """Return the command's options that the file can set."""
     options = {}
     for option in command.params:
-        if isinstance(option, click.Option):
+        if isinstance(option, click.Option) and not isinstance(option, TypedOnly):
             for key in keys_typed(option.opts) - _FLAGS_WITH_NO_KEY:
                 options[key] = option
     return options

@@ -97,6 +97,16 @@ def output_file(*endings: str) -> FileCheck:
     return check
 
 
+class TypedOnly(click.Option):
+    """An option that tournament.toml does not set, since there its key is another command's."""
+
+
+def page_option(help: str) -> Decorator:
+    """Make the --output of a game to watch, which must not write over the course's report."""
+    check = output_file(".html", ".htm")
+    return click.option("--output", cls=TypedOnly, metavar="FILE", callback=check, help=help)
+
+
 def _split_faces(
     context: click.Context, option: click.Parameter, value: str | None
 ) -> list[str] | None:

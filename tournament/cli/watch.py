@@ -11,10 +11,11 @@ from tournament.options.options import Options
 
 @click.command(short_help="Show one game, with what the strategies print.")
 @click.argument("entrants", nargs=-1, required=True, metavar="A [B]...")
+@shared.page_option("Write it as a page that plays itself, instead.")
 @shared.seed_option
 @shared.results_option
 @with_options(any_players=True)
-def watch(entrants: tuple[str, ...], results: Path, options: Options) -> None:
+def watch(entrants: tuple[str, ...], output: Path | None, results: Path, options: Options) -> None:
     """Show one game between A and B, roll by roll, with what they print. A moves first.
 
     Up to six can play. Copies of the last fill any seats that are left over.
@@ -22,4 +23,4 @@ def watch(entrants: tuple[str, ...], results: Path, options: Options) -> None:
     from tournament.scenarios.commentary import show_game
 
     options = with_seats_for(len(entrants), options)
-    show_game(fill_seats(entrants, options.rules.players), results, options)
+    show_game(fill_seats(entrants, options.rules.players), results, options, output)

@@ -1,107 +1,79 @@
-"""The `watch` command's one game between strategies, roll by roll, with what they print."""
+"""The `watch` command's one game between strategies, told in the terminal or written as a page."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from tournament.analysis.lookup import keeping_sandbox, look_up
-from tournament.entrants.entrant import Entrant
 from tournament.entrants.naming import told_apart
 from tournament.options.options import Options
-from tournament.pig.dice import Roll, rolls
-from tournament.pig.game import Game
-from tournament.pig.variants import LOSE_ALL
+from tournament.pig.recorded import Action, Move, Printed, Step
 from tournament.processes.pool import Pool
 from tournament.records.latest import latest_run
-from tournament.scenarios.computer import Computer, notes_on, seated
-from tournament.support.seeds import derive_seed
+from tournament.scenarios.computer import notes_on
+from tournament.scenarios.recording import record_game
+from tournament.support.console import say
+from tournament.support.errors import TournamentError
+from tournament.support.files import replacing
 from tournament.support.text import listed, printable
 
+_LOSSES = {
+    Action.LOSES_TURN: "loses the turn",
+    Action.LOSES_ALL: "loses the banked score",
+    Action.PASSES_CEILING: "passes the ceiling, and loses the turn",
+}
 
-def show_game(typed: Sequence[str], results: Path, options: Options) -> None:
-    """Play one game, and print it. The entrants may be named as in the latest run in `results`."""
+
+def show_game(typed: Sequence[str], results: Path, options: Options, page: Path | None) -> None:
+    """Play one game, and print it, or else write it as a `page`.
+
+    The entrants may be named as in the latest run in `results`.
+    """
     latest = latest_run(results)
     options = keeping_sandbox(typed, latest, options)
     with Pool(options.limits, mentions_prints=False) as pool:
-        entrants = [look_up(name, latest, options, pool, "Each side") for name in typed]
-        _play(told_apart(entrants), options, pool, _Screen())
-
-
-class _Screen:
-    """Prints a game that may have to start again. It repeats exactly, so old lines are skipped."""
-
-    def __init__(self) -> None:
-        self._lines_in_this_try = 0
-        self._lines_printed = 0
-
-    def start_again(self) -> None:
-        self._lines_in_this_try = 0
-
-    def show(self, line: str = "") -> None:
-        self._lines_in_this_try += 1
-        if self._lines_in_this_try > self._lines_printed:
-            self._lines_printed += 1
-            print(printable(line), flush=True)
-
-    def show_printed(self, name: str, text: str) -> None:
-        for line in text.splitlines():
-            self.show(f"    [{name}] {line}")
-
-
-def _play(entrants: list[Entrant], options: Options, pool: Pool, screen: _Screen) -> None:
-    rules = options.rules
-    names = [entrant.name for entrant in entrants]
-    screen.start_again()
-    screen.show(f"{rules}: {listed(names)}, seed {options.seed}")
-    for note in notes_on(entrants, rules):
-        screen.show(note)
-    with ExitStack() as cleanup:
-        computers = []
-        for seat, entrant in enumerate(entrants):
-            seed = derive_seed(options.seed, seat)
-            show = partial(screen.show_printed, entrant.name)
-            computers.append(cleanup.enter_context(seated(entrant, options, pool, seed, show)))
-        game = Game(rules)
-        dice = rolls(rules.roll, options.seed)
-        while not (game.is_over or game.is_stopped):
-            _play_turn(game, dice, computers[game.mover], screen)
-        screen.show()
-        screen.show(_result(game, names))
-
-
-def _play_turn(game: Game, dice: Iterator[Roll], computer: Computer, screen: _Screen) -> None:
-    mover = game.mover
-    name = computer.entrant.name
-    screen.show()
-    last = " This is its last turn." if game.is_closing else ""
-    screen.show(f"{name} has {game.scores[mover]}, against {listed(game.opponent_scores)}.{last}")
-    while game.mover == mover:
-        if computer.rolls(game):
-            roll = next(dice)
-            game.roll(roll.outcome)
-            screen.show(f"  rolls {listed(roll.faces)}: {_effect(roll, game.turn_total)}")
+        entrants = told_apart([look_up(name, latest, options, pool, "Each side") for name in typed])
+        notes = notes_on(entrants, options.rules)
+        if page:
+            game = record_game(entrants, options, pool)
         else:
-            choice = "holds" if game.rolls else "passes"
-            game.hold()
-            screen.show(f"  {choice}, and has {game.scores[mover]}")
+            names = [entrant.name for entrant in entrants]
+            _print(f"{options.rules}: {listed(names)}, seed {options.seed}", *notes)
+            game = record_game(entrants, options, pool, partial(_tell, names, options.rules.goal))
+    if page and game.steps:  # Even if it ends in a failure, it shows what led to that.
+        from tournament.reports.replay import replay_page
+
+        html = replay_page(game, options.seed, notes)
+        with replacing(page) as file:
+            file.write(html)
+        say(f"Wrote {page}")
+    if game.forfeit:
+        raise TournamentError(game.forfeit.reason)
+    if not page:
+        _print("", game.result())
 
 
-def _effect(roll: Roll, turn_total: int) -> str:
-    if turn_total:
-        return f"turn total {turn_total}"
-    if roll.outcome == LOSE_ALL:
-        return "loses the banked score"
-    if roll.outcome > 0:
-        return "passes the ceiling, and loses the turn"
-    return "loses the turn"
+def _print(*lines: str) -> None:
+    for line in lines:
+        print(printable(line), flush=True)
 
 
-def _result(game: Game, names: list[str]) -> str:
-    if not game.winners:
-        return f"The game is stopped after {len(game.banked):,} turns."
-    winners = [names[seat] for seat in game.winners]
-    highest, *others = sorted(game.scores, reverse=True)
-    if len(winners) > 1:
-        return f"{listed(winners)} tie, on {highest}."
-    return f"{winners[0]} wins, {highest} to {listed(others)}."
+def _tell(names: list[str], goal: int, step: Step) -> None:
+    name = names[step.seat]
+    if isinstance(step, Printed):
+        _print(f"    [{name}] {step.text}")
+    elif step.action == Action.BEGINS:
+        others = step.scores[step.seat + 1 :] + step.scores[: step.seat]
+        last = " This is its last turn." if max(others) >= goal else ""
+        _print("", f"{name} has {step.scores[step.seat]}, against {listed(others)}.{last}")
+    else:
+        _print(f"  {_described(step)}")
+
+
+def _described(move: Move) -> str:
+    if move.action == Action.SCORES:
+        return f"rolls {listed(move.faces)}: turn total {move.turn_total}"
+    if move.action in _LOSSES:
+        return f"rolls {listed(move.faces)}: {_LOSSES[move.action]}"
+    choice = "holds" if move.action == Action.HOLDS else "passes"
+    return f"{choice}, and has {move.scores[move.seat]}"

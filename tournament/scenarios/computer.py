@@ -10,6 +10,7 @@ import numpy as np
 from tournament.engine.player import Positions
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.find import find_one
+from tournament.entrants.notices import Rejection
 from tournament.languages.language import Player
 from tournament.messages.analyses import OptimalIsForTwo
 from tournament.messages.faults import Fault
@@ -20,6 +21,12 @@ from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.support.errors import TournamentError, flag
 from tournament.support.seeds import derive_seed
+
+
+class EntrantFailed(TournamentError):
+    def __init__(self, rejection: Rejection) -> None:
+        super().__init__(str(rejection))
+        self.rejection = rejection
 
 
 class Computer:
@@ -107,4 +114,4 @@ def _faults_as_errors(entrant: Entrant) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        raise TournamentError(str(entrant.rejection(fault))) from None
+        raise EntrantFailed(entrant.rejection(fault)) from None

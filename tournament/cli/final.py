@@ -1,0 +1,68 @@
+"""`tournament final`, which plays a knockout of a saved run's leaders, for a class to watch."""
+
+import os
+from contextlib import chdir
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from tournament.cli import config, shared
+from tournament.reports.output import emit
+from tournament.support.console import log, say
+from tournament.support.files import replacing
+from tournament.support.seeds import seed_or_random
+
+PAGE = "final.html"
+
+
+@click.command(short_help="Play a knockout of a saved run's leaders, as a page to watch.")
+@click.argument("run", required=False)
+@shared.number_option("--top", "How many of the leaders take part.", 8)
+@shared.number_option("--best-of", "The games in a match, an odd number.", 5)
+@shared.page_option(f"The page to write.  [default: {PAGE}]")
+@click.option("--anonymous", is_flag=True, help="Use the run's aliases, and leave out prints.")
+@click.option("--sandbox", is_flag=True, help="Confine the entrants, even if the run did not.")
+@shared.seed_option
+@shared.format_option
+@shared.results_option
+def final(
+    run: str | None,
+    top: int,
+    best_of: int,
+    output: Path | None,
+    anonymous: bool,
+    sandbox: bool,
+    seed: int | None,
+    form: str,
+    results: Path,
+) -> None:
+    """Play a seeded knockout of the leaders of a saved run, by default the latest.
+
+    The page gives nothing away until you step through it. The results are printed only if you
+    give --format.
+    """
+    from tournament.records.folders import finished_run
+    from tournament.records.loading import load
+    from tournament.reports.final import final_output, final_page
+    from tournament.runs.reloading import options_of, working_folder_of
+    from tournament.scenarios.knockout import play_final
+
+    run_file = finished_run(results, run)
+    saved = load(run_file)
+    # The run's own folder may have a file of options too.
+    private = [config.FILE, *map(os.path.abspath, config.current().private_files)]
+    options = options_of(saved, sandbox=sandbox, private=private)
+    options = replace(options, seed=seed_or_random(seed, is_secret=options.sandbox))
+    with chdir(working_folder_of(saved, run_file)):
+        played = play_final(saved, options, top=top, best_of=best_of, is_anonymous=anonymous)
+    for match in played.matches:
+        if match.games and (forfeit := match.games[-1].forfeit):
+            log.warning("%s", f"{match.games[-1].result()} {forfeit.reason}".strip())
+
+    html = final_page(played)
+    with replacing(output or Path(PAGE)) as file:
+        file.write(html)
+    if shared.was_typed("form"):
+        emit(final_output(played), form)
+    say(f"Wrote {output or PAGE}, with --seed {options.seed}")
