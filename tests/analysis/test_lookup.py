@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 from support import CLASSES, HOLD_AT_20, by_name, holds_at, needs_sandbox, write
 
+import tournament
 from tournament import Rules, TournamentError, explain
 from tournament.analysis.lookup import keeping_sandbox, look_up
 from tournament.entrants.recall import EnteredFile
@@ -61,6 +62,13 @@ def test_every_command_takes_a_students_name_in_either_order(cli):
     checked = cli("check", "ann ash", "--baseline", "Cy Cedar", *options).json
     assert [row["name"] for row in checked["passed"]] == ["Ash, Ann"]
     assert "Did you mean 'Ash, Ann'?" in cli("check", "Anne Ash", *options, status=2).err
+    solved = cli("solve", "--against", "Ann Ash", *options).json
+    assert solved["win_rate"] == cli("solve", "--against", "hold-at-4", *options).json["win_rate"]
+    simulated = cli("scenario", "pig", "--part", 3, "--vs", "Ann Ash", "--games", 20, *options)
+    assert simulated.json["name"] == "Ash, Ann"
+    in_python = {"baseline": "hold-at-7", "goal": 12, "results": "results"}
+    assert tournament.check("Ann Ash", **in_python).passed.win_rate[0] == approx(rate)
+    assert tournament.tune("Ann Ash", {"n": [4]}, **in_python).best.win_rate == approx(rate)
     again = cli("run", "Ann Ash", "Cedar, Cy", "Ash, Ann", "--exact", *options).json
     assert set(by_name(again["standings"])) == {"Ash, Ann", "Çy Cédar"}
 

@@ -1,5 +1,6 @@
 """`check`: whether entrants can play, and a first measure of how well."""
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from tournament.options.options import Options
 from tournament.pig.rules import DEFAULT_GOAL, Rules, has_ceiling, house_rules
 from tournament.processes.pool import Pool
 from tournament.runs.against import WinRate, against, against_copies
+from tournament.runs.latest_names import by_latest_names
 from tournament.runs.workers import Candidate, Threads
 from tournament.support.errors import flag
 
@@ -89,13 +91,17 @@ def check(
     *,
     baseline: EntrantLike | None = None,
     players: int = 2,
+    results: str | os.PathLike[str] | None = None,
     **keywords: Unpack[Playing],
 ) -> Checked:
     """Say whether each entrant can play, and measure it against hold-at-20 or the `baseline`.
 
-    The result has `passed`, a DataFrame, and the lists `rejected` and `warnings`.
+    The result has `passed`, a DataFrame, and the lists `rejected` and `warnings`. With `results`,
+    a folder of saved runs, entrants may be named as in the latest one's standings.
     """
-    return check_entrants(as_list(entrants), baseline, options_from(keywords, players))
+    options = options_from(keywords, players)
+    [*typed, opponent], options = by_latest_names([*as_list(entrants), baseline], results, options)
+    return check_entrants(typed, opponent, options)
 
 
 def check_entrants(typed: Sequence[object], baseline: object | None, options: Options) -> Checked:

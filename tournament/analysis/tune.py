@@ -24,6 +24,7 @@ from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.runs.against import against
+from tournament.runs.latest_names import by_latest_names
 from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError, flag, whole_number
 from tournament.support.parallel import for_each
@@ -129,14 +130,18 @@ def tune(
     *,
     baseline: EntrantLike | None = None,
     budget: int = BUDGET,
+    results: str | os.PathLike[str] | None = None,
     **keywords: Unpack[Playing],
 ) -> Tuning:
     """Search the entrant's parameters for the best win rate against optimal play or a `baseline`.
 
     `ranges` gives each parameter's values, as in {"limit": range(15, 31)}. The result has
-    `trials`, a DataFrame, and `best`, with its `parameters`, `win_rate` and `margin`.
+    `trials`, a DataFrame, and `best`, with its `parameters`, `win_rate` and `margin`. With
+    `results`, a folder of saved runs, entrants may be named as in the latest one's standings.
     """
-    return tune_entrant(entrant, axes_of(ranges), baseline, budget, options_from(keywords))
+    axes, options = axes_of(ranges), options_from(keywords)
+    [typed, opponent], options = by_latest_names([entrant, baseline], results, options)
+    return tune_entrant(typed, axes, opponent, budget, options)
 
 
 def tune_entrant(

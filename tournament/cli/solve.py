@@ -29,10 +29,12 @@ def solve(
     from tournament.analysis.export import refuse_to_overwrite, write_strategy_file
     from tournament.analysis.solving import solve_against
     from tournament.reports.analyses import solve_output
+    from tournament.runs.latest_names import by_latest_names
 
     if output:
         refuse_to_overwrite(output)
-    solved = solve_against(against, options)
+    [opponent], options = by_latest_names([against], shared.RESULTS_FOLDER, options)
+    solved = solve_against(opponent, options)
     emit(solve_output(solved), form)
     if output:
         write_strategy_file(output, solved.solution.policy, f"{solved.title}.")

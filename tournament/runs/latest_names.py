@@ -15,20 +15,21 @@ from tournament.support.errors import flag
 
 
 def by_latest_names(
-    typed: Sequence[str | None], results: Path, options: Options
+    typed: Sequence[object], results: str | os.PathLike[str] | None, options: Options
 ) -> tuple[list[object], Options]:
     """Let whatever is no path also be a name in the latest run, and keep that run's sandbox if so.
 
     Call this before starting any process, since even finding an entrant runs its file.
     """
-    names = {each for each in typed if each and not os.path.lexists(split_parameters(each)[0])}
-    latest = latest_run(results) if names else None
+    texts = [each for each in typed if isinstance(each, str)]
+    names = {text for text in texts if text and not os.path.lexists(split_parameters(text)[0])}
+    latest = latest_run(Path(results)) if names and results is not None else None
     if not latest:
         return list(typed), options
     recalls = {name: recall_in(name, latest, options) for name in names}
     if any(recall.meanings() for recall in recalls.values()):
         options = with_sandbox_of(latest, options)
-    return [recalls.get(each or "", each) for each in typed], options
+    return [recalls.get(each, each) if isinstance(each, str) else each for each in typed], options
 
 
 def with_sandbox_of(latest: LatestRun, options: Options) -> Options:

@@ -36,7 +36,7 @@ class Measured(NamedTuple):
     turns_per_game: float
 
 
-def simulation(typed: str, options: Options) -> Output:
+def simulation(typed: object, options: Options) -> Output:
     """Play the strategy against each of the baselines."""
     with Pool(options.limits) as pool:
         entrant = find_one(typed, options, pool, flag("vs"))

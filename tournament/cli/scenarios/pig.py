@@ -34,21 +34,24 @@ def pig(
     """Two humans play Pig; a human plays the computer; the computer's strategy is simulated."""
     dice = rolls(options.rules.roll, options.seed, faces or ())
     parts = [part] if part else PARTS
-    if vs is None:
-        vs = _default_strategy(options.rules.goal)
-    elif TWO_HUMANS in parts:
-        _check_can_play(vs, options)  # Find a wrong name now, not after a whole game.
+    strategy: object = _default_strategy(options.rules.goal)
+    if vs is not None:
+        from tournament.runs.latest_names import by_latest_names
+
+        [strategy], options = by_latest_names([vs], shared.RESULTS_FOLDER, options)
+        if TWO_HUMANS in parts:
+            _check_can_play(strategy, options)  # Find a wrong name now, not after a whole game.
     for number in parts:
         if number != parts[0]:
             ask(f"\nPress enter to continue to Part {number}..")
         if number == TWO_HUMANS:
             play_at_keyboard(options, dice, computers=[])
         elif number == AGAINST_THE_COMPUTER:
-            play_at_keyboard(options, dice, computers=[vs])
+            play_at_keyboard(options, dice, computers=[strategy])
         else:
             from tournament.scenarios.pig_simulation import simulation
 
-            emit(simulation(vs, options), form)
+            emit(simulation(strategy, options), form)
 
 
 def _default_strategy(goal: int) -> str:
@@ -57,7 +60,7 @@ def _default_strategy(goal: int) -> str:
     return f"hold-at-{min(USUAL_LIMIT, halfway)}"
 
 
-def _check_can_play(typed: str, options: Options) -> None:
+def _check_can_play(typed: object, options: Options) -> None:
     from tournament.scenarios.computer import computer
 
     with computer(typed, options):
