@@ -87,6 +87,24 @@ def interrupt(cli):
     return invoke
 
 
+def test_several_downloads_resume_with_each_students_latest_work(cli, interrupt):
+    write("monday/Ann Ash_1_assignsubmission_file/pig.py", holds_at(5))
+    write("monday/Bo Birch_2_assignsubmission_file/pig.py", holds_at(6))
+    write("monday/Cy Cedar_3_assignsubmission_file/work.pdf", "")
+    write("friday/Ann Ash_11_assignsubmission_file/pig.py", holds_at(7))
+    write("friday/Cy Cedar_13_assignsubmission_file/pig.py", holds_at(8))
+    write("r.csv", "name\nAnn Ash\nBo Birch\nCy Cedar\nDi Elm")
+    command = ("run", "monday", "friday", "--roster", "r.csv", *COMMAND[2:])
+    unbroken = cli(*command, "--no-save", *AS_JSON).json
+    interrupt(*command)
+    write("friday/Bo Birch_12_assignsubmission_file/pig.py", holds_at(10))
+
+    resumed = cli("run", "--resume", *AS_JSON).json
+
+    for part in ("standings", "rejected", "missing", "warnings"):
+        assert resumed[part] == unbroken[part]
+
+
 def test_a_class_resumes_from_elsewhere_and_without_latecomers(cli, interrupt):
     write("here/class/ann.py", "from _limit import LIMIT\n" + holds_at("LIMIT"))
     write("here/class/_limit.py", "LIMIT = 5")

@@ -55,14 +55,7 @@ def a_class(chance, size):
         users[user] += 1
         user += str(users[user]) if users[user] > 1 else ""
         people.append(Person(first, last, ids[number], user, participants[number], number + 2))
-    # Nothing could expose a number that is by chance the id of one's namesake.
-    by_id = {person.id: person for person in people}
-    return [
-        p._replace(participant=p.participant + 500)
-        if letters(by_id[p.participant].name) == letters(p.name)
-        else p
-        for p in people
-    ]
+    return people
 
 
 def squashed(person):

@@ -192,8 +192,25 @@ def test_feedback_starts_as_the_submission_did(prefix):
     assert item.student.feedback_prefix == prefix
 
 
+@pytest.mark.parametrize(
+    ("when", "time"),
+    [
+        ("1 févr. 2026 21h05", "2026-02-01-21-05"),
+        ("14 juil. 2026 905", "2026-07-14-09-05"),
+        ("2 de dez de 2026 2105", "2026-12-02-21-05"),
+        ("3 ene. 2026 905 p. m.", "2026-01-03-21-05"),
+        ("1. März 2026 2105", "2026-03-01-21-05"),
+        ("Sept 9, 2026 1205\u202fAM", "2026-09-09-00-05"),
+    ],
+)
+def test_brightspaces_times_in_other_languages(when, time):
+    [item] = handed_in(f"1-9 - A - {when}/a.py")
+    assert item.order == time
+
+
 def test_no_attempt_is_the_latest_if_a_time_cannot_be_read():
-    paths = "1-9 - A - 1 mars 2026 2105/a.py", "1-9 - A - 2 avril 2026 2105/a.py"
+    """The second is Finnish for November."""
+    paths = "1-9 - A - 1 mars 2026 2105/a.py", "1-9 - A - 2 marrask. 2026 2105/a.py"
     assert [item.order for item in handed_in(*paths)] == ["", ""]
 
 

@@ -181,6 +181,17 @@ def test_a_column_of_partners_is_not_one_of_groups():
     assert found(path, roster=roster)[0] == {"Ann Ash": 5, "Bo Birch": MISSING}
 
 
+def test_a_column_of_tutors_is_not_one_of_groups():
+    roster = write("r.csv", "name,id,tutor\nAnn Ash,101,Tom Fir\nBo Birch,102,Tom Fir")
+    path = download(
+        {
+            "Ann Ash_1_assignsubmission_file/pig.py": holds_at(5),
+            "Tom Fir_2_assignsubmission_file/pig.py": holds_at(6),
+        }
+    )
+    assert found(path, roster=roster)[0] == {"Ann Ash": 5, "Tom Fir": 6, "Bo Birch": MISSING}
+
+
 def in_canvas(limit, attachment=9001):
     return {f"ashann_101_{attachment}_pig.py": holds_at(limit)}
 

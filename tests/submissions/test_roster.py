@@ -166,6 +166,32 @@ def test_an_id_with_quite_another_name_is_reported_and_not_believed_of_a_full_na
     ]
 
 
+def from_moodle(name, number):
+    return new_student(name, number)._replace(id_is_internal=True)
+
+
+def test_a_systems_own_number_is_not_believed_without_proof():
+    text = "name,id\nWei Li,101\nWei Li,102\nBo Birch,103"
+    either = MatchesSeveral(("Wei Li (101)", "Wei Li (102)"))
+    assert match(text, from_moodle("Wei Li", "102")) == [(None, either)]
+    assert match(text, from_moodle("Bo Chen", "103")) == [(None, MatchesNobody())]
+    with_proof = match(text, from_moodle("Wei Li", "102"), from_moodle("Bo Birch", "103"))
+    assert with_proof == [("Wei Li", None), ("Bo Birch", None)]
+
+
+def test_on_a_worksheet_moodles_number_is_the_participants():
+    text = "Identifier,Full name,ID number\nParticipant 101,Wei Li,102\nParticipant 102,Wei Li,101"
+    roster = roster_of(text)
+    [row] = roster.match([from_moodle("Wei Li", "102")]).rows.values()
+    assert row is roster.rows[1]
+
+
+def test_the_missing_have_the_worksheets_identifier_as_it_is_written():
+    text = "Identifier,Full name,ID number\nParticipant 71,Ann Ash,501\nParticipant 72,Di Elm,502"
+    [missing] = roster_of(text).match([from_moodle("Ann Ash", "71")]).missing
+    assert missing.id == "Participant 72"
+
+
 def test_a_user_name_matches_though_most_do_not():
     users = [new_student(user, user) for user in ("aash", "nobody", "other")]
     assert match("name,email\nAnn Ash,aash@example.org", *users)[0] == ("Ann Ash", None)

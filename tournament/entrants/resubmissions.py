@@ -78,7 +78,7 @@ class LatestWork:
         latest = works[-1]
         key = latest.student.key
         if latest.row:
-            self._other_ids[key] = tuple(sorted(latest.row.ids))
+            self._other_ids[key] = latest.row.lasting_ids
         earlier = [work for work in works if work.origin.folder != latest.origin.folder]
         for work in earlier:
             self._replaced.add((work.student.key, work.origin))

@@ -73,7 +73,7 @@ def _under_roster_name(entrant: Entrant, matched: Matched) -> Entrant:
         return entrant
     row = matched.rows[student.key]
     name = row.name if row.is_named else student.name
-    student = student._replace(name=name, other_ids=tuple(sorted(row.ids)))
+    student = student._replace(name=name, other_ids=row.lasting_ids)
     return replace(entrant, name=name, enrolled_as=student)
 
 

@@ -101,5 +101,5 @@ def _ways_to_match(system: CourseSystem, file: File, root: str) -> Iterator[tupl
         folder = path[: match.start("name")].rpartition("/")[0]
         entry = path[len(folder) + 1 :].partition("/")[0]
         prefix = path[len(folder) + 1 : match.start("file")] if system.takes_feedback else ""
-        yield folder, Match(file, match.groupdict(""), entry, prefix)
+        yield folder, Match(file, match.groupdict(""), entry, prefix, system.has_internal_ids)
         start = match.start() + 1

@@ -24,7 +24,9 @@ def shared_with_members(work: Sequence[HandedIn], roster: Roster) -> list[Handed
     if not nameless:
         return list(work)
     columns = sorted({column for row in roster.rows for column in row.other_cells})
-    readings = {column: _members_by(column, nameless, roster) for column in columns}
+    named = [roster.with_name(student.name) for student in submitters]
+    by_themselves = {row for namesakes in named if len(namesakes) == 1 for row in namesakes}
+    readings = {column: _members_by(column, nameless, roster, by_themselves) for column in columns}
     if not any(readings.values()):
         return list(work)
     column = max(columns, key=lambda column: len(readings[column]))
@@ -55,7 +57,10 @@ def _may_be_names(members: Members, roster: Roster) -> bool:
     return len(alone) > len(members) / 2 and not any(row.is_named for row in roster.rows)
 
 
-def _members_by(column: int, submitters: list[Student], roster: Roster) -> Members:
+def _members_by(
+    column: int, submitters: list[Student], roster: Roster, by_themselves: set[Row]
+) -> Members:
+    """A name is no group's if half its members handed in by themselves. It may be their tutor's."""
     letters_of = cache(plain_letters)
     listed: defaultdict[str, list[tuple[str, Row]]] = defaultdict(list)
     for row in roster.rows:
@@ -70,7 +75,8 @@ def _members_by(column: int, submitters: list[Student], roster: Roster) -> Membe
         if alike[letters] > 1 or not letters:  # Only their marks tell "A+" from "A-".
             entries = [(name, row) for name, row in entries if name == _exactly(submitter.name)]
         rows = list(dict.fromkeys(row for _, row in entries))
-        if rows and not _is_somebody_else(submitter, rows, roster):
+        is_a_group = len(by_themselves.intersection(rows)) < len(rows) / 2
+        if is_a_group and not _is_somebody_else(submitter, rows, roster):
             members[submitter.key] = rows
     return members
 

@@ -14,6 +14,7 @@ from tournament.messages.finding import (
     TakenToBeInGroup,
 )
 from tournament.messages.message import Message
+from tournament.submissions.columns import participants_number
 from tournament.submissions.roster_file import Row
 from tournament.submissions.sources import Student, new_student
 from tournament.submissions.spellings import (
@@ -26,6 +27,7 @@ from tournament.submissions.spellings import (
 
 _SECTION_NUMBER = re.compile(r"\d\d?")
 _MISTYPED_IDS = 0.1  # The share of ids that may disagree with names, and still be the roster's.
+_MIN_AGREEMENTS = 2  # One number may be a namesake's id by chance.
 
 
 class Matched(NamedTuple):
@@ -46,7 +48,7 @@ class _Ids(Enum):
 
     SHARED = auto()  # Most of them are on it.
     UNSURE = auto()
-    UNRELATED = auto()  # The names show that they are a course system's own, as Moodle's are.
+    UNRELATED = auto()  # They are a course system's own, as Moodle's are.
 
 
 class Roster:
@@ -54,6 +56,7 @@ class Roster:
         self.rows = rows
         self._by_key: defaultdict[str, set[Row]] = defaultdict(set)
         self._by_id: defaultdict[str, set[Row]] = defaultdict(set)
+        self._has_participants = any(row.number for row in rows)
         self._by_name: defaultdict[str, set[Row]] = defaultdict(set)
         for row in rows:
             self._by_key[row.student.key].add(row)
@@ -69,11 +72,9 @@ class Roster:
     def match(self, submitters: Iterable[Student]) -> Matched:
         """Gives each submitter one row or none. No row goes to two."""
         students = list({student.key: student for student in submitters}.values())
-        ids = self._kind_of_ids(students)
         claimed: dict[Student, Row] = {}
         problems: dict[str, Message] = {}
-        for student in students:
-            row, problem = self._match_one(student, ids)
+        for student, (row, problem) in self._match_each(students).items():
             if row:
                 claimed[student] = row
             if problem:
@@ -89,9 +90,7 @@ class Roster:
 
     def claims(self, students: Sequence[Student]) -> dict[str, Row]:
         """Gives each student's row by their key, even if another student has that row too."""
-        ids = self._kind_of_ids(students)
-        rows = {student.key: self._match_one(student, ids).row for student in students}
-        return {key: row for key, row in rows.items() if row}
+        return {student.key: row for student, (row, _) in self._match_each(students).items() if row}
 
     def with_id(self, *ids: str | None) -> set[Row]:
         """Finds the rows that have the most of these ids."""
@@ -99,6 +98,13 @@ class Roster:
         hits = Counter(row for id in plain_ids for row in self._by_id.get(id, ()))
         most = max(hits.values(), default=0)
         return {row for row, count in hits.items() if count == most}
+
+    def with_id_of(self, student: Student) -> set[Row]:
+        """On Moodle's worksheet, Moodle's number is a participant's and never an "ID number"."""
+        rows = self.with_id(student.id)
+        if student.id and student.id_is_internal and self._has_participants:
+            return {row for row in rows if row.number == plain_id(student.id)}
+        return rows
 
     def with_name(self, name: str) -> set[Row]:
         return self._by_name.get(plain_letters(name), set())
@@ -114,16 +120,37 @@ class Roster:
         [row] = rows
         return row.student
 
+    def _match_each(self, students: Sequence[Student]) -> dict[Student, _Match]:
+        internal = [student for student in students if student.id_is_internal]
+        ids = self._kind_of_ids([student for student in students if not student.id_is_internal])
+        internal_ids = _Ids.UNRELATED
+        if self._has_internal_ids_of(internal):
+            internal_ids = self._kind_of_ids(internal)
+        return {
+            student: self._match_one(student, internal_ids if student.id_is_internal else ids)
+            for student in students
+        }
+
+    def _has_internal_ids_of(self, students: Sequence[Student]) -> bool:
+        """Says whether there is proof that it has these students' internal ids."""
+        agreements = [
+            bool(rows & self.with_id_of(student))
+            for student in students
+            if student.id and (rows := self.with_name(student.name))
+        ]
+        needed = max(_MIN_AGREEMENTS, (1 - _MISTYPED_IDS) * len(agreements))
+        return self._has_participants or agreements.count(True) >= needed
+
     def _kind_of_ids(self, students: Sequence[Student]) -> _Ids:
         agreements = [
-            rows <= self.with_id(student.id)
+            rows <= self.with_id_of(student)
             for student in students
             if student.id and " " in student.name
             if len(rows := self.with_name(student.name)) == 1 and all(row.ids for row in rows)
         ]
         if agreements.count(False) > _MISTYPED_IDS * len(agreements):
             return _Ids.UNRELATED
-        on_the_roster = [student for student in students if self.with_id(student.id)]
+        on_the_roster = [student for student in students if self.with_id_of(student)]
         return _Ids.SHARED if len(on_the_roster) >= len(students) / 2 else _Ids.UNSURE
 
     def _match_one(self, student: Student, ids: _Ids) -> _Match:
@@ -155,10 +182,10 @@ class Roster:
         if agreeing := self.with_id(*student.other_ids) & with_name:
             return agreeing
         # Any id that is on the roster is there by accident.
-        if ids is _Ids.UNRELATED and " " in student.name:
+        if ids is _Ids.UNRELATED and (student.id_is_internal or " " in student.name):
             return _spelt_most_like(student.name, with_name)
         # The id and the name agree. This is what tells namesakes apart.
-        with_id = self.with_id(student.id)
+        with_id = self.with_id_of(student)
         if with_id & with_name:
             return with_id & with_name
         # The id is on the roster. If the name is somebody else's, it could be either.
@@ -176,7 +203,7 @@ class Roster:
             column
             for student, row in matched.items()
             for column, id in row.written_ids.items()
-            if plain_id(id) == plain_id(student.id or "")
+            if plain_id(participants_number(id) or id) == plain_id(student.id or "")
         )
         usual_column = columns.most_common(1)[0][0] if columns else -1
         taken = set(matched.values())

@@ -28,12 +28,18 @@ class Row:
     name: str
     id: str | None  # The one to show.
     ids: frozenset[str]  # All that they may go by, user names too, as `plain_id` writes them.
+    number: str  # The one of those that is a Moodle participant's, or "".
     is_named: bool  # Otherwise an id stands in for the name.
     # It is their whole name, if the column that was taken for their last name is something else.
     shorter_name: str = field(compare=False)
     written_ids: Mapping[int, str] = field(compare=False)  # By column.
     other_cells: Mapping[int, str] = field(compare=False)  # By column. One may name their group.
     records: tuple[Record, ...] = field(compare=False)  # Several, if they are listed again.
+
+    @property
+    def lasting_ids(self) -> tuple[str, ...]:
+        """Those by which to find them in another list, where the bare number means nothing."""
+        return tuple(sorted(self.ids - {self.number}))
 
     @property
     def student(self) -> Student:
@@ -116,9 +122,10 @@ def _row_from(record: Record, columns: Columns) -> Row | None:
         name=unicodedata.normalize("NFC", shown),
         id=next(iter(ids.values()), None),
         ids=frozenset(map(plain_id, [*ids.values(), *numbers.values(), *users_in_emails])) - {""},
+        number=next(map(plain_id, numbers.values()), ""),
         is_named=bool(name),
         shorter_name=first_part if " " in first_part else "",
-        written_ids=ids | numbers,
+        written_ids=ids,
         other_cells={column: record.cell(column) for column in others},
         records=(record,),
     )

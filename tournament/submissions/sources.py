@@ -35,6 +35,8 @@ class Student(NamedTuple):
     # How the name of a file must start, for their course system to take it back as feedback.
     feedback_prefix: str = ""
     other_ids: tuple[str, ...] = ()  # From the roster, or from an earlier download.
+    # Whether the id is a number of the course system's own, which a roster may have by chance.
+    id_is_internal: bool = False
     is_from_roster: bool = False  # Otherwise the name and the id are a download's.
     assumed_group: str = ""  # A group whose work they were given, though no roster says so.
 

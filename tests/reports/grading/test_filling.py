@@ -139,6 +139,26 @@ def test_a_grade_that_is_there_is_kept_and_listed_if_it_differs(caplog):
     ]
 
 
+def test_what_an_earlier_output_held_is_kept(caplog):
+    by_hand = b"Name,ID,Pig\nAnn Ash,101,9\n"
+    Path("out.csv").write_bytes(by_hand)
+
+    first = filled(SIMPLE.encode(), grade("Ann Ash", "101"))
+    filled(SIMPLE.encode(), grade("Ann Ash", "101"))
+    filled(SIMPLE.encode(), grade("Ann Ash", "101", "8.00"))
+
+    kept = {path.name: path.read_bytes() for path in Path().glob("out-*")}
+    assert kept == {"out-earlier-1.csv": by_hand, "out-earlier-2.csv": first}
+    assert "kept in out-earlier-1.csv" in caplog.text
+
+
+def test_a_match_by_name_alone_is_pointed_out(caplog):
+    caplog.set_level("INFO", "tournament")
+
+    assert filled(SIMPLE.encode(), grade("ashann", "555")).endswith(b"101,7.50\n")
+    assert "Matched by name alone" in caplog.text
+
+
 def test_a_column_with_another_maximum_gets_a_warning(caplog):
     filled((GRADEBOOKS / "moodle.csv").read_bytes(), grade("Bo Birch", "7102"))
 

@@ -1,6 +1,7 @@
 """`grades --fill`: writes a teacher's gradebook again, with the points in one column."""
 
 import csv
+import itertools
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -53,8 +54,11 @@ class Filling:
             for record in row.records
             if not self._grade_in(row)
         }
+        filled = self._book.with_cells(self._column, values)
         with replacing(self._output) as file:
-            file.write(self._book.with_cells(self._column, values))
+            _keep_a_copy(self._output, unless_it_is=filled)
+            file.write(filled)
+        self._say_who_went_by_name(places)
         self._warn_of_grades_kept(places)
         self._warn_of_another_maximum(scale)
         say(f"Wrote {self._output}, with {counted(len(values), 'new grade')} in {self._heading!r}.")
@@ -91,6 +95,15 @@ class Filling:
                 lines,
             )
 
+    def _say_who_went_by_name(self, places: Placed) -> None:
+        if places.by_name_alone:
+            log.info(
+                "Matched by name alone, since %s has other ids than the run: %s, such as %s.",
+                self._path,
+                counted(len(places.by_name_alone), "student"),
+                places.by_name_alone[0].person.name,
+            )
+
     def _warn_of_grades_kept(self, places: Placed) -> None:
         for row, grade in places.rows.items():
             kept = self._grade_in(row)
@@ -109,6 +122,17 @@ class Filling:
             log.warning(
                 "%r is out of %s, but --scale goes up to %s.", self._heading, maximum, highest
             )
+
+
+def _keep_a_copy(path: Path, unless_it_is: bytes) -> None:
+    """An earlier output may have another column's points, or grades that were typed in since."""
+    if not path.is_file() or (earlier := path.read_bytes()) in (b"", unless_it_is):
+        return
+    names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in itertools.count(1))
+    copy = next(name for name in names if not os.path.lexists(name))
+    with replacing(copy) as file:
+        file.write(earlier)
+    log.warning("%s was there already, with other contents. Those are kept in %s.", path, copy)
 
 
 def _with_points(grade: Grade) -> str:

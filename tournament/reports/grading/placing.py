@@ -16,6 +16,7 @@ class Placed(NamedTuple):
     rows: dict[Row, Grade]
     without_a_row: list[Grade]
     in_doubt: list[tuple[Grade, list[Row]]]  # Each with the rows that may be theirs.
+    by_name_alone: list[Grade]  # Those in `rows` whose row has ids, none of which is theirs.
 
 
 def placed(grades: Sequence[Grade], rows: Sequence[Row]) -> Placed:
@@ -24,9 +25,9 @@ def placed(grades: Sequence[Grade], rows: Sequence[Row]) -> Placed:
     students = [grade.student or _named_like(grade.entrant, roster) for grade in grades]
     matched = roster.match(students)
     ids_are_shared = any(
-        matched.rows.get(student.key) in roster.with_id(student.id) for student in students
+        matched.rows.get(student.key) in roster.with_id_of(student) for student in students
     )
-    result = Placed({}, [], [])
+    result = Placed({}, [], [], [])
     for grade, student in zip(grades, students, strict=True):
         if grade.points is None:
             continue
@@ -35,10 +36,12 @@ def placed(grades: Sequence[Grade], rows: Sequence[Row]) -> Placed:
             row = None
         if row and not problem:
             result.rows[row] = grade
+            if _has_other_ids(row, student, roster):
+                result.by_name_alone.append(grade)
             continue
         possible = roster.with_name(student.name)
         if not isinstance(problem, MatchesNobody):
-            possible = possible | roster.with_id(student.id)
+            possible = possible | roster.with_id_of(student)
         if possible:
             result.in_doubt.append((grade, sorted(possible, key=first_line_of)))
         else:
@@ -61,8 +64,12 @@ def _named_like(entrant: str, roster: Roster) -> Student:
 
 def _may_be_a_namesakes(row: Row, student: Student, roster: Roster) -> bool:
     """Where others go by their ids, a name is not enough. The gradebook may be one section's."""
-    if student.id in (None, student.name):
-        return False
-    if not row.ids:
+    if student.id not in (None, student.name) and not row.ids:
         return len(roster.with_name(student.name)) > 1
+    return _has_other_ids(row, student, roster)
+
+
+def _has_other_ids(row: Row, student: Student, roster: Roster) -> bool:
+    if student.id in (None, student.name) or not row.ids:
+        return False
     return not any(row in roster.with_id(id) for id in (student.id, *student.other_ids))

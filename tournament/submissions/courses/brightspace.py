@@ -4,8 +4,10 @@ The numbers are the user's and the assignment's. In a flat download, ` - ` follo
 """
 
 import re
+import unicodedata
 
 from tournament.submissions.courses.system import CourseSystem, Download, HandedIn, handed_in
+from tournament.submissions.spellings import plain_letters
 
 _NO_DASH = r"(?:(?! - )[^/])"
 _PATH_END = (
@@ -13,14 +15,28 @@ _PATH_END = (
     rf"(?P<when>{_NO_DASH}*?\b20\d\d\b{_NO_DASH}*)(?:/| - )(?P<file>.*)"
 )
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+# In English, French, Spanish, Portuguese, Italian, German and Dutch. A date may cut them short.
+_MONTHS = (
+    "january janvier enero janeiro gennaio januari",
+    "february fevrier febrero fevereiro febbraio februari",
+    "march mars marzo marco marz mrz maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juin junio junho giugno",
+    "july juillet julio julho luglio",
+    "august aout agosto augustus",
+    "september septembre septiembre setembro settembre",
+    "october octobre octubre outubro ottobre oktober",
+    "november novembre noviembre novembro",
+    "december decembre diciembre dezembro dicembre dezember",
+)
+_MONTH = r"(?P<month>[^\W\d_]{3,})\.?"
 _DAY = r"(?P<day>\d\d?)"
 _YEAR = r"(?P<year>\d{4})"
-_CLOCK = r"(?P<hour>\d\d?)\D?(?P<minute>\d\d)\s?(?:(?P<half>[ap])\.?m\.?)?"
+_CLOCK = r"(?P<hour>\d\d?)\D?(?P<minute>\d\d)\s?(?:(?P<half>[ap])\.? ?m\.?)?"
 _TIMES = (
     re.compile(rf"{_MONTH} {_DAY},? {_YEAR},? {_CLOCK}"),
-    re.compile(rf"{_DAY} {_MONTH},? {_YEAR},? {_CLOCK}"),
+    re.compile(rf"{_DAY}\.? (?:de )?{_MONTH},? (?:de )?{_YEAR},? {_CLOCK}"),
 )
 _HOURS_IN_HALF = 12
 
@@ -37,16 +53,25 @@ def _read(download: Download) -> list[HandedIn]:
     return files
 
 
-BRIGHTSPACE = CourseSystem("Brightspace", _PATH_END, _read, takes_feedback=True, order_is_time=True)
+BRIGHTSPACE = CourseSystem(
+    "Brightspace", _PATH_END, _read, takes_feedback=True, has_internal_ids=True, order_is_time=True
+)
 
 
 def _time_in(text: str) -> str:
-    """Writes a time so that a later one sorts higher. Returns "" if it is not in English."""
+    """Writes a time so that a later one sorts higher. Returns "" if it cannot be read."""
     for pattern in _TIMES:
-        if time := pattern.fullmatch(text.lower()):
+        time = pattern.fullmatch(unicodedata.normalize("NFKC", text).lower())
+        if time and (month := _month_called(time["month"])):
             hour = int(time["hour"])
             if time["half"]:
                 hour = hour % _HOURS_IN_HALF + (_HOURS_IN_HALF if time["half"] == "p" else 0)
-            month = _MONTHS.index(time["month"]) + 1
             return f"{time['year']}-{month:02}-{int(time['day']):02}-{hour:02}-{time['minute']}"
     return ""
+
+
+def _month_called(word: str) -> int | None:
+    for number, names in enumerate(_MONTHS, 1):
+        if any(name.startswith(plain_letters(word)) for name in names.split()):
+            return number
+    return None

@@ -10,5 +10,6 @@ MOODLE = CourseSystem(
     "Moodle",
     r"(?P<name>[^/]+?)(?:_(?P<id>\d*))?_assignsubmission_(?:file|onlinetext)(?:_?/|_)(?P<file>.*)",
     takes_feedback=True,
+    has_internal_ids=True,
     has_lasting_ids=False,
 )

@@ -39,6 +39,7 @@ class Match(NamedTuple):
     parts: Mapping[str, str]  # The pattern's groups.
     entry: str  # The name, in the download's own folder, of the file or of what holds it.
     feedback_prefix: str
+    id_is_internal: bool
 
 
 class Download(NamedTuple):
@@ -56,7 +57,9 @@ def sortable(order: str) -> str:
 
 def handed_in(match: Match, name: str, id: str, *, late: bool = False) -> HandedIn:
     student = new_student(unicodedata.normalize("NFC", name), id or None, late=late)
-    student = student._replace(feedback_prefix=match.feedback_prefix)
+    student = student._replace(
+        feedback_prefix=match.feedback_prefix, id_is_internal=match.id_is_internal
+    )
     order = sortable(match.parts.get("order", ""))
     return HandedIn(student, match.file, match.parts["file"], order)
 
@@ -86,6 +89,7 @@ class CourseSystem:
     is_loose: bool = False
     # Whether it takes back a zip of feedback, whose paths start as the submissions' did.
     takes_feedback: bool = False
+    has_internal_ids: bool = False  # If so, its gradebook knows students by other ids.
     has_lasting_ids: bool = True  # Otherwise a student has another id in each assignment.
     order_is_age: bool = True  # Otherwise it only breaks ties.
     order_is_time: bool = False  # If so, it holds between downloads too.
