@@ -122,7 +122,9 @@ def students_in(run: Results) -> dict[str, Student]:
         if row:
             entrant = entrants[name]
             students[name] = student_from(row, entrant.owner)._replace(
-                feedback_prefix=entrant.feedback_prefix, other_ids=entrant.other_ids
+                feedback_prefix=entrant.feedback_prefix,
+                other_ids=entrant.other_ids,
+                id_is_internal=entrant.id_is_internal,
             )
     return students | {each.name: each.student for each in run.rejections if each.student}
 

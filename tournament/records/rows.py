@@ -37,6 +37,7 @@ class SavedEntrant(Struct, frozen=True):
     owner: str | None = None  # The key of its student, of whom these say more:
     feedback_prefix: str = ""
     other_ids: tuple[str, ...] = ()
+    id_is_internal: bool = False
     solver_in: str | None = None  # Its file that uses the solver, or that `solve` wrote.
     strategy: str | None = None  # As its file offers it, with parameters, if that is not its name.
     helpers: dict[str, str] | None = None  # The hashes of the files that it needs, if known.
@@ -110,6 +111,7 @@ class RejectedRow(TypedDict):
     owner: NotRequired[str | None]  # The key of its student, of whom these say more:
     feedback_prefix: NotRequired[str]
     other_ids: NotRequired[list[str]]
+    id_is_internal: NotRequired[bool]
     others: NotRequired[list[str]]  # The words of its reason that name other entrants.
 
 

@@ -36,6 +36,8 @@ def rejected_row(rejection: Rejection) -> RejectedRow:
         row["feedback_prefix"] = student.feedback_prefix
     if student and student.other_ids:
         row["other_ids"] = list(student.other_ids)
+    if student and student.id_is_internal:
+        row["id_is_internal"] = True
     return row
 
 
@@ -45,6 +47,7 @@ def rejection_from(row: RejectedRow) -> Rejection:
         student = student_from(student_row, row["owner"])._replace(
             feedback_prefix=row.get("feedback_prefix", ""),
             other_ids=tuple(row.get("other_ids", ())),
+            id_is_internal=row.get("id_is_internal", False),
         )
     return Rejection(
         name=row["name"],

@@ -102,7 +102,7 @@ def _entrant_row(entrant: SavedEntrant, players: int) -> dict[str, object]:
     row = msgspec.structs.asdict(entrant)
     if players == 2:
         del row["decisions_for_two"]
-    for key in ("owner", "feedback_prefix", "other_ids", "solver_in", "strategy"):
+    for key in ("owner", "feedback_prefix", "other_ids", "id_is_internal", "solver_in", "strategy"):
         if not row[key]:
             del row[key]
     if entrant.helpers is None:

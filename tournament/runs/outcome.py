@@ -136,6 +136,7 @@ def _saved(player: Verdict, digest_for_two: str | None, helpers: Hashes | None) 
         owner=student.key if student else None,
         feedback_prefix=student.feedback_prefix if student else "",
         other_ids=student.other_ids if student else (),
+        id_is_internal=student.id_is_internal if student else False,
         solver_in=file_that_uses_solver(player),
         strategy=None if strategy == player.name else strategy,
         helpers=helpers,

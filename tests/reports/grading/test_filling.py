@@ -234,3 +234,16 @@ def test_files_named_after_students_fill_a_gradebook_without_a_roster(cli):
     assert lines[1:] == ["Bo Birch,bb_7,0.00", "Ann Ash,aa1,9.20", "Di Elm,de2,"]  # 46.01%
     assert "Left empty: Di Elm" in result.err
     assert cli("grades").out == result.out
+
+
+@pytest.mark.parametrize("code", [holds_at(5), "1/0"], ids=["ranked", "rejected"])
+def test_moodles_number_does_not_choose_between_namesakes_in_a_gradebook(cli, code):
+    write("class/Wei Li_102_assignsubmission_file/pig.py", code)
+    write("class/Bo Birch_7_assignsubmission_file/pig.py", holds_at(6))
+    write("in.csv", "Name,ID number,Pig\nWei Li,101,\nWei Li,102,\nBo Birch,103,\n")
+    cli("run", "class", "--goal", 12, "--exact")
+
+    result = cli("grades", "--scale", "0:1", "--fill", "in.csv", "--output", "out.csv")
+
+    assert Path("out.csv").read_text().endswith("Wei Li,101,\nWei Li,102,\nBo Birch,103,1.00\n")
+    assert "line 2 (Wei Li) or line 3 (Wei Li) may be theirs" in result.err
