@@ -6,11 +6,14 @@ from pathlib import Path
 
 import pytest
 from made_up import holding_at, solved_run
+from made_up_games import final_of, recorded
 
 from tournament.entrants.notices import Rejection
 from tournament.messages.message import Worded
+from tournament.reports.final import final_page
 from tournament.reports.handouts import write_pages
 from tournament.reports.page import page as page_for
+from tournament.reports.replay import replay_page
 
 pytestmark = [
     pytest.mark.xdist_group("firefox"),
@@ -19,6 +22,7 @@ pytestmark = [
 
 # WebDriver's codes for keys.
 ARROW_DOWN = "\ue015"
+END = "\ue010"
 ESCAPE = "\ue00c"
 
 OFFLINE = {"network.dns.disabled": True, "network.captive-portal-service.enabled": False}
@@ -128,3 +132,28 @@ def test_a_private_page(tab, run):
     assert tab.says("#map-readout", "it first holds at 20.")
     opacity = "return it.getContext('2d').getImageData(0, 99, 1, 1).data[3]"
     assert tab.run(opacity, "#own-map") == 255
+
+
+def test_a_replay(tab):
+    game = recorded(["ann", "bo"], seed=1)
+    Path("game.html").write_bytes(replay_page(game, 1))
+    tab.open("game.html")
+    tab.find("body").send_keys(END)
+    assert tab.says("#caption", game.result())
+    assert tab.run("return it.getBoundingClientRect().width", "polyline") > 100
+    tab.find("#restart").click()
+    assert tab.says("#caption", "ann moves first.")
+    assert tab.is_on_screen("#dice")
+
+
+def test_a_final(tab):
+    final = final_of(["ann", "bo", "cy"], seed=1)
+    Path("final.html").write_bytes(final_page(final))
+    tab.open("final.html")
+    for match in final.matches[1:]:  # The first is a bye.
+        assert tab.says(".upcoming", match.b)
+        tab.find("#next").click()
+        tab.find("#skip").click()
+        assert tab.says(".verdict", f"{final.winner_of(match)} takes the match")
+        tab.find("#next").click()
+    assert tab.says("#champion-name", final.champion)

@@ -6,16 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from made_up_games import RULES, final_of, recorded
 from support import write
 
-from tournament.options.options import Options
-from tournament.pig.recorded import Printed, RecordedGame
+from tournament.pig.recorded import Printed
 from tournament.pig.rules import Rules
-from tournament.records.finals import Final
 from tournament.reports.final import final_page
 from tournament.reports.replay import replay_page
-from tournament.scenarios.knockout import knockout
-from tournament.scenarios.recording import Recorder
 
 pytestmark = pytest.mark.xdist_group("reports")
 
@@ -25,28 +22,7 @@ TIMID = (
 )
 STILL = {"reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
-RULES = Rules(goal=30)
 NAMES = ["Ann", MARKUP, "Cy", "Di", "Ed"]
-
-
-class HoldsAt:
-    def __init__(self, limit):
-        self.limit = limit
-
-    def rolls(self, game):
-        return game.turn_total < self.limit if game.has_choice else game.rolls == 0
-
-
-def recorded(names, seed, rules=RULES, limit=10):
-    recorder = Recorder(Options(rules=rules, seed=seed))
-    game = recorder.game
-    while not (game.is_over or game.is_stopped):
-        recorder.play_turn(HoldsAt(limit))
-    return RecordedGame(rules, names, recorder.steps, game.scores, game.winners)
-
-
-def final_of(names, seed, play=recorded):
-    return Final(RULES, 3, None, names, knockout(names, 3, seed, play))
 
 
 def saved(html, name="page.html"):

@@ -54,6 +54,8 @@ def final(
     private = [config.FILE, *map(os.path.abspath, config.current().private_files)]
     options = options_of(saved, sandbox=sandbox, private=private)
     options = replace(options, seed=seed_or_random(seed, is_secret=options.sandbox))
+    if options.sandbox and not sandbox:
+        log.info("The run had --sandbox, so the final has it too.")
     with chdir(working_folder_of(saved, run_file)):
         played = play_final(saved, options, top=top, best_of=best_of, is_anonymous=anonymous)
     for match in played.matches:
