@@ -5,6 +5,7 @@ import io
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -20,6 +21,7 @@ from tournament.records.anonymous import anonymised
 from tournament.records.loading import load
 from tournament.reports.handouts import write_pages
 from tournament.reports.page import page as page_for
+from tournament.submissions.sources import Student
 
 pytestmark = pytest.mark.xdist_group("reports")
 
@@ -230,7 +232,8 @@ def test_a_search_for_a_built_in_finds_its_copies(show, built_in):
 
 
 def test_a_link_to_somebody_with_no_rank_says_why(show, class_run):
-    page = show(class_run)
+    namesake = Student("Fitz Czerny", id="70999")
+    page = show(replace(class_run, missing=[*class_run.missing, namesake]))
     page.click("#rejected a:has-text('Zelda')")
     assert chosen(page) == "Zelda Fenwick"
     assert is_on_screen(page, "#chosen h2")
@@ -243,6 +246,11 @@ def test_a_link_to_somebody_with_no_rank_says_why(show, class_run):
     page.click("#standings td:has-text('Fitz')")
     assert chosen(page) == "Fitz Czerny"
     assert page.is_visible("#opponents")
+
+    page.fill("#search", namesake.id)
+    assert listed(page) == []
+    page.click("#also-found a")
+    assert "no submission was matched" in text_of(page, "#entrant")
 
 
 def test_however_an_entrant_is_chosen_the_top_of_its_panel_is_shown(show):
