@@ -38,6 +38,10 @@ LASTS_A_LOAD = {
     "timed-and-lucky": at_load("t = time.time()\nlimit = 5 + t % 9\nprint(time.time() - t)"),
     "getpid": in_each_game("random.seed(os.getpid()); limit = random.randint(5, 15)"),
     "id": at_load("limit = 5 + id(object()) // 16 % 9"),
+    "hash": at_load("limit = 5 + hash(object()) // 16 % 9"),
+    "one-of-a-set": at_load(
+        "def low(): return 5\ndef high(): return 9\nlimit = {low, high}.pop()()"
+    ),
     "uuid": at_load("limit = 5 + uuid.uuid4().int % 9"),
     "secrets": at_load("limit = 5 + secrets.randbelow(9)"),
     "kept-in-a-default": """
@@ -80,6 +84,37 @@ def test_how_long_luck_lasts(pool, name):
     assert live.dependence == (SHARE_LUCK if name in LASTS_A_LOAD else INDEPENDENT)
 
 
+def test_a_set_of_plain_values_is_no_luck(pool):
+    code = """
+        import itertools, math
+        class Style:
+            limit = 9
+        def double(n): return 2 * n
+        STYLES = [Style(), Style()]
+        LIMITS = {style.limit for style in STYLES} | {double(n) for n in range(3)} | {math.pi}
+        PAIRS = set(itertools.product(LIMITS, LIMITS))
+        UNUSED = set(STYLES)
+        limit = max(PAIRS)[0]
+        def should_roll(turn_total): return turn_total < limit
+    """
+    assert verdict_of(write("mine.py", code), OPTIONS, pool).live is None
+
+
+@needs_java
+def test_a_map_whose_values_are_never_read_is_no_memo(pool):
+    code = """
+        import java.util.*;
+        public class Seen {
+            static Map<Integer, Boolean> seen = new HashMap<>();
+            public boolean shouldRoll(int turnTotal, int opponentScore) {
+                seen.put(opponentScore, true);
+                return turnTotal < (seen.containsKey(12) && seen.containsKey(-1) ? 5 : 9);
+            }
+        }
+    """
+    assert "in 'seen'" in str(verdict_of(write("Seen.java", code), OPTIONS, pool).live.why)
+
+
 @pytest.mark.parametrize(
     "case",
     [
@@ -104,10 +139,11 @@ def test_loads_differ_as_runs_of_the_students_own_would(run):
     shutil.copy(CASES / "set-order" / "objs.py", ".")
     write("pid.py", at_load("limit = random.Random(os.getpid()).choice([6, 18])"))
     write("hour.py", at_load("limit = 6 if time.localtime().tm_hour < 12 else 18"))
-    files = ["objs.py", "pid.py", "hour.py", "hold-at-6", "hold-at-18"]
+    write("address.py", at_load("limit = random.Random(hash(object())).choice([6, 18])"))
+    files = ["objs.py", "pid.py", "hour.py", "address.py", "hold-at-6", "hold-at-18"]
     result = run(*files, "--baseline", "hold-at-20", "--goal", 20, games=2000)
     rates = {name: row["win_rate"] for name, row in by_name(result["standings"]).items()}
-    for name in ("objs", "pid", "hour"):
+    for name in ("objs", "pid", "hour", "address"):
         assert rates["hold-at-6"] + 0.01 < rates[name] < rates["hold-at-18"] - 0.01
         assert "will not repeat" in warnings_of(result, name)
 

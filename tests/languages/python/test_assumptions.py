@@ -5,6 +5,8 @@ from in_process import SOURCE, module_of, modules, text_of
 from support import ROOT
 
 from benchmarks import entrants
+from tournament.languages.python.assumptions.outline import Outline
+from tournament.languages.python.assumptions.played import Played
 from tournament.languages.python.assumptions.telling import about_its_code
 from tournament.languages.python.contract import Contract
 from tournament.languages.python.discovery import strategies_in
@@ -16,14 +18,14 @@ from tournament.pig.rules import Rules
 def warnings_about(code, entry=None, goal=100, parameters=()):
     entry = Entry.parse(entry) if entry else None
     module = module_of(code)
+    outline = Outline({SOURCE.path: text_of(code)})
     return [
         str(warning)
         for strategy in strategies_in(module, "mine", entry)
         for warning in about_its_code(
-            Contract(strategy.should_roll, entry),
+            Played(Contract(strategy.should_roll, entry), outline, modules()),
             module,
-            {SOURCE.path: text_of(code)},
-            modules(),
+            SOURCE.path,
             goal,
             parameters,
         )
@@ -94,6 +96,33 @@ PASSED_OVER = {
         if __name__ == "__main__":
             def should_roll(turn_total):
                 return turn_total < 25
+    """,
+    "should_roll (line 1) plays, and not Better.should_roll (line 5)": """
+        def should_roll(turn_total):
+            return turn_total < 20
+        if __name__ == "__main__":
+            class Better:
+                def should_roll(self, turn_total):
+                    return turn_total < 25
+    """,
+    "should_roll (line 1) plays, and not Smart.should_roll (line 6)": """
+        def should_roll(turn_total):
+            return turn_total < 20
+        try:
+            import math
+            class Smart:
+                def should_roll(self, turn_total):
+                    return turn_total < math.sqrt(625)
+        except ImportError:
+            pass
+    """,
+    "should_roll (line 1) plays, and not Inner.should_roll (line 5)": """
+        def should_roll(turn_total):
+            return turn_total < 20
+        def main():
+            class Inner:
+                def should_roll(self, turn_total):
+                    return turn_total < 25
     """,
 }
 
@@ -253,6 +282,19 @@ SOUND = {
                 return turn_total < limit
             return should_roll
         should_roll = hold_at(20)
+    """,
+    "a factory of classes, and a choice of definitions": """
+        def holder(limit):
+            class Holder:
+                def should_roll(self, turn_total):
+                    return turn_total < limit
+            return Holder()
+        if holder:
+            def should_roll(turn_total):
+                return holder(20).should_roll(turn_total)
+        else:
+            def should_roll(turn_total):
+                return False
     """,
     "a first version that the second builds on": """
         def should_roll(turn_total):

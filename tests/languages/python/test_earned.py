@@ -128,6 +128,11 @@ RECORDS = {
     "list": ("[]", "opponent_score in {0} or {0}.append(opponent_score)", "{0}"),
     "set": ("set()", "{0}.add(opponent_score)", "sorted({0})"),
     "dict": ("dict()", "{0}.setdefault(opponent_score, 1)", "list({0})"),
+    "keys": (
+        "dict()",
+        "{0}[opponent_score] = True",
+        "[0, 7, 13, 21] * (21 in {0} and 20 not in {0} and 22 not in {0} and 9 not in {0})",
+    ),
     "slot": ("[None]", "{0}[0] = {0}[0] or opponent_score or None", "[0, {0}[0], 13, 21]"),
 }
 # Where it is kept: what comes before the class, what is in `__init__`, and how it is named.
@@ -143,7 +148,7 @@ def keeping_a_record(record, keeper):
     """It plays otherwise only against an opponent whose first scores are just these."""
     start, grow, scores = record
     setup, in_init, name = keeper
-    is_unusual = f"({scores.format(name)}[:4] == [0, 7, 13, 21])"
+    is_unusual = f"(({scores.format(name)})[:4] == [0, 7, 13, 21])"
     home = Home(setup.format(start), is_unusual, "", in_init.format(start))
     return strategy(home, deciding=grow.format(name))
 

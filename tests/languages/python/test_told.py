@@ -22,6 +22,7 @@ FILES = {
     "exists.py": f"import os\nif os.path.exists('q.json'):\n    pass\n{HOLD_AT_25}",
     "is-file.py": "from pathlib import Path\n"
     f"(Path(__file__).parent / 'data' / 'q.csv').is_file()\n{HOLD_AT_25}",
+    "globs.py": f"import glob\nglob.glob('models/*.json')\n{HOLD_AT_25}",
     "library.py": f"from configparser import ConfigParser\nConfigParser().read('my.ini')\n{HOLD_AT_25}",
     "elsewhere.py": f"import os\nos.path.isfile('/Users/ann/pig/q.pkl')\n{HOLD_AT_25}",
     "cache.py": "import os\nif not os.path.exists('cache.txt'):\n"
@@ -87,6 +88,7 @@ def told(run, name):
         ),
         ("exists", 51.17, ["did not find q.json (line 2)"]),
         ("is-file", 51.17, ["did not find data/q.csv (line 2)"]),
+        ("globs", 51.17, ["did not find models (line 2)"]),
         ("library", 51.17, ["did not find my.ini (line 2)"]),
         ("elsewhere", 51.17, ["did not find /Users/ann/pig/q.pkl (line 2)"]),
         ("cache", 51.17, []),

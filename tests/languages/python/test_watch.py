@@ -147,7 +147,8 @@ def test_what_a_decision_adds_to_its_instance_is_memory():
     ("use", "is_memory"),
     [
         ("seen[score]", False),
-        ("score in seen", False),
+        ("score in seen and seen[score]", False),
+        ("score in seen", True),
         ("max(seen[score], seen.get(0))", False),
         ("max(seen[score if score else 0], 1)", False),
         ("(lambda seen: sum(seen[n] for n in [score]))(seen)", False),
@@ -158,7 +159,7 @@ def test_what_a_decision_adds_to_its_instance_is_memory():
         ("[*seen]", True),
     ],
 )
-def test_a_dict_is_a_memo_only_if_it_is_never_counted_or_gone_through(use, is_memory):
+def test_a_dict_is_a_memo_only_if_it_is_kept_for_its_values(use, is_memory):
     watch = watch_of(f"""
         seen = {{}}
         def should_roll(score):

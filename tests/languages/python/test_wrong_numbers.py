@@ -6,6 +6,8 @@ import pytest
 from pytest import approx
 from support import DATA, by_name, pairing, warnings_of
 
+from tournament.processes import watchdog
+
 CASES = DATA / "wrong-numbers"
 VS_20 = ("--baseline", "hold-at-20")
 # The win rates against hold-at-20 of holding at 10, and at 25.
@@ -110,11 +112,14 @@ def test_a_seed_of_its_own_does_not_replay_one_set_of_draws(case, fixed_limits):
     assert abs(row["win_rate"] - truth) <= row["margin"] < 0.001
 
 
-def test_a_slow_load_is_not_taken_for_slow_deciding(case):
-    result = case("slow-to-load", *VS_20, "--timeout", 30)
-    assert standing(result, "in-init")["margin"] == 0
-    assert standing(result, "in-init")["win_rate"] == approx(0.5399, abs=1e-4)
-    assert standing(result, "timed")["win_rate"] == approx(0.5399, abs=0.005)
+def test_a_slow_load_is_not_taken_for_slow_deciding(case, monkeypatch):
+    """Each takes longer to get ready than two of the windows in which its pace is measured."""
+    monkeypatch.setattr(watchdog, "WINDOW_SECONDS", 0.05)
+    result = case("slow-to-load", *VS_20, "--goal", 40, "--games", 1000)
+    in_init, timed = standing(result, "in-init"), standing(result, "timed")
+    assert (in_init["win_rate"], in_init["margin"]) == (approx(0.5), 0)
+    assert timed["win_rate"] == approx(0.5, abs=0.005)
+    assert 0 < timed["margin"] < 0.005
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import msgspec
 from tournament.engine.player import Positions
 from tournament.languages.java import messages, requests
 from tournament.languages.java.assumptions.telling import about_its_code, about_its_files
-from tournament.languages.java.bytecode.changes import goes_through_a_map
+from tournament.languages.java.bytecode.changes import may_keep_a_record
 from tournament.languages.java.bytecode.classes import Classes
 from tournament.languages.java.bytecode.reach import Reach, reach_of
 from tournament.languages.java.contract import Contract, contract_of
@@ -66,7 +66,7 @@ class JavaPlayer(ProcessPlayer):
         return proof
 
     def begin(self, seed: int, *, in_order: bool, watched: bool = False) -> None:
-        are_memos = not goes_through_a_map(self._loaded.reach)
+        are_memos = not may_keep_a_record(self._loaded.reach)
         beginning = requests.begin(
             seed, in_order=in_order, watched=watched, maps_are_memos=are_memos
         )

@@ -16,6 +16,7 @@ from tournament.languages.python.diagnosis import at_definition, diagnose
 from tournament.languages.python.folder import Folder
 from tournament.languages.python.hooked import all_offered, offered_as
 from tournament.languages.python.importing import Importer
+from tournament.languages.python.inspection.addresses import addresses_used_in_loading
 from tournament.languages.python.inspection.proof import inspect_code
 from tournament.languages.python.inspection.watch import Watch
 from tournament.languages.python.loading import load
@@ -100,6 +101,9 @@ class Child:
         self._hidden_in_code = inspection.hidden
         if inspection.set_order:
             self._chance.note(inspection.set_order)
+        played = self._assumptions.played(self._answerer.contract)
+        for use in addresses_used_in_loading(played, self._modules):
+            self._chance.note(use)
         return inspection.proof
 
     def begin(self, seed: int, in_order: bool, watched: bool) -> None:

@@ -10,6 +10,7 @@ from tournament.messages.places import Place
 _DRAWS_THAT_CHANGE_THEIR_ARGUMENT = ("shuffle", "nextBytes")
 _ON_A_MAP = Calls(r"util/(concurrent/)?(\w*Map|Hashtable)")
 _BY_KEY = Calls(name="<init>|of.*|entry|get|getOrDefault|containsKey|put.*|compute.*|isEmpty")
+_GIVES_A_VALUE = Calls(name="get|getOrDefault|compute.*")
 
 
 def may_outlive_a_game(reach: Reach) -> bool:
@@ -30,10 +31,13 @@ def sets_a_static_field(reach: Reach) -> bool:
     return any(step.action is Action.WRITE_STATIC_FIELD for step in steps)
 
 
-def goes_through_a_map(reach: Reach) -> bool:
-    """A memo is only looked up in. A map that is counted or gone through may be a record."""
+def may_keep_a_record(reach: Reach) -> bool:
+    """A memo is kept for its values. A record is gone through, or only asked what it has."""
     calls = [step.target for step in [*reach.making.steps, *reach.deciding.steps] if step.is_call]
-    return any(_ON_A_MAP.include(call) and not _BY_KEY.include(call) for call in calls)
+    on_maps = [call for call in calls if _ON_A_MAP.include(call)]
+    if not all(_BY_KEY.include(call) for call in on_maps):
+        return True
+    return bool(on_maps) and not any(_GIVES_A_VALUE.include(call) for call in on_maps)
 
 
 def place_of_change(reach: Reach, field: str) -> Place | None:

@@ -15,7 +15,7 @@ from tournament.messages.assumed import Mention, PassedOver
 def passed_over(played: Played, module: ModuleType, path: str) -> PassedOver | None:
     """Only the entrant's own file is searched, which is at `path` and has made `module`."""
     search = _Search(played, module, path)
-    unused = sorted(search.candidates(), key=lambda part: part.node.lineno)
+    unused = sorted(set(search.candidates()), key=lambda part: part.node.lineno)
     if not unused:
         return None
     mentions = [played.mention(_full_name(part), path, part.node.lineno) for part in unused]
@@ -42,6 +42,7 @@ class _Search:
             if _gives_an_answer(part) and part != self._playing and self._is_candidate(part):
                 yield part
         yield from self._indented_too_far()
+        yield from self._in_indented_classes()
 
     def _is_candidate(self, part: Part) -> bool:
         """Tries these cases in order."""
@@ -102,9 +103,24 @@ class _Search:
         for part in self._parts + self._program:
             is_never_used = part.name and self._wanted not in names_in([part])
             if is_never_used or part in self._program:
-                for node in ast.iter_child_nodes(part.node):
-                    if isinstance(node, ast.FunctionDef) and node.name == self._wanted:
-                        yield Part(node, part.path)
+                for node in self._defined_directly_in(part.node):
+                    yield Part(node, part.path)
+
+    def _in_indented_classes(self) -> Iterator[Part]:
+        """One in a class that stands within some block or function, and that nothing uses."""
+        used = names_in(self._played.used).union(self._played.classes)
+        for part in self._parts + self._program:
+            for kind in ast.walk(part.node):
+                if isinstance(kind, ast.ClassDef) and kind.name not in used:
+                    for node in self._defined_directly_in(kind):
+                        method = Part(node, part.path, kind.name)
+                        if not self._is_in_another_entrant(method):
+                            yield method
+
+    def _defined_directly_in(self, statement: ast.stmt) -> Iterator[ast.FunctionDef]:
+        for node in ast.iter_child_nodes(statement):
+            if isinstance(node, ast.FunctionDef) and node.name == self._wanted:
+                yield node
 
 
 def _full_name(part: Part) -> str:

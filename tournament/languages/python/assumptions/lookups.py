@@ -16,7 +16,11 @@ from tournament.messages.places import Place
 MAX_REMEMBERED = 100
 
 # Opening a file raises an audit event, but these do not.
-_QUESTIONS = [(os.path, "exists"), (os.path, "isfile"), (Path, "exists"), (Path, "is_file")]
+_QUESTIONS = [
+    *((os.path, name) for name in ("exists", "isfile", "isdir")),
+    *((Path, name) for name in ("exists", "is_file", "is_dir")),
+]
+_LISTINGS = ("os.listdir", "os.scandir")  # `glob` and `os.walk` raise the second.
 _exists = os.path.exists
 
 
@@ -47,7 +51,10 @@ class Lookups:
         return tuple(Mention(shown, place) for shown, place in places.items())
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and self._texts and isinstance(arguments[0], str | os.PathLike):
+        if event in _LISTINGS and isinstance(arguments[0], str | os.PathLike):
+            if not _exists(arguments[0]):
+                self._note_miss(os.fsdecode(arguments[0]))
+        elif event == "open" and self._texts and isinstance(arguments[0], str | os.PathLike):
             path, _, flags = arguments
             if flags & os.O_CREAT or _exists(path):
                 self._opened.add(os.path.basename(path))

@@ -6,6 +6,7 @@ It goes by names: whatever is mentioned counts as used.
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from tournament.languages.python.magics import without_magics
@@ -48,8 +49,11 @@ class Outline:
         self._waiting_for: defaultdict[str, list[tuple[set[str], Part]]] = defaultdict(list)
         for path, text in texts.items():
             if len(text) <= MAX_CHARACTERS:
-                for statement in without_magics(text, ast.parse).body:
-                    self._add(Part(statement, path))
+                with suppress(
+                    RecursionError
+                ):  # Python can run a longer sum than it has a tree for.
+                    for statement in without_magics(text, ast.parse).body:
+                        self._add(Part(statement, path))
 
     def used_by(self, names: Iterable[str], *, with_setup: bool = True) -> set[Part]:
         """The parts that these names lead to, at any remove."""
@@ -122,5 +126,5 @@ def _names_that_lead_to(part: Part) -> Iterator[set[str]]:
                     yield {name}
                 case ast.Subscript(ast.Name(name), ctx=ast.Store()):
                     yield {name}
-                case ast.Attribute(ast.Name(name), "append" | "update" | "extend"):
+                case ast.Attribute(ast.Name(name), "add" | "append" | "update" | "extend"):
                     yield {name}

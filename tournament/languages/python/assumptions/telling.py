@@ -31,6 +31,7 @@ class Assumptions:
         self._modules = modules
         self._texts = texts
         self._lookups = Lookups(modules, texts)
+        self._outline: Outline | None = None
         self._name = ""
         self._parameters: set[str] = set()
         self._in_code: list[Message] | None = None  # It is kept, since each load gives the same.
@@ -48,26 +49,26 @@ class Assumptions:
             return [*self._in_code, DidNotFind(missing, self._source.file or "")]
         return self._in_code
 
+    def played(self, contract: Contract) -> Played:
+        """The strategy, as the outline of its files has it."""
+        if self._outline is None:
+            self._outline = Outline(self._texts)
+        return Played(contract, self._outline, self._modules)
+
     def _read_code(self, contract: Contract) -> list[Message]:
         module = sys.modules.get(self._modules.main_name)
+        path = next(iter(self._texts), "")
         try:
-            return about_its_code(
-                contract, module, self._texts, self._modules, self._goal, self._parameters
-            )
-        except RecursionError:  # Python can run a longer sum than it can give the tree of.
+            return about_its_code(self.played(contract), module, path, self._goal, self._parameters)
+        except RecursionError:  # A tree may be too deep to compare, or to put back into words.
             return []
 
 
 def about_its_code(
-    contract: Contract,
-    module: ModuleType | None,
-    texts: Mapping[str, str],
-    modules: Modules,
-    goal: int,
-    parameters: Collection[str],
+    played: Played, module: ModuleType | None, path: str, goal: int, parameters: Collection[str]
 ) -> list[Message]:
-    """`module` is that of the entrant's own file, if it has one, which comes first in `texts`."""
-    played = Played(contract, Outline(texts), modules)
+    """`module` and `path` are those of the entrant's own file, if it has one."""
+    contract = played.contract
     warnings: list[Message | None] = [
         *arguments.overridden_defaults(played, goal),
         *arguments.other_goals(played, goal, parameters),
@@ -76,6 +77,6 @@ def about_its_code(
     # With hooks, a file says for itself what plays.
     if module and vars(module).keys().isdisjoint(STRATEGY_HOOKS):
         call = contract.entry or f"{contract.name}({', '.join(contract.arguments)})"
-        warnings.append(passed_over(played, module, path=next(iter(texts))))
+        warnings.append(passed_over(played, module, path))
         warnings.append(never_set(unchanged_variables(played, parameters), str(call)))
     return [warning for warning in dict.fromkeys(warnings) if warning]

@@ -15,6 +15,7 @@ _SUMMARIES = ("all", "any", "len", "max", "min", "sum")
 _SEQUENCES = ("enumerate", "iter", "list", "reversed", "set", "sorted", "tuple", "zip")
 _FUNCTIONS_THAT_GO_THROUGH = _SUMMARIES + _SEQUENCES
 _METHODS_THAT_GO_THROUGH = ("items", "keys", "values")
+_METHODS_THAT_LOOK_UP = ("get", "setdefault")
 _STEPS_THAT_GO_THROUGH = ("GET_ITER", "LIST_EXTEND", "UNPACK_EX", "UNPACK_SEQUENCE")
 
 
@@ -41,6 +42,8 @@ class Effects:
     )  # What it sets, but for local variables.
     globals_not_called: set[str] = field(default_factory=set)  # As `f` is in `[f, g()]`.
     gone_through: set[str] = field(default_factory=set)  # As `x` is in `len(x)` and `for y in x`.
+    searched: set[str] = field(default_factory=set)  # As `x` is in `key in x`.
+    looked_up_in: set[str] = field(default_factory=set)  # As `x` is in `x[key]` and `x.get(key)`.
 
     sets_a_global: bool = False  # Or a variable of its closure.
     writes_outside: bool = False  # To a global, its closure, or an attribute of anything but self.
@@ -73,6 +76,7 @@ class _Reader:
         self._self_name = self_name
         self._effects = effects
         self._steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        self._starts_of_lookups = {_start_of(step) for step in self._steps if _is_lookup(step)}
 
     def read(self) -> None:
         for index in range(len(self._steps)):
@@ -89,7 +93,12 @@ class _Reader:
                 self._effects.names.setdefault(name, self._line_of(step))
 
         if step.opname.startswith("LOAD_"):
-            self._read_load(step, following=self._steps[index + 1])
+            following = self._steps[index + 1]
+            self._read_load(step, following)
+            if following.opname == "CONTAINS_OP":
+                self._effects.searched.update(_names_in(step)[-1:])
+            if self._is_looked_up_in(index) or following.argval in _METHODS_THAT_LOOK_UP:
+                self._effects.looked_up_in.update(_names_in(step))
             if self._is_gone_through(index):
                 self._effects.gone_through.update(_names_in(step)[-1:])
         elif step.opname == "BUILD_SET":
@@ -144,9 +153,7 @@ class _Reader:
 
     def _is_looked_up_in(self, index: int) -> bool:
         """`memo[key]` starts at the same place in the text as `memo` does."""
-        start = _start_of(self._steps[index])
-        lookups = [step for step in self._steps[index:] if _is_lookup(step)]
-        return any(_start_of(lookup) == start for lookup in lookups)
+        return _start_of(self._steps[index]) in self._starts_of_lookups
 
     def _read_local_store(self, step: dis.Instruction) -> None:
         """Once `self` has been replaced, `self.x = y` could write to anything."""

@@ -48,8 +48,12 @@ class Findings:
     def mentions_any(self, names: frozenset[str]) -> bool:
         return any(name in self.names for name in names)
 
-    def goes_through(self, name: str) -> bool:
-        return any(name in effects.gone_through for effects in self.code)
+    def uses_as_a_record(self, name: str) -> bool:
+        """A memo is kept for its values. A record is gone through, or only asked what it has."""
+        if any(name in effects.gone_through for effects in self.code):
+            return True
+        is_searched = any(name in effects.searched for effects in self.code)
+        return is_searched and not any(name in effects.looked_up_in for effects in self.code)
 
     def line_of(self, name: str) -> LineOfCode:
         """The last line that sets it, since `__init__` comes first; or else one that names it."""

@@ -139,4 +139,4 @@ class Watch:
         holder, before, _ = difference
         if holder.is_namespace or not isinstance(before, dict) or not before:
             return True
-        return not findings.goes_through(holder.name)
+        return not findings.uses_as_a_record(holder.name)

@@ -94,4 +94,6 @@ class Chance:
 def _padding(seed: int) -> list[object]:
     """Objects that take up room, so that each load has its own at other addresses."""
     rng = Random(seed)
-    return [bytes(size) for size in _OBJECT_SIZES for _ in range(rng.randrange(_MOST_PADDING))]
+    larger = [bytes(size) for size in _OBJECT_SIZES for _ in range(rng.randrange(_MOST_PADDING))]
+    smallest = [object() for _ in range(rng.randrange(_MOST_PADDING))]
+    return [*larger, *smallest]
