@@ -85,16 +85,24 @@ def test_an_entry_says_once_what_was_assumed_until_the_teacher_chooses(cli):
     said = cli(*command).err
     assert said.count(ASSUMED) == 1
     assert "--no-auto-hold and --no-auto-roll" in said
-    assert ASSUMED not in cli(*command, "--auto-hold").err
     write("tournament.toml", "auto-roll = true")
-    assert ASSUMED not in cli(*command).err
+    assert "Change it with --no-auto-hold, or keep it with --auto-hold." in cli(*command).err
+    assert "assumed" not in cli(*command, "--auto-hold").err
 
 
 def test_the_library_says_so_in_its_own_words(caplog):
-    tournament.check(COURSES / "chase.py", entry=PICK, goal=10, auto_hold=True)
-    assert ASSUMED not in caplog.text
+    tournament.check(COURSES / "chase.py", entry=PICK, goal=10, auto_hold=True, auto_roll=False)
+    assert "assumed" not in caplog.text
     tournament.check(COURSES / "chase.py", entry=PICK, goal=10)
     assert "auto_hold=False and auto_roll=False" in caplog.text
+
+
+@pytest.mark.parametrize(("variant", "is_said"), [("two-dice", True), ("big-pig", False)])
+def test_the_standings_say_where_passing_might_beat_optimal_play(cli, variant, is_said):
+    rules = ["--goal", 5, "--variant", variant, "--no-auto-roll"]
+    said = " ".join(cli("run", "optimal", "hold-at-3", *rules, "--exact").out.split())
+    assert ("never passes" in said) == is_said
+    assert ("beats every other strategy" in said) != is_said
 
 
 def test_a_runs_command_repeats_it_beside_the_file_or_away_from_it(cli, run):

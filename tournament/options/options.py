@@ -30,6 +30,12 @@ RULE_NAMES = tuple(
     rule.name for rule in fields(Rules) if rule.init and not rule.name.startswith("_")
 )
 
+# The rules that about half of all courses do not have, and what a player does under each.
+_OFTEN_DIFFERENT = {
+    "auto-hold": "holds unasked once that wins",
+    "auto-roll": "makes a turn's first roll unasked",
+}
+
 # The other options that can change a result, in the order in which a run's command gives them.
 _CHANGE_A_RESULT = (
     "games",
@@ -144,14 +150,19 @@ def make_options(*, seed: int | None = None, sandbox: bool = False, **choices: A
 
 
 def mention_assumed_rules(options: Options, chosen: Collection[str]) -> None:
-    """An entry means somebody else's game, whose rules may not be ours. Say so, unless `chosen`."""
-    if options.entry and "auto_hold" not in chosen and "auto_roll" not in chosen:
-        log.warning(
-            "two rules were assumed, which the game that these strategies were written for may "
-            "not have: a player holds unasked once that wins, and makes a turn's first roll "
-            "unasked. Change them with %s and %s, or keep them with %s and %s.",
-            *(switch(name, on) for on in (False, True) for name in ("auto-hold", "auto-roll")),
-        )
+    """An entry means somebody else's game, whose rules may not be ours. Name any not `chosen`."""
+    assumed = [rule for rule in _OFTEN_DIFFERENT if rule.replace("-", "_") not in chosen]
+    if not options.entry or not assumed:
+        return
+    how_many, them = ("one rule was", "it") if len(assumed) == 1 else ("two rules were", "them")
+    meanings = ", and ".join(_OFTEN_DIFFERENT[rule] for rule in assumed)
+    to_change = listed([switch(rule, on=False) for rule in assumed])
+    to_keep = listed([switch(rule, on=True) for rule in assumed])
+    log.warning(
+        "%s",
+        f"{how_many} assumed, which the game that these strategies were written for may not have: "
+        f"a player {meanings}. Change {them} with {to_change}, or keep {them} with {to_keep}.",
+    )
 
 
 def as_flags(choices: Mapping[str, object]) -> list[str]:

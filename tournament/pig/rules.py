@@ -101,6 +101,11 @@ def seats_differ(rules: Rules) -> bool:
     return rules.ending == EQUAL_TURNS
 
 
+def passing_may_pay(rules: Rules) -> bool:
+    """Say whether a pass is allowed, and is any safer than rolling until the turn is lost."""
+    return not rules.auto_roll and rules.roll.lose_all > 0
+
+
 def ceiling(rules: Rules) -> int:
     """Return the most that score plus turn total can be. A roll past it loses the turn."""
     if not has_ceiling(rules):

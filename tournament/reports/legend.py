@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tournament.messages.analyses import OptimalIsForTwo
-from tournament.pig.rules import has_last_turns
+from tournament.pig.rules import has_last_turns, passing_may_pay
 from tournament.records.results import Results, is_sample
 from tournament.records.summary import (
     FOR_TWO,
@@ -138,13 +138,19 @@ def _margin_meaning(run: Results) -> str:
 
 def _about_other_columns(run: Results) -> list[Note]:
     if run.rules.players > 2:
-        return [Note(FOR_TWO, "vs_optimal")]
+        return [Note(FOR_TWO + _about_passing(run), "vs_optimal")]
     if run.baseline:
         note = Note("First and Second are the win rates from each seat.", "first")
     else:
         note = Note("Won counts the opponents that it beats more often than not.", "pairings_won")
     vs_optimal = "Vs optimal is the win rate against perfect play, whoever else entered."
-    return [note, Note(vs_optimal, "vs_optimal")]
+    return [note, Note(vs_optimal + _about_passing(run), "vs_optimal")]
+
+
+def _about_passing(run: Results) -> str:
+    if not passing_may_pay(run.rules):
+        return ""
+    return " Optimal play never passes, so a strategy that does may get more than 50%."
 
 
 def _about_the_ranking(run: Results) -> list[str]:
@@ -161,7 +167,7 @@ def _about_the_ranking(run: Results) -> list[str]:
         if run.standings.vs_optimal.isna().any():
             who = "were played live" if is_for_two else "cannot play a game for two"
             lines.append(f"This run has none for those that {who}, so they come last.")
-    elif is_for_two and has_optimal(run):
+    elif is_for_two and has_optimal(run) and not passing_may_pay(run.rules):
         lines.append(
             "Optimal play beats every other strategy head to head, but it does not exploit "
             "weak play, so it may not rank first."
