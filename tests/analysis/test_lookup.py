@@ -115,6 +115,13 @@ def test_what_differs_from_the_run_is_pointed_out(caplog):
     ]
 
 
+def test_house_rules_that_differ_are_given_as_they_are_typed(caplog):
+    write("class/ann/strategy.py", HOLD_AT_20)
+    files = {"Ann Ash": EnteredFile("class/ann/strategy.py", "")}
+    looked_up("Ann Ash", LatestRun(files, Rules(auto_hold=False, ending="last-turn"), LoadedWith()))
+    assert "had --no-auto-hold and --ending last-turn, and" in caplog.messages[0]
+
+
 def test_a_file_that_has_taken_the_name_is_pointed_out(caplog):
     write("Ann Ash", HOLD_AT_20)
     looked_up("Ann Ash", a_run_with_ann())

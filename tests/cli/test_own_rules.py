@@ -128,7 +128,11 @@ def test_ties_are_draws_and_only_stopped_games_are_warned_of(run):
     assert live["win_rate"] == approx(solved["win_rate"], abs=2 * live["margin"])
     assert pairing(result, "plain", "live")["draws"] > 0
     assert pairing(result, "mute", "deaf")["win_rate"] == 0.5
-    assert [row["name"] for row in result["warnings"] if "stopped" in row["message"]] == ["deaf"]
+    stopped = [row for row in result["warnings"] if "stopped" in row["message"]]
+    assert [row["name"] for row in stopped] == ["deaf", "mute"]
+    games = sum(row["games"] for row in result["pairings"] if "mute" in (row["a"], row["b"]))
+    endless = pairing(result, "mute", "deaf")["games"]
+    assert stopped[1]["message"].startswith(f"{endless:,} of its {games:,} games were stopped")
 
 
 @pytest.mark.parametrize("file", ["seated.py", pytest.param("Seated.java", marks=needs_java)])

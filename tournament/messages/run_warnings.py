@@ -73,8 +73,8 @@ class StoppedInPairing(Message):
         return () if self.opponent_is_built_in else (self.opponent,)
 
 
-class StoppedAtTables(Message):
-    """Some of an entrant's games at tables of three or more reached the turn limit."""
+class StoppedInAll(Message):
+    """So many of an entrant's games, at all its tables or pairings, reached the turn limit."""
 
     kind = "shared out"
     stopped: int

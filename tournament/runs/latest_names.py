@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tournament.entrants.parameters import split_parameters
 from tournament.entrants.recall import Recall
-from tournament.options.options import RULE_NAMES, Options
+from tournament.options.options import RULE_NAMES, Options, as_flags
 from tournament.pig.rules import Rules
 from tournament.records.latest import LatestRun, latest_run
 from tournament.support.console import log
@@ -52,7 +52,7 @@ def _forgotten(latest: LatestRun, options: Options) -> tuple[str, ...]:
         then = getattr(latest.rules, rule)
         now = getattr(options.rules, rule)
         if then is not None and then != now and now == getattr(Rules(), rule):
-            forgotten.append(f"--{rule} {then}")
+            forgotten.append(" ".join(as_flags({rule: then})))
     if latest.loaded_with.entry and not options.entry:
         forgotten.append("--entry")
     return tuple(forgotten)

@@ -12,12 +12,12 @@ from tournament.entrants.parameters import join_parameters
 from tournament.messages.run_warnings import (
     CannotPlayForTwo,
     RankedByWinRateInstead,
-    StoppedAtTables,
+    StoppedInAll,
     StoppedInPairing,
 )
 from tournament.options.options import Options, as_flags
 from tournament.pig.decisions import Decisions
-from tournament.pig.rules import turn_limit
+from tournament.pig.rules import has_last_turns, turn_limit
 from tournament.processes.pool import Pool
 from tournament.records.archive import format_for
 from tournament.records.checkpoint import is_live_by_speed
@@ -164,14 +164,29 @@ def _notices(
         notices += player.notices
     notices += twins(field.entrants)
     notices += like_built_ins(field.entrants, opponents, options, pool)
-    notices += stopped_in_pairings(pairings, players, limit)
+    if has_last_turns(options.rules):  # Ties are draws too, so a saved run has no other count.
+        notices += stopped_by_entrant(pairings, players, limit)
+    else:
+        notices += stopped_in_pairings(pairings, players, limit)
     if outcome.tables:
         for rejection in outcome.for_two.failed:
             cannot_play = CannotPlayForTwo(rejection.cause, rejection.line)
             notices.append(players[rejection.name].entrant.notice(cannot_play))
         for name, stopped, games in outcome.tables.stopped_games():
-            notices.append(players[name].entrant.notice(StoppedAtTables(stopped, games, limit)))
+            notices.append(players[name].entrant.notice(StoppedInAll(stopped, games, limit)))
     return notices
+
+
+def stopped_by_entrant(
+    pairings: pd.DataFrame, players: dict[str, Verdict], limit: int
+) -> list[Notice]:
+    """Warn each entrant that had games stopped, on either side of a pairing."""
+    sides = pairings.melt(id_vars=["stopped", "games"], value_vars=["a", "b"], value_name="name")
+    totals = sides.groupby("name", as_index=False)[["stopped", "games"]].sum()
+    return [
+        players[row["name"]].entrant.notice(StoppedInAll(row["stopped"], row["games"], limit))
+        for row in totals[totals.stopped > 0].to_dict("records")
+    ]
 
 
 def stopped_in_pairings(
