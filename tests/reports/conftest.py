@@ -54,19 +54,31 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """A window that stays open, since a new tab costs half as much as a new window."""
+    context = browser.new_context()
+    context.new_page()
+    return context
+
+
 @pytest.fixture
-def visit(browser):
+def visit(browser, window):
     """Opens a file. At the end, no page may have caused an error or a request."""
     pages, problems = [], []
 
-    def open_file(path, address="", **device):
+    def open_file(path, address="", viewport=LAPTOP, **device):
         uri = Path(path).resolve().as_uri()
 
         def check_request(request):
             if not request.url.startswith(uri):
                 problems.append(request.url)
 
-        page = browser.new_page(**{"viewport": LAPTOP} | device)
+        if device:
+            page = browser.new_page(viewport=viewport, **device)
+        else:
+            page = window.new_page()
+            page.set_viewport_size(viewport)
         pages.append(page)
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(error))
