@@ -24,7 +24,7 @@ from small_games import (
 )
 
 from tournament import Rules, Variant, optimal_policy
-from tournament.analysis.explain import explain_tables
+from tournament.analysis.explanation import explain_tables
 from tournament.engine.exact import exact_rates
 from tournament.engine.optimal import best_response, solve
 from tournament.engine.referee import play_block

@@ -9,7 +9,7 @@ from pytest import approx
 from small_games import hold_at, players, small_rules, stepped_game, tabulated
 
 from tournament import Rules, optimal_policy
-from tournament.analysis.explain import explain_tables
+from tournament.analysis.explanation import explain_tables
 from tournament.engine.exact import exact_rates
 from tournament.engine.optimal import best_response, solve
 from tournament.pig.dice import rolls

@@ -1,66 +1,44 @@
-"""`explain`: how far a strategy is from perfect, and which of its choices are to blame.
-
-Against optimal play, each choice gives away a known amount: the chance to win after the better
-choice, less that after the one made. Over a game, these add up to exactly 50% minus the win rate.
-"""
+"""`explain`: what to change in a strategy, and what its mistakes cost."""
 
 import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Unpack
 
-import numpy as np
-
-from tournament.analysis.habits import (
-    Counts,
-    Habits,
-    counts_in,
-    habits_from_counts,
-    habits_from_visits,
-)
+from tournament.analysis.advice import Advice
+from tournament.analysis.explanation import Explanation, explanation_of
+from tournament.analysis.field import Field, field_of, only_optimal_play
 from tournament.analysis.lookup import keeping_sandbox, look_up
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
-from tournament.engine.exact import exact_rates
-from tournament.engine.mistakes import Mistake, by_situation, grouped
-from tournament.engine.ndarrays import Floats
-from tournament.engine.optimal import solve
-from tournament.engine.player import LookupPlayer
-from tournament.engine.regrets import regrets
-from tournament.engine.shadows import Shadow
-from tournament.engine.tabulated import Tabulated
-from tournament.engine.visits import visits
-from tournament.entrants.entrant import Live, Verdict
+from tournament.analysis.swapping import notice_if_better_swapped
+from tournament.analysis.tips import advise
+from tournament.engine.arrays import player_of
+from tournament.engine.mistakes import Mistake, cost_text, worth_a_sentence
+from tournament.engine.optimal import best_response, solve
+from tournament.engine.turns import always_gains
+from tournament.entrants.arrays import as_strategy, is_array
+from tournament.entrants.entrant import Verdict
 from tournament.entrants.examine import examine, optimal_play, required
-from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
+from tournament.entrants.notices import Rejection
+from tournament.options.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.records.latest import latest_run
-from tournament.runs.against import play_live
-from tournament.runs.live import Watched
-from tournament.runs.sums import live_margins
-from tournament.runs.tallies import Tally, mistakes_in, tally
+from tournament.runs.against import WinRate
+from tournament.runs.latest_names import recall_in
+from tournament.support.console import log
+from tournament.support.errors import TournamentError
 from tournament.support.text import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_SENTENCES = 5
+MAX_SENTENCES = 3
 COLUMNS = ("when", "habit", "cost", "margin", "sentence", "turn_total", "score", "opponent_score")
-
-
-@dataclass(frozen=True, eq=False)
-class Explanation:
-    """The figures for one strategy against optimal play."""
-
-    win_rate: float  # Against optimal play, over both seats.
-    margin: float
-    habits: Habits
-    mistakes: list[Mistake]
-    costs: Floats  # At [EARLY or LATE, score, opponent_score].
-    games: int = 0  # Played for the estimate; none if it is exact.
-    draws: int = 0
+TIP_COLUMNS = ("condition", "limit", "code", "win_rate")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,23 +48,43 @@ class Explained(Shown):
     name: str
     rules: Rules
     seed: int | None  # None if no games were played.
-    found: Explanation
+    vs_optimal: Explanation
+    rivals: list[str]
+    against: str  # What to call them.
+    found: Explanation | None  # Against the rival, if there is just one and it is solvable.
+    advice: Advice
 
     @property
     def win_rate(self) -> float:
-        return self.found.win_rate
+        return self.advice.before["win_rate"]
 
     @property
     def margin(self) -> float:
-        return self.found.margin
+        return self.advice.before["margin"]
+
+    @property
+    def is_against_optimal(self) -> bool:
+        return self.found is self.vs_optimal
 
     @property
     def points_per_turn(self) -> float:
-        return self.found.habits.points_per_turn
+        return self.vs_optimal.habits.points_per_turn
 
     @property
     def turns_per_game(self) -> float:
-        return self.found.habits.turns_per_game
+        return self.vs_optimal.habits.turns_per_game
+
+    @cached_property
+    def tips(self) -> "pd.DataFrame":
+        """Each goes above the last. One that was measured has a margin too."""
+        rows = self.tip_rows
+        margin = ["margin"] if any("margin" in row for row in rows) else []
+        tips = data_frame(rows, [*TIP_COLUMNS, *margin])
+        return tips.assign(limit=data_frame(rows, ["limit"], dtype=object).limit)  # None stays.
+
+    @property
+    def tip_rows(self) -> list[dict[str, object]]:
+        return [tip.row() for tip in self.advice.tips]
 
     @cached_property
     def mistakes(self) -> "pd.DataFrame":
@@ -95,33 +93,39 @@ class Explained(Shown):
 
     @property
     def rows(self) -> list[dict[str, object]]:
-        return [_record(mistake) for mistake in self.found.mistakes]
+        return [_record(mistake) for mistake in self._mistakes]
 
     @property
     def title(self) -> str:
-        title = f"{self.rules}: {self.name} against optimal play"
-        if self.found.games:
-            title += f", from {counted(self.found.games, 'game')}, seed {self.seed}"
-        return title
+        title = f"{self.rules}: {self.name} against {self.against}"
+        if self.found and self.found.games:
+            title += f", from {counted(self.found.games, 'game')}"
+        return title if self.seed is None else f"{title}, seed {self.seed}"
 
     @property
     def sentences(self) -> list[str]:
         """The costliest mistakes get a sentence each, and the rest share one."""
-        sentences = [mistake.sentence for mistake in self.found.mistakes[:MAX_SENTENCES]]
-        rest = self.found.mistakes[MAX_SENTENCES:]
-        if rest:
-            cost = sum(mistake.cost for mistake in rest)
-            sentences.append(f"All its other mistakes cost {100 * cost:.2f} points.")
+        count = worth_a_sentence(self._mistakes, MAX_SENTENCES)
+        sentences = [mistake.sentence for mistake in self._mistakes[:count]]
+        if rest := self._mistakes[count:]:
+            cost = cost_text(sum(mistake.cost for mistake in rest))
+            sentences.append(f"All its other mistakes take off {cost}.")
         return sentences
 
+    @property
+    def _mistakes(self) -> list[Mistake]:
+        return self.found.mistakes if self.found else []
+
     def _summary(self) -> Summary:
-        headers = ["Win rate", "Points per turn", "Its turns per game"]
-        row = [
-            rate_text(self.win_rate, self.margin),
-            f"{self.points_per_turn:,.2f}",
-            f"{self.turns_per_game:,.2f}",
-        ]
-        return Summary(self.title, headers, [row], self.sentences)
+        figures = {"Vs optimal": rate_text(self.vs_optimal.win_rate, self.vs_optimal.margin)}
+        if not self.is_against_optimal:
+            figures[f"Vs {self.against}"] = rate_text(self.win_rate, self.margin)
+        figures["Points per turn"] = f"{self.points_per_turn:,.2f}"
+        figures["Its turns per game"] = f"{self.turns_per_game:,.2f}"
+        passages = self.advice.passages(self.against)
+        return Summary(
+            self.title, list(figures), [list(figures.values())], self.sentences, passages
+        )
 
 
 def _record(mistake: Mistake) -> dict[str, object]:
@@ -139,79 +143,71 @@ def _record(mistake: Mistake) -> dict[str, object]:
 def explain(
     entrant: EntrantLike,
     *,
+    against: Iterable[EntrantLike] | EntrantLike | None = None,
     results: str | os.PathLike[str] | None = None,
     **keywords: Unpack[Playing],
 ) -> Explained:
-    """Measure the entrant against optimal play, and say what its mistakes cost.
+    """Find tips for the entrant, and say what its mistakes cost against optimal play.
 
-    The result has `win_rate`, `margin` and `mistakes`, a DataFrame. With `results`, a folder of
-    saved runs, the entrant may be named as in the latest one's standings.
+    The result has `win_rate` and `margin`, and the DataFrames `tips` and `mistakes`. They are for
+    the rivals that it is to play `against`, if any are given. With `results`, a folder of saved
+    runs, an entrant may be named as in the latest one's standings.
     """
     folder = None if results is None else Path(results)
-    return explain_entrant(entrant, folder, options_from(keywords))
+    return explain_entrant(entrant, as_list(against), folder, options_from(keywords))
 
 
-def explain_entrant(typed: object, results: Path | None, options: Options) -> Explained:
+def explain_entrant(
+    typed: object, rivals: Sequence[object], results: Path | None, options: Options
+) -> Explained:
     """Do the work of `explain`, for the function and for the command."""
     latest = latest_run(results) if results else None
-    options = keeping_sandbox([typed], latest, replace(options, exact=True))
+    options = keeping_sandbox([typed, *rivals], latest, replace(options, exact=True))
+    if latest:
+        rivals = [recall_in(it, latest, options) if isinstance(it, str) else it for it in rivals]
+    rules = options.rules
     with Pool(options.limits) as pool:
         entrant = look_up(typed, latest, options, pool, "The entrant to explain")
         verdict = required(examine(entrant, options, pool), warn=True)
-        if verdict.live:
-            estimate = _explain_live(verdict, verdict.live, options, pool)
-            return Explained(verdict.name, options.rules, options.seed, estimate)
-    assert verdict.tabulated
-    return Explained(verdict.name, options.rules, None, explain_tables(verdict.tabulated))
+        field = field_of(rivals, entrant, options, pool) if rivals else only_optimal_play(rules)
+        vs_optimal = _against_optimal(verdict, options, pool)
+        found = _against_one_rival(verdict, field, options, pool) if rivals else vs_optimal
+        before = _win_rate(verdict, field, found, options, pool)
+        array = player_of(as_strategy(typed).should_roll, rules) if is_array(typed) else None
+        advice = advise(verdict, before, field, options, pool, array)
+    seed = options.seed if any(side.live for side in [verdict, *field.rivals]) else None
+    names = [rival.name for rival in field.rivals]
+    return Explained(verdict.name, rules, seed, vs_optimal, names, field.name, found, advice)
 
 
-def explain_tables(strategy: Tabulated) -> Explanation:
-    """Explain a solvable strategy exactly, from how often it meets each pair of scores."""
-    rules = strategy.rules
-    optimal = solve(rules)
-    turns = visits(strategy.turns, optimal.tabulated.turns, rules)
-    costs, worst, worst_totals = regrets(optimal, strategy.decisions, turns)
-    return Explanation(
-        win_rate=sum(exact_rates(strategy.turns, optimal.tabulated.turns, rules)) / 2,
-        margin=0.0,
-        habits=habits_from_visits(strategy.turns, turns),
-        mistakes=grouped(rules, worst, worst_totals, by_situation(costs, rules)),
-        costs=_over_both_seats(costs, rules),
-    )
+def _against_optimal(verdict: Verdict, options: Options, pool: Pool) -> Explanation:
+    optimal = optimal_play(options.rules)
+    found = explanation_of(verdict, optimal, solve(options.rules), options, pool)
+    for notice in notice_if_better_swapped(verdict, found.win_rate, optimal, options, pool):
+        log.warning("%s", notice)
+    return found
 
 
-def _over_both_seats(costs: Floats, rules: Rules) -> Floats:
-    """Add up the rows that each seat may have of its own."""
-    kinds, _, opponent_scores = costs.shape
-    return np.asarray(costs.reshape(kinds, -1, rules.goal, opponent_scores).sum(axis=1))
+def _against_one_rival(
+    verdict: Verdict, field: Field, options: Options, pool: Pool
+) -> Explanation | None:
+    """A mistake is a departure from the best response, which only one solvable rival has."""
+    rival, *others = field.rivals
+    if others or not rival.tabulated:
+        return None
+    tables = [side.tabulated.turns for side in (verdict, rival) if side.tabulated]
+    if not any(always_gains(table, options.rules) for table in tables):  # It may never end.
+        return None
+    best = best_response(rival.tabulated.decisions, options.rules)
+    return explanation_of(verdict, rival, best, options, pool)
 
 
-class _BlockSummary(NamedTuple):
-    counts: Counts
-    mistakes: Tally
-
-
-def _explain_live(verdict: Verdict, live: Live, options: Options, pool: Pool) -> Explanation:
-    """Estimate a live strategy's mistakes from games against optimal play.
-
-    Optimal play is made its shadow too, so what it loses beside that is what its mistakes cost.
-    """
-    rules = options.rules
-    perfect = Shadow(LookupPlayer.of(solve(rules).policy), rules)
-    judged = replace(verdict, live=live._replace(shadow=perfect))
-
-    def summarise(block: Watched) -> _BlockSummary:
-        return _BlockSummary(counts_in(block), tally(block, rules))
-
-    sums, blocks = play_live(judged, optimal_play(rules), summarise, options, pool, is_judged=True)
-    mistakes, costs = mistakes_in([block.mistakes for block in blocks], rules, live.dependence)
-    games_in_each_seat = int(sums["games"])
-    return Explanation(
-        win_rate=float(np.clip(sums["scores"].mean() / games_in_each_seat, 0, 1)),
-        margin=float(live_margins(sums, live.dependence)),
-        habits=habits_from_counts([block.counts for block in blocks]),
-        mistakes=mistakes,
-        costs=_over_both_seats(costs, rules),
-        games=2 * games_in_each_seat,
-        draws=int(sums["stopped"].sum()),
-    )
+def _win_rate(
+    verdict: Verdict, field: Field, found: Explanation | None, options: Options, pool: Pool
+) -> WinRate:
+    if found:
+        return WinRate(win_rate=found.win_rate, margin=found.margin)
+    [rate] = field.win_rates([verdict], options, pool)
+    if isinstance(rate, Rejection):
+        raise TournamentError(str(rate))
+    return rate

@@ -44,7 +44,8 @@ def habits(verdict: Verdict, opponent: Verdict, options: Options, pool: Pool) ->
 
 def habits_from_visits(table: TurnTable, turns: Floats) -> Habits:
     """Work them out from the mean number of turns that a game has at each pair of scores."""
-    points = (turns * table.ends[table.index, POINTS]).sum()
+    index = np.resize(table.index, turns.shape)  # Both seats may share one layer.
+    points = (turns * table.ends[index, POINTS]).sum()
     return Habits(float(points / turns.sum()), float(turns.sum()))
 
 

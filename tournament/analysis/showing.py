@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from tournament.support.text import percent, printable
+from tournament.support.text import percent, printable, printable_code
 
 if TYPE_CHECKING:  # The commands should not wait for it.
     import pandas as pd
@@ -21,6 +21,14 @@ class Summary(NamedTuple):
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     remarks: Sequence[str] = ()
+    passages: Sequence["Passage"] = ()  # These come before the remarks.
+
+
+class Passage(NamedTuple):
+    """A paragraph, and any lines of code that follow it."""
+
+    words: str
+    code: Sequence[str] = ()
 
 
 class Shown(ABC):
@@ -34,6 +42,8 @@ class Shown(ABC):
         lines = [summary.title]
         if summary.rows:
             lines.append(data_frame(summary.rows, summary.headers).to_string(index=False))
+        for words, code in summary.passages:
+            lines += [words, *code]
         lines += summary.remarks
         return "\n".join(lines)
 
@@ -42,6 +52,10 @@ class Shown(ABC):
         parts = [f"<p><strong>{escape(summary.title)}</strong></p>"]
         if summary.rows:
             parts.append(data_frame(summary.rows, summary.headers).to_html(index=False))
+        for words, code in summary.passages:
+            parts.append(f"<p>{escape(words)}</p>")
+            if code:
+                parts.append("<pre>" + escape("\n".join(code)) + "</pre>")
         parts += [f"<p>{escape(remark)}</p>" for remark in summary.remarks]
         return f'<div class="{_NO_MATHEMATICS}">{"".join(parts)}</div>'
 
@@ -53,16 +67,22 @@ def _harmless(summary: Summary) -> Summary:
         headers=[printable(header) for header in summary.headers],
         rows=[[printable(cell) for cell in row] for row in summary.rows],
         remarks=[printable(remark) for remark in summary.remarks],
+        passages=[
+            Passage(printable(words), [printable_code(line) for line in code])
+            for words, code in summary.passages
+        ],
     )
 
 
 def data_frame(
-    rows: Sequence[Sequence[str] | Mapping[str, object]], columns: Sequence[str]
+    rows: Sequence[Sequence[str] | Mapping[str, object]],
+    columns: Sequence[str],
+    dtype: type | None = None,
 ) -> "pd.DataFrame":
     """Make a DataFrame, importing pandas only now."""
     import pandas as pd
 
-    return pd.DataFrame(rows, columns=list(columns))
+    return pd.DataFrame(rows, columns=list(columns), dtype=dtype)
 
 
 def rate_text(rate: float, margin: float) -> str:

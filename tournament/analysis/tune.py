@@ -8,6 +8,7 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
+from tournament.analysis.field import Field, field_of
 from tournament.analysis.opponents import verdict_of
 from tournament.analysis.ranges import Axis, axes_of
 from tournament.analysis.search import BUDGET, MAX_BUDGET, Point, search
@@ -19,14 +20,13 @@ from tournament.entrants.notices import Rejection
 from tournament.entrants.parameters import join_parameters, split_parameters, with_parameters
 from tournament.entrants.recall import Recall
 from tournament.messages.faults import Fault
-from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
+from tournament.options.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
-from tournament.runs.against import against
 from tournament.runs.latest_names import by_latest_names
 from tournament.support.console import log, progress
-from tournament.support.errors import TournamentError, flag, whole_number
+from tournament.support.errors import TournamentError, UsageError, flag, whole_number
 from tournament.support.parallel import for_each
 from tournament.support.seeds import derive_seed
 from tournament.support.text import percent
@@ -129,6 +129,7 @@ def tune(
     ranges: Mapping[str, Iterable[object]],
     *,
     baseline: EntrantLike | None = None,
+    against: Iterable[EntrantLike] | EntrantLike | None = None,
     budget: int = BUDGET,
     results: str | os.PathLike[str] | None = None,
     **keywords: Unpack[Playing],
@@ -136,25 +137,38 @@ def tune(
     """Search the entrant's parameters for the best win rate against optimal play or a `baseline`.
 
     `ranges` gives each parameter's values, as in {"limit": range(15, 31)}. The result has
-    `trials`, a DataFrame, and `best`, with its `parameters`, `win_rate` and `margin`. With
-    `results`, a folder of saved runs, entrants may be named as in the latest one's standings.
+    `trials`, a DataFrame, and `best`, with its `parameters`, `win_rate` and `margin`. To play
+    `against` several rivals instead is to search for the best mean. With `results`, a folder of
+    saved runs, entrants may be named as in the latest one's standings.
     """
     axes, options = axes_of(ranges), options_from(keywords)
-    [typed, opponent], options = by_latest_names([entrant, baseline], results, options)
-    return tune_entrant(typed, axes, opponent, budget, options)
+    named, options = by_latest_names([entrant, baseline, *as_list(against)], results, options)
+    typed, opponent, *rivals = named
+    return tune_entrant(typed, axes, opponent, rivals, budget, options)
 
 
 def tune_entrant(
-    typed: object, axes: Sequence[Axis], baseline: object | None, budget: int, options: Options
+    typed: object,
+    axes: Sequence[Axis],
+    baseline: object | None,
+    rivals: Sequence[object],
+    budget: int,
+    options: Options,
 ) -> Tuning:
     """Do the work of `tune`, for the function and for the command."""
+    if rivals and baseline is not None:
+        raise UsageError(f"Give {flag('against')} or {flag('baseline')}, but not both.")
     budget = whole_number(flag("budget"), budget, 1, MAX_BUDGET)
     options = replace(options, exact=True)
     with Pool(options.limits) as pool:
         entrant = find_one(typed, options, pool, "The entrant to tune")
         start = _starting_point(entrant, axes)
-        opponent = verdict_of(baseline, options, pool, flag("baseline"))
-        bench = _Bench(entrant, opponent, options, pool)
+        if rivals:
+            field = field_of(rivals, entrant, options, pool)
+        else:
+            opponent = verdict_of(baseline, options, pool, flag("baseline"))
+            field = Field([opponent], opponent.name)
+        bench = _Bench(entrant, field, options, pool)
         trials = _search(bench, axes, start, budget)
         winner = max(trials, key=_height)
         if winner.margin:  # The best of many noisy figures is too high, so measure it afresh.
@@ -168,21 +182,21 @@ def tune_entrant(
         entrant=_as_run_takes_it(typed, winner.parameters),
     )
     grid_size = math.prod(axis.size for axis in axes)
-    return Tuning(options.rules, options.seed, opponent.name, grid_size, trials, best)
+    return Tuning(options.rules, options.seed, field.name, grid_size, trials, best)
 
 
 @dataclass(frozen=True)
 class _Bench:
-    """Measures one entrant against one opponent, with any parameters."""
+    """Measures one entrant against a field, with any parameters."""
 
     entrant: Entrant
-    opponent: Verdict
+    field: Field
     options: Options
     pool: Pool
 
     def measure(self, choices: Sequence[Parameters]) -> list[Trial]:
         outcomes = for_each(self._examine, choices, self.options.jobs)
-        pairings = against(self.opponent, outcomes, self.options, self.pool, quiet=True)
+        pairings = self.field.win_rates(outcomes, self.options, self.pool)
         trials = []
         for parameters, pairing in zip(choices, pairings, strict=True):
             if isinstance(pairing, Rejection):

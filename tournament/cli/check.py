@@ -12,14 +12,14 @@ from tournament.reports.output import emit
 
 @click.command(short_help="Say whether strategies can play, and how well.")
 @click.argument("entrants", nargs=-1, required=True, metavar="ENTRANT...")
-@click.option("--baseline", metavar="ENTRANT", help="The opponent.  [default: hold-at-20]")
+@shared.baseline_option("The opponent.  [default: hold-at-20]")
 @shared.margin_option
 @shared.seed_option
 @shared.jobs_option
 @shared.format_option
 @with_options(any_players=True)
 def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: Options) -> int:
-    """Validate each ENTRANT, and measure it against one opponent.
+    """Validate each ENTRANT, and measure it against one opponent and against optimal play.
 
     The exit status is 1 if any cannot play.
     """

@@ -1,4 +1,4 @@
-"""`tournament explain`, which says what a strategy's mistakes cost."""
+"""`tournament explain`, which says what to change in a strategy, and what its mistakes cost."""
 
 from pathlib import Path
 
@@ -8,10 +8,12 @@ from tournament.cli import shared
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
+from tournament.support.errors import TournamentError
 
 
-@click.command(short_help="Say what a strategy's mistakes cost.")
+@click.command(short_help="Give tips for a strategy, and say what its mistakes cost.")
 @click.argument("entrant")
+@shared.against_option
 @shared.games_option("Games to watch, if it is live.")
 @shared.margin_option
 @shared.seed_option
@@ -20,14 +22,23 @@ from tournament.reports.output import emit
 @shared.format_option
 @shared.results_option
 @with_options()
-def explain(entrant: str, plot: Path | None, form: str, results: Path, options: Options) -> None:
-    """Measure ENTRANT against optimal play, and name its costliest mistakes."""
+def explain(
+    entrant: str,
+    against: tuple[str, ...],
+    plot: Path | None,
+    form: str,
+    results: Path,
+    options: Options,
+) -> None:
+    """Give up to three lines that make ENTRANT win more, and name its costliest mistakes."""
     from tournament.analysis.explain import explain_entrant
     from tournament.reports.analyses import explain_output
 
-    explained = explain_entrant(entrant, results, options)
+    explained = explain_entrant(entrant, against, results, options)
     emit(explain_output(explained), form)
     if plot:
+        if not explained.found:
+            raise TournamentError(f"There are no mistakes to draw against {explained.against}.")
         from tournament.reports import charts
 
-        charts.save(charts.mistakes_chart(explained.name, explained.found), plot)
+        charts.save(charts.mistakes_chart(explained.name, explained.found, explained.against), plot)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Play a tournament and print the standings.")
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
-@click.option("--baseline", metavar="ENTRANT", help="Play each entrant against this one only.")
+@shared.baseline_option("Play each entrant against this one only.")
 @click.option("--file", metavar="NAME", help="Enter only the files of this name or pattern.")
 @click.option("--roster", metavar="FILE", help="A CSV of the students, which names the entrants.")
 @shared.rank_by_option("win-rate")

@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 from tournament.options.options import MARGIN, RANKINGS
 from tournament.reports.output import FORMATS
+from tournament.support.console import log
 from tournament.support.errors import TournamentError, UsageError
 
 DONE = 0
@@ -78,6 +79,23 @@ def rank_by_option(default: str | None = None) -> Decorator:
     )
 
 
+def baseline_option(help: str) -> Decorator:
+    """Make --baseline. Click would keep the last of several, and say nothing."""
+
+    def last_of(
+        context: click.Context, option: click.Parameter, values: tuple[str, ...]
+    ) -> str | None:
+        if len(set(values)) > 1:
+            log.warning(
+                "only the last --baseline counts, which is %s. "
+                "`explain` and `tune` take several rivals with --against.",
+                values[-1],
+            )
+        return values[-1] if values else None
+
+    return click.option("--baseline", metavar="ENTRANT", multiple=True, callback=last_of, help=help)
+
+
 def output_file(*endings: str) -> FileCheck:
     """Make a callback that refuses, before any work, a file that could not be written."""
 
@@ -130,6 +148,12 @@ results_option = click.option(
     metavar="DIR",
     show_default=True,
     help="The folder of saved runs.",
+)
+against_option = click.option(
+    "--against",
+    metavar="ENTRANT",
+    multiple=True,
+    help="The rival. Repeat it, or give a folder, for the mean over a field.  [default: optimal]",
 )
 matrix_option = click.option("--matrix", is_flag=True, help="Add the head-to-head table.")
 plot_option = click.option(

@@ -14,7 +14,8 @@ from tournament.reports.output import emit
 @click.command(short_help="Search a strategy's parameters.")
 @click.argument("entrant")
 @click.argument("ranges", nargs=-1, required=True, metavar="NAME=LOW..HIGH...")
-@click.option("--baseline", metavar="ENTRANT", help="The opponent.  [default: optimal]")
+@shared.against_option
+@shared.baseline_option("The same as one --against.")
 @shared.number_option("--budget", "The most trials.", BUDGET)
 @shared.games_option("Games per trial, if it is live.")
 @shared.margin_option
@@ -26,13 +27,14 @@ from tournament.reports.output import emit
 def tune(
     entrant: str,
     ranges: tuple[str, ...],
+    against: tuple[str, ...],
     baseline: str | None,
     budget: int,
     plot: Path | None,
     form: str,
     options: Options,
 ) -> None:
-    """Find the parameters with which ENTRANT does best against a baseline.
+    """Find the parameters with which ENTRANT does best against one rival, or a field of them.
 
     A range is limit=10..40, limit=10..40:5 (in steps of 5), chance=0.1..0.9 or style=bold,timid.
     """
@@ -42,8 +44,13 @@ def tune(
     from tournament.runs.latest_names import by_latest_names
 
     results = Path(shared.RESULTS_FOLDER)
-    [typed, opponent], options = by_latest_names([entrant, baseline], results, options)
-    tuning = tune_entrant(typed, axes_from_text(ranges), opponent, budget, options)
+    if against and not shared.was_typed("baseline"):  # That one is from tournament.toml.
+        baseline = None
+    if baseline and not shared.was_typed("against"):
+        against = ()
+    named, options = by_latest_names([entrant, baseline, *against], results, options)
+    typed, opponent, *rivals = named
+    tuning = tune_entrant(typed, axes_from_text(ranges), opponent, rivals, budget, options)
     emit(tune_output(tuning), form)
     if plot:
         from tournament.reports import charts

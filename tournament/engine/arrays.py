@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tournament.engine.array_turns import Chances, turn_table_of_array
 from tournament.engine.ndarrays import Floats
-from tournament.engine.player import Positions
+from tournament.engine.player import Player, Positions
 from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.engine.turns import TurnTable, turn_table
 from tournament.pig.decisions import Decisions
@@ -44,10 +44,15 @@ class _ExtendedArrayPlayer(NamedTuple):
         return answers
 
 
+def player_of(policy: object, rules: Rules) -> Player:
+    """Return a player that looks its answers up in `policy`."""
+    inside = _ArrayPlayer(_checked(policy, rules.goal))
+    return _ExtendedArrayPlayer(inside) if has_ceiling(rules) else inside
+
+
 def decisions_in(policy: object, rules: Rules, *, everywhere: bool = False) -> Decisions:
     """Return the decisions of a function that looks its answers up in `policy`."""
-    inside = _ArrayPlayer(_checked(policy, rules.goal))
-    player = _ExtendedArrayPlayer(inside) if has_ceiling(rules) else inside
+    player = player_of(policy, rules)
     try:
         return tabulate(player, rules, everywhere=everywhere)
     except TooLarge:

@@ -1,5 +1,8 @@
-"""Groups the cost of a strategy's mistakes into a few plain sentences."""
+"""Groups the cost of a strategy's mistakes into a few plain sentences, one to a situation."""
 
+import math
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,9 +11,18 @@ import numpy as np
 from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.regrets import EARLY, LATE
 from tournament.pig.game import Position
-from tournament.pig.rules import Rules, has_last_turns, opponent_limit, seats_differ
+from tournament.pig.policy import Policy, hold_pattern
+from tournament.pig.rules import (
+    Rules,
+    has_last_turns,
+    opponent_limit,
+    possible_totals,
+    seats_differ,
+    total_limit,
+)
 
 HABITS = {EARLY: "holds too early", LATE: "rolls too long"}
+TINY = 0.0005  # A mistake that costs less win rate gets no sentence of its own.
 
 # The scores that divide the situations, as shares of the goal.
 NEAR_THE_GOAL = 0.8
@@ -19,47 +31,48 @@ CLEAR_LEAD = 0.15
 
 
 class Mistake(NamedTuple):
-    """One bad habit, in one kind of situation."""
+    """What goes wrong in one kind of situation."""
 
     when: str
-    habit: str
-    cost: float  # In win rate, as a fraction.
+    habit: str  # The costlier of the two, if it has both there.
+    cost: float  # Of both habits, in win rate, as a fraction.
     margin: float
-    example: Position  # The costliest single position.
+    example: Position  # The habit's costliest single position.
+    better: str = ""  # What it should do in the example. Only `in_full` works that out.
 
     @property
-    def points(self) -> str:
-        """Its cost, in points of win rate."""
-        points = 100 * self.cost
-        decimals = _decimals_for(points)
-        if not self.margin:
-            return f"{points:.{decimals}f}"
-        return f"{points:.{decimals}f} ± {100 * self.margin:.{max(decimals, 2)}f}"
+    def figure(self) -> str:
+        """Its cost, in per cent."""
+        return cost_text(self.cost, self.margin)
 
     @property
     def advice(self) -> str:
         """A sentence that gives the example."""
         total, score, opponent_score = self.example
-        made, right = ("holds", "roll") if self.habit == HABITS[EARLY] else ("rolls", "hold")
+        made = "holds" if self.habit == HABITS[EARLY] else "rolls"
         return (
             f"For example, when its score is {score} and the opponent's is {opponent_score}, "
-            f"it {made} on a turn total of {total}, where it should {right}."
+            f"it {made} on a turn total of {total}, where it should {self.better}."
         )
 
     @property
     def sentence(self) -> str:
         """The whole mistake in words, with its cost and its example."""
-        cost = f"this costs {self.points} points of win rate"
+        cost = f"this takes {self.figure} off its win rate"
         return f"When {self.when}, it {self.habit}: {cost}. {self.advice}"
 
 
-def _decimals_for(points: float) -> int:
-    """Choose enough decimals that a small cost does not look like none."""
-    if points >= 0.95:
-        return 1
-    if points >= 0.0095:
-        return 2
-    return 4
+def cost_text(cost: float, margin: float = 0.0) -> str:
+    """Write a cost in per cent, with enough decimals that a small one does not look like none."""
+    decimals = 2 if cost >= 0.000095 else 4
+    text = f"{100 * cost:.{decimals}f}%"
+    return f"{text} ± {100 * margin:.{decimals}f}" if margin else text
+
+
+def worth_a_sentence(mistakes: Sequence[Mistake], most: int) -> int:
+    """Say how many of these, the costliest first, get a sentence each. The rest share one."""
+    large = sum(mistake.cost >= TINY for mistake in mistakes)
+    return min(most, len(mistakes), max(1, large))
 
 
 class Situations(NamedTuple):
@@ -82,6 +95,8 @@ def situations(rules: Rules) -> Situations:
         f"both have {half} to {near - 1}": np.minimum(score, opponent_score) >= half,
         f"it has under {half} and trails by {clear} or more": lead <= -clear,
         f"the opponent has under {half} and trails by {clear} or more": lead >= clear,
+        f"the scores are close, on either side of {half}": np.maximum(score, opponent_score)
+        >= half,
         "the scores are close early on": np.full(lead.shape, True),
     }
     if has_last_turns(rules):
@@ -127,4 +142,48 @@ def grouped(
             example=Position(total, row % rules.goal, opponent_score),
         )
         mistakes.append(mistake)
-    return sorted(mistakes, key=lambda mistake: -mistake.cost)
+    return _one_to_a_situation(mistakes)
+
+
+def _one_to_a_situation(mistakes: Sequence[Mistake]) -> list[Mistake]:
+    """Let each situation's costlier habit speak for both. Their margins may well add up."""
+    by_when = defaultdict(list)
+    for mistake in mistakes:
+        by_when[mistake.when].append(mistake)
+    merged = [
+        max(habits, key=lambda mistake: mistake.cost)._replace(
+            cost=math.fsum(mistake.cost for mistake in habits),
+            margin=math.fsum(mistake.margin for mistake in habits),
+        )
+        for habits in by_when.values()
+    ]
+    return sorted(merged, key=lambda mistake: -mistake.cost)
+
+
+def in_full(mistakes: Sequence[Mistake], best: Policy) -> list[Mistake]:
+    """Ready mistakes to be shown. Those that an older run saved may be two to a situation."""
+    merged = _one_to_a_situation(mistakes)
+    return [mistake._replace(better=_better_play(mistake, best)) for mistake in merged]
+
+
+def _better_play(mistake: Mistake, best: Policy) -> str:
+    """Say where the best play holds, in the turn of the mistake's example."""
+    total, score, opponent_score = mistake.example
+    rules = best.rules
+    is_early = mistake.habit == HABITS[EARLY]
+    totals = possible_totals(rules, total_limit(rules) - score)[1:]
+
+    def play_in(seat: int) -> str:
+        pattern = hold_pattern(best, score, opponent_score, seat)
+        holds = {each for each in totals if pattern >> each & 1}
+        if is_early:
+            later = [each for each in holds if each > total]
+            return f"roll on, and hold at {min(later)}" if later else "roll on to the goal"
+        last_roll = max((each for each in totals if each < total and each not in holds), default=0)
+        return f"hold at {min([total, *(each for each in holds if each > last_roll)])}"
+
+    if seats_differ(rules):
+        descriptions, numbers = situations(rules)
+        return play_in(0 if descriptions[numbers[score, opponent_score]] == mistake.when else 1)
+    first, second = play_in(0), play_in(1)  # They differ only against a rival that goes by seats.
+    return first if first == second else f"{first} if it moved first, or else {second}"

@@ -57,15 +57,18 @@ def position_values(solution: Solution) -> Floats:
 
 
 def regrets(solution: Solution, decisions: Decisions, visits: Floats) -> Regrets:
-    """Cost the mistakes of a strategy that begins so many turns at each place in its index."""
+    """Cost the mistakes of a strategy that begins so many turns at each pair of scores.
+
+    The `visits` have rows for each seat, if the strategy or the solution goes by that.
+    """
     rules = solution.policy.rules
     shape = (2, *grid_of(rules))
     costs = np.zeros(shape)
     worst = np.zeros(shape)
     worst_totals = np.zeros(shape, np.int64)
-    index = np.asarray(decisions.index).reshape(visits.shape)
+    index = np.resize(decisions.index, visits.shape)  # Both seats may share one layer.
     roll, plans = roll_chances(rules), plan_arrays(decisions)
-    for seat, opponent_score in product(range(decisions.layers), range(decisions.width)):
+    for seat, opponent_score in product(range(len(visits) // rules.goal), range(decisions.width)):
         layer = np.s_[seat * rules.goal : (seat + 1) * rules.goal]
         column = np.s_[:, layer if seats_differ(rules) else slice(None), opponent_score]
         waiting = np.ascontiguousarray(solution.waiting[seat][:, opponent_score])

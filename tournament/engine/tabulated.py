@@ -24,6 +24,11 @@ class Tabulated:
     def turns(self) -> TurnTable:
         return turn_table(self.decisions, self.rules)
 
+    @property
+    def has_turns(self) -> bool:
+        """Whether its turn table has been made yet."""
+        return "turns" in vars(self)
+
     @cached_property
     def sampler(self) -> Sampler:
         return sampler_of(self.turns)

@@ -9,7 +9,7 @@ import numpy as np
 
 from tournament.engine.compiling import inlined, kernel
 from tournament.engine.ndarrays import Floats, Integers
-from tournament.pig.decisions import Decisions
+from tournament.pig.decisions import UNREACHED, Decisions
 from tournament.pig.rules import Rules, has_ceiling, seats_differ, total_limit
 
 # The columns of TurnTable.spans. Banking LOWEST + k points has the chance banks[START + k].
@@ -102,6 +102,12 @@ def in_seat(table: TurnTable, seat: int, rules: Rules) -> TurnTable:
 def seats_matter(a: TurnTable, b: TurnTable, rules: Rules) -> bool:
     """Say whether a pairing has to be worked out once for each order of play."""
     return seats_differ(rules) or max(len(a.index), len(b.index)) > rules.goal
+
+
+def always_gains(table: TurnTable, rules: Rules) -> bool:
+    """Say whether every turn, short of a last one, has some chance of adding to its score."""
+    plans = np.unique(table.index[:, : rules.goal])
+    return bool(table.ends[plans[plans != UNREACHED], GAIN].all())
 
 
 def _spans(plans: PlanArrays) -> Integers:

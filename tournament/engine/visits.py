@@ -28,15 +28,14 @@ SAME_SHAPE = 1e-13
 
 
 def visits(a: TurnTable, b: TurnTable, rules: Rules) -> Floats:
-    """Return the mean turns per game that A begins at each place in its index, over both seats.
+    """Return the mean turns per game that A begins at [score, opponent_score], over both seats.
 
-    The game must be sure to end, as it is if either plays optimally.
+    If the seats matter, each has its own rows. The game must be sure to end, as it is if either
+    plays optimally.
     """
     if not seats_matter(a, b, rules):
         return visits_from(0, a, b, rules, first_movers=[0, 1])
     by_seat = [visits_from(seat, a, b, rules, first_movers=[seat]) for seat in (0, 1)]
-    if len(a.index) == rules.goal:
-        return by_seat[0] + by_seat[1]
     return np.vstack(by_seat)
 
 

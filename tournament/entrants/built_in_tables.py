@@ -14,6 +14,7 @@ from tournament.entrants.patience import patience_of, scores_among
 from tournament.languages.python.built_in import BuiltInPlayer
 from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
+from tournament.pig.rules import Rules
 from tournament.submissions.sources import FileSource
 
 MAX_REMEMBERED = 64
@@ -24,13 +25,21 @@ _remembered: OrderedDict[Hashable, Decisions] = OrderedDict()
 
 def known_decisions(entrant: Entrant, options: Options) -> Decisions | None:
     """Its decisions, if it is a built-in that need not be examined."""
-    if not (_is_untouched_built_in(entrant) and isinstance(entrant.source, FileSource)):
+    if not _is_untouched_built_in(entrant):
         return None
-    if scores_among(entrant.arguments) == 0:
-        player = BuiltInPlayer(entrant.source, entrant.to_load, options.rules)
+    is_quick = scores_among(entrant.arguments) == 0
+    if is_quick and (player := player_in_this_process(entrant, options.rules)):
         return tabulate(player, options.rules, entrant.arguments)
     with _lock:
         return _remembered.get(_key(entrant, options))
+
+
+def player_in_this_process(entrant: Entrant, rules: Rules) -> BuiltInPlayer | None:
+    """A player for it, if it is a built-in that asks only for numbers."""
+    source = entrant.source
+    if not (_is_untouched_built_in(entrant) and isinstance(source, FileSource)):
+        return None
+    return None if "rules" in entrant.arguments else BuiltInPlayer(source, entrant.to_load, rules)
 
 
 def remember(entrant: Entrant, options: Options, decisions: Decisions) -> None:
@@ -44,7 +53,8 @@ def remember(entrant: Entrant, options: Options, decisions: Decisions) -> None:
 
 
 def _is_untouched_built_in(entrant: Entrant) -> bool:
-    return entrant.source.is_built_in and not entrant.parameters
+    is_altered = type(entrant) is not Entrant  # See altered.py.
+    return entrant.source.is_built_in and not (entrant.parameters or is_altered)
 
 
 def _key(entrant: Entrant, options: Options) -> Hashable:

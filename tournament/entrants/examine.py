@@ -64,11 +64,11 @@ def required(outcome: Verdict | Rejection, *, warn: bool = False) -> Verdict:
     return outcome
 
 
-def optimal_play(rules: Rules) -> Verdict:
-    """The yardstick, straight from the solver."""
+def optimal_play(rules: Rules, stored: Tabulated | None = None) -> Verdict:
+    """The yardstick, straight from the solver unless it was `stored` earlier."""
     name = "optimal"
     entrant = Entrant(name, Source(name=name, sha256=""), name, Offer("", (), {}))
-    tabulated = solve(rules).tabulated
+    tabulated = stored or solve(rules).tabulated
     return Verdict(entrant, tabulated.decisions.digest, tabulated)
 
 

@@ -1,7 +1,7 @@
 """What the starters of all languages need to know about the way that a strategy is called."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from tournament.pig.entry import Entry
@@ -74,9 +74,10 @@ def rules_in_words(rules: Rules) -> list[str]:
     return lines
 
 
-def signature_for(entry: Entry) -> Signature:
-    positional = _positional_names(entry.call.args)
-    passed = list(zip(positional, entry.call.args, strict=True))
+def signature_for(entry: Entry, own_names: Sequence[str] | None = None) -> Signature:
+    """An existing function has its `own_names` for what is passed by position."""
+    positional = _positional_names(entry.call.args) if own_names is None else list(own_names)
+    passed = list(zip(positional, entry.call.args, strict=False))
     passed += [(keyword.arg, keyword.value) for keyword in entry.call.keywords if keyword.arg]
     passed += [(f"self.{name}", value) for name, value in entry.assignments.items()]
 

@@ -124,6 +124,8 @@ class Starter(NamedTuple):
 
 
 class Language(Protocol):
+    """It may also offer what editing.py describes."""
+
     name: str  # As in "the submission has no Python or Java file".
     endings: tuple[str, ...]  # Those of the files that it claims, in lower case, the usual first.
     usual_file: str  # The name that marks which of a student's files is to play.

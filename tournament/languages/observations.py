@@ -21,6 +21,8 @@ class Offer:
     bases: list[str] = field(default_factory=list)  # The other files that its class is built on.
     own_names: dict[str, str] = field(default_factory=dict)  # What it calls the game's values.
     name_parameter: str | None = None  # One that is given the entrant's name, unless it is set.
+    line: int | None = None  # Where its function starts, if that is in its own file.
+    goes_by_entry: bool = False  # Whether `--entry` says how it is called.
 
 
 @dataclass

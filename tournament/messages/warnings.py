@@ -2,7 +2,7 @@
 
 from tournament.messages.live import Luck
 from tournament.messages.message import Message
-from tournament.support.text import listed
+from tournament.support.text import listed, percent
 
 MAX_FILES_NAMED = 5
 
@@ -13,6 +13,21 @@ class PlayedLive(Message):
 
     def text(self) -> str:
         return f"played live, not solved exactly: {self.why}."
+
+
+class BetterSwapped(Message):
+    """Both win rates are against optimal play."""
+
+    kind = "swapped"
+    win_rate: float
+    if_swapped: float
+
+    def text(self) -> str:
+        return (
+            f"its answers seem to be the wrong way round. True means roll again, and False means "
+            f"hold. It wins {percent(self.win_rate)} against optimal play, and with True and False "
+            f"swapped it would win about {percent(self.if_swapped, 0)}."
+        )
 
 
 class WillNotRepeat(Message):

@@ -2,16 +2,18 @@
 
 import math
 
-from tournament.analysis.check import Checked, verdict_text
+from tournament.analysis.check import Checked
 from tournament.analysis.explain import Explained
 from tournament.analysis.solving import Solved
 from tournament.analysis.thresholds import NEVER_HOLDS
 from tournament.analysis.tune import Tuning
+from tournament.engine.mistakes import cost_text
 from tournament.engine.ndarrays import Floats
 from tournament.pig.rules import has_last_turns, house_rules, turn_limit
-from tournament.reports.output import Block, Items, Line, Output, Table, rate_with_margin
-from tournament.support.text import command_line, counted
+from tournament.reports.output import Block, Code, Items, Line, Output, Table, rate_with_margin
+from tournament.support.text import command_line, counted, percent
 
+CHECK_LEGEND = '"Vs optimal" is the win rate against perfect play, so 50% is the most there is.'
 SCORES_SHOWN = 10  # Along each side of a solution's summary.
 
 
@@ -30,12 +32,9 @@ def _check_blocks(checked: Checked) -> list[Block]:
     if house_rules(checked.rules):
         blocks.append(str(checked.rules))
     if checked.rows:
-        headers = ["Strategy", "Verdict", f"Win rate vs {checked.baseline}"]
-        rows = [
-            [row["name"], verdict_text(row), rate_with_margin(row["win_rate"], row["margin"])]
-            for row in checked.rows
-        ]
+        headers, rows = checked.headers, checked.table(rate_with_margin)
         blocks.append(Table(headers, rows, left=(0, 1), flexible=0))
+        blocks.append(CHECK_LEGEND)
     live = [row for row in checked.rows if row["why_live"]]
     if live:
         blocks.append(Items([f"{row['name']} is not solvable: {row['why_live']}." for row in live]))
@@ -96,48 +95,72 @@ def _nearest(scores: list[int], wanted: int) -> int:
 
 
 def explain_output(explained: Explained) -> Output:
-    explanation = explained.found
-    habits = explanation.habits._asdict()
+    vs_optimal = explained.vs_optimal
+    habits = vs_optimal.habits._asdict()
     data = {
         "name": explained.name,
-        "vs_optimal": explanation.win_rate,
-        "margin": explanation.margin,
-        "gap": 1 - 2 * explanation.win_rate,
+        "against": explained.rivals,
+        "win_rate": explained.win_rate,
+        "vs_optimal": vs_optimal.win_rate,
+        "margin": explained.margin,
+        "gap": 1 - 2 * vs_optimal.win_rate,
         **habits,
-        "games": explanation.games,
+        "games": (explained.found or vs_optimal).games,
         "seed": explained.seed,
+        "tips": explained.tip_rows,
         "mistakes": explained.rows,
     }
-    overall = {
+    overall: dict[str, object] = {
         "name": explained.name,
-        "vs_optimal": explanation.win_rate,
-        "vs_optimal_margin": explanation.margin,
+        "vs_optimal": vs_optimal.win_rate,
+        "vs_optimal_margin": vs_optimal.margin,
         **habits,
     }
+    if not explained.is_against_optimal:
+        overall |= {"against": explained.against, "win_rate": explained.win_rate}
     records = [overall | mistake for mistake in explained.rows] or [overall]
-    return Output(_explain_blocks(explained), records, data)
+    blocks = [*_figures_of(explained), *_tips_for(explained), *_mistakes_of(explained)]
+    return Output(blocks, records, data)
 
 
-def _explain_blocks(explained: Explained) -> list[Block]:
-    explanation = explained.found
-    figures = [
-        ["Win rate", rate_with_margin(explanation.win_rate, explanation.margin)],
-        ["Points per turn", f"{explanation.habits.points_per_turn:.2f}"],
-        ["Its turns per game", f"{explanation.habits.turns_per_game:,.2f}"],
+def _figures_of(explained: Explained) -> list[Block]:
+    vs_optimal = explained.vs_optimal
+    figures = [["Vs optimal", rate_with_margin(vs_optimal.win_rate, vs_optimal.margin)]]
+    habits = [
+        ["Points per turn", f"{explained.points_per_turn:.2f}"],
+        ["Its turns per game", f"{explained.turns_per_game:,.2f}"],
     ]
-    blocks: list[Block] = [explained.title, Table(["Over both seats", ""], figures, left=(0, 1))]
-    if explanation.draws:
-        games = counted(explanation.draws, "game")
-        blocks.append(f"{games} stopped at {turn_limit(explained.rules):,} turns, and count half.")
-    if explanation.mistakes:
-        total = 100 * sum(mistake.cost for mistake in explanation.mistakes)
-        blocks.append(f"Perfect play would win 50%. Its mistakes cost {total:.2f} points:")
-        blocks.append(Items(explained.sentences))
-    elif explanation.games:
-        blocks.append("It made no mistakes.")
+    if explained.is_against_optimal:
+        figures += habits
     else:
-        blocks.append("It makes no mistakes.")
+        rate = rate_with_margin(explained.win_rate, explained.margin)
+        figures.insert(0, [f"Vs {explained.against}", rate])
+    blocks: list[Block] = [explained.title, Table(["Over both seats", ""], figures, left=(0, 1))]
+    if explained.found and explained.found.draws:
+        games = counted(explained.found.draws, "game")
+        blocks.append(f"{games} stopped at {turn_limit(explained.rules):,} turns, and count half.")
     return blocks
+
+
+def _tips_for(explained: Explained) -> list[Block]:
+    blocks: list[Block] = []
+    for words, code in explained.advice.passages(explained.against):
+        blocks += [words, Code(code)] if code else [words]
+    return blocks
+
+
+def _mistakes_of(explained: Explained) -> list[Block]:
+    found = explained.found
+    if not found:
+        return ["Mistakes are listed only against one solvable rival, in games that must end."]
+    if not found.mistakes:
+        return ["It made no mistakes." if found.games else "It makes no mistakes."]
+    best = "Perfect play would win 50%"
+    if not explained.is_against_optimal:
+        best = f"The best play against {explained.against} would win {percent(found.best_win_rate)}"
+    total = cost_text(sum(mistake.cost for mistake in found.mistakes))
+    as_it_is = "Before any tip, its" if explained.advice.tips else "Its"
+    return [f"{best}. {as_it_is} mistakes take {total} off that:", Items(explained.sentences)]
 
 
 def tune_output(tuning: Tuning) -> Output:

@@ -19,7 +19,7 @@ from tournament.support.files import replacing
 from tournament.support.text import printable, shortened
 
 if TYPE_CHECKING:  # The scenarios' charts should not wait for numba.
-    from tournament.analysis.explain import Explanation
+    from tournament.analysis.explanation import Explanation
     from tournament.analysis.solving import Solved
     from tournament.analysis.tune import Tuning
 
@@ -77,9 +77,9 @@ def _top_of_hold_scale(thresholds: Floats) -> int:
     return 10 * max(1, math.ceil(np.percentile(holds, TOP_PERCENTILE) / 10))
 
 
-def mistakes_chart(name: str, explanation: "Explanation") -> Figure:
+def mistakes_chart(name: str, explanation: "Explanation", against: str) -> Figure:
     """Draw what each of a strategy's two kinds of mistake costs, at each pair of scores."""
-    title = f"Where {name} loses win rate to optimal play"
+    title = f"Where {name} loses win rate to {against}"
     figure, panels = _figure(title, panels=2, across=2, height=4)
     costs = 100 * explanation.costs
     top = np.percentile(costs[costs > 0], TOP_PERCENTILE) if costs.any() else 1
@@ -87,9 +87,11 @@ def mistakes_chart(name: str, explanation: "Explanation") -> Figure:
         image = axes.imshow(
             cost, "magma_r", vmin=0, vmax=float(top), origin="lower", interpolation="nearest"
         )
-        axes.set_title(f"{habit}: {cost.sum():.2f} points")
+        axes.set_title(f"{habit}: {cost.sum():.2f}% of win rate")
         _label_scores(axes)
-    figure.colorbar(image, ax=panels, label="Points lost at these scores", extend="max", shrink=0.8)
+    figure.colorbar(
+        image, ax=panels, label="Win rate lost at these scores (%)", extend="max", shrink=0.8
+    )
     return figure
 
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from tournament.reports.grids import fitted, grid
 from tournament.support.spreadsheets import to_csv
-from tournament.support.text import percent, printable
+from tournament.support.text import percent, printable, printable_code
 
 FORMATS = ("table", "markdown", "csv", "json")
 WIDTH = 80
@@ -57,7 +57,14 @@ class Items:
     wrap: bool = True
 
 
-Block = str | Line | Items | Table  # A plain string is a paragraph.
+@dataclass(frozen=True)
+class Code:
+    """Lines to be pasted into a program, so their indents stay just as they are."""
+
+    lines: Sequence[str]
+
+
+Block = str | Line | Code | Items | Table  # A plain string is a paragraph.
 
 
 @dataclass(frozen=True)
@@ -115,6 +122,8 @@ def _as_plain_text(block: Block) -> str:
             return _plain_table(block)
         case Line(text, more):
             return "\n".join(printable(line) for line in [text, *more])
+        case Code(lines):
+            return "\n".join(printable_code(line) for line in lines)
         case Items(items, wrap=True):
             return "\n".join(_wrapped(item, bullet="- ") for item in items)
         case Items(items):
@@ -152,6 +161,8 @@ def _as_markdown(block: Block) -> str:
             return grid(headers, rows, block.left, style="pipe")
         case Line(text, more):
             return "\n".join(f"    {printable(line)}" for line in [text, *more])
+        case Code(lines):
+            return "\n".join(f"    {printable_code(line)}" for line in lines)
         case Items(items):
             return "\n".join(f"- {_escaped(item)}" for item in items)
         case str():

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from tournament.analysis.explain import explain_tables
+from tournament.analysis.explanation import explain_tables
 from tournament.analysis.habits import Habits
-from tournament.engine.mistakes import Mistake
+from tournament.engine.mistakes import Mistake, in_full
 from tournament.engine.optimal import solve
 from tournament.engine.tabulated import Tabulated
 from tournament.pig.rules import for_two, has_last_turns
@@ -37,7 +37,9 @@ class Plays:
         self.maps = _hold_maps(run)
         self._by_name: dict[str, Play] = {}
         if self.maps:
-            self._by_name |= {name: Play(mistakes) for name, mistakes in run.live_mistakes.items()}
+            optimal = solve(run.rules).policy
+            for name, mistakes in run.live_mistakes.items():
+                self._by_name[name] = Play(in_full(mistakes, optimal))
             self._by_name |= _analysed(run, names_to_analyse, self.maps)
 
     def of(self, name: str) -> Play:

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from numpy.typing import ArrayLike
 
 from tournament.records.summary import margin_text
-from tournament.support.text import counted, percent, printable
+from tournament.support.text import counted, percent, printable, printable_code
 
 _PACKAGE = "tournament.reports"
 
@@ -61,9 +61,15 @@ def _environment() -> jinja2.Environment:
         margin=margin_text,
         counted=counted,
         printable=printable,
+        code=_as_code,
         file_name=posixpath.basename,
     )
     return environment
+
+
+def _as_code(lines: Sequence[str]) -> Markup:
+    """Join lines that are to be pasted into a program, and keep their indents."""
+    return Markup("\n").join(printable_code(line) for line in lines)
 
 
 def _harmless(value: object) -> object:

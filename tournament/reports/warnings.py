@@ -18,6 +18,7 @@ _HEADINGS = {
     "chosen": "have several strategy files, of which one plays",
     "replaced": "are in several downloads, of which the later counts",
     "imports": "are not entered, since they only import another's strategy",
+    "swapped": "would win far more with True and False swapped (True means roll)",
     "twins": "play identically to others, and have the same win rate",
     "copies": "have the same code as others",
     "for two": 'cannot play a game for two, so they have no "Vs optimal"',

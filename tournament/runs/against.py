@@ -5,6 +5,7 @@ from typing import TypedDict, TypeVar, cast
 
 import numpy as np
 
+from tournament.engine.optimal import Solution
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
 from tournament.options.options import Options
@@ -90,11 +91,13 @@ def play_live(
     options: Options,
     pool: Pool,
     *,
-    is_judged: bool = False,
+    judged_by: Solution | None = None,
 ) -> tuple[np.void, list[Summary]]:
     """Play one live entrant's pairing, and return its sums and a summary of each block."""
     stopping = stopping_of(options)
-    pairing = LivePairing((verdict, opponent), (1, 1), options, stopping, is_judged)
+    pairing = LivePairing(
+        (verdict, opponent), (1, 1), options, stopping, bool(judged_by), judged_by
+    )
     sums = np.zeros(1, PAIRING_SUMS)
     summaries = []
 

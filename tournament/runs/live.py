@@ -56,6 +56,7 @@ class LivePairing:
     options: Options
     stopping: Stopping
     is_judged: bool = False  # Whether side 0's answers are compared with optimal play.
+    best_play: Solution | None = None  # What they are compared with instead.
 
     @property
     def live(self) -> list[Live]:
@@ -71,7 +72,7 @@ class LivePairing:
         """Play `blocks`, or as few of them as finish a pairing that has these `earlier` sums."""
         length = self.stopping.length(self.live)
         scorer = self._scorer()
-        optimal = solve(self.options.rules) if self.is_judged else None
+        optimal = (self.best_play or solve(self.options.rules)) if self.is_judged else None
         sums = np.zeros(1, PAIRING_SUMS)
         with_earlier = np.array([earlier])
         summaries = []

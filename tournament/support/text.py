@@ -15,6 +15,11 @@ def printable(text: str) -> str:
     return "".join(map(_printable_character, text))
 
 
+def printable_code(line: str) -> str:
+    """Do as `printable` does, but keep the tabs, since they may be what the code means."""
+    return "\t".join(printable(part) for part in line.split("\t"))
+
+
 def _printable_character(character: str) -> str:
     if character.isspace():
         return " "

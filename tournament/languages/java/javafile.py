@@ -1,6 +1,7 @@
 """What can be told of a .java file without compiling it, by searching its text."""
 
 import re
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -48,13 +49,18 @@ _PACKAGE_BEFORE_TYPE = re.compile(r"(?<![\w.])((?:[a-z]\w*+\.){1,20}+)[A-Z*]")
 _BUILT_ON_OR_CALLED = re.compile(r"\b(?:new|extends)\s+([\w$]+)|\b(\w++)\.\w++\(")
 
 
-class Heading(NamedTuple):
+@dataclass(frozen=True)
+class Heading:
     """The first line of a method."""
 
     returns: str
     name: str
     arguments: tuple[str, ...]
     line: int
+    # Where these are in the text: the last word of its type, its ")", and what follows its "{".
+    starts_at: int = field(default=0, compare=False)
+    closes_at: int = field(default=0, compare=False)
+    body_at: int = field(default=0, compare=False)
 
 
 class _Declared(NamedTuple):
@@ -137,7 +143,10 @@ class JavaFile:
             if method["returns"] not in _NOT_RETURN_TYPES:
                 arguments = tuple(_ARGUMENT_NAME.findall(method["arguments"]))
                 line = 1 + self.code.count("\n", 0, method.start("name"))
-                headings.append(Heading(method["returns"], method["name"], arguments, line))
+                places = method.start(), method.end("arguments"), method.end()
+                headings.append(
+                    Heading(method["returns"], method["name"], arguments, line, *places)
+                )
         return headings
 
     def summary(self, *names: str) -> str:

@@ -1,7 +1,9 @@
 """Java, as a language."""
 
+from tournament.languages.editing import Editor, Played
 from tournament.languages.java.compiling import Compiler
 from tournament.languages.java.definition import definition_pattern
+from tournament.languages.java.editing import editor_for
 from tournament.languages.java.starter import starter_for
 from tournament.languages.java.traits import TRAITS
 from tournament.languages.language import Built, Starter
@@ -23,6 +25,9 @@ class Java:
 
     def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
         return starter_for(name, entry, rules)
+
+    def editor(self, strategy: Played) -> Editor:
+        return editor_for(strategy)
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         assert isinstance(source, FileSource)

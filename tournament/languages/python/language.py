@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from tournament.languages.editing import Editor, Played
 from tournament.languages.language import Built, Setting, Starter
 from tournament.languages.players import started
 from tournament.languages.python import built_in, file_use
 from tournament.languages.python.definition import definition_pattern
+from tournament.languages.python.editing import editor_for
 from tournament.languages.python.launch import launch_for
 from tournament.languages.python.player import PythonPlayer
 from tournament.languages.python.starter import starter_text
@@ -43,6 +45,9 @@ class Python:
 
     def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
         return Starter(name.replace("-", "_"), starter_text(entry, rules))
+
+    def editor(self, strategy: Played) -> Editor:
+        return editor_for(strategy)
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         """Only running the source shows what it offers, so that takes a process."""

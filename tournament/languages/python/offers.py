@@ -1,6 +1,9 @@
 """Describes a loaded strategy in plain data, for the process that chooses the entrants."""
 
+import inspect
 import math
+from functools import partial
+from types import CodeType
 
 from tournament.languages.guesswork import stands_for_a_name
 from tournament.languages.observations import Offer, Plain
@@ -27,7 +30,17 @@ def offer_of(contract: Contract, description: str, source: Source, file_of: File
         bases=bases_of(target, file_of),
         own_names=contract.own_names,
         name_parameter=contract.required[0] if wants_only_a_name else None,
+        line=_line_of(contract.function, source),
+        goes_by_entry=contract.entry is not None,
     )
+
+
+def _line_of(function: object, source: Source) -> int | None:
+    if isinstance(function, partial):
+        function = function.func
+    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+    is_its_own = isinstance(code, CodeType) and code.co_filename == source.path
+    return code.co_firstlineno if code and is_its_own else None
 
 
 def _plain(value: object) -> Plain:

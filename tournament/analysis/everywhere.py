@@ -1,0 +1,99 @@
+"""Writes down what a strategy would do at every score that a tip could lead it to."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from tournament.engine.lines import answers_of, fixed_lines, values_in
+from tournament.engine.ndarrays import Floats
+from tournament.engine.player import Player, Positions, RememberingPlayer
+from tournament.engine.tabulate import BOTH_SCORES, TooLarge, tabulate
+from tournament.entrants.built_in_tables import player_in_this_process
+from tournament.entrants.entrant import Entrant, Verdict
+from tournament.entrants.patience import patience_of
+from tournament.messages.faults import Fault
+from tournament.options.options import Options
+from tournament.pig.arguments import with_one_opponent
+from tournament.pig.decisions import Decisions
+from tournament.pig.questions import OPPONENT_SCORE, SCORE
+from tournament.pig.rules import Rules, has_ceiling, opponent_limit, possible_totals
+from tournament.processes.pool import Pool
+from tournament.processes.watchdog import Pace
+
+
+class Start(NamedTuple):
+    """How a strategy plays below the fixed lines, before any tip."""
+
+    decisions: Decisions | None  # None if even that is not known.
+    gaps_because: str = ""  # Set if they cover only the scores that it comes to by itself.
+
+
+def start_of(verdict: Verdict, array: Player | None, options: Options, pool: Pool) -> Start:
+    """A live strategy is stood for by its shadow, and an array answers for itself."""
+    rules = options.rules
+    stand_in = verdict.live.shadow.player if verdict.live else array
+
+    def written_down(everywhere: bool) -> Decisions:
+        if stand_in and not fixed_lines(rules):
+            return tabulate(stand_in, rules, everywhere=everywhere)
+        if stand_in:
+            return _below_fixed_lines(stand_in, BOTH_SCORES, rules, everywhere)
+        arguments = with_one_opponent(verdict.entrant.arguments)
+        with _loaded(verdict.entrant, arguments, options, pool) as player:
+            return _below_fixed_lines(player, arguments, rules, everywhere)
+
+    try:
+        return Start(written_down(everywhere=True))
+    except Fault as fault:
+        why = str(verdict.entrant.rejection(fault))
+    except TooLarge:
+        why = "there are too many decisions to write down."
+    try:
+        return Start(written_down(everywhere=False), why)
+    except (Fault, TooLarge):
+        return Start(None, why)
+
+
+@contextmanager
+def _loaded(
+    entrant: Entrant, arguments: Collection[str], options: Options, pool: Pool
+) -> Iterator[Player]:
+    if built_in := player_in_this_process(entrant, options.rules):
+        yield built_in
+        return
+    patience = patience_of(options)
+    decisions = patience.table_decisions(arguments)
+    with entrant.player(options, pool, Pace(patience.slowest(decisions), decisions)) as player:
+        player.load(entrant.to_load, seed=1)
+        player.begin(1, in_order=True)
+        yield player
+
+
+def _below_fixed_lines(
+    player: Player, arguments: Collection[str], rules: Rules, everywhere: bool
+) -> Decisions:
+    if has_ceiling(rules) and not set(BOTH_SCORES).issubset(arguments):
+        player = RememberingPlayer(player, arguments)
+    looked_at = {*arguments, *values_in(fixed_lines(rules))}
+    return tabulate(_Shielded(player, rules), rules, looked_at, everywhere=everywhere)
+
+
+class _Shielded:
+    """Spares a player what the fixed lines answer, and scores that the dice cannot make."""
+
+    def __init__(self, player: Player, rules: Rules) -> None:
+        self._player = player
+        self._lines = fixed_lines(rules)
+        limit = opponent_limit(rules)
+        self._is_possible = np.isin(np.arange(limit), possible_totals(rules, limit))
+
+    def ask(self, positions: Positions) -> Floats:
+        rows = positions.rows
+        chances = answers_of(self._lines, rows)
+        can_arise = self._is_possible[rows[:, SCORE]] & self._is_possible[rows[:, OPPONENT_SCORE]]
+        is_asked = np.isnan(chances) & can_arise
+        if is_asked.any():
+            chances[is_asked] = self._player.ask(Positions(rows[is_asked]))
+        return np.nan_to_num(chances)

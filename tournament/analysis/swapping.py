@@ -1,0 +1,29 @@
+"""Notices a strategy that answers "Should I hold?" when it is asked "Should I roll?"."""
+
+from dataclasses import replace
+
+from tournament.entrants.altered import swapped
+from tournament.entrants.entrant import Verdict
+from tournament.entrants.examine import examine
+from tournament.entrants.notices import Notice, Rejection
+from tournament.messages.warnings import BetterSwapped
+from tournament.options.options import Options
+from tournament.processes.pool import Pool
+from tournament.runs.against import against
+
+SUSPICIOUS = 0.25  # Only a strategy that wins less against optimal play is tried the other way.
+FAR_BETTER = 0.2
+
+
+def notice_if_better_swapped(
+    verdict: Verdict, vs_optimal: float, optimal: Verdict, options: Options, pool: Pool
+) -> list[Notice]:
+    entrant = verdict.entrant
+    if vs_optimal >= SUSPICIOUS or entrant.source.is_built_in or not entrant.program:
+        return []
+    options = replace(options, in_place=False)
+    outcome = examine(swapped(entrant), options, pool)
+    [pairing] = against(optimal, [outcome], options, pool, quiet=True)
+    if isinstance(pairing, Rejection) or pairing["win_rate"] - vs_optimal < FAR_BETTER:
+        return []
+    return [entrant.notice(BetterSwapped(vs_optimal, pairing["win_rate"]))]
