@@ -34,17 +34,18 @@ def test_the_json_has_the_published_gap(cli):
     assert sum(costs) == approx(0.5 - explained["vs_optimal"], abs=1e-10)
 
 
-def test_people_are_told_in_points_of_win_rate(cli):
+def test_people_are_told_costs_in_per_cent(cli):
     said = cli("explain", "hold-at-20").prose
     assert re.search(
-        r"When the opponent has 80 or more, it holds too early: this costs [\d.]+ points", said
+        r"When the opponent has 80 or more, it holds too early: this takes [\d.]+% off", said
     )
     assert (
         "when its score is 66 and the opponent's is 74, it holds on a turn total of 20, "
-        "where it should roll." in said
+        "where it should roll on to the goal." in said
     )
     assert "46.01%" in said
-    assert "3.99 points" in said
+    assert "take 3.99% off" in said
+    assert said.lower().count("points") == said.count("Points per turn") == 1
     assert "gap" not in said
 
 

@@ -675,10 +675,9 @@ def test_folded_mistakes_are_printed(visit):
     page = visit("pages/ann.html")
     shown = page.locator(".mistakes li:visible")
 
-    page.click("summary")
     assert shown.count() == 3
     page.emulate_media(media="print")
-    assert shown.count() == 8
+    assert shown.count() == 7
 
     page.emulate_media(media="screen")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")  # All that an older browser does.

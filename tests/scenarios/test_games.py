@@ -104,7 +104,7 @@ def test_any_strategy_can_be_the_computer(cli, variant):
 def test_hints_give_the_chances_and_sum_up_mistakes(cli):
     out = cli("play", "--hints", "--faces", "6,6,6,6", stdin=lines("srrrrs")).out
     assert out.startswith("Hint: your chance to win is 61.6% if you roll, 38.4% if you stop.")
-    assert "Player 1 made 1 mistake, which cost 23.1 points" in out
+    assert "Player 1 made 1 mistake, which cost 23.1% of win rate" in out
     assert out.endswith("Player 2 made no mistakes.\n")
 
 

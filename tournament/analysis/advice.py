@@ -11,7 +11,7 @@ from tournament.submissions.sources import Source
 from tournament.support.text import listed, percent
 
 MIN_GAIN = 0.0005  # In win rate. A line that gains less is not worth reading.
-MOSTLY = 0.75
+MOSTLY = 2 / 3
 
 _OPENINGS = ("Try this first.", "Then try this.", "Then this.")
 
@@ -50,7 +50,7 @@ class Advice:
     tips: Sequence[Tip] = ()
     lacking: Sequence[str] = ()  # Values that any tip would need, and that it cannot have.
     gaps_because: str = ""  # Why it cannot be asked about scores that it never comes to.
-    failure: str = ""  # Why it could not play once a further tip had been pasted.
+    failure: str = ""  # What went wrong once a further tip had been pasted.
 
     @property
     def after(self) -> WinRate:
@@ -58,8 +58,11 @@ class Advice:
             return self.before
         return WinRate(win_rate=self.tips[-1].win_rate, margin=self.tips[-1].margin)
 
-    def passages(self, against: str) -> list[Passage]:
-        """Say all that there is to say. `against` names the rivals."""
+    def passages(self, against: str, *, with_errors: bool = True) -> list[Passage]:
+        """Say all that there is to say. `against` names the rivals.
+
+        A strategy's errors may name any file or folder, so a page goes without them.
+        """
         passages = []
         last = _figure(self.before["win_rate"], self.before["margin"])
         for number, tip in enumerate(self.tips):
@@ -68,7 +71,7 @@ class Advice:
             outcome = f"That takes it from {last} to {rate} against {against}."
             passages.append(Passage(f"{self._why(tip)} {outcome}"))
             last = rate
-        return passages + [Passage(words) for words in self._limits(against)]
+        return passages + [Passage(words) for words in self._limits(against, with_errors)]
 
     def _how_to_add(self, tip: Tip, number: int) -> list[Passage]:
         code = [(self.indent or "    ") + line for line in tip.code.splitlines()]
@@ -90,7 +93,9 @@ class Advice:
         if not self.function:
             return "Make it the first thing that your strategy does"
         if self.source.is_built_in:
-            return f"In a strategy of your own that plays like this one, start {self.function} so"
+            return (
+                f"In a strategy of your own that plays like this one, start {self.function} with it"
+            )
         return f"Add it at the top of a {self.function} that otherwise answers as this one does"
 
     def _why(self, tip: Tip) -> str:
@@ -102,26 +107,31 @@ class Advice:
             sentences.append("The code below it will no longer run.")
         return " ".join(sentences)
 
-    def _limits(self, against: str) -> list[str]:
+    def _limits(self, against: str, with_errors: bool) -> list[str]:
+        def ending(error: str) -> str:
+            return f": {error}" if with_errors else ". `tournament explain` says why."
+
         limits = []
         if self.lacking:
             needed = listed(list(self.lacking))
             limits.append(f"Under these rules a tip needs {needed}, which it is not given.")
         elif self.failure:
             which = "A further tip" if self.tips else "A tip"
-            limits.append(f"{which} was found, but with it the strategy fails: {self.failure}")
+            limits.append(
+                f"{which} was found, but did not work once it was pasted{ending(self.failure)}"
+            )
         elif not self.tips and self.before["margin"]:
             limits.append(
                 f"No simple line was seen to raise its win rate against {against} by more than "
-                "the margin of error. A smaller --margin may show one."
+                "the margin of error. `tournament explain` with a smaller --margin may find one."
             )
         elif not self.tips:
             gain = percent(MIN_GAIN)
             limits.append(f"No simple line adds even {gain} to its win rate against {against}.")
         if self.gaps_because:
             limits.append(
-                "No tip may lead it to scores that it never has now, since it cannot play at all "
-                f"of those: {self.gaps_because}"
+                "Tips that would lead it to scores that it never has now are left out, since it "
+                f"could not be asked about all of those{ending(self.gaps_because)}"
             )
         return limits
 
@@ -134,11 +144,11 @@ def reason_for(found: Found) -> str:
             return "This late in a game there may be no next turn, so it pays to go for the goal."
         if change.behind >= MOSTLY:
             return "Small safe turns seldom catch up from behind, so a bigger risk pays."
-        return "It holds too soon there: bigger turns get to the goal sooner, in spite of the risk."
+        return "Bigger turns get to the goal sooner, and that is worth the extra risk."
     if change.safer >= MOSTLY:
         if change.ahead >= MOSTLY:
             return "With a lead, banking sooner is the surest way to keep it."
-        return "It risks too much there: one more roll is not worth what it could lose."
+        return "Past that turn total, one more roll is not worth what it could lose."
     return "It is too bold in some of those turns and too timid in others, and this evens them out."
 
 

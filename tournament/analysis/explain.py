@@ -36,7 +36,6 @@ from tournament.support.text import counted
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_SENTENCES = 3
 COLUMNS = ("when", "habit", "cost", "margin", "sentence", "turn_total", "score", "opponent_score")
 TIP_COLUMNS = ("condition", "limit", "code", "win_rate")
 
@@ -105,7 +104,7 @@ class Explained(Shown):
     @property
     def sentences(self) -> list[str]:
         """The costliest mistakes get a sentence each, and the rest share one."""
-        count = worth_a_sentence(self._mistakes, MAX_SENTENCES)
+        count = worth_a_sentence(self._mistakes)
         sentences = [mistake.sentence for mistake in self._mistakes[:count]]
         if rest := self._mistakes[count:]:
             cost = cost_text(sum(mistake.cost for mistake in rest))

@@ -35,6 +35,7 @@ from tournament.submissions.sources import FileSource, sha256_of
 from tournament.support.seeds import derive_seed
 
 MAX_TIPS = 3
+UNDONE = "it does not gain what it should. Does other code call it, or change its answers?"
 LIVE_MARGIN = 0.2  # In points. The usual margin would hide what most tips gain.
 
 
@@ -114,7 +115,8 @@ class _Trial:
             except _Failed as failed:
                 return replace(advice, failure=str(failed))
             if not _gains_enough(rate["win_rate"], advice.after):
-                break
+                is_chance = not self._is_exact(edited) or not self._is_exact(latest)
+                return advice if is_chance else replace(advice, failure=UNDONE)
             advice = replace(advice, tips=[*advice.tips, self._tip(found, lines, rate)])
             latest = edited
         return advice

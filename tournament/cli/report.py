@@ -1,14 +1,23 @@
 """`tournament report`, which writes a saved run as HTML."""
 
+import os
+from contextlib import chdir
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from tournament.cli import shared
+from tournament.cli import config, shared
 from tournament.support.console import log, say
 from tournament.support.errors import UsageError
 from tournament.support.files import replacing
 from tournament.support.text import counted
+
+if TYPE_CHECKING:
+    from tournament.records.results import Results
+    from tournament.reports.panels import Tips
+
+NO_ANONYMOUS_TIPS = "An anonymous page has no tips, since they use the names in a student's code."
 
 
 @click.command(short_help="Write a saved run as HTML, for the class or for each student.")
@@ -25,6 +34,7 @@ from tournament.support.text import counted
     help="Write a private page for each student in this folder, or in a .zip to upload.",
 )
 @click.option("--anonymous", is_flag=True, help="Use aliases on the class's page, for a projector.")
+@click.option("--tips", is_flag=True, help="Add tips. This runs the entrants' files again.")
 @shared.rank_by_option()
 @shared.results_option
 def report(
@@ -32,6 +42,7 @@ def report(
     output: Path | None,
     each: str | None,
     anonymous: bool,
+    tips: bool,
     rank_by: str | None,
     results: Path,
 ) -> None:
@@ -43,6 +54,8 @@ def report(
         raise UsageError("Give --output FILE for the class's page, --each DIR for private ones.")
     if output and each and output.resolve().parent == Path(each).resolve():
         raise UsageError(f"{each} is for the students' own pages. Put --output somewhere else.")
+    if tips and anonymous and not each:
+        raise UsageError(NO_ANONYMOUS_TIPS)
     from tournament.records.anonymous import anonymised
     from tournament.records.folders import finished_run
     from tournament.records.loading import load
@@ -51,17 +64,31 @@ def report(
     from tournament.reports.page import page
     from tournament.runs.standings import ranked_by
 
-    ranked = ranked_by(load(finished_run(results, run)), rank_by)
+    run_file = finished_run(results, run)
+    ranked = ranked_by(load(run_file), rank_by)
+    advice = _tips_for(ranked, run_file) if tips else {}
     if each:
         write = write_zip if is_a_zip_name(Path(each)) else write_pages
-        written = write(ranked, Path(each))
+        written = write(ranked, Path(each), advice)
         say(f"Wrote {counted(written, 'private page')} in {each}")
     if anonymous and not output:
         log.info(
             "Each has its own student's name. --anonymous is for the page that --output writes."
         )
     if output:
-        html = page(anonymised(ranked, keep_decisions=True) if anonymous else ranked)
+        if anonymous and tips:
+            log.info(NO_ANONYMOUS_TIPS)
+        html = page(anonymised(ranked, keep_decisions=True)) if anonymous else page(ranked, advice)
         with replacing(output) as file:
             file.write(html)
         say(f"Wrote {output}")
+
+
+def _tips_for(run: "Results", run_file: Path) -> "Tips":
+    from tournament.analysis.class_tips import tips_for_run
+    from tournament.runs.reloading import options_of, working_folder_of
+
+    private = [os.path.abspath(file) for file in config.current().private_files]
+    options = options_of(run, private=private)
+    with chdir(working_folder_of(run, run_file)):
+        return tips_for_run(run, options)

@@ -22,6 +22,7 @@ from tournament.pig.rules import (
 )
 
 HABITS = {EARLY: "holds too early", LATE: "rolls too long"}
+MAX_SENTENCES = 3
 TINY = 0.0005  # A mistake that costs less win rate gets no sentence of its own.
 
 # The scores that divide the situations, as shares of the goal.
@@ -69,10 +70,10 @@ def cost_text(cost: float, margin: float = 0.0) -> str:
     return f"{text} ± {100 * margin:.{decimals}f}" if margin else text
 
 
-def worth_a_sentence(mistakes: Sequence[Mistake], most: int) -> int:
+def worth_a_sentence(mistakes: Sequence[Mistake]) -> int:
     """Say how many of these, the costliest first, get a sentence each. The rest share one."""
     large = sum(mistake.cost >= TINY for mistake in mistakes)
-    return min(most, len(mistakes), max(1, large))
+    return min(MAX_SENTENCES, len(mistakes), max(1, large))
 
 
 class Situations(NamedTuple):

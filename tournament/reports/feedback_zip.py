@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tournament.records.results import Results
 from tournament.reports.handouts import TO_ADD_A_LATE_FILE, file_names
+from tournament.reports.panels import NO_TIPS, Tips
 from tournament.reports.private import PrivatePages, Reader
 from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError
@@ -23,9 +24,9 @@ def is_a_zip_name(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and not os.path.isdir(path)
 
 
-def write_zip(run: Results, path: Path) -> int:
+def write_zip(run: Results, path: Path, tips: Tips = NO_TIPS) -> int:
     """Write a page for each student who handed in work, and return how many there are."""
-    pages = PrivatePages(run)
+    pages = PrivatePages(run, tips)
     names = file_names([reader.student for reader in pages.readers])
     readers = {
         name: reader

@@ -9,6 +9,7 @@ from pathlib import Path
 from pathvalidate import sanitize_filename
 
 from tournament.records.results import Results
+from tournament.reports.panels import NO_TIPS, Tips
 from tournament.reports.private import PrivatePages
 from tournament.submissions.sources import Student
 from tournament.support.console import log, progress
@@ -28,9 +29,9 @@ _MARK_OF_A_RESULT = b'<b id="alias">'
 _SYSTEM_FILES = (".", "Thumbs.db", "desktop.ini")
 
 
-def write_pages(run: Results, folder: Path) -> int:
+def write_pages(run: Results, folder: Path, tips: Tips = NO_TIPS) -> int:
     """Write each student's page in place of any earlier one, and return how many there are."""
-    pages = PrivatePages(run)
+    pages = PrivatePages(run, tips)
     names = file_names([reader.student for reader in pages.readers])
     pairs = zip(pages.readers, names, strict=True)
     _refuse_to_lose_results([folder / name for reader, name in pairs if reader.is_missing])

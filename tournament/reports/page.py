@@ -8,7 +8,15 @@ from tournament.records.rows import Standing
 from tournament.reports.columns import Column, PageStandings
 from tournament.reports.heat_map import HeatMap
 from tournament.reports.legend import contest
-from tournament.reports.panels import Plays, games_stopped, tables_played, twins_in
+from tournament.reports.panels import (
+    NO_TIPS,
+    Plays,
+    Tips,
+    games_stopped,
+    renamed,
+    tables_played,
+    twins_in,
+)
 from tournament.reports.paths import with_short_paths
 from tournament.reports.remarks import Remarks
 from tournament.reports.rendering import render
@@ -29,7 +37,7 @@ class TopTen(NamedTuple):
     marks: str  # All that follow their ranks.
 
 
-def page(saved: Results) -> bytes:
+def page(saved: Results, tips: Tips = NO_TIPS) -> bytes:
     run = with_short_paths(saved)
     standings = PageStandings(run)
     most_analysed = _most_analysed(run.rules.goal)
@@ -44,7 +52,9 @@ def page(saved: Results) -> bytes:
         top_ten=_top_ten(standings),
         heat_map=HeatMap(run) if run.rules.players == 2 else None,
         most_analysed=most_analysed,
-        plays=Plays(run, {row.name for row in standings.rows[:most_analysed]}),
+        plays=Plays(
+            run, {row.name for row in standings.rows[:most_analysed]}, renamed(tips, saved, run)
+        ),
         why_live={entrant.name: entrant.why_live for entrant in run.entrants},
         twins=twins_in(run),
         games_stopped=games_stopped(run),

@@ -1,12 +1,14 @@
 """What a page says about one entrant: how it plays, whom it played, and what to change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
+from tournament.analysis.advice import Advice
 from tournament.analysis.explanation import explain_tables
 from tournament.analysis.habits import Habits
-from tournament.engine.mistakes import Mistake, in_full
+from tournament.engine.mistakes import Mistake, cost_text, in_full, worth_a_sentence
 from tournament.engine.optimal import solve
 from tournament.engine.tabulated import Tabulated
 from tournament.pig.rules import for_two, has_last_turns
@@ -20,6 +22,9 @@ from tournament.support.errors import TournamentError
 TABLES_AT_EACH_END = 5
 MAX_TWINS_NAMED = 5
 
+Tips = Mapping[str, Advice]  # By the entrant's name.
+NO_TIPS: Tips = MappingProxyType({})
+
 
 class Play(NamedTuple):
     """How an entrant plays, as far as the run can tell."""
@@ -28,12 +33,27 @@ class Play(NamedTuple):
     habits: Habits | None = None
     map: str | None = None
     is_mixed: bool = False  # Whether the scores and the turn total leave some choice open.
+    advice: Advice | None = None  # Its tips, if they were asked for.
+
+    @property
+    def largest_mistakes(self) -> list[Mistake]:
+        mistakes = self.mistakes or []
+        return mistakes[: worth_a_sentence(mistakes)]
+
+    @property
+    def smaller_mistakes(self) -> list[Mistake]:
+        return (self.mistakes or [])[len(self.largest_mistakes) :]
+
+    @staticmethod
+    def cost_of(mistakes: list[Mistake]) -> str:
+        return cost_text(sum(mistake.cost for mistake in mistakes))
 
 
 class Plays:
     """How a run's entrants play. Nothing is known if optimal play cannot be worked out."""
 
-    def __init__(self, run: Results, names_to_analyse: Collection[str]) -> None:
+    def __init__(self, run: Results, names_to_analyse: Collection[str], tips: Tips) -> None:
+        self._tips = tips
         self.maps = _hold_maps(run)
         self._by_name: dict[str, Play] = {}
         if self.maps:
@@ -43,7 +63,13 @@ class Plays:
             self._by_name |= _analysed(run, names_to_analyse, self.maps)
 
     def of(self, name: str) -> Play:
-        return self._by_name.get(name, Play())
+        return self._by_name.get(name, Play())._replace(advice=self._tips.get(name))
+
+
+def renamed(tips: Tips, saved: Results, shown: Results) -> Tips:
+    """Put each entrant's tips under the name that a page shows, which may be a shorter path."""
+    pairs = zip(saved.names, shown.names, strict=True)
+    return {name: tips[saved_name] for saved_name, name in pairs if saved_name in tips}
 
 
 def _hold_maps(run: Results) -> HoldMaps | None:

@@ -16,7 +16,7 @@ from tournament.records.results import Results, students_in
 from tournament.records.rows import Standing
 from tournament.reports.columns import PageStandings
 from tournament.reports.legend import contest
-from tournament.reports.panels import Plays, games_stopped, tables_played
+from tournament.reports.panels import NO_TIPS, Plays, Tips, games_stopped, renamed, tables_played
 from tournament.reports.paths import with_short_paths
 from tournament.reports.remarks import Remarks
 from tournament.reports.rendering import render
@@ -43,7 +43,7 @@ class Reader(NamedTuple):
 class PrivatePages:
     """All that can fail is done on creation, so that a damaged run leaves no pages behind."""
 
-    def __init__(self, saved: Results) -> None:
+    def __init__(self, saved: Results, tips: Tips = NO_TIPS) -> None:
         run = with_short_paths(saved)
         self.readers = _readers_of(run)
         self._class = _AnonymousClass(anonymised(saved))
@@ -53,7 +53,8 @@ class PrivatePages:
             name: saved_aliases[saved_name]
             for name, saved_name in zip(run.names, saved.names, strict=True)
         }
-        self._plays = Plays(run, {reader.entrant for reader in self.readers})
+        entrants = {reader.entrant for reader in self.readers}
+        self._plays = Plays(run, entrants, renamed(tips, saved, run))
         self._why_live = {entrant.name: entrant.why_live for entrant in run.entrants}
         self._games_stopped = games_stopped(run)
         self._remarks = Remarks(run)

@@ -65,10 +65,10 @@ def _account(seat: int, mistakes: list[_Mistake]) -> str:
     total_cost = sum(mistake.cost for mistake in mistakes)
     lines = [
         f"Player {seat + 1} made {counted(len(mistakes), 'mistake')}, which cost "
-        f"{100 * total_cost:.1f} points of win rate:"
+        f"{100 * total_cost:.1f}% of win rate:"
     ]
     for mistake in sorted(mistakes, reverse=True)[:MAX_LISTED]:
-        lines.append(f"  {100 * mistake.cost:4.1f} for {mistake.description}")
+        lines.append(f"  {100 * mistake.cost:4.1f}% for {mistake.description}")
     if len(mistakes) > MAX_LISTED:
         lines.append(f"  and {counted(len(mistakes) - MAX_LISTED, 'smaller one')}")
     return "\n".join(lines)

@@ -74,7 +74,7 @@ class PythonEditor(Editor):
 
 def editor_for(strategy: Played) -> PythonEditor:
     entry = strategy.entry if strategy.offer.goes_by_entry else None
-    text = text_of(strategy.source)
+    text = "" if strategy.source.is_built_in else text_of(strategy.source)  # Nobody edits those.
     definition = _definition_at(strategy.offer.line, text)
     if entry:
         names = _names_by_entry(strategy, entry, definition)
@@ -84,9 +84,7 @@ def editor_for(strategy: Played) -> PythonEditor:
         taken = _names_taken_in(definition) if definition else set(strategy.offer.parameters)
         new_names = {value: value for value in VALUES if value not in {*names, *taken}}
         editor = PythonEditor(function=FUNCTION_NAME, names=names, new_names=new_names)
-    if not definition or strategy.source.is_built_in:
-        return editor
-    return _at_the_top_of(definition, editor, strategy)
+    return _at_the_top_of(definition, editor, strategy) if definition else editor
 
 
 def _at_the_top_of(
