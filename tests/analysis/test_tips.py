@@ -241,7 +241,8 @@ def test_an_array_a_function_a_lambda_and_a_built_in_get_the_same_true_tips():
 
 def test_a_live_function_still_hears_of_the_turns_that_tips_play():
     def forgetful(turn_total, score, history):
-        assert sum(turn.points for turn in history if turn.mine) == score
+        if sum(turn.points for turn in history if turn.mine) != score:
+            raise ValueError("a turn is missing")
         return turn_total < 20
 
     tips = explain(forgetful, goal=60, seed=1, games=2000).tips
