@@ -12,7 +12,17 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks import cluster, commands, coverage, kernels, pages, release, research, tables
+from benchmarks import (
+    advice,
+    cluster,
+    commands,
+    coverage,
+    kernels,
+    pages,
+    release,
+    research,
+    tables,
+)
 from benchmarks.timing import Yardsticks
 
 PARTS = {
@@ -33,6 +43,7 @@ PARTS = {
         commands.large_goal,
         tables.tables,
         pages.pages,
+        advice.advice,
         research.research,
         cluster.overhead,
         release.release,

@@ -37,7 +37,7 @@ class Version(NamedTuple):
 
 def release(yardsticks, scratch):
     ours = Version(scratch)
-    theirs = Version(scratch, _unpack_release(scratch))
+    theirs = Version(scratch, unpack_release(scratch))
     warm_up = write_live(scratch / "warm-up", 2)
     for version in (ours, theirs):  # Each may have to compile.
         version.run(warm_up, "optimal")
@@ -47,10 +47,10 @@ def release(yardsticks, scratch):
     yield from _classes(ours, theirs, scratch)
 
 
-def _unpack_release(scratch):
+def unpack_release(scratch, commit=COMMIT):
     archive = scratch / "release.tar"
     repository = Path(__file__).parents[1]
-    subprocess.run(["git", "archive", COMMIT, "-o", archive], cwd=repository, check=True)
+    subprocess.run(["git", "archive", commit, "-o", archive], cwd=repository, check=True)
     shutil.unpack_archive(archive, scratch / "release")
     return scratch / "release"
 

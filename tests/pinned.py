@@ -33,12 +33,25 @@ def expected_run(name):
         row["reason"] = REWORDED.get(row["reason"], row["reason"])
     for row in run["warnings"]:
         row["message"] = REWORDED.get(row["message"], row["message"])
+    for row in run["live_mistakes"]:
+        row["mistakes"] = cost_by_situation(row["mistakes"])
     return run
+
+
+def cost_by_situation(mistakes):
+    """A situation's two habits have since become one mistake, and close scores two situations."""
+    costs = {}
+    for mistake in mistakes:
+        when = "close" if mistake["when"].startswith("the scores are close") else mistake["when"]
+        costs[when] = costs.get(when, 0.0) + mistake["cost"]
+    return costs
 
 
 def without_new_keys(found, expected):
     """`found`, less the keys that `expected` lacks, and with rounding errors evened out."""
     if isinstance(found, dict) and isinstance(expected, dict):
+        if "mistakes" in found:
+            found = found | {"mistakes": cost_by_situation(found["mistakes"])}
         shared = [key for key in found if key in expected]
         return {key: without_new_keys(found[key], expected[key]) for key in shared}
     if isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
