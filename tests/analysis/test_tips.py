@@ -84,7 +84,9 @@ def assert_promises_are_kept(file, code, settings="", against=None, **options):
     [
         pytest.param(holds_at(8), {}, "def should_roll(turn_total, ", id="arguments to add"),
         pytest.param("def should_roll():\n\treturn 0.7\n", {}, "\n\treturn", id="tabs, a chance"),
-        pytest.param("def should_roll(rolls): return rolls < 2\n", {}, "after moving", id="one line"),
+        pytest.param(
+            "def should_roll(rolls): return rolls < 2\n", {}, "after moving", id="one line"
+        ),
         pytest.param(
             '''
             class Bot:

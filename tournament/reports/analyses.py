@@ -1,17 +1,20 @@
 """What `check`, `solve`, `explain` and `tune` print."""
 
 import math
+from typing import TYPE_CHECKING
 
 from tournament.analysis.check import Checked
-from tournament.analysis.explain import Explained
-from tournament.analysis.solving import Solved
 from tournament.analysis.thresholds import NEVER_HOLDS
-from tournament.analysis.tune import Tuning
 from tournament.engine.mistakes import cost_text
 from tournament.engine.ndarrays import Floats
 from tournament.pig.rules import has_last_turns, house_rules, turn_limit
 from tournament.reports.output import Block, Code, Items, Line, Output, Table, rate_with_margin
 from tournament.support.text import command_line, counted, percent
+
+if TYPE_CHECKING:  # `check` should not wait for these.
+    from tournament.analysis.explain import Explained
+    from tournament.analysis.solving import Solved
+    from tournament.analysis.tune import Tuning
 
 CHECK_LEGEND = '"Vs optimal" is the win rate against perfect play, so 50% is the most there is.'
 SCORES_SHOWN = 10  # Along each side of a solution's summary.
@@ -44,7 +47,7 @@ def _check_blocks(checked: Checked) -> list[Block]:
     return blocks
 
 
-def solve_output(solved: Solved) -> Output:
+def solve_output(solved: "Solved") -> Output:
     blocks = [
         solved.title,
         Table(["Seat", "Chance to win"], solved.seats),
@@ -59,7 +62,7 @@ def solve_output(solved: Solved) -> Output:
     return Output(blocks, [data], data)
 
 
-def _where_it_holds(solved: Solved) -> list[Block]:
+def _where_it_holds(solved: "Solved") -> list[Block]:
     by_seat = [solved.thresholds, solved.thresholds_in(seat=1)]
     if all((seat[:, solved.opponent_scores] == NEVER_HOLDS).all() for seat in by_seat):
         return [f"Against {solved.against or 'optimal play'}, it never holds short of the goal."]
@@ -78,7 +81,7 @@ def _where_it_holds(solved: Solved) -> list[Block]:
     ]
 
 
-def _at_round_scores(solved: Solved, all_thresholds: Floats) -> Table:
+def _at_round_scores(solved: "Solved", all_thresholds: Floats) -> Table:
     goal = solved.solution.policy.rules.goal
     scores = range(0, goal, math.ceil(goal / SCORES_SHOWN))
     opponent_scores = sorted({_nearest(solved.opponent_scores, score) for score in scores})
@@ -94,7 +97,7 @@ def _nearest(scores: list[int], wanted: int) -> int:
     return min(scores, key=lambda score: abs(score - wanted))
 
 
-def explain_output(explained: Explained) -> Output:
+def explain_output(explained: "Explained") -> Output:
     vs_optimal = explained.vs_optimal
     habits = vs_optimal.habits._asdict()
     data = {
@@ -123,7 +126,7 @@ def explain_output(explained: Explained) -> Output:
     return Output(blocks, records, data)
 
 
-def _figures_of(explained: Explained) -> list[Block]:
+def _figures_of(explained: "Explained") -> list[Block]:
     vs_optimal = explained.vs_optimal
     figures = [["Vs optimal", rate_with_margin(vs_optimal.win_rate, vs_optimal.margin)]]
     habits = [
@@ -142,14 +145,14 @@ def _figures_of(explained: Explained) -> list[Block]:
     return blocks
 
 
-def _tips_for(explained: Explained) -> list[Block]:
+def _tips_for(explained: "Explained") -> list[Block]:
     blocks: list[Block] = []
     for words, code in explained.advice.passages(explained.against):
         blocks += [words, Code(code)] if code else [words]
     return blocks
 
 
-def _mistakes_of(explained: Explained) -> list[Block]:
+def _mistakes_of(explained: "Explained") -> list[Block]:
     found = explained.found
     if not found:
         return ["Mistakes are listed only against one solvable rival, in games that must end."]
@@ -163,7 +166,7 @@ def _mistakes_of(explained: Explained) -> list[Block]:
     return [f"{best}. {as_it_is} mistakes take {total} off that:", Items(explained.sentences)]
 
 
-def tune_output(tuning: Tuning) -> Output:
+def tune_output(tuning: "Tuning") -> Output:
     best = tuning.best
     again = ", measured again on fresh dice" if best.margin else ""
     blocks: list[Block] = [
