@@ -105,6 +105,11 @@ def test_the_standings_say_where_passing_might_beat_optimal_play(cli, variant, i
     assert ("beats every other strategy" in said) != is_said
 
 
+def test_a_flag_copied_into_the_file_is_not_corrected_to_its_opposite(cli):
+    write("tournament.toml", "no-auto-hold = true")
+    assert "write auto-hold = false" in cli("new", "mine", status=2).err
+
+
 def test_a_runs_command_repeats_it_beside_the_file_or_away_from_it(cli, run):
     write("tournament.toml", 'auto-hold = false\nauto-roll = false\nending = "last-turn"')
     first = run("hold-at-3", "hold-at-5", "--goal", 8, "--auto-roll")

@@ -149,9 +149,16 @@ def _by_key(written: Mapping[str, object], known_keys: set[str], file: str) -> d
         if isinstance(value, dict):
             raise UsageError(f"{file}: it has no sections. Remove the line [{spelling}].")
         if key not in known_keys:
-            hint = did_you_mean(key, known_keys)
-            raise UsageError(f"{file}: there is no option {spelling!r}.{hint}")
+            raise UsageError(f"{file}: there is no option {spelling!r}.{_hint(key, known_keys)}")
         if key in values:
             raise UsageError(f"{file}: {key} is set twice.")
         values[key] = value
     return values
+
+
+def _hint(unknown_key: str, known_keys: set[str]) -> str:
+    """The nearest spelling to `no-auto-hold` means its opposite, so that needs its value too."""
+    opposite = unknown_key.removeprefix("no-")
+    if opposite in known_keys:
+        return f" To turn {opposite} off, write {opposite} = false."
+    return did_you_mean(unknown_key, known_keys)
