@@ -136,6 +136,8 @@ def test_a_soft_limit_is_raised_instead():
     assert soft >= 1_024 and jobs >= 24
 
 
-def test_too_many_named_entrants_are_refused_before_any_is_looked_for(refused):
-    names = [f"missing/{number}.py" for number in range(10_001)]
+@pytest.mark.parametrize("name", ["missing/{}.py", "hold-at-{}"])
+def test_too_many_named_entrants_are_refused_before_any_is_looked_for(refused, monkeypatch, name):
+    monkeypatch.delattr("tournament.entrants.find.gather")
+    names = [name.format(number) for number in range(10_001)]
     assert "this one has 10,001" in refused("run", *names)

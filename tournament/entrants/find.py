@@ -176,7 +176,8 @@ def _with_built_ins(lineup: Lineup, catalogue: Catalogue) -> Lineup:
 
 def _separately_named(typed: Sequence[object]) -> int:
     """Counts what was typed, without reading it. A download's files may be one student's."""
-    paths = {os.path.normpath(item) for item in typed if isinstance(item, str | os.PathLike)}
+    items = [item.typed if isinstance(item, Recall) else item for item in typed]
+    paths = {os.path.normpath(item) for item in items if isinstance(item, str | os.PathLike)}
     return sum(not may_be_handed_in(os.path.basename(path)) for path in paths)
 
 
