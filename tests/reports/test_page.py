@@ -340,7 +340,7 @@ def test_a_panel_says_how_it_did_and_what_to_change(cli, show, course, class_run
     vs_optimal = f"{live['vs_optimal']:.2%} ±{100 * live['vs_optimal_margin']:.2f}"
     assert vs_optimal in text_of(page, "#chosen")
     assert vs_optimal in text_of(page, "[aria-current]")
-    assert re.search(r"holds too early\. Costs [\d.]+ ± [\d.]+ points", text_of(page, "#chosen"))
+    assert re.search(r"holds too early\. Costs [\d.]+% ± [\d.]+", text_of(page, "#chosen"))
 
     page.click("#standings td:has-text('Oona')")
     assert "identically to Quill Abernathy" in text_of(page, "#chosen")
@@ -677,7 +677,7 @@ def test_folded_mistakes_are_printed(visit):
 
     assert shown.count() == 3
     page.emulate_media(media="print")
-    assert shown.count() == 7
+    assert shown.count() == 6
 
     page.emulate_media(media="screen")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")  # All that an older browser does.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tournament.analysis.showing import Passage
 from tournament.engine.tip_search import Found
 from tournament.runs.against import WinRate
-from tournament.submissions.sources import Source
+from tournament.submissions.sources import ObjectSource, Source
 from tournament.support.text import listed, percent
 
 MIN_GAIN = 0.0005  # In win rate. A line that gains less is not worth reading.
@@ -96,7 +96,9 @@ class Advice:
             return (
                 f"In a strategy of your own that plays like this one, start {self.function} with it"
             )
-        return f"Add it at the top of a {self.function} that otherwise answers as this one does"
+        if isinstance(self.source, ObjectSource):
+            return "Add it at the top of your function"
+        return f"Write a new {self.function} that starts with it, and then answers as before"
 
     def _why(self, tip: Tip) -> str:
         sentences = []
