@@ -1,13 +1,18 @@
 """`--against`, "Vs optimal" in `check`, and strategies that play backwards."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from pytest import approx
-from support import LIVE_HOLD_AT_20, holds_at, write, write_all
+from support import DATA, LIVE_HOLD_AT_20, holds_at, write, write_all
 
 from tournament import check, evaluate, explain, solve, tune
+from tournament.engine.mistakes import Mistake
+from tournament.pig.game import Position
+from tournament.records.loading import load
+from tournament.reports.panels import Plays
 
 GOAL = {"goal": 30}
 BY_SEAT = "def should_roll(turn_total, seat):\n    return turn_total < (4 if seat else 14)\n"
@@ -110,3 +115,18 @@ def test_a_strategy_that_plays_backwards_is_told_so(cli):
     assert "backwards Plays, but backwards? 0.36% (exact) 0.93% (exact)" in said.prose
     assert "timid OK" in said.prose
     assert "True and False swapped" in cli("explain", "class/backwards.py", "--goal", 40).err
+
+
+def test_an_older_runs_page_has_one_verdict_to_a_situation_and_the_same_total():
+    when = "the scores are close early on"
+    saved = [
+        Mistake(when, "holds too early", 0.03, 0.002, Position(4, 0, 0)),
+        Mistake(when, "rolls too long", 0.01, 0.001, Position(30, 2, 0)),
+    ]
+    run = replace(load(DATA / "format-1/run.json"), live_mistakes={"dicey": saved})
+    threshold = list(solve(goal=run.rules.goal).policy[0, 0]).index(0, 4)
+
+    [shown] = Plays(run, [], {}).of("dicey").mistakes
+
+    assert (shown.habit, shown.figure) == ("holds too early", "4.00% ± 0.30")
+    assert shown.advice.endswith(f"of 4, where it should roll on, and hold at {threshold}.")
