@@ -1,8 +1,11 @@
 """Every part of the engine against slow.py, over house rules, variants and small goals."""
 
+import itertools
 import math
+from bisect import bisect
 from dataclasses import replace
 from random import Random
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -26,13 +29,18 @@ from small_games import (
 from tournament import Rules, Variant, optimal_policy
 from tournament.analysis.explanation import explain_tables
 from tournament.engine.exact import exact_rates
+from tournament.engine.lanes import NOBODY
 from tournament.engine.optimal import best_response, solve
 from tournament.engine.referee import play_block
 from tournament.engine.shadows import Scorer, Shadow
 from tournament.engine.simulate import simulate_seatings
-from tournament.pig.dice import rolls
-from tournament.pig.questions import COLUMNS, GAME, TURN_TOTAL
+from tournament.options.options import Options
+from tournament.pig.dice import Roll, rolls
+from tournament.pig.questions import COLUMNS, GAME, NEW_TURNS, ROLLS, SEAT, TURN_TOTAL
 from tournament.pig.rules import ENDINGS
+from tournament.pig.variants import outcomes_of
+from tournament.scenarios.computer import Computer
+from tournament.scenarios.recording import Recorder
 
 NEVER_HOLDS = by_turn_total(lambda total: 1)
 ALWAYS_PASSES = by_turn_total(lambda total: 0)
@@ -113,6 +121,59 @@ def test_stepped_games(rules, a, b):
     won = sum(1 / len(game.winners) for game in games if 0 in game.winners)
     stopped = sum(game.is_stopped for game in games)
     assert agrees(won + stopped / 2, 60, slow.first_player_chance(rules, a, b))
+
+
+class Questioned:
+    """Answers the first question of a batch with no luck, and notes all that it was told."""
+
+    reads_scripts = False
+
+    def __init__(self, player, questions):
+        self.player, self.questions = player, questions
+
+    def ask(self, positions):
+        row = positions.rows[0].tolist()
+        told = [*row[TURN_TOTAL : NEW_TURNS + 1], row[SEAT], positions.new_turns.tolist()]
+        self.questions.append([*told, positions.opponent_scores[0].tolist()])
+        chance = self.player(*row[TURN_TOTAL : ROLLS + 1])
+        return np.array([float(chance > 0.5)])
+
+
+def referees_dice(rules, seed):
+    """The rolls of a block's first game, by SplitMix64."""
+    chances = outcomes_of(rules.roll)
+    cutoffs = list(itertools.accumulate(chances.values()))[:-1]
+    for number in itertools.count():
+        bits = (seed // 2 + number * 0x9E3779B97F4A7C15) % 2**64
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+        yield Roll(list(chances)[bisect(cutoffs, (bits ^ bits >> 31) / 2**64)], ("?",))
+
+
+@settings(max_examples=60, phases=['generate'])
+@given(st.data(), st.integers(2, 4), st.integers(0, 2**32))
+def test_a_game_to_watch_is_the_referees_game(data, seats, seed):
+    """With the same dice, the two ask the same questions and end alike."""
+    rules = data.draw(house_rules(seats, highest_goal=9))
+    seated = [data.draw(seatless) for _ in range(seats)]
+    by_referee, by_recorder = [], []
+    sides = [Questioned(player, by_referee) for player in seated]
+    games = play_block(sides, rules, 1, seed, lambda *heard: None, in_order=True)
+
+    dice = referees_dice(rules, seed)
+    with mock.patch("tournament.scenarios.recording.rolls", return_value=dice):
+        recorder = Recorder(Options(rules=rules))
+    computers = [Computer(None, Questioned(player, by_recorder), seed) for player in seated]
+    game = recorder.game
+    while not (game.is_over or game.is_stopped):
+        if not rules.auto_roll:
+            next(dice)  # The referee spends this one on the coin for the turn's first answer.
+        recorder.play_turn(computers[game.mover])
+
+    assert by_recorder == by_referee
+    assert (game.scores, len(game.banked)) == (games.scores[0].tolist(), games.turns[0])
+    assert game.is_stopped == games.stopped[0]
+    assert games.winners[0] == (game.winners[0] if len(game.winners) == 1 else NOBODY)
 
 
 @given(house_rules())

@@ -1,6 +1,7 @@
 """Loading the entrants of a saved run again."""
 
 import json
+import os
 import shutil
 import zipfile
 from contextlib import chdir
@@ -123,6 +124,17 @@ def test_whatever_has_changed_or_gone_is_named(cli):
     otherwise, unloadable = problems()
     assert otherwise.startswith("class/helped/helped.py decides otherwise")
     assert unloadable.startswith("class/unhelped/unhelped.py:1: ") and "limits" in unloadable
+
+
+def test_a_package_that_has_gone_is_not_its_entrants_fault(cli, monkeypatch, tmp_path):
+    write("site/limits.py", "LIMIT = 6")
+    write("class/bot.py", WITH_HELPER)
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
+    cli("run", "class", "hold-at-9", *QUICK)
+    shutil.rmtree("site")
+    [problem] = problems()
+    assert problem.startswith("class/bot.py:1: ") and "No module named" in problem
 
 
 def test_a_run_is_loaded_from_its_own_folder_wherever_it_was_saved(cli, tmp_path):

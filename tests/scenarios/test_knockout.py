@@ -9,7 +9,10 @@ from support import DATA, holds_at, write
 
 from tournament.pig.recorded import Forfeit, RecordedGame
 from tournament.pig.rules import Rules
-from tournament.scenarios.knockout import knockout
+from tournament.records.aliases import aliases
+from tournament.records.folders import finished_run
+from tournament.records.loading import load
+from tournament.scenarios.knockout import finalists, knockout
 
 QUICK = ["--goal", 20, "--exact", "--seed", 86420975]
 FAILS_LATER = """
@@ -80,7 +83,8 @@ def test_a_final_of_a_class(cli, monkeypatch):
     write("week3/ashann_101_9001_nervy.py", FAILS_LATER)
     write("week3/birchbo_102_9002_steady.py", TALKS)
     write("week3/colecy_103_9003_timid.py", holds_at(2))
-    write("roster.csv", "name,id\nAnn Ash,101\nBo Birch,102\nCy Cole,103\n")
+    roster = "name,id,town\nAnn Ash,101,Malmö\nBo Birch,102,\nCy Cole,103,\n"
+    write("roster.csv", roster, "cp1252")  # This brings a warning.
     write("tournament.toml", 'output = "report.html"')
     cli("run", "week3", "--roster", "roster.csv", *QUICK, "--games", 200)
     monkeypatch.setenv("IS_THE_FINAL", "yes")
@@ -104,6 +108,8 @@ def test_a_final_of_a_class(cli, monkeypatch):
     for secret in [*alias_of, "week3", "ashann", "nervy", "my secret", "stage fright", "86420975"]:
         assert secret not in page + hidden.out
     assert "Ann" not in hidden.err
+    assert "roster.csv" in named.err and "roster.csv" not in hidden.err
+    assert "is kept back" in hidden.err
 
     quiet = cli("final", "--top", 2, "--best-of", 1)
     assert quiet.out == ""
@@ -112,6 +118,21 @@ def test_a_final_of_a_class(cli, monkeypatch):
     changed = cli("final", "--output", "changed.html", status=1)
     assert "week3/birchbo_102_9002_steady.py has changed." in changed.err
     assert not Path("changed.html").exists()
+    unnamed = cli("final", "--anonymous", status=1).err
+    assert "not as they were in the run" in unnamed and "birch" not in unnamed.lower()
+
+
+def test_a_shared_rank_is_seeded_alike_with_or_without_names(cli):
+    for name in "abcde":
+        write(f"class/student_{name}.py", holds_at(8))
+    cli("run", "class", *QUICK)
+    hidden = [
+        row["name"] for row in cli("show", "--anonymous", "--format", "json").json["standings"]
+    ]
+    run = load(finished_run(Path("results"), None))
+    alias_of = aliases(run)
+    assert [alias_of[name] for name in finalists(run, 4)] == hidden[:4]
+    assert finalists(run, 5) != sorted(alias_of)
 
 
 def test_a_final_that_cannot_be_played_is_refused(cli, refused):

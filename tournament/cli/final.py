@@ -1,7 +1,9 @@
 """`tournament final`, which plays a knockout of a saved run's leaders, for a class to watch."""
 
+import logging
 import os
-from contextlib import chdir
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,10 +12,12 @@ import click
 from tournament.cli import config, shared
 from tournament.reports.output import emit
 from tournament.support.console import log, say
+from tournament.support.errors import TournamentError
 from tournament.support.files import replacing
 from tournament.support.seeds import seed_or_random
 
 PAGE = "final.html"
+_TO_SEE_IT = "It may name a student, so leave out --anonymous to see it."
 
 
 @click.command(short_help="Play a knockout of a saved run's leaders, as a page to watch.")
@@ -42,11 +46,13 @@ def final(
     The page gives nothing away until you step through it. The results are printed only if you
     give --format.
     """
+    from tournament.records.aliases import aliases
+    from tournament.records.finals import under_aliases
     from tournament.records.folders import finished_run
     from tournament.records.loading import load
     from tournament.reports.final import final_output, final_page
     from tournament.runs.reloading import options_of, working_folder_of
-    from tournament.scenarios.knockout import play_final
+    from tournament.scenarios.knockout import check_final, finalists, play_final
 
     run_file = finished_run(results, run)
     saved = load(run_file)
@@ -56,8 +62,15 @@ def final(
     options = replace(options, seed=seed_or_random(seed, is_secret=options.sandbox))
     if options.sandbox and not sandbox:
         log.info("The run had --sandbox, so the final has it too.")
-    with chdir(working_folder_of(saved, run_file)):
-        played = play_final(saved, options, top=top, best_of=best_of, is_anonymous=anonymous)
+    check_final(saved, top, best_of)
+    seeds = finalists(saved, top)
+    with (
+        chdir(working_folder_of(saved, run_file)),
+        _naming_nobody() if anonymous else nullcontext(),
+    ):
+        played = play_final(saved, seeds, best_of, options)
+    if anonymous:
+        played = under_aliases(played, aliases(saved))
     for match in played.matches:
         if match.games and (forfeit := match.games[-1].forfeit):
             log.warning("%s", f"{match.games[-1].result()} {forfeit.reason}".strip())
@@ -68,3 +81,29 @@ def final(
     if shared.was_typed("form"):
         emit(final_output(played), form)
     say(f"Wrote {output or PAGE}, with --seed {options.seed}")
+
+
+@contextmanager
+def _naming_nobody() -> Iterator[None]:
+    """Keep back what is said of the entrants' files, since the terminal may be on the projector."""
+    from tournament.runs.reloading import NotAsInTheRun
+
+    kept_back: list[logging.LogRecord] = []
+
+    def may_be_said(record: logging.LogRecord) -> bool:
+        if record.levelno < logging.WARNING:
+            return True
+        kept_back.append(record)
+        return False
+
+    log.addFilter(may_be_said)
+    try:
+        yield
+    except NotAsInTheRun as error:  # Only its notes name anybody.
+        raise TournamentError(f"{error} Leave out --anonymous to see what has changed.") from None
+    except TournamentError:
+        raise TournamentError(f"An error stopped the final. {_TO_SEE_IT}") from None
+    finally:
+        log.removeFilter(may_be_said)
+    if kept_back:
+        log.warning("a warning about the entrants' files is kept back. %s", _TO_SEE_IT)

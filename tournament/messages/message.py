@@ -36,6 +36,10 @@ class Message:
         """The other entrants that it names, or their files, as its text writes them."""
         return ()
 
+    def is_a_lack(self) -> bool:
+        """Whether the entrant needs something that is not here, such as a package or a compiler."""
+        return False
+
     def __str__(self) -> str:
         return self.text()
 

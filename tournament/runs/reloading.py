@@ -45,7 +45,7 @@ class NotAsInTheRun(TournamentError):
 
     def __init__(self, problems: Sequence[str]) -> None:
         super().__init__(
-            "The entrants are not as they were in the run. Restore their files, or run it again."
+            "The entrants are not as they were in the run. Restore what they need, or run it again."
         )
         for problem in dict.fromkeys(problems):
             self.add_note(problem)
@@ -103,8 +103,8 @@ def entrants_of(
 ) -> dict[str, Verdict | Rejection]:
     """Load and examine those of a run's standings that have these names, and nobody else.
 
-    Raises NotAsInTheRun if a file has changed or gone, or if a strategy decides otherwise than it
-    did. One that is unchanged, and yet fails now, is a Rejection.
+    Raises NotAsInTheRun if a file has changed or gone, if a package or compiler is lacking, or if a
+    strategy decides otherwise than it did. One that fails now for another reason is a Rejection.
     """
     assert pool.sandbox or not run.loaded_with.sandbox, "the pool must be made for `options_of`"
     roster = Roster(read_roster(options.roster)) if options.roster else None
@@ -229,12 +229,14 @@ def _offered_as(strategy: str, source: Source, catalogue: Catalogue) -> Entrant:
 
 
 def _difference(entrant: Entrant, saved: SavedEntrant, outcome: Verdict | Rejection) -> str | None:
-    """Notice a change that no hash covers: to the classpath, or to an older run's helpers."""
+    """Notice a change that no hash covers: to what is installed, or to an older run's helpers."""
     if entrant.source.is_built_in:
         return None
     if isinstance(outcome, Rejection):
-        may_have_lost_a_helper = saved.helpers is None and isinstance(entrant.offer, Fault)
-        return str(outcome) if may_have_lost_a_helper else None
+        if not isinstance(entrant.offer, Fault):
+            return None
+        may_have_lost_a_helper = saved.helpers is None
+        return str(outcome) if may_have_lost_a_helper or entrant.offer.reason.is_a_lack() else None
     if outcome.tabulated and outcome.key != saved.decisions:
         return f"{entrant.source.file} decides otherwise, so something that it uses has changed."
     return None

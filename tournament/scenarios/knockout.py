@@ -10,7 +10,7 @@ from tournament.options.options import Options
 from tournament.pig.recorded import Forfeit, RecordedGame
 from tournament.processes.pool import Pool
 from tournament.records.aliases import aliases
-from tournament.records.finals import Final, Match, under_aliases
+from tournament.records.finals import Final, Match
 from tournament.records.frames import rows_of
 from tournament.records.results import Results
 from tournament.records.rows import Standing
@@ -27,21 +27,7 @@ MAX_BEST_OF = 25
 PlayGame = Callable[[list[str], int], RecordedGame]  # Takes the names by seat, and a seed.
 
 
-def play_final(
-    run: Results, options: Options, *, top: int, best_of: int, is_anonymous: bool
-) -> Final:
-    """Play the final of a run, whose working folder must be the present one."""
-    _check(run, top, best_of)
-    alias_of = aliases(run) if is_anonymous else {}
-    seeds = _leaders(run, top, alias_of)
-    with Pool(options.limits, mentions_prints=False) as pool:
-        entrants = entrants_of(run, seeds, options, pool)
-        rounds = knockout(seeds, best_of, options.seed, partial(_play, entrants, options, pool))
-    final = Final(run.rules, best_of, options.seed, seeds, rounds)
-    return under_aliases(final, alias_of) if is_anonymous else final
-
-
-def _check(run: Results, top: int, best_of: int) -> None:
+def check_final(run: Results, top: int, best_of: int) -> None:
     whole_number(flag("top"), top, 2, MAX_TOP)
     if whole_number(flag("best-of"), best_of, 1, MAX_BEST_OF) % 2 == 0:
         raise UsageError(f"{flag('best-of')} must be odd, so that somebody wins more games.")
@@ -51,19 +37,30 @@ def _check(run: Results, top: int, best_of: int) -> None:
         raise UsageError("A final needs two entrants, but this run ranks only one.")
 
 
-def _leaders(run: Results, top: int, alias_of: Mapping[str, str]) -> list[str]:
-    """Those who share a rank come in the order that the class has seen, by name or by alias."""
+def finalists(run: Results, top: int) -> list[str]:
+    """List the leaders, best first. Those who share a rank go by their aliases, which are lots.
+
+    So no name is favoured, and a final has the same bracket whether or not it is anonymous.
+    """
+    alias_of = aliases(run)
     rows = rows_of(run.standings, Standing)
-    if alias_of:
-        rows.sort(key=lambda row: (row.rank, alias_of[row.name]))
+    rows.sort(key=lambda row: (row.rank, alias_of[row.name]))
     rank = rows[:top][-1].rank
     if left_out := sum(row.rank == rank for row in rows[top:]):
         log.warning(
-            "the last place in the final went to one of several who share rank %s. %s %s takes "
-            "them all.",
+            "the last place in the final went by lot to one of several who share rank %s. "
+            "%s %s takes them all.",
             *(rank, flag("top"), top + left_out),
         )
     return [row.name for row in rows[:top]]
+
+
+def play_final(run: Results, seeds: list[str], best_of: int, options: Options) -> Final:
+    """Play the final of a run, whose working folder must be the present one."""
+    with Pool(options.limits, mentions_prints=False) as pool:
+        entrants = entrants_of(run, seeds, options, pool)
+        rounds = knockout(seeds, best_of, options.seed, partial(_play, entrants, options, pool))
+    return Final(run.rules, best_of, options.seed, seeds, rounds)
 
 
 def bracket(entrants: int) -> list[int]:

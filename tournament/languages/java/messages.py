@@ -20,6 +20,9 @@ class NoJdk(Message):
             "Temurin or the package default-jdk, and put it on PATH or in JAVA_HOME."
         )
 
+    def is_a_lack(self) -> bool:
+        return True
+
 
 class FileTooLarge(Message):
     megabytes: int
@@ -40,6 +43,9 @@ class CannotRunJavac(Message):
 
     def text(self) -> str:
         return f"it cannot be compiled: {self.cause}."
+
+    def is_a_lack(self) -> bool:
+        return True
 
 
 class CompilingTimedOut(Message):
@@ -76,6 +82,9 @@ class DoesNotCompile(Message):
         elif self.is_missing_class:
             text += f". If that is the course's own, add {flag('classpath')}"
         return f"{text}."
+
+    def is_a_lack(self) -> bool:
+        return self.is_missing_class
 
 
 class NoClass(Message):

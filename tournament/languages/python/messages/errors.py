@@ -19,6 +19,9 @@ class Raised(Message):
         event = f"{self.exception}{when(self.position)}"
         return f"{event}: {self.said}" if self.said else event
 
+    def is_a_lack(self) -> bool:
+        return self.exception in ("ModuleNotFoundError", "ImportError")
+
 
 class UndefinedName(Raised):
     name: str
@@ -111,6 +114,9 @@ class InHelper(Message):
 
     def text(self) -> str:
         return f"{self.reason} (in {self.place})"
+
+    def is_a_lack(self) -> bool:
+        return self.reason.is_a_lack()
 
 
 class AfterLoadingStopped(Message):
