@@ -150,7 +150,7 @@ def referees_dice(rules, seed):
         yield Roll(list(chances)[bisect(cutoffs, (bits ^ bits >> 31) / 2**64)], ("?",))
 
 
-@settings(max_examples=60, phases=['generate'])
+@settings(max_examples=60, phases=["generate"])
 @given(st.data(), st.integers(2, 4), st.integers(0, 2**32))
 def test_a_game_to_watch_is_the_referees_game(data, seats, seed):
     """With the same dice, the two ask the same questions and end alike."""

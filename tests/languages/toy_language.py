@@ -79,6 +79,7 @@ class HoldProgram:
     limits: tuple[Limit, ...]
     may_change_files: bool = False
     file_names: frozenset[str] = frozenset()
+    classpath_sha256: str | None = None
 
     def start(self, setting: Setting, pool: Pool) -> AbstractContextManager[Player]:
         return nullcontext(HoldPlayer(self.limits))

@@ -8,7 +8,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from support import holds_at, needs_java, needs_sandbox, write
+from support import LIVE_HOLD_AT_20, holds_at, needs_java, needs_sandbox, write
 
 from tournament.processes.pool import Pool
 from tournament.records.folders import finished_run
@@ -126,6 +126,17 @@ def test_whatever_has_changed_or_gone_is_named(cli):
     assert unloadable.startswith("class/unhelped/unhelped.py:1: ") and "limits" in unloadable
 
 
+def test_an_older_run_says_whose_helpers_it_cannot_check(cli, caplog):
+    write("class/helped/helped.py", WITH_HELPER.replace("(turn_total)", "(turn_total, history)"))
+    write("class/helped/limits.py", "LIMIT = 6")
+    write("class/alone.py", LIVE_HOLD_AT_20)
+    cli("run", "class", "--goal", 20, "--games", 20)
+    make_it_older()
+    reloaded()
+    [warning] = caplog.messages
+    assert warning.startswith("class/helped/helped.py: the run is too old to tell")
+
+
 def test_a_package_that_has_gone_is_not_its_entrants_fault(cli, monkeypatch, tmp_path):
     write("site/limits.py", "LIMIT = 6")
     write("class/bot.py", WITH_HELPER)
@@ -159,11 +170,15 @@ def test_the_options_of_the_run_are_kept(cli):
 
 
 @needs_java
-def test_java_comes_back_with_its_helper_checked(cli):
-    method = "public static boolean shouldRoll(int turnTotal) { return turnTotal < Limit.of(); }"
+def test_java_comes_back_with_its_helper_and_its_classpath_checked(cli):
+    limit = "Limit.of() + Course.of()"
+    method = f"public static boolean shouldRoll(int turnTotal) {{ return turnTotal < {limit}; }}"
+    write("lib/Course.java", "class Course { static int of() { return 1; } }")
     write("class/Bot.java", f"public class Bot {{ {method} }}")
     write("class/Limit.java", "class Limit { static int of() { return 4; } }")
-    cli("run", "class", "hold-at-9", *QUICK)
+    cli("run", "class", "hold-at-9", "--classpath", "lib", *QUICK)
     assert_all_play_as_they_did()
+    write("lib/Course.java", "class Course { static int of() { return 2; } }")
+    assert problems() == ["The code on the classpath that class/Bot.java uses has changed."]
     write("class/Limit.java", "class Limit { static int of() { return 5; } }")
     assert problems() == ["class/Limit.java, which class/Bot.java uses, has changed."]

@@ -76,6 +76,10 @@ class Entrant:
         return f"{described} (Changed: {changed}.)".strip()
 
     @property
+    def classpath_sha256(self) -> str | None:
+        return self.program.classpath_sha256 if self.program else None
+
+    @property
     def identity(self) -> Identity:
         source = self.source
         parameters = repr(sorted(self.parameters.items()))

@@ -107,6 +107,10 @@ class Program(Protocol):
     def file_names(self) -> frozenset[str]:
         """What its strings could name, as `layouts.names_in` gives it. A copy takes those first."""
 
+    @property
+    def classpath_sha256(self) -> str | None:
+        """A hash of the code that it has taken from --classpath, if it has taken any."""
+
     def start(self, setting: Setting, pool: Pool) -> AbstractContextManager[Player]:
         """A player that no other entrant has touched, and that ends with the `with` block."""
 

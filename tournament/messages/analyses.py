@@ -31,6 +31,13 @@ class ChangedSinceTheRun(Message):
         return f"{self.file} has changed since the latest run."
 
 
+class HelpersNotChecked(Message):
+    """A live entrant uses other files, of which an older run kept no hashes."""
+
+    def text(self) -> str:
+        return "the run is too old to tell whether the other files that it uses have changed."
+
+
 class AppearedSinceTheRun(Message):
     """An entrant's code names a file that was not there in the run."""
 

@@ -41,6 +41,7 @@ class SavedEntrant(Struct, frozen=True):
     solver_in: str | None = None  # Its file that uses the solver, or that `solve` wrote.
     strategy: str | None = None  # As its file offers it, with parameters, if that is not its name.
     helpers: dict[str, str] | None = None  # The hashes of the files that it needs, if known.
+    classpath_sha256: str | None = None  # Of the code that it took from there, if any.
 
 
 class StudentRow(TypedDict):

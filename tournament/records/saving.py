@@ -102,7 +102,8 @@ def _entrant_row(entrant: SavedEntrant, players: int) -> dict[str, object]:
     row = msgspec.structs.asdict(entrant)
     if players == 2:
         del row["decisions_for_two"]
-    for key in ("owner", "feedback_prefix", "other_ids", "id_is_internal", "solver_in", "strategy"):
+    of_its_student = ("owner", "feedback_prefix", "other_ids", "id_is_internal")
+    for key in (*of_its_student, "solver_in", "strategy", "classpath_sha256"):
         if not row[key]:
             del row[key]
     if entrant.helpers is None:

@@ -140,6 +140,7 @@ def _saved(player: Verdict, digest_for_two: str | None, helpers: Hashes | None) 
         solver_in=file_that_uses_solver(player),
         strategy=None if strategy == player.name else strategy,
         helpers=helpers,
+        classpath_sha256=player.entrant.classpath_sha256,
     )
 
 

@@ -18,7 +18,7 @@ from tournament.entrants.notices import Rejection
 from tournament.entrants.parameters import split_parameters, with_parameters
 from tournament.entrants.paths import TypedPaths
 from tournament.entrants.students import one_each
-from tournament.messages.analyses import AppearedSinceTheRun
+from tournament.messages.analyses import AppearedSinceTheRun, HelpersNotChecked
 from tournament.messages.faults import Fault
 from tournament.messages.live import NamedAsLive
 from tournament.options.options import Options
@@ -229,14 +229,21 @@ def _offered_as(strategy: str, source: Source, catalogue: Catalogue) -> Entrant:
 
 
 def _difference(entrant: Entrant, saved: SavedEntrant, outcome: Verdict | Rejection) -> str | None:
-    """Notice a change that no hash covers: to what is installed, or to an older run's helpers."""
+    """Notice a change that shows only once it is loaded, such as one to what is installed."""
     if entrant.source.is_built_in:
         return None
+    is_older_run = saved.helpers is None
+    if isinstance(entrant.offer, Fault):
+        may_be_blameless = (
+            is_older_run or saved.classpath_sha256 or entrant.offer.reason.is_a_lack()
+        )
+        return str(outcome) if may_be_blameless else None
+    if not is_older_run and entrant.classpath_sha256 != saved.classpath_sha256:
+        return f"The code on the classpath that {entrant.source.file} uses has changed."
     if isinstance(outcome, Rejection):
-        if not isinstance(entrant.offer, Fault):
-            return None
-        may_have_lost_a_helper = saved.helpers is None
-        return str(outcome) if may_have_lost_a_helper or entrant.offer.reason.is_a_lack() else None
+        return None
+    if is_older_run and outcome.live and (outcome.helpers or entrant.classpath_sha256):
+        log.warning("%s: %s", entrant.source.file, HelpersNotChecked())
     if outcome.tabulated and outcome.key != saved.decisions:
         return f"{entrant.source.file} decides otherwise, so something that it uses has changed."
     return None

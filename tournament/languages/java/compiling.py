@@ -1,5 +1,6 @@
 """Compiles a .java file with its helpers, and says what it offers. None of its code is run."""
 
+import hashlib
 import os
 import re
 from collections import deque
@@ -50,10 +51,18 @@ class Compiler:
         own_file, *helpers = files
 
         bytecode: tuple[bytes, ...] = ()
+        from_course = [
+            file.text.encode(errors="replace")
+            for file in helpers
+            if file in self._classpath.sources
+        ]
         offers = Offers()
         data = Data(own_file.path.parent, [])
         if self._could_have_a_strategy(files):
-            bytecode = self._compile(files)
+            compiled = self._compile(files)
+            course_classes = self._course_classes_used_by(compiled)
+            from_course += [found.data for found in course_classes]
+            bytecode = tuple(found.data for found in compiled + course_classes)
             classes = classes_of(bytecode)
             offers = offers_of(classes, files, source.name, self._entry)
             data = data_of(source, classes)
@@ -64,7 +73,8 @@ class Compiler:
         needed += data.files
         offers.helpers = [str(path) for path in needed]
         from_root = tuple(_from_root(path, source) for path in needed)
-        return Built(JavaProgram(bytecode, from_root, _from_root(data.runs_in, source)), offers)
+        runs_in = _from_root(data.runs_in, source)
+        return Built(JavaProgram(bytecode, from_root, runs_in, _hash_of(from_course)), offers)
 
     def _could_have_a_strategy(self, files: list[JavaFile]) -> bool:
         """This saves running javac on a file that is only somebody's helper."""
@@ -72,14 +82,13 @@ class Compiler:
         may_inherit_one = not files[0].words.isdisjoint(self._classpath.compiled_names)
         return may_inherit_one or any(is_named(word, self._method_names) for word in words)
 
-    def _compile(self, files: list[JavaFile]) -> tuple[bytes, ...]:
-        """Returns every class that the entrant needs, those of its own file first."""
+    def _compile(self, files: list[JavaFile]) -> list[ClassFile]:
+        """Returns the classes of these files, those of the entrant's own first."""
         compiled = [ClassFile(data) for data in self._run_javac(files)]
         own = [found for found in compiled if found.file == files[0].proper_name]
         if not own:
             raise Fault(messages.NoClass())
-        classes = own + [found for found in compiled if found not in own]
-        return tuple(found.data for found in classes + self._course_classes_used_by(classes))
+        return own + [found for found in compiled if found not in own]
 
     def _run_javac(self, files: list[JavaFile]) -> list[bytes]:
         jdk = find_jdk()
@@ -106,6 +115,10 @@ class Compiler:
                 used.append(course_class)
                 pending.append(course_class)
         return used
+
+
+def _hash_of(contents: list[bytes]) -> str | None:
+    return hashlib.sha256(b"".join(sorted(contents))).hexdigest() if contents else None
 
 
 def _from_root(path: Path, source: FileSource) -> str:

@@ -49,6 +49,7 @@ class JavaProgram:
     bytecode: tuple[bytes, ...] = field(repr=False)  # Empty if the file holds no strategy.
     helpers: tuple[str, ...]  # The other files that it needs.
     runs_in: str
+    classpath_sha256: str | None
 
     @property
     def may_change_files(self) -> bool:

@@ -27,6 +27,7 @@ class PythonProgram:
 
     may_change_files: bool = False
     file_names: frozenset[str] = frozenset()
+    classpath_sha256: str | None = None
 
     @contextmanager
     def start(self, setting: Setting, pool: Pool) -> Iterator[PythonPlayer]:

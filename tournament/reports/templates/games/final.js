@@ -98,6 +98,7 @@ function drawBracket(upcoming) {
     return element("div", { className: "round" }, element("h2", {}, round.name), element("ol", {}, ...slots));
   });
   byId("bracket").style.setProperty("--rows", rounds[0].matches.length);
+  byId("bracket").style.setProperty("--lines", rounds[0].matches.length <= 4 ? 2 : 1); // For a name.
   byId("bracket").replaceChildren(...columns);
   byId("bracket").querySelector(".upcoming")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
@@ -119,7 +120,7 @@ function drawChampion() {
   const last = matches.at(-1);
   const runnerUp = last.winner === last.a ? last.b : last.a;
   byId("champion-name").replaceChildren(isolated(names[last.winner]));
-  byId("champion-how").replaceChildren("beat ", isolated(names[runnerUp]), ` ${last.how}`);
+  byId("champion-how").replaceChildren("beat ", isolated(names[runnerUp]), " ", element("span", {}, last.how));
 }
 
 onPress("next", next);
