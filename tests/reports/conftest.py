@@ -67,7 +67,7 @@ def visit(browser, window):
     """Opens a file. At the end, no page may have caused an error or a request."""
     pages, problems = [], []
 
-    def open_file(path, address="", viewport=LAPTOP, **device):
+    def open_file(path, address="", viewport=LAPTOP, reduced_motion=None, **device):
         uri = Path(path).resolve().as_uri()
 
         def check_request(request):
@@ -80,6 +80,8 @@ def visit(browser, window):
             page = window.new_page()
             page.set_viewport_size(viewport)
         pages.append(page)
+        if reduced_motion:
+            page.emulate_media(reduced_motion=reduced_motion)
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(error))
         page.on("request", check_request)

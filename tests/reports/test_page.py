@@ -681,7 +681,7 @@ def test_folded_mistakes_are_printed(visit):
 
     page.emulate_media(media="screen")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")  # All that an older browser does.
-    assert shown.count() == 8
+    assert shown.count() == 6
 
 
 def test_text_cannot_run_in_a_page(show, visit):

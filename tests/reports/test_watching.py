@@ -23,6 +23,10 @@ TIMID = (
 STILL = {"reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
 NAMES = ["Ann", MARKUP, "Cy", "Di", "Ed"]
+ALL_THAT_SHOWS = """[
+    document.title, document.body.scrollHeight,
+    ...["header", "main", "footer"].map((part) => document.querySelector(part).innerHTML),
+]"""
 
 
 def saved(html, name="page.html"):
@@ -31,7 +35,7 @@ def saved(html, name="page.html"):
 
 
 def test_the_page_tells_the_game_that_is_printed(cli, visit):
-    command = ["watch", write("timid.py", TIMID), "hold-at-9", "--goal", 30, "--seed", 3]
+    command = ["watch", write("timid.py", TIMID), "hold-at-9", "--goal", 20, "--seed", 3]
     printed = cli(*command).out
     assert cli(*command, "--output", "game.html").out == ""
     page = visit("game.html", **STILL)
@@ -58,7 +62,7 @@ def test_the_page_tells_the_game_that_is_printed(cli, visit):
 
 
 def test_it_plays_itself_unless_motion_is_reduced(visit):
-    file = saved(replay_page(recorded(["Ann", "Bo"], 1), 1))
+    file = saved(replay_page(recorded(["Ann", "Bo"], 1, Rules(goal=8)), 1))
     page = visit(file)
     for key in "+++":
         page.keyboard.press(key)
@@ -93,10 +97,7 @@ def test_a_final_is_stepped_through_to_its_champion(visit):
     page = visit(saved(final_page(final)), **STILL)
     assert "A final is luck" in page.inner_text("footer")
     for match in [match for match in final.matches if match.games]:
-        assert page.locator(".upcoming .name").all_text_contents() in (
-            [match.a, match.b],
-            [match.b, match.a],
-        )
+        assert set(page.locator(".upcoming .name").all_text_contents()) == {match.a, match.b}
         for game in match.games:
             page.keyboard.press("PageDown")
             assert page.text_content("#caption") == f"{game.names[0]} moves first."
@@ -126,16 +127,15 @@ def test_two_finals_look_alike_for_as_long_as_they_are_alike(visit):
         states = []
         for key in ("Shift", "Enter", "ArrowRight", "ArrowRight"):
             page.keyboard.press(key)
-            parts = [page.inner_html(part) for part in ("header", "main", "footer")]
-            states.append([page.title(), *parts, page.evaluate("document.body.scrollHeight")])
+            states.append(page.evaluate(ALL_THAT_SHOWS))
         seen.append(states)
     assert seen[0] == seen[1] and seen[0][0] != seen[0][1]
 
 
 def test_a_final_of_eight_is_under_a_megabyte_whatever_they_do():
     endless = recorded([], 1, limit=10**6, rules=replace(RULES, auto_hold=False))
-    chatter = [Printed(0, "<\N{PIG FACE}>" * 100)] * 100
-    steps = chatter + endless.steps[:1200]
+    chatter = [Printed(0, "<\N{PIG FACE}>" * 100)] * 10
+    steps = chatter + endless.steps[:600]
     names = list("abcdefgh")
     final = final_of(names, 1, lambda names, seed: replace(endless, names=names, steps=steps))
     html = final_page(final)

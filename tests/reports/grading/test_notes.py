@@ -112,7 +112,7 @@ def test_a_class_has_each_note_and_none_for_a_harmless_likeness(cli):
 def test_the_starter_is_known_in_any_language_and_under_any_rules(cli, file, entry, options):
     with_entry = ["--entry", entry] if entry else []
     cli("new", file, *with_entry)
-    short = ["--goal", 40, "--games", 20, "--baseline", "hold-at-20"]
+    short = ["--goal", 25, "--games", 20, "--baseline", "hold-at-20"]
     cli("run", f"strategies/{file}", *with_entry, *options.split(), *short, "--seed", 1)
 
     [notes] = notes_by_name(cli).values()
@@ -127,6 +127,6 @@ def test_the_starter_is_known_with_or_without_its_lines_for_house_rules(cli, rul
     for name in ("plain", "house"):
         write(f"class/{name}.py", Path(f"strategies/{name}.py").read_text() + "# By me\n")
     write("class/other.py", holds_at(18))
-    cli("run", "class", "--goal", 30, "--exact", *rules.split())
+    cli("run", "class", "--goal", 23, "--exact", *rules.split())
 
     assert notes_by_name(cli) == {"plain": STARTER, "house": STARTER, "other": []}

@@ -1,5 +1,7 @@
 // The page of a final. It is a row of scenes, and draws a result only once its scene is reached.
 
+const SMALLEST_NAME = 0.6; // In the bracket, as a share of the usual size.
+
 const { table, bestOf, names, rounds } = JSON.parse(byId("data").textContent);
 const matches = rounds.flatMap((round) => round.matches);
 const played = matches.filter((match) => match.games.length > 0);
@@ -98,9 +100,15 @@ function drawBracket(upcoming) {
     return element("div", { className: "round" }, element("h2", {}, round.name), element("ol", {}, ...slots));
   });
   byId("bracket").style.setProperty("--rows", rounds[0].matches.length);
-  byId("bracket").style.setProperty("--lines", rounds[0].matches.length <= 4 ? 2 : 1); // For a name.
   byId("bracket").replaceChildren(...columns);
+  byId("bracket").querySelectorAll(".name").forEach(shrinkToFit);
   byId("bracket").querySelector(".upcoming")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+/** A long name gets smaller type, and is cut short only if that is not enough. */
+function shrinkToFit(name) {
+  if (name.scrollWidth <= name.clientWidth) return;
+  name.style.fontSize = `${Math.max(SMALLEST_NAME, 0.97 * name.clientWidth / name.scrollWidth)}em`;
 }
 
 /** An entrant is undefined if it is not yet known, and null for a bye. */
