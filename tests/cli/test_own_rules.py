@@ -87,7 +87,9 @@ def test_an_entry_says_once_what_was_assumed_until_the_teacher_chooses(cli):
     assert "--no-auto-hold and --no-auto-roll" in said
     write("tournament.toml", "auto-roll = true")
     assert "Change it with --no-auto-hold, or keep it with --auto-hold." in cli(*command).err
-    assert "assumed" not in cli(*command, "--auto-hold").err
+    chosen = cli(*command, "--auto-hold", "--format", "json")
+    assert "assumed" not in chosen.err
+    assert "--auto-hold --auto-roll" in chosen.json["command"]
 
 
 def test_the_library_says_so_in_its_own_words(caplog):

@@ -11,6 +11,7 @@ from tournament.cli import config, shared
 from tournament.cli.shared import CommandFunction, Decorator
 from tournament.options.options import (
     CHOICES,
+    OFTEN_DIFFERENT,
     RULE_NAMES,
     Options,
     make_options,
@@ -129,12 +130,14 @@ def with_options(default_goal: int = DEFAULT_GOAL, *, any_players: bool = False)
 def _options_from(variant: str, entry: str | None, **choices: Any) -> Options:
     plugins = click.get_current_context().ensure_object(TrustedPlugins)
     course = config.current()
+    # Without these, a command that repeats the run would be told that they were assumed.
+    typed = [rule for rule in OFTEN_DIFFERENT if shared.was_typed(rule.replace("-", "_"))]
     return make_options(
         variant=plugins.variant(variant),
         entry=None if entry is None else Entry.parse(entry),
         plugins=plugins.files,
         private=course.private_files,
-        spelt_out=course.keys,
+        spelt_out=(*course.keys, *typed),
         **choices,
     )
 

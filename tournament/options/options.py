@@ -31,7 +31,7 @@ RULE_NAMES = tuple(
 )
 
 # The rules that about half of all courses do not have, and what a player does under each.
-_OFTEN_DIFFERENT = {
+OFTEN_DIFFERENT = {
     "auto-hold": "holds unasked once that wins",
     "auto-roll": "makes a turn's first roll unasked",
 }
@@ -79,7 +79,7 @@ class Options:
     # Only the command line sets these.
     private: tuple[str, ...] = field(default=(), compare=False)  # Files that the sandbox hides.
     plugins: tuple[str, ...] = field(default=(), compare=False)  # The files given to --plugin.
-    # The keys of tournament.toml, which a run's command gives even at their defaults.
+    # The keys of tournament.toml, and typed house rules. A run's command gives them at any value.
     spelt_out: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
@@ -151,11 +151,11 @@ def make_options(*, seed: int | None = None, sandbox: bool = False, **choices: A
 
 def mention_assumed_rules(options: Options, chosen: Collection[str]) -> None:
     """An entry means somebody else's game, whose rules may not be ours. Name any not `chosen`."""
-    assumed = [rule for rule in _OFTEN_DIFFERENT if rule.replace("-", "_") not in chosen]
+    assumed = [rule for rule in OFTEN_DIFFERENT if rule.replace("-", "_") not in chosen]
     if not options.entry or not assumed:
         return
     how_many, them = ("one rule was", "it") if len(assumed) == 1 else ("two rules were", "them")
-    meanings = ", and ".join(_OFTEN_DIFFERENT[rule] for rule in assumed)
+    meanings = ", and ".join(OFTEN_DIFFERENT[rule] for rule in assumed)
     to_change = listed([switch(rule, on=False) for rule in assumed])
     to_keep = listed([switch(rule, on=True) for rule in assumed])
     log.warning(
