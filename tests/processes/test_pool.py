@@ -136,6 +136,13 @@ def test_a_soft_limit_is_raised_instead():
     assert soft >= 1_024 and jobs >= 24
 
 
+def test_a_roster_counts_each_student_once_among_too_many(refused, monkeypatch):
+    monkeypatch.delattr("tournament.entrants.find.gather")
+    Path("roster.csv").write_text("name\nann\n")
+    names = ["ann/one.py", "ann/two.py", *(f"hold-at-{number}" for number in range(10_000))]
+    assert "this one has 10,001" in refused("run", *names, "--roster", "roster.csv")
+
+
 @pytest.mark.parametrize("name", ["missing/{}.py", "hold-at-{}"])
 def test_too_many_named_entrants_are_refused_before_any_is_looked_for(refused, monkeypatch, name):
     monkeypatch.delattr("tournament.entrants.find.gather")

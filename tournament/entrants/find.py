@@ -8,6 +8,7 @@ such as a student's, comes as a `Recall`, and is loaded last.
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from tournament.entrants.catalogue import Catalogue
 from tournament.entrants.entrant import Entrant
@@ -16,7 +17,7 @@ from tournament.entrants.lineup import Lineup
 from tournament.entrants.loader import Loader
 from tournament.entrants.naming import told_apart
 from tournament.entrants.notices import Notice
-from tournament.entrants.parameters import with_parameters
+from tournament.entrants.parameters import split_parameters, with_parameters
 from tournament.entrants.recall import Recall, meanings_of, with_advice
 from tournament.entrants.request import Request, gather
 from tournament.entrants.resubmissions import LatestWork
@@ -30,6 +31,8 @@ from tournament.processes.pool import Pool
 from tournament.submissions.downloads import may_be_handed_in
 from tournament.submissions.roster import Roster
 from tournament.submissions.roster_file import read_roster
+from tournament.submissions.search import Search
+from tournament.submissions.zips import is_zip
 from tournament.support.errors import UsageError, flag
 
 MAX_ENTRANTS = 10_000
@@ -48,9 +51,9 @@ def find(
     """
     roster = Roster(read_roster(options.roster)) if options.roster else None
     # The size is checked as soon as each count is known, so that too many are refused quickly.
-    if not roster:  # With one, any number of files may be the same student's.
-        _check_size(_separately_named(typed))
     catalogue = Catalogue(options, pool, options.file, roster)
+    if len(typed) > MAX_ENTRANTS:
+        _check_size(_separately_named(typed, catalogue.search))
     request = gather(typed, catalogue, options.rules, began_with)
     latest = LatestWork([source for source, _ in request.sources], roster)
     request = request.only(latest)
@@ -174,11 +177,22 @@ def _with_built_ins(lineup: Lineup, catalogue: Catalogue) -> Lineup:
     return lineup._replace(entrants=lineup.entrants + built_ins, notes=lineup.notes + replacing)
 
 
-def _separately_named(typed: Sequence[object]) -> int:
+def _separately_named(typed: Sequence[object], search: Search) -> int:
     """Counts what was typed, without reading it. A download's files may be one student's."""
     items = [item.typed if isinstance(item, Recall) else item for item in typed]
     paths = {os.path.normpath(item) for item in items if isinstance(item, str | os.PathLike)}
-    return sum(not may_be_handed_in(os.path.basename(path)) for path in paths)
+    paths = {path for path in paths if not may_be_handed_in(os.path.basename(path))}
+    if not search.roster:
+        return len(paths)
+    # Any number of files may be the same student's, and only its contents tell whose a folder is.
+    owners = set()
+    for typed_path in paths:
+        path = Path(split_parameters(typed_path)[0])
+        if student := search.student_at(path):
+            owners.add(student.key)
+        elif not (os.path.isdir(path) or is_zip(path)):
+            owners.add(typed_path)
+    return len(owners)
 
 
 def _check_size(entrants: int) -> None:

@@ -109,7 +109,7 @@ class Search:
     def one_file(self, path: Path, shown: str) -> FileSource:
         """Reads a file that the user named, which enters whatever its ending."""
         reader = _Reader(self, shown, self._around_named_files)
-        source = reader.source(File("", path, path.parent), path.name, self._student_at(path))
+        source = reader.source(File("", path, path.parent), path.name, self.student_at(path))
         return replace(source, origin=Origin(as_shown(path.parent))) if source.student else source
 
     def is_wanted(self, *names: str) -> bool:
@@ -133,13 +133,13 @@ class Search:
             if not named_paths.is_within_a_students_folder(download)
         ]
 
-    def _student_at(self, path: Path) -> Student | None:
+    def student_at(self, path: Path) -> Student | None:
         return NamedPaths(self.roster, self.file_types).student_at(path) if self.roster else None
 
     @cached_property
     def _around_named_files(self) -> Surroundings:
         def owner_of(path: Path) -> Owner:
-            student = self._student_at(path)
+            student = self.student_at(path)
             return student.key if student else None
 
         return Surroundings(self.file_types, self.private, owner_of)
