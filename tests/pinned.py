@@ -16,6 +16,9 @@ INDENTED = {
 NONE = "returned None at turn_total=20, score=0, opponent_score=0, which counts as holding."
 REWORDED = {
     NONE: f"{NONE} A branch of should_roll (line 1) has no `return` with an answer.",
+    "'scor' always keeps its default value. Did you mean 'score'?": (
+        "'scor' (line 1) always keeps its default value. Did you mean 'score'?"
+    ),
     "ArithmeticException at turn_total=7, score=0, opponent_score=0: / by zero": (
         "ArithmeticException at turnTotal=7, score=0, opponentScore=0: / by zero"
     ),

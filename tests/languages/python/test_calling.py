@@ -137,9 +137,9 @@ def test_every_way_to_write_one_strategy_is_solved_alike(whole_class, name):
     [
         ("any-order", "plays identically to class, dataclass"),
         ("none", "None at turn_total=25, score=0, opponent_score=0"),
-        ("unnamed", "'opponent_score' is keyword-only with a default"),
+        ("unnamed", "'opponent_score' (line 1) is keyword-only with a default"),
         ("unnamed", "Did you mean 'score'?"),
-        ("unnamed", "**more is given nothing"),
+        ("unnamed", "**more (line 1) is given nothing"),
     ],
 )
 def test_what_was_assumed_is_said(whole_class, name, warning):

@@ -211,10 +211,10 @@ class Child:
     def _warnings(self) -> list[Message]:
         warnings: list[Message] = []
         if answerer := self._answerer:
-            warnings += answerer.contract.warnings
+            function = mention_of(answerer.contract, self._modules)
+            warnings += [type(w)(w.name, function.place) for w in answerer.contract.warnings]
             warnings += self._assumptions.warnings(answerer.contract)
             if answerer.first_none:
-                function = mention_of(answerer.contract, self._modules)
                 warnings.append(ReturnedNone(answerer.first_none, function))
             if answerer.contract.is_instance and self._watch and self._watch.memory:
                 warnings.append(IsOneObject())

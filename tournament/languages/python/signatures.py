@@ -11,6 +11,7 @@ from tournament.languages.python.messages.contract import (
     GivenNothing,
     KeepsItsDefault,
     LacksSelf,
+    NeverGiven,
     NotFilledIn,
     UnknownArgument,
 )
@@ -41,7 +42,7 @@ class Call:
     by_keyword: list[str] = field(default_factory=list)  # The last of those, if they need names.
     parameters: dict[str, object] = field(default_factory=dict)  # With their defaults.
     own_names: dict[str, str] = field(default_factory=dict)  # For the game's values, by ours.
-    warnings: list[Message] = field(default_factory=list)
+    warnings: list[NeverGiven] = field(default_factory=list)
 
 
 def read_by_name(declared: list[Parameter], function: object) -> Call:
@@ -117,7 +118,7 @@ def _is_filled_in(parameter: Parameter) -> bool:
     return parameter.name in ARGUMENTS and not is_the_users
 
 
-def _warning_about(parameter: Parameter) -> Message | None:
+def _warning_about(parameter: Parameter) -> NeverGiven | None:
     """A warning if the author probably expects the game to fill this parameter in."""
     if parameter.name in _UNLIKELY_PARAMETERS:
         return NotFilledIn(parameter.name)

@@ -2,7 +2,7 @@
 
 from tournament.messages.assumed import Mention
 from tournament.messages.message import Message
-from tournament.messages.places import where
+from tournament.messages.places import Place, where
 from tournament.pig.arguments import not_provided, suggestion_for
 
 
@@ -67,28 +67,32 @@ class NeedsParameter(Message):
 # The rest are only warnings.
 
 
-class GivenNothing(Message):
-    starred: str  # Such as "**kwargs".
+class NeverGiven(Message):
+    """The game passes nothing for something among a function's arguments."""
 
+    name: str  # Such as "score" or "**kwargs".
+    place: Place | None = None
+
+
+class GivenNothing(NeverGiven):
     def text(self) -> str:
-        return f"{self.starred} is given nothing: name each argument that you want."
+        return f"{self.name}{where(self.place)} is given nothing: name each argument that you want."
 
 
-class NotFilledIn(Message):
-    argument: str
-
+class NotFilledIn(NeverGiven):
     def text(self) -> str:
         return (
-            f"{self.argument!r} is keyword-only with a default, so it is a parameter, and "
-            "the game does not fill it in. Remove the default if it should."
+            f"{self.name!r}{where(self.place)} is keyword-only with a default, so it is a "
+            "parameter, and the game does not fill it in. Remove the default if it should."
         )
 
 
-class KeepsItsDefault(Message):
-    parameter: str
-
+class KeepsItsDefault(NeverGiven):
     def text(self) -> str:
-        return f"{self.parameter!r} always keeps its default value.{suggestion_for(self.parameter)}"
+        return (
+            f"{self.name!r}{where(self.place)} always keeps its default value."
+            f"{suggestion_for(self.name)}"
+        )
 
 
 class DefaultOverridden(Message):
