@@ -81,6 +81,16 @@ def test_a_folder_of_too_many_files_is_one_link(ann, monkeypatch):
     assert "class/ann/games" not in links_in(layout_of(ann, "games"))
 
 
+def test_a_search_gets_real_folders_and_real_files_where_it_names_them(ann, monkeypatch):
+    monkeypatch.setattr(layouts, "MAX_NEAR_ENTRIES", 0)
+    write("top/other/deep/table.csv", "")
+    layout = layout_of(ann, "**", "..", "table.csv")
+    assert {link for link in links_in(layout) if os.path.isdir(f"top/{link}")} == {"class/.git"}
+    assert layout[os.path.realpath("top/other/deep/table.csv")] is Kind.FILE
+    assert Kind.MISSED not in layout.values()
+    assert "other" in links_in(layout_of(ann, "**"))
+
+
 @posix_only
 def test_pipes_and_circles_of_links_are_only_linked(ann):
     os.mkfifo("top/class/ann/pipe")

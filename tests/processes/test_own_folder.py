@@ -147,8 +147,12 @@ def test_what_is_past_the_budget_can_be_read_but_not_written(run, monkeypatch):
     monkeypatch.setattr(layouts, "MAX_NAMED_BYTES", 1_000)
     monkeypatch.setattr(layouts, "MAX_NEAR_BYTES", 1_000)
     write("class/big.txt", "25" + " " * 2_000)
+    monkeypatch.setattr(layouts, "MAX_SEARCHED_ENTRIES", 10)
     write("far/away.txt", "25")
+    write_all("crowded", {f"file{number}": "" for number in range(10)})
     entrants = {
+        "searches": "from pathlib import Path\n"
+        "N = int(next(Path('..').rglob('away.*')).read_text())\n" + holds_at("N"),
         "reads": "N = int(open('big.txt').read())\n" + holds_at("N"),
         "reads-afar": "N = int(open('txt.yawa/raf/..'[::-1]).read())\n" + holds_at("N"),
         "writes": "open('big.txt', 'a')\n" + HOLD_AT_20,
@@ -159,7 +163,9 @@ def test_what_is_past_the_budget_can_be_read_but_not_written(run, monkeypatch):
     before = files()
     result = run("class", "--baseline", "hold-at-20", "--exact")
     assert files() == before
-    assert limits(result) == {"reads": 25, "reads-afar": 25, "deletes": 20}
+    assert limits(result) == {"reads": 25, "reads-afar": 25, "deletes": 20, "searches": 25}
+    assert "the search may miss its data" in warnings_of(result, "searches")
+    assert "may miss" not in warnings_of(result, "reads")
     assert ["too large or too far away" in row["reason"] for row in result["rejected"]] == [
         True
     ] * 2

@@ -15,10 +15,12 @@ from tournament.engine.ndarrays import Floats
 from tournament.engine.player import Positions
 from tournament.languages.language import Player, Setting
 from tournament.messages.faults import Fault
-from tournament.messages.message import from_json
+from tournament.messages.message import Message, from_json
+from tournament.messages.warnings import SearchMayMiss
 from tournament.pig.questions import COIN, rolls_on
 from tournament.processes import protocol
 from tournament.processes.copies import Copy
+from tournament.processes.layouts import Kind
 from tournament.processes.line import Line
 from tournament.processes.mirrors import Mirrors
 from tournament.processes.pool import Pool
@@ -91,6 +93,11 @@ class ProcessPlayer(Player):
         changes = self.copy.changes()[:MAX_CHANGED_FILES] if self.copy else []
         folder = os.path.dirname(self.setting.source.path)
         return [valid_text(Path(os.path.relpath(path, folder)).as_posix()) for path in changes]
+
+    def about_its_copy(self) -> list[Message]:
+        if self.copy and Kind.MISSED in self.copy.layout.values():
+            return [SearchMayMiss()]
+        return []
 
     def request(self, reply_type: type[Reply], body: bytes, *, is_load: bool = False) -> Reply:
         """Send a request, and check that the reply is of this type."""

@@ -40,6 +40,16 @@ class WillNotRepeat(Message):
         )
 
 
+class SearchMayMiss(Message):
+    kind = "search"
+
+    def text(self) -> str:
+        return (
+            "searches through folders, and those around it hold too many files for its private "
+            "copy, so the search may miss its data. Write the path of each file that it needs."
+        )
+
+
 class ChangesDiscarded(Message):
     kind = "discarded"
     files: tuple[str, ...]

@@ -3,6 +3,8 @@
 A copy shows all that the original shows, from the top of the disk down. A write through a link
 would reach the original, so whatever an entrant is likely to write is copied: first what its code
 names, and then the nearest files, for as long as a budget lasts.
+
+A search such as `os.walk` does not enter a link. So code that searches gets real folders, too.
 """
 
 import math
@@ -27,6 +29,11 @@ MAX_NAMED_BYTES_IN_SANDBOX = 40 * MEGABYTE  # There the copy has to fit in the s
 MAX_NEAR_ENTRIES = 1_000
 MAX_NEAR_BYTES = 20 * MEGABYTE
 MAX_BYTES_ABOVE = MEGABYTE // 10  # Of one file that lies above the entrant's root, and is unnamed.
+MAX_SEARCHED_ENTRIES = 10_000
+
+# Among an entrant's names, these say that it searches whole trees, and that it may go upwards.
+ALL_BELOW = "**"
+ABOVE = ".."
 
 _SLASH = re.compile(r"[/\\]")
 _BETWEEN_SHELL_WORDS = re.compile(r"[\s<>|;&=]+")
@@ -36,6 +43,7 @@ class Kind(Enum):
     FOLDER = auto()  # A real one, whose contents are in the layout too.
     FILE = auto()  # A real copy.
     LINK = auto()
+    MISSED = auto()  # A link to a folder that the entrant's search might have entered.
 
 
 Layout = dict[str, Kind]  # By the original's path. A folder comes before what is in it.
@@ -90,12 +98,21 @@ class Layouts:
         names = {*names, os.path.basename(source.path).casefold()}
         # A name such as "usr" or "tmp" is part of a full path, so the top of the disk is left out.
         starts = within + above[:-1]
-        named = plan.copy_named(starts, names, _Budget(MAX_NAMED_ENTRIES, named_bytes))
+        named_budget = _Budget(MAX_NAMED_ENTRIES, named_bytes)
+        named = plan.copy_named(starts, names, named_budget)
+        searched = []
+        if ALL_BELOW in names:
+            outer = above[:-1] if ABOVE in names else []
+            searched = within + named + outer[:1]
+            opened = plan.open_for_search(searched, outer[1:])
+            plan.copy_named(opened, names, named_budget)
         budget = _Budget(MAX_NEAR_ENTRIES, MAX_NEAR_BYTES)
         for folder in within + named:
             plan.copy_all_below(folder, budget)
         for folder in above[:-1]:
             plan.copy_small_files(folder, budget)
+        for folder in searched:
+            plan.copy_all_below(folder, budget)
         return plan.layout
 
 
@@ -129,6 +146,26 @@ class _Plan:
                     opened.append(entry.path)
                     waiting.append(entry.path)
         return opened
+
+    def open_for_search(self, likely: list[str], farther: list[str]) -> list[str]:
+        """Make the folders below these real, the nearest first. Returns all the real ones."""
+        budget = _Budget(MAX_SEARCHED_ENTRIES, 0)
+        real: dict[str, None] = {}
+        for top in likely + farther:
+            waiting = deque([top])
+            while waiting:
+                folder = waiting.popleft()
+                if folder in real:
+                    continue
+                real[folder] = None
+                for entry in self._entries_of(folder):
+                    if entry.is_folder and not _is_passed_over(entry.path):
+                        self._make_real(entry, budget)
+                        if self.layout[entry.path] is Kind.FOLDER:
+                            waiting.append(entry.path)
+                        elif top in likely:
+                            self.layout[entry.path] = Kind.MISSED
+        return list(real)
 
     def copy_all_below(self, top: str, budget: _Budget) -> None:
         """Go down one level at a time, and pass over such folders as .git and venv."""

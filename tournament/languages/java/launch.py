@@ -17,7 +17,7 @@ from tournament.languages.java.toolchain import OLDEST_VERSION, Jdk, find_jdk
 from tournament.languages.language import Setting
 from tournament.languages.process_player import own_files
 from tournament.processes.copies import place_in
-from tournament.processes.layouts import names_in
+from tournament.processes.layouts import ABOVE, ALL_BELOW, names_in
 from tournament.processes.pool import Pool
 from tournament.processes.runtime import Launch, Runtime
 from tournament.processes.sandbox import Mount
@@ -57,7 +57,13 @@ class JavaProgram:
 
     @property
     def file_names(self) -> frozenset[str]:
-        strings = [text for compiled in classes_of(self.bytecode) for text in compiled.strings()]
+        classes = classes_of(self.bytecode)
+        strings = [text for compiled in classes for text in compiled.strings()]
+        words = {word for compiled in classes for word in compiled.possible_class_names()}
+        if "java/nio/file/Files" in words and words & {"walk", "walkFileTree", "find"}:
+            strings.append(ALL_BELOW)
+        if words & {"getParent", "getParentFile"}:
+            strings.append(ABOVE)
         return names_in([*strings, *self.helpers])
 
     @contextmanager

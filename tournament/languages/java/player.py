@@ -78,7 +78,7 @@ class JavaPlayer(ProcessPlayer):
         seen.discarded = self.changed_files()
         present = [*self._helpers, *seen.discarded]
         about_files = about_its_files(self._loaded.reach, present, self.setting)
-        seen.warnings = [*self._loaded.warnings, *about_files]
+        seen.warnings = [*self._loaded.warnings, *about_files, *self.about_its_copy()]
         return seen
 
     def besides_rows(self, positions: Positions) -> bytes:

@@ -1,8 +1,9 @@
 """Tells from a file's text alone, before it runs, what it could do to other files."""
 
+import re
 from pathlib import Path
 
-from tournament.processes.layouts import names_in
+from tournament.processes.layouts import ABOVE, ALL_BELOW, names_in
 from tournament.submissions.reading import read_file
 from tournament.submissions.references import files_opened, references_in
 from tournament.submissions.sources import FileSource
@@ -19,6 +20,8 @@ _WAYS_OUT = {
     *("open", "eval", "exec", "breakpoint", "builtins", "os", "sys", "_os", "_sys"),
     *("__builtins__", "__globals__", "__import__", "__loader__", "__spec__", "__subclasses__"),
 }
+_SEARCHES = re.compile(r"\b(f?walk|rglob)\s*\(|\bfollow_symlinks\b")
+_GOES_UP = re.compile(r"\b(pardir|parents?|dirname)\b")
 
 
 def may_change_files(source: FileSource) -> bool:
@@ -34,8 +37,13 @@ def may_change_files(source: FileSource) -> bool:
 def file_names(source: FileSource) -> frozenset[str]:
     """What is named by its own strings, and by those of the modules beside it that it imports."""
     references = references_in(source.text)
-    strings = set(references.quoted)
+    texts = [source.text]
     for file in files_opened(references, Path(source.path).parent, ".py"):
         if file.suffix == ".py":
-            strings |= references_in(read_file(file, None).text).quoted
+            texts.append(read_file(file, None).text)
+    strings = {string for text in texts for string in references_in(text).quoted}
+    if any(map(_SEARCHES.search, texts)):
+        strings.add(ALL_BELOW)
+    if any(map(_GOES_UP.search, texts)):
+        strings.add(ABOVE)
     return names_in(strings)

@@ -64,6 +64,7 @@ class PythonPlayer(ProcessPlayer):
 
     def observe(self) -> Observations:
         seen = self._call(Observations, "observe")
+        seen.warnings += self.about_its_copy()
         seen.discarded = self.changed_files()
         seen.has_written |= bool(seen.discarded)  # Its process cannot see a shell or C code write.
         return seen
