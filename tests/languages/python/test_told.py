@@ -27,6 +27,11 @@ FILES = {
     "elsewhere.py": f"import os\nos.path.isfile('/Users/ann/pig/q.pkl')\n{HOLD_AT_25}",
     "cache.py": "import os\nif not os.path.exists('cache.txt'):\n"
     f"    open('cache.txt', 'w').close()\n{HOLD_AT_25}",
+    "no-helper.py": f"try:\n    import my_helper\nexcept ImportError:\n    pass\n{HOLD_AT_25}",
+    "lacks-both.py": "import importlib.util, os\nimportlib.util.find_spec('pig_net')\n"
+    f"os.path.exists('net.pt')\n{HOLD_AT_25}",
+    "other-name.py": "try:\n    import pig_json as json\nexcept ImportError:\n    import json\n"
+    f"try:\n    import winreg, google.colab\nexcept ImportError:\n    import copy\n{HOLD_AT_25}",
     "limit.txt": "25",
     "searches.py": "import os\npaths = [p for p in ['pig/limit.txt', 'limit.txt'] if os.path.exists(p)]\n"
     "LIMIT = int(open(paths[0]).read())\ndef should_roll(turn_total): return turn_total < LIMIT",
@@ -91,6 +96,9 @@ def told(run, name):
         ("globs", 51.17, ["did not find models (line 2)"]),
         ("library", 51.17, ["did not find my.ini (line 2)"]),
         ("elsewhere", 51.17, ["did not find /Users/ann/pig/q.pkl (line 2)"]),
+        ("no-helper", 51.17, ["could not import my_helper (line 2), and plays without that code"]),
+        ("lacks-both", 51.17, ["did not find net.pt (line 3)", "import pig_net (line 2)"]),
+        ("other-name", 51.17, []),
         ("cache", 51.17, []),
         ("searches", 51.17, []),
         ("named", 51.17, []),

@@ -21,7 +21,7 @@ from tournament.submissions.sources import FileSource
 
 MAX_WARNINGS = 20
 
-_ONLY_IN_NOTEBOOKS = ("google.colab", "IPython", "ipywidgets", "ipykernel")
+ONLY_IN_NOTEBOOKS = ("google.colab", "IPython", "ipywidgets", "ipykernel")
 
 
 def comes_from_a_notebook(source: FileSource) -> bool:
@@ -92,9 +92,9 @@ class Notebook:
             return isinstance(statement, ast.Expr | ast.Assign) and error.name in self._unavailable
         match statement:
             case ast.Import([alias]):
-                return alias.name.startswith(_ONLY_IN_NOTEBOOKS)
+                return alias.name.startswith(ONLY_IN_NOTEBOOKS)
             case ast.ImportFrom(module, [alias, *_]):
-                return f"{module}.{alias.name}".startswith(_ONLY_IN_NOTEBOOKS)
+                return f"{module}.{alias.name}".startswith(ONLY_IN_NOTEBOOKS)
         return False
 
     def _can_go_on_from(self, line: int) -> bool:

@@ -7,13 +7,14 @@ from types import ModuleType
 from tournament.languages.guesswork import never_set
 from tournament.languages.python.assumptions import arguments
 from tournament.languages.python.assumptions.candidates import passed_over
+from tournament.languages.python.assumptions.imports import FailedImports
 from tournament.languages.python.assumptions.lookups import Lookups
 from tournament.languages.python.assumptions.outline import Outline
 from tournament.languages.python.assumptions.played import Played
 from tournament.languages.python.assumptions.variables import unchanged_variables
 from tournament.languages.python.contract import Contract
 from tournament.languages.python.loading import STRATEGY_HOOKS
-from tournament.languages.python.messages.loading import DidNotFind
+from tournament.languages.python.messages.loading import CouldNotImport, DidNotFind
 from tournament.languages.python.modules import Modules
 from tournament.messages.message import Message
 from tournament.submissions.sources import Source
@@ -31,6 +32,7 @@ class Assumptions:
         self._modules = modules
         self._texts = texts
         self._lookups = Lookups(modules, texts)
+        self._imports = FailedImports(modules, texts)
         self._outline: Outline | None = None
         self._name = ""
         self._parameters: set[str] = set()
@@ -45,9 +47,12 @@ class Assumptions:
     def warnings(self, contract: Contract) -> list[Message]:
         if self._in_code is None:
             self._in_code = self._read_code(contract)
-        if missing := self._lookups.missing():
-            return [*self._in_code, DidNotFind(missing, self._source.file or "")]
-        return self._in_code
+        warnings = list(self._in_code)
+        if files := self._lookups.missing():
+            warnings.append(DidNotFind(files, self._source.file or ""))
+        if modules := self._imports.missing():
+            warnings.append(CouldNotImport(modules))
+        return warnings
 
     def played(self, contract: Contract) -> Played:
         """The strategy, as the outline of its files has it."""

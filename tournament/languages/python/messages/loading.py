@@ -1,6 +1,6 @@
 """What may go wrong in finding the strategies in a Python file."""
 
-from tournament.messages.assumed import LacksFiles, some_mentions
+from tournament.messages.assumed import LacksFiles, Mention, some_mentions
 from tournament.messages.message import Message
 from tournament.messages.places import Place
 from tournament.pig.arguments import FUNCTION_NAME
@@ -49,6 +49,17 @@ class DidNotFind(LacksFiles):
         return (
             f"did not find {some_mentions(self.files, 'or')}, and plays without that data. "
             f"{self.where_it_looks()}"
+        )
+
+
+class CouldNotImport(Message):
+    kind = "lacks code"
+    modules: tuple[Mention, ...]
+
+    def text(self) -> str:
+        return (
+            f"could not import {some_mentions(self.modules, 'or')}, and plays without that code. "
+            "A helper belongs in the strategy's own folder, and a package has to be installed."
         )
 
 
