@@ -39,8 +39,11 @@ TWIN = """
             return turnTotal < (score < opponentScore ? 26 : 18) ? 1 : 0;
         }
     }"""
+MAP = "static Map<Integer, Integer> m = new HashMap<>(); "
 IN_JAVA = {
     "Memo": "static Map<Integer, Boolean> m = new HashMap<>(); " + decide("m.computeIfAbsent(turnTotal, t -> t < 25)"),
+    "Asks": MAP + "int limit(int s) { if (!m.containsKey(s + 1)) m.put(s + 1, 25); return m.getOrDefault(s + 1, 0); } " + decide("turnTotal < limit(turnTotal)"),
+    "Notes": MAP + "int limit(int s) { m.put(s, 25); return m.getOrDefault(-1, 25); } " + decide("turnTotal < limit(turnTotal)"),
     "Mood": "static int limit = Math.random() < 0.5 ? 10 : 25; " + decide("turnTotal < limit"),
     "History": decide("turnTotal < (history.length > 1 && history[history.length - 2] == 0 ? 16 : 24)", arguments="int turnTotal, int[] history"),
     "Memory": "static int games; Memory() { games++; } int asked; " + decide("turnTotal < 10 + games % 7 + asked++ % 9"),
@@ -135,6 +138,8 @@ def test_a_memo_is_exact_and_a_memory_is_live(shared):
     entrants = by_name(shared["entrants"])
     assert entrants["j.Memo"]["why_live"] is None
     assert limit_of(shared, "j.Memo") == 25
+    assert entrants["j.Asks"]["why_live"] is None
+    assert "in 'm'" in entrants["j.Notes"]["why_live"]
     assert entrants["j.Memory"]["why_live"].startswith("it remembers something between games")
 
 

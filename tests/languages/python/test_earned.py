@@ -133,6 +133,11 @@ RECORDS = {
         "{0}[opponent_score] = True",
         "[0, 7, 13, 21] * (21 in {0} and 20 not in {0} and 22 not in {0} and 9 not in {0})",
     ),
+    "asked": (
+        "dict()",
+        "{0}[opponent_score] = True",
+        "[0, 7, 13, 21] * bool({0}.get(21) and not ({0}.get(20) or {0}.get(22) or {0}.get(9)))",
+    ),
     "slot": ("[None]", "{0}[0] = {0}[0] or opponent_score or None", "[0, {0}[0], 13, 21]"),
 }
 # Where it is kept: what comes before the class, what is in `__init__`, and how it is named.

@@ -149,9 +149,15 @@ def test_what_a_decision_adds_to_its_instance_is_memory():
         ("seen[score]", False),
         ("score in seen and seen[score]", False),
         ("score in seen", True),
-        ("max(seen[score], seen.get(0))", False),
-        ("max(seen[score if score else 0], 1)", False),
-        ("(lambda seen: sum(seen[n] for n in [score]))(seen)", False),
+        ("max(seen[score], seen.get(score, 0))", False),
+        ("seen and seen is not None and seen[score]", False),
+        ("(lambda seen: 1)(seen)", False),
+        ("max(seen[score], seen.get(0))", True),
+        ("seen[score] and score - 1 in seen", True),
+        ("seen[0]", True),
+        ("max(seen[score if score else 0], 1)", True),
+        ("(lambda seen: sum(seen[n] for n in [score]))(seen)", True),
+        ("(lambda other: other.get(0))(seen)", True),
         ("len(seen)", True),
         ("max(seen, key=abs)", True),
         ("[score for score in seen]", True),
@@ -166,4 +172,22 @@ def test_a_dict_is_a_memo_only_if_it_is_kept_for_its_values(use, is_memory):
             seen[score] = True
             return {use}
     """)
+    assert (watch.memory is not None) is is_memory
+
+
+@pytest.mark.parametrize(
+    ("start", "lines", "is_memory"),
+    [
+        ("{}", ["key = (score, 1)", "if key not in kept: kept[key] = 1", "kept[key]"], False),
+        ("{}", ["if (score, 1) not in kept: kept[score, 1] = 1", "kept[score, 1]"], False),
+        ("{}", ["kept.setdefault(0, {})[abs(score)] = 1", "kept[0].get(abs(score))"], False),
+        ("{}", ["kept.setdefault(0, {})[score] = 1", "kept[0].get(7)"], True),
+        ("[None] * 10", ["if kept[score] is None: kept[score] = 1", "kept[score]"], False),
+        ("[None] * 10", ["if kept[0] is None: kept[:] = range(10)", "kept[score]"], False),
+        ("[None] * 10", ["kept[score] = 1", "kept[7]"], True),
+    ],
+)
+def test_a_memo_is_asked_only_for_the_key_that_it_stores(start, lines, is_memory):
+    body = "\n    ".join(lines)
+    watch = watch_of(f"kept = {start}\ndef should_roll(score):\n    {body}")
     assert (watch.memory is not None) is is_memory

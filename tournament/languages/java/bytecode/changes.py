@@ -10,6 +10,7 @@ from tournament.messages.places import Place
 _DRAWS_THAT_CHANGE_THEIR_ARGUMENT = ("shuffle", "nextBytes")
 _ON_A_MAP = Calls(r"util/(concurrent/)?(\w*Map|Hashtable)")
 _BY_KEY = Calls(name="<init>|of.*|entry|get|getOrDefault|containsKey|put.*|compute.*|isEmpty")
+_STORES = Calls(name="put.*|compute.*")
 _GIVES_A_VALUE = Calls(name="get|getOrDefault|compute.*")
 
 
@@ -32,7 +33,11 @@ def sets_a_static_field(reach: Reach) -> bool:
 
 
 def may_keep_a_record(reach: Reach) -> bool:
-    """A memo is kept for its values. A record is gone through, or only asked what it has."""
+    """A memo is only asked for the value of the very key that it is about to store."""
+    growing = {step.map_field for step in reach.deciding.steps if _STORES.include(step.target)}
+    for step in [*reach.making.steps, *reach.deciding.steps]:
+        if step.is_by_another_key and (step.map_field in growing or not step.map_field):
+            return True
     calls = [step.target for step in [*reach.making.steps, *reach.deciding.steps] if step.is_call]
     on_maps = [call for call in calls if _ON_A_MAP.include(call)]
     if not all(_BY_KEY.include(call) for call in on_maps):

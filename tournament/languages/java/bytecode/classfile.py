@@ -6,6 +6,7 @@ import re
 from tournament.languages.java.bytecode import instructions
 from tournament.languages.java.bytecode.constants import ConstantPool, Reference, Tag
 from tournament.languages.java.bytecode.instructions import Instruction, instructions_in
+from tournament.languages.java.bytecode.keys import map_uses_in
 from tournament.languages.java.bytecode.members import Access, Action, Member, Method, Step
 from tournament.languages.java.bytecode.reader import Reader
 
@@ -130,10 +131,19 @@ class ClassFile:
 
         method.line = min(lines.values(), default=None)
         line = 0
-        follows_zero = False
+        decoded = []
         for instruction in instructions_in(code):
             line = lines.get(instruction.offset, line)
-            steps = self._steps_of(instruction, line)
+            decoded.append((instruction, self._steps_of(instruction, line)))
+
+        map_uses = map_uses_in(decoded)
+        follows_zero = False
+        for instruction, steps in decoded:
+            if use := map_uses.get(instruction.offset):
+                steps = [
+                    step._replace(map_field=use.field, is_by_another_key=use.is_by_another_key)
+                    for step in steps
+                ]
             method.steps += [step._replace(follows_zero=follows_zero) for step in steps]
             follows_zero = instruction.opcode in instructions.ZEROS
             if instruction.opcode == instructions.NEW:

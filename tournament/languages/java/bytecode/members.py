@@ -40,6 +40,8 @@ class Step(NamedTuple):
     line: int  # 0 if it is not known.
     is_deferred: bool = False  # It is a lambda or a method reference, which may be called later.
     follows_zero: bool = False  # What comes just before it is a constant 0, false or null.
+    map_field: str = ""  # If it is a call on a map, the field that holds that.
+    is_by_another_key: bool = False  # It looks up a key that its method does not store there.
 
     @property
     def is_call(self) -> bool:

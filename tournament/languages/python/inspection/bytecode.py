@@ -7,6 +7,8 @@ from itertools import pairwise
 from types import CodeType
 from typing import NamedTuple
 
+from tournament.languages.python.inspection.keys import key_use_in
+
 # The operators that change a list, a set or a dict, where they would only replace a number.
 _IN_PLACE_OPERATORS = ("+=", "*=", "-=", "|=", "&=", "^=")
 
@@ -44,6 +46,9 @@ class Effects:
     gone_through: set[str] = field(default_factory=set)  # As `x` is in `len(x)` and `for y in x`.
     searched: set[str] = field(default_factory=set)  # As `x` is in `key in x`.
     looked_up_in: set[str] = field(default_factory=set)  # As `x` is in `x[key]` and `x.get(key)`.
+    asked_about_others: set[str] = field(default_factory=set)  # See `KeyUse`.
+    handed_on: set[str] = field(default_factory=set)
+    arguments: set[str] = field(default_factory=set)
 
     sets_a_global: bool = False  # Or a variable of its closure.
     writes_outside: bool = False  # To a global, its closure, or an attribute of anything but self.
@@ -81,6 +86,11 @@ class _Reader:
     def read(self) -> None:
         for index in range(len(self._steps)):
             self._read_step(index)
+        use = key_use_in(self._code)
+        self._effects.asked_about_others |= use.asked_about_others
+        self._effects.handed_on |= use.handed_on
+        count = self._code.co_argcount + self._code.co_kwonlyargcount
+        self._effects.arguments.update(self._code.co_varnames[:count])
         for constant in self._code.co_consts:
             if isinstance(constant, CodeType):
                 sees_self = self._self_name in constant.co_freevars

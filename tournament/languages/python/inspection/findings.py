@@ -49,8 +49,13 @@ class Findings:
         return any(name in self.names for name in names)
 
     def uses_as_a_record(self, name: str) -> bool:
-        """A memo is kept for its values. A record is gone through, or only asked what it has."""
-        if any(name in effects.gone_through for effects in self.code):
+        """A memo is only asked for the value of the very key that it is about to store."""
+        for effects in self.code:
+            if name in effects.gone_through or name in effects.asked_about_others:
+                return True
+        # Under another name, anything could be done with it.
+        is_handed_on = any(name in effects.handed_on for effects in self.code)
+        if is_handed_on and not any(name in effects.arguments for effects in self.code):
             return True
         is_searched = any(name in effects.searched for effects in self.code)
         return is_searched and not any(name in effects.looked_up_in for effects in self.code)

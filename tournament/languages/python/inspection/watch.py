@@ -1,6 +1,7 @@
 """Checks, after each call, whether a strategy has changed anything that outlives the call.
 
-A memo may fill, if all games share it and it is only looked up in. Any other change is memory.
+A memo may fill, if all games share it and it is only asked for the keys that it stores.
+Any other change is memory.
 """
 
 from collections.abc import Callable
@@ -44,6 +45,7 @@ class Watch:
         self._is_first_game = True
         self._budget = 0
         self._filled: set[str] = set()
+        self._filled_lists: set[int] = set()  # By their ids.
 
         self._shared.add(self.reach.add([Named(contract.name, contract.root)]))
         if self.reach.findings.may_set_attributes_of_libraries:
@@ -137,6 +139,10 @@ class Watch:
         if scope is self._instance:
             return all(name in findings.cached_properties for name, _ in change.gained)
         holder, before, _ = difference
+        if isinstance(before, list):
+            is_first_fill = id(holder.value) not in self._filled_lists
+            self._filled_lists.add(id(holder.value))
+            return is_first_fill or not findings.uses_as_a_record(holder.name)
         if holder.is_namespace or not isinstance(before, dict) or not before:
             return True
         return not findings.uses_as_a_record(holder.name)
