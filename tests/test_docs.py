@@ -158,4 +158,4 @@ def test_imports_go_one_way(path):
 def test_starting_up_loads_nothing_heavy(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert module in loaded and not {"numpy", "numba", "pandas", "joblib"} & set(loaded)
+    assert module in loaded and not {"numpy", "numba", "pandas", "joblib", "psutil"} & set(loaded)

@@ -26,7 +26,7 @@ from tournament.processes.mirrors import Mirrors
 from tournament.processes.pool import Pool
 from tournament.processes.protocol import Packet
 from tournament.processes.replies import tamed
-from tournament.processes.sandbox import Mount
+from tournament.processes.runtime import Mount
 from tournament.processes.watchdog import Pace
 from tournament.submissions.sources import FileSource, valid_text
 

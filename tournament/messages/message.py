@@ -20,7 +20,8 @@ class Message:
     kind: str = ""
 
     def __init_subclass__(cls) -> None:
-        # Methods are inherited, not generated, since that would slow the start of every process.
+        # Generating methods and docstrings for so many classes would slow every process's start.
+        cls.__doc__ = cls.__doc__ or cls.__name__
         dataclass(cls, eq=False, repr=False)
         _types[_name_of(cls)] = cls
 

@@ -17,8 +17,8 @@ from tournament.processes.layouts import Layouts
 from tournament.processes.limits import Limits
 from tournament.processes.line import Line
 from tournament.processes.process import Process
-from tournament.processes.runtime import Launch
-from tournament.processes.sandbox import Mount, Sandbox
+from tournament.processes.runtime import Launch, Mount
+from tournament.processes.sandbox import Sandbox
 from tournament.processes.scratch import Scratch, clear_abandoned
 from tournament.support.console import log
 from tournament.support.errors import TournamentError

@@ -4,9 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from tournament.processes.commands import Command
-from tournament.processes.sandbox import Mount
 
 Frame = tuple[str, int | None]  # A file, and a line in it.
+
+
+class Mount(NamedTuple):
+    """A file or a folder that the sandbox shows."""
+
+    real: str
+    seen_as: str = ""  # If this is set, it stands in for another folder.
+    is_writable: bool = False
 
 
 class CrashLog(NamedTuple):

@@ -10,11 +10,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import psutil
 
 from tournament.processes.commands import PACKAGE, Command
+from tournament.processes.runtime import Mount
 from tournament.support.errors import TournamentError, flag
 
 SCRATCH = "/tmp"  # The one folder in which an entrant can write. It is in memory, and its own.
@@ -44,14 +45,6 @@ _ENVIRONMENT = {
     "USER": _USER,
     "LOGNAME": _USER,
 }
-
-
-class Mount(NamedTuple):
-    """A file or a folder that the sandbox shows."""
-
-    real: str
-    seen_as: str = ""  # If this is set, it stands in for another folder.
-    is_writable: bool = False
 
 
 class Sandbox:

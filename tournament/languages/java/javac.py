@@ -13,7 +13,7 @@ from tournament.languages.java.messages import CompilingTimedOut
 from tournament.languages.java.toolchain import Jdk
 from tournament.messages.faults import Fault
 from tournament.processes.pool import Pool
-from tournament.processes.sandbox import Mount
+from tournament.processes.runtime import Mount
 
 MAX_SECONDS = 120
 

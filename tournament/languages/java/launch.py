@@ -19,8 +19,7 @@ from tournament.languages.process_player import own_files
 from tournament.processes.copies import place_in
 from tournament.processes.layouts import ABOVE, ALL_BELOW, names_in
 from tournament.processes.pool import Pool
-from tournament.processes.runtime import Launch, Runtime
-from tournament.processes.sandbox import Mount
+from tournament.processes.runtime import Launch, Mount, Runtime
 from tournament.submissions.sources import FileSource
 from tournament.support.errors import TournamentError
 

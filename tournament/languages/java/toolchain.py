@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tournament.processes.commands import Command
-from tournament.processes.sandbox import Mount
+from tournament.processes.runtime import Mount
 
 OLDEST_VERSION = 17
 ASKING_SECONDS = 60

@@ -10,8 +10,7 @@ from tournament.languages.process_player import own_files
 from tournament.languages.python.crash_log import read_crash_log
 from tournament.processes.commands import PACKAGE, Command
 from tournament.processes.pool import Pool
-from tournament.processes.runtime import Launch, Runtime
-from tournament.processes.sandbox import Mount
+from tournament.processes.runtime import Launch, Mount, Runtime
 from tournament.submissions.sources import PackageSource, Source
 
 RUNTIME = Runtime(
