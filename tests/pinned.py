@@ -53,7 +53,7 @@ def cost_by_situation(mistakes):
 def without_new_keys(found, expected):
     """`found`, less the keys that `expected` lacks, and with rounding errors evened out."""
     if isinstance(found, dict) and isinstance(expected, dict):
-        if "mistakes" in found:
+        if isinstance(expected.get("mistakes"), dict):  # As `expected_run` gives them.
             found = found | {"mistakes": cost_by_situation(found["mistakes"])}
         shared = [key for key in found if key in expected]
         return {key: without_new_keys(found[key], expected[key]) for key in shared}
