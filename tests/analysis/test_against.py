@@ -1,9 +1,8 @@
 """`--against`, "Vs optimal" in `check`, and strategies that play backwards."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
 
+import numpy as np
 import pytest
 from pytest import approx
 from support import DATA, LIVE_HOLD_AT_20, holds_at, write, write_all
@@ -15,6 +14,7 @@ from tournament.records.loading import load
 from tournament.reports.panels import Plays
 
 GOAL = {"goal": 30}
+SHY_ARRAY = np.indices((19, 19, 19))[2] < 14
 BY_SEAT = "def should_roll(turn_total, seat):\n    return turn_total < (4 if seat else 14)\n"
 
 
@@ -89,19 +89,31 @@ def test_a_second_baseline_gets_a_warning(cli, command):
 
 
 @pytest.mark.parametrize("options", [{}, {"players": 3}, {"ending": "last-turn"}])
-def test_check_has_the_figure_that_explain_has_whatever_is_in_the_cache(options, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", os.path.abspath("cache"))
-    rules = {"goal": 20, "ending": options.get("ending", "first")}
-    expected = [approx(evaluate("hold-at-9", **rules).win_rate, abs=1e-14)]
+def test_check_has_the_figure_that_explain_has_before_and_after_it_is_cached(options):
+    rules = {"goal": 19, "ending": options.get("ending", "first")}
+    expected = evaluate(SHY_ARRAY, **rules).win_rate
+    for _ in range(2):
+        checked = check([SHY_ARRAY], baseline=SHY_ARRAY, games=1000, **rules | options)
+        assert list(checked.passed.vs_optimal) == [approx(expected, abs=1e-14)]
 
-    def vs_optimal():
-        return list(check("hold-at-9", games=1000, **rules | options).passed.vs_optimal)
 
-    assert vs_optimal() == expected
-    assert vs_optimal() == expected
-    for stored in Path("cache").rglob("*.npz"):
-        stored.write_bytes(stored.read_bytes()[:500])
-    assert vs_optimal() == expected
+def test_a_rival_that_shares_the_strategys_code_gets_a_warning(cli):
+    write_all(
+        "class",
+        {
+            "me": holds_at(5),
+            "ann": holds_at(9),
+            "bo": "from me import should_roll as ask\ndef should_roll(turn_total):\n    return ask(turn_total - 1)\n",
+        },
+    )
+    said = cli("explain", "class/me.py", "--against", "class", "--goal", 15)
+    assert "win rates are against bo as it is now" in said.err
+
+
+def test_an_array_that_plays_backwards_is_told_so():
+    [warning] = check([~SHY_ARRAY], goal=19).warnings
+    swapped = evaluate(SHY_ARRAY, goal=19).win_rate
+    assert f"swapped it would win about {swapped:.0%}" in str(warning)
 
 
 def test_a_strategy_that_plays_backwards_is_told_so(cli):

@@ -152,7 +152,9 @@ def assert_promises_are_kept(file, code, settings="", against=None, **options):
         pytest.param(holds_at(8), {"auto_roll": False}, "turn_total == 0", id="no auto-roll"),
         pytest.param(holds_at(8), {"auto_hold": False}, "turn_total >= 40", id="no auto-hold"),
         pytest.param(SHY, {"ending": "last-turn", "goal": 25}, "<= opponent_score", id="last turn"),
-        pytest.param(SHY, {"ending": "equal-turns", "goal": 25}, "house rules", id="equal turns"),
+        pytest.param(
+            SHY, {"ending": "equal-turns", "goal": 25}, "The tip starts at", id="equal turns"
+        ),
         pytest.param(SHY, {"variant": "two-dice"}, "Try this first", id="two dice"),
         pytest.param(SHY, {"against": ["hold-at-5", "race-aware"]}, "a field of 2", id="a field"),
         pytest.param(
@@ -254,10 +256,16 @@ def test_a_live_function_still_hears_of_the_turns_that_tips_play():
     assert real == approx(tips.win_rate.iloc[-1], abs=tips.margin.iloc[-1])
 
 
-def test_a_notebook_is_told_the_cell():
-    cells = [{"cell_type": "code", "source": code} for code in ("%matplotlib inline", holds_at(8))]
+def test_a_notebook_that_calls_its_function_gets_all_its_tips_and_is_told_the_cell():
+    sources = ("%matplotlib inline", holds_at(8), "print(should_roll(3))")
+    cells = [{"cell_type": "code", "source": code} for code in sources]
     write("bot.ipynb", repr({"cells": cells}).replace("'", '"'))
-    assert "above cell 2, line 2:" in prose(explain("bot.ipynb", **GOAL))
+    explained = explain("bot.ipynb", **GOAL)
+    as_an_array = explain(np.indices((40, 40, 40))[2] < 8, **GOAL)
+    assert explained.tips.equals(as_an_array.tips)
+    said = prose(explained)
+    assert "above cell 2, line 2:" in said
+    assert "and wherever your own code calls should_roll:" in said
 
 
 def test_a_language_without_an_editor_gets_tips_in_words(monkeypatch):

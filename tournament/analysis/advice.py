@@ -25,7 +25,7 @@ class Tip(NamedTuple):
     reason: str
     new_arguments: list[str]  # Those that the function must gain for it.
     heading: str  # The line that then declares its arguments, if that changes and is known.
-    brings_fixed_lines: bool
+    own_start: str  # If the code begins with lines for the house rules, the first line after those.
 
     def row(self) -> dict[str, object]:
         """Return it as the JSON has it. Only a win rate that was measured has a margin."""
@@ -43,9 +43,10 @@ class Advice:
     """Up to three tips, where they go, and whatever stood in the way of more."""
 
     before: WinRate
-    function: str  # These three are as an Editor has them.
+    function: str  # These four are as an Editor has them.
     spot: str
     indent: str
+    is_called: bool
     source: Source
     tips: Sequence[Tip] = ()
     lacking: Sequence[str] = ()  # Values that any tip would need, and that it cannot have.
@@ -79,12 +80,14 @@ class Advice:
         if tip.new_arguments:
             them = "those" if len(tip.new_arguments) > 1 else "that"
             needs = f"It needs {listed(tip.new_arguments)}, so add {them} to the arguments too"
+            if self.is_called:
+                needs += f", and wherever your own code calls {self.function}"
             heading = [tip.heading] if tip.heading else []
             passages.append(Passage(f"{needs}:" if heading else f"{needs}.", heading))
         return passages
 
     def _where(self, number: int) -> str:
-        if number and self.tips[0].brings_fixed_lines:
+        if number and self.tips[0].own_start:
             return "Add it just above the last tip, and below the lines for the house rules"
         if number:
             return "Add it just above the last tip"
@@ -102,8 +105,11 @@ class Advice:
 
     def _why(self, tip: Tip) -> str:
         sentences = []
-        if tip.brings_fixed_lines:
-            sentences.append("Only the last part is the tip: the rest is for the house rules.")
+        if tip.own_start:
+            sentences.append(
+                f"The tip starts at `{tip.own_start}`, and the lines above it are for the house "
+                "rules."
+            )
         sentences.append(tip.reason)
         if tip.condition == "True":
             sentences.append("The code below it will no longer run.")

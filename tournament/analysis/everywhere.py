@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tournament.engine.arrays import player_of
 from tournament.engine.lines import answers_of, fixed_lines, values_in
 from tournament.engine.ndarrays import Floats
 from tournament.engine.player import Player, Positions, RememberingPlayer
@@ -21,6 +22,7 @@ from tournament.pig.questions import OPPONENT_SCORE, SCORE
 from tournament.pig.rules import Rules, has_ceiling, opponent_limit, possible_totals
 from tournament.processes.pool import Pool
 from tournament.processes.watchdog import Pace
+from tournament.submissions.sources import ArraySource
 
 
 class Start(NamedTuple):
@@ -30,10 +32,9 @@ class Start(NamedTuple):
     gaps_because: str = ""  # Set if they cover only the scores that it comes to by itself.
 
 
-def start_of(verdict: Verdict, array: Player | None, options: Options, pool: Pool) -> Start:
-    """A live strategy is stood for by its shadow, and an array answers for itself."""
+def start_of(verdict: Verdict, options: Options, pool: Pool) -> Start:
     rules = options.rules
-    stand_in = verdict.live.shadow.player if verdict.live else array
+    stand_in = _stand_in_for(verdict, rules)
 
     def written_down(everywhere: bool) -> Decisions:
         if stand_in and not fixed_lines(rules):
@@ -54,6 +55,14 @@ def start_of(verdict: Verdict, array: Player | None, options: Options, pool: Poo
         return Start(written_down(everywhere=False), why)
     except (Fault, TooLarge):
         return Start(None, why)
+
+
+def _stand_in_for(verdict: Verdict, rules: Rules) -> Player | None:
+    """A live strategy is stood for by its shadow, and an array answers for itself."""
+    if verdict.live:
+        return verdict.live.shadow.player
+    source = verdict.entrant.source
+    return player_of(source.policy, rules) if isinstance(source, ArraySource) else None
 
 
 @contextmanager

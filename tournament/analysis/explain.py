@@ -9,16 +9,14 @@ from typing import TYPE_CHECKING, Unpack
 
 from tournament.analysis.advice import Advice
 from tournament.analysis.explanation import Explanation, explanation_of
-from tournament.analysis.field import Field, field_of, only_optimal_play
+from tournament.analysis.field import Field, field_of, only_optimal_play, sharing_code_with
 from tournament.analysis.lookup import keeping_sandbox, look_up
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.analysis.swapping import notice_if_better_swapped
 from tournament.analysis.tips import advise
-from tournament.engine.arrays import player_of
 from tournament.engine.mistakes import Mistake, cost_text, worth_a_sentence
 from tournament.engine.optimal import best_response, solve
 from tournament.engine.turns import always_gains
-from tournament.entrants.arrays import as_strategy, is_array
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.examine import examine, optimal_play, required
 from tournament.entrants.notices import Rejection
@@ -31,7 +29,7 @@ from tournament.runs.against import WinRate
 from tournament.runs.latest_names import recall_in
 from tournament.support.console import log
 from tournament.support.errors import TournamentError
-from tournament.support.text import counted
+from tournament.support.text import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -172,8 +170,14 @@ def explain_entrant(
         vs_optimal = _against_optimal(verdict, options, pool)
         found = _against_one_rival(verdict, field, options, pool) if rivals else vs_optimal
         before = _win_rate(verdict, field, found, options, pool)
-        array = player_of(as_strategy(typed).should_roll, rules) if is_array(typed) else None
-        advice = advise(verdict, before, field, options, pool, array)
+        advice = advise(verdict, before, field, options, pool)
+    if advice.tips and (sharing := sharing_code_with(entrant, field)):
+        log.warning(
+            "the tips' win rates are against %s as it is now. Editing %s may change that rival "
+            "too, so keep a copy to play against.",
+            listed(sharing),
+            entrant.source.file,
+        )
     seed = options.seed if any(side.live for side in [verdict, *field.rivals]) else None
     names = [rival.name for rival in field.rivals]
     return Explained(verdict.name, rules, seed, vs_optimal, names, field.name, found, advice)

@@ -57,6 +57,14 @@ def field_of(typed: Sequence[object], own: Entrant, options: Options, pool: Pool
     return Field(rivals, rivals[0].name if len(rivals) == 1 else f"a field of {len(rivals):,}")
 
 
+def sharing_code_with(own: Entrant, field: Field) -> list[str]:
+    """Name the rivals that are in the strategy's file or use it, so that an edit may alter them."""
+    if own.source.file is None:
+        return []
+    path = own.source.path
+    return [each.name for each in field.rivals if path in [each.entrant.source.path, *each.helpers]]
+
+
 def _is_the_file_of(own: Entrant, entrant: Entrant) -> bool:
     """Editing the strategy would change that rival too, and with it any promised win rate."""
     is_same = (entrant.source.path, entrant.strategy) == (own.source.path, own.strategy)

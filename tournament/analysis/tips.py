@@ -14,7 +14,6 @@ from tournament.analysis.everywhere import start_of
 from tournament.analysis.field import Field
 from tournament.engine.lines import VALUES, Line, fixed_lines, holding_at, values_in
 from tournament.engine.margins import INDEPENDENT
-from tournament.engine.player import Player
 from tournament.engine.tabulated import Tabulated
 from tournament.engine.tip_search import Found, TipSearch
 from tournament.engine.turns import TurnTable
@@ -31,7 +30,7 @@ from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
 from tournament.processes.pool import Pool
 from tournament.runs.against import WinRate
-from tournament.submissions.sources import FileSource, sha256_of
+from tournament.submissions.sources import FileSource, with_lines_added
 from tournament.support.seeds import derive_seed
 
 MAX_TIPS = 3
@@ -39,24 +38,15 @@ UNDONE = "it does not gain what it should. Does other code call it, or change it
 LIVE_MARGIN = 0.2  # In points. The usual margin would hide what most tips gain.
 
 
-def advise(
-    verdict: Verdict,
-    before: WinRate,
-    field: Field,
-    options: Options,
-    pool: Pool,
-    array: Player | None = None,
-) -> Advice:
-    """Find tips for a strategy whose win rate against the field is `before`.
-
-    If it is an array, then that answers for it.
-    """
+def advise(verdict: Verdict, before: WinRate, field: Field, options: Options, pool: Pool) -> Advice:
+    """Find tips for a strategy whose win rate against the field is `before`."""
     editor = _editor_for(verdict.entrant, options)
-    nothing = Advice(before, editor.function, editor.spot, editor.indent, verdict.entrant.source)
+    source = verdict.entrant.source
+    nothing = Advice(before, editor.function, editor.spot, editor.indent, editor.is_called, source)
     needed = values_in(fixed_lines(options.rules))
     if lacking := [value for value in needed if value not in {**editor.names, **editor.new_names}]:
         return replace(nothing, lacking=lacking)
-    decisions, gaps_because = start_of(verdict, array, options, pool)
+    decisions, gaps_because = start_of(verdict, options, pool)
     nothing = replace(nothing, gaps_because=gaps_because)
     if not decisions:
         return nothing
@@ -155,8 +145,8 @@ class _Trial:
         if not self.editor.spot:
             return with_lines(entrant, lines)
         assert isinstance(entrant.source, FileSource)
-        text = self._pasted(lines).text
-        source = replace(entrant.source, text=text, sha256=sha256_of(text.encode(errors="replace")))
+        pasted = self._pasted(lines)
+        source = with_lines_added(entrant.source, pasted.text, below=pasted.top)
         offered = Loader(self.options, self.pool).load(source, entrant.family)
         for copy in offered:
             if copy.strategy == entrant.strategy or isinstance(copy.offer, Fault):
@@ -188,7 +178,7 @@ class _Trial:
             reason=reason_for(found),
             new_arguments=[self.editor.new_names[value] for value in added],
             heading=self._pasted([*fixed, *lines]).heading if shows_heading else "",
-            brings_fixed_lines=bool(fixed) and not earlier,
+            own_start=self._code([new])[0] if fixed and not earlier else "",
         )
 
 

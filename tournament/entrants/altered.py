@@ -10,14 +10,17 @@ import numpy as np
 from tournament.engine.lines import Line, answers_of, values_in
 from tournament.engine.ndarrays import Booleans, Floats
 from tournament.engine.player import Positions
+from tournament.entrants.arrays import array_entrant
 from tournament.entrants.entrant import Entrant
 from tournament.languages.language import Player, Wanted
 from tournament.languages.observations import Observations, Offer, Proof
 from tournament.languages.players import ANY_PACE
 from tournament.options.options import Options
 from tournament.pig.questions import COIN, GAME, NEW_TURNS
+from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.processes.watchdog import Pace
+from tournament.submissions.sources import ArraySource
 
 
 def with_lines(entrant: Entrant, lines: Sequence[Line]) -> Entrant:
@@ -28,8 +31,11 @@ def with_lines(entrant: Entrant, lines: Sequence[Line]) -> Entrant:
     return _Altered(**vars(asking_for_more), alter=lambda player: _BelowLines(player, lines))
 
 
-def swapped(entrant: Entrant) -> Entrant:
+def swapped(entrant: Entrant, rules: Rules) -> Entrant:
     """Return an entrant that rolls where this one holds, and holds where it rolls."""
+    if isinstance(entrant.source, ArraySource):
+        opposite = 1 - np.asarray(entrant.source.policy, float)
+        return array_entrant(opposite, rules, repeat=0)
     return _Altered(**vars(entrant), alter=_Swapped)
 
 

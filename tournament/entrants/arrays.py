@@ -39,5 +39,11 @@ def array_entrant(typed: object, rules: Rules, repeat: int) -> Entrant:
     decisions = decisions_in(strategy.should_roll, rules)
     # Equal arrays stay two entrants, or those that follow them would take their numbers.
     place = f"<array at {id(strategy.should_roll):#x}, {repeat}>"
-    source = ArraySource(name=name, sha256=decisions.digest, path=place, decisions=decisions)
+    source = ArraySource(
+        name=name,
+        sha256=decisions.digest,
+        path=place,
+        decisions=decisions,
+        policy=strategy.should_roll,
+    )
     return Entrant(name, source, name, Offer(str(strategy.description), _ARGUMENTS, {}))

@@ -17,6 +17,7 @@ class Pasted(NamedTuple):
 
     text: str
     heading: str  # The line that declares the function's arguments, as it now is.
+    top: int  # The number of the line at which the function starts.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +29,7 @@ class Editor(ABC):
     new_names: Mapping[str, str]  # The same, for those that it could add to its arguments.
     spot: str = ""  # Where its top is, as in "above line 4". Empty if it cannot be edited.
     indent: str = ""  # That of its body.
+    is_called: bool = False  # Whether its own file calls it, as a student's tests do.
 
     @abstractmethod
     def code(self, line: Line) -> list[str]:

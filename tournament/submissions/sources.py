@@ -7,7 +7,7 @@ import hashlib
 import os
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -135,11 +135,19 @@ class ObjectSource(Source):
 @dataclass(frozen=True, kw_only=True)
 class ArraySource(Source):
     decisions: Decisions = field(repr=False)
+    policy: object = field(repr=False, compare=False)  # It also covers what is never reached.
 
 
 def text_of(source: Source) -> str:
     """Returns a file's code, or "" for any other source."""
     return source.text if isinstance(source, FileSource) else ""
+
+
+def with_lines_added(source: FileSource, text: str, below: int) -> FileSource:
+    """Returns the source with a `text` that has grown just `below` a line, in that line's cell."""
+    added = text.count("\n") - source.text.count("\n")
+    cells = tuple((first + added if first > below else first, cell) for first, cell in source.cells)
+    return replace(source, text=text, cells=cells, sha256=sha256_of(text.encode(errors="replace")))
 
 
 def sha256_of(data: bytes) -> str:

@@ -65,7 +65,7 @@ class JavaEditor(Editor):
         top = text[:end_of_arguments] + added + text[end_of_arguments : heading.body_at]
         lines = [top, *(self.indent + line for line in code), text[heading.body_at :]]
         changed_line = top[top.rfind("\n", 0, end_of_arguments) + 1 :].splitlines()[0]
-        return Pasted("\n".join(lines), changed_line)
+        return Pasted("\n".join(lines), changed_line, heading.line)
 
 
 def editor_for(strategy: Played) -> JavaEditor:

@@ -50,7 +50,7 @@ class PythonEditor(Editor):
         else:
             lines[row:row] = indented
         row = self._add_arguments(lines, new_values) if new_values else self.definition.lineno - 1
-        return Pasted("\n".join(lines), lines[row].rstrip())
+        return Pasted("\n".join(lines), lines[row].rstrip(), self.definition.lineno)
 
     def _add_arguments(self, lines: list[str], values: Sequence[str]) -> int:
         """Put them after the last that has no default, and return the row that has changed."""
@@ -75,7 +75,8 @@ class PythonEditor(Editor):
 def editor_for(strategy: Played) -> PythonEditor:
     entry = strategy.entry if strategy.offer.goes_by_entry else None
     text = "" if strategy.source.is_built_in else text_of(strategy.source)  # Nobody edits those.
-    definition = _definition_at(strategy.offer.line, text)
+    nodes = _nodes_in(text)
+    definition = _definition_at(strategy.offer.line, nodes)
     if entry:
         names = _names_by_entry(strategy, entry, definition)
         editor = PythonEditor(function=entry.function, names=names, new_names={})
@@ -84,7 +85,10 @@ def editor_for(strategy: Played) -> PythonEditor:
         taken = _names_taken_in(definition) if definition else set(strategy.offer.parameters)
         new_names = {value: value for value in VALUES if value not in {*names, *taken}}
         editor = PythonEditor(function=FUNCTION_NAME, names=names, new_names=new_names)
-    return _at_the_top_of(definition, editor, strategy) if definition else editor
+    if not definition:
+        return editor
+    editor = replace(editor, is_called=_is_called(definition.name, nodes))
+    return _at_the_top_of(definition, editor, strategy)
 
 
 def _at_the_top_of(
@@ -113,13 +117,22 @@ def _at_the_top_of(
     )
 
 
-def _definition_at(line: int | None, text: str) -> ast.FunctionDef | None:
-    """A lambda has none. Nor has a function that is another file's, or in no file at all."""
-    if line is None:
-        return None
+def _nodes_in(text: str) -> list[ast.AST]:
     with without_warnings():
-        statements = statements_in(text)
-    for node in (node for statement in statements for node in ast.walk(statement)):
+        return [node for statement in statements_in(text) for node in ast.walk(statement)]
+
+
+def _is_called(function: str, nodes: Sequence[ast.AST]) -> bool:
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name == function:
+                return True
+    return False
+
+
+def _definition_at(line: int | None, nodes: Sequence[ast.AST]) -> ast.FunctionDef | None:
+    """A lambda has none. Nor has a function that is another file's, or in no file at all."""
+    for node in nodes:
         if isinstance(node, ast.FunctionDef) and _first_line_of(node) == line:
             return node
     return None
