@@ -117,8 +117,8 @@ def test_it_is_shown_no_dice_and_no_short_seed(cli):
             while "questions" not in frame.f_locals:
                 frame = frame.f_back
             numbers = memoryview(frame.f_locals["questions"]).cast("i")
-            rows = numbers[2 : 2 + 7 * numbers[0]]
-            assert len(numbers) == 2 + len(rows) + numbers[1] and not any(rows[6::7]), "dice"
+            rows = numbers[2 : 2 + 8 * numbers[0]]
+            assert len(numbers) == 2 + len(rows) + numbers[1] and not any(rows[6::8]), "dice"
             return turn_total < 20""",
     )
     options = "class/peeks.py", "--games", 20, "--goal", 30, "--no-save", "--format", "json", *VS

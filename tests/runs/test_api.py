@@ -80,7 +80,8 @@ def test_only_the_command_line_and_an_entrants_own_process_change_folder():
         if re.search(r"\bchdir\(", path.read_text(encoding="utf-8"))
     }
     assert "cli/run.py" in changing
-    assert changing <= {"cli/run.py", "languages/python/folder.py"}
+    in_the_library = {path for path in changing if not path.startswith("cli/")}
+    assert in_the_library == {"languages/python/folder.py"}
 
 
 SCRIPT = """

@@ -11,6 +11,7 @@ from random import Random
 import numpy as np
 import pytest
 import slow
+from pinned import without_new_keys
 from playing import figures, holders, run_in
 from pytest import approx
 from support import DATA, holds_at, needs_java, needs_sandbox, warnings_of, write, write_all
@@ -301,7 +302,7 @@ def saved():
 
 def test_a_saved_run_opens_whole(cli, saved):
     shown = cli("show", SAVED, "--format", "json").json
-    assert {key: shown[key] for key in saved} == saved
+    assert without_new_keys(shown, saved) == saved
     students = cli("grades", SAVED, "--format", "json").json["students"]
     assert {student["name"]: student["win_rate"] for student in students} == figures(saved)
 

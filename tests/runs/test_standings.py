@@ -26,6 +26,7 @@ def pairing(a, b, first, second, margin=0.0, draws=0):
         "games": 200,
         "wins": round(100 * (first + second)),
         "draws": draws,
+        "stopped": draws,
         "games_first": 100,
         "wins_first": round(100 * first),
         "draws_first": 0,

@@ -21,7 +21,7 @@ from tournament.pig.rules import has_last_turns, turn_limit
 from tournament.processes.pool import Pool
 from tournament.records.archive import format_for
 from tournament.records.checkpoint import is_live_by_speed
-from tournament.records.hashes import Hashes, Helpers
+from tournament.records.hashes import Hashes
 from tournament.records.results import Results
 from tournament.records.rows import LoadedWith, SavedEntrant
 from tournament.runs.admission import Field
@@ -42,6 +42,7 @@ class Outcome(NamedTuple):
     optimal: Verdict | None
     for_two: PairingsOutcome  # In a run with more players, these are only against optimal play.
     tables: TableRates | None
+    helpers: dict[str, Hashes]  # By the entrant's file, as they were when play began.
 
 
 def results_of(outcome: Outcome, command: str, options: Options, pool: Pool) -> Results:
@@ -55,7 +56,7 @@ def results_of(outcome: Outcome, command: str, options: Options, pool: Pool) -> 
         seed=options.seed,
         turn_limit=turn_limit(options.rules),
         baseline=field.baseline.name if field.baseline else None,
-        entrants=_saved_entrants(outcome, options),
+        entrants=_saved_entrants(outcome),
         standings=_standings(outcome, pairings),
         pairings=pairings.drop(columns="stopped"),
         rejections=field.rejected,
@@ -110,18 +111,15 @@ def _ranked_as_asked(results: Results, measure: str) -> Results:
     return ranked_by(results, measure)
 
 
-def _saved_entrants(outcome: Outcome, options: Options) -> list[SavedEntrant]:
+def _saved_entrants(outcome: Outcome) -> list[SavedEntrant]:
     digests_for_two = {}
     if outcome.tables:
         digests_for_two = {player.name: _digest(player) for player in outcome.for_two.lasted}
-    players = outcome.field.players
-    helpers = Helpers(is_confined=options.sandbox).hashes(players)
-    return [
-        _saved(
-            player, digests_for_two.get(player.name), helpers.get(player.entrant.source.file or "")
-        )
-        for player in players
-    ]
+    saved = []
+    for player in outcome.field.players:
+        helpers = outcome.helpers.get(player.entrant.source.file or "")
+        saved.append(_saved(player, digests_for_two.get(player.name), helpers))
+    return saved
 
 
 def _saved(player: Verdict, digest_for_two: str | None, helpers: Hashes | None) -> SavedEntrant:

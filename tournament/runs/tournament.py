@@ -14,15 +14,17 @@ from tournament.options.options import Options
 from tournament.pig.rules import for_two
 from tournament.processes.pool import Pool
 from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
+from tournament.records.hashes import Helpers
 from tournament.records.results import Results
 from tournament.records.saving import save
 from tournament.runs.admission import Examiner, Field
 from tournament.runs.for_two import against_optimal
 from tournament.runs.latest_names import by_latest_names
 from tournament.runs.outcome import VS_OPTIMAL, Outcome, command_to_repeat, results_of
-from tournament.runs.pairing_rates import play_pairings
+from tournament.runs.pairing_rates import PairingsOutcome, play_pairings
 from tournament.runs.pairing_schedule import PairingSchedule
 from tournament.runs.play import BaselineFailed
+from tournament.runs.table_rates import TableRates
 from tournament.runs.table_schedule import play_tables
 from tournament.runs.workers import Threads, Workers
 from tournament.support.errors import TournamentError, UsageError, flag
@@ -127,9 +129,13 @@ class _Tournament:
     def play(self, field: Field) -> Outcome:
         field, optimal = self._with_optimal_play(field)
         self._checkpoint.note_field(field.players, field.rejected)
+        helpers = Helpers(is_confined=self._options.sandbox).hashes(field.players)
         if self._options.rules.players == 2:
-            return self._play_pairings(field, optimal)
-        return self._play_tables(field, optimal)
+            field, pairings = self._play_pairings(field, optimal)
+            return Outcome(field, optimal, pairings, tables=None, helpers=helpers)
+        field, tables = self._play_tables(field)
+        pairings = against_optimal(field.entrants, optimal, self._options, self._pool)
+        return Outcome(field, optimal, pairings, tables, helpers)
 
     def _with_optimal_play(self, field: Field) -> tuple[Field, Verdict | None]:
         """Solve the game for two. If that cannot be done, the field gets a warning instead."""
@@ -141,22 +147,23 @@ class _Tournament:
             unsolved = Notice(VS_OPTIMAL, None, OptimalPlayUnsolved(str(error)))
             return field._replace(notices=[unsolved, *field.notices]), None
 
-    def _play_pairings(self, field: Field, optimal: Verdict | None) -> Outcome:
+    def _play_pairings(
+        self, field: Field, optimal: Verdict | None
+    ) -> tuple[Field, PairingsOutcome]:
         schedule = PairingSchedule(field.entrants, field.baseline, optimal, self._options)
         pairings = play_pairings(schedule, self._workers, self._checkpoint)
         field = field.after_play(pairings.lasted, pairings.failed)
         _check_enough(field, self._options)
-        return Outcome(field, optimal, pairings, tables=None)
+        return field, pairings
 
-    def _play_tables(self, field: Field, optimal: Verdict | None) -> Outcome:
+    def _play_tables(self, field: Field) -> tuple[Field, TableRates]:
         options = self._options
         tables = play_tables(
             field.entrants, field.baseline, options, self._workers, self._checkpoint
         )
         field = field.after_play(tables.lasted, tables.failed)
         _check_enough(field, options)
-        pairings = against_optimal(field.entrants, optimal, options, self._pool)
-        return Outcome(field, optimal, pairings, tables.rates)
+        return field, tables.rates
 
 
 def _without(baseline: Entrant, lineup: Lineup) -> Lineup:

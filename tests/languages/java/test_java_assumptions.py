@@ -17,6 +17,7 @@ from tournament.languages.java.javafile import JavaFile
 from tournament.languages.java.starter import starter_for
 from tournament.languages.java.strategies import offers_of, strategy_classes
 from tournament.pig.entry import Entry
+from tournament.pig.rules import Rules
 
 pytestmark = [needs_java, pytest.mark.xdist_group("java-assumptions")]
 
@@ -94,7 +95,7 @@ def classes_in(tmp_path_factory):
     for name, body in bodies.items():
         text = f"import java.io.*; import java.util.*;\nclass {name} {{ {body} }}"
         (folder / f"{name}.java").write_text(text)
-    (folder / "Starter.java").write_text(starter_for("Starter", None).text)
+    (folder / "Starter.java").write_text(starter_for("Starter", None, Rules()).text)
     cases = [*CASES.glob("passed-over/*.java"), *CASES.glob("never-set/*.java")]
     javac("-g", "-parameters", "-d", folder, *folder.glob("*.java"), *cases)
 

@@ -126,7 +126,7 @@ class Notebook:
         return code
 
     def _note_failure(self, error: Exception, line: int, words: str) -> None:
-        said = without_folders(quoted(words), [os.getcwd(), os.path.dirname(self._source.path)])
+        said = quoted(without_folders(words, [os.getcwd(), os.path.dirname(self._source.path)]))
         self._skipped[line] = CellFailed(type(error).__name__, said, self._source.place(line))
 
 

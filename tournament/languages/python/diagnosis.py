@@ -102,7 +102,7 @@ def _frames_of(error: BaseException) -> list[tuple[str, int]]:
 
 def _reason_for(error: BaseException, position: Position | None, folders: Sequence[str]) -> Message:
     exception = type(error).__name__
-    said = without_folders(_words_of(error), folders)
+    said = quoted(without_folders(_words_of(error), folders))
     match error:
         case UsageError():
             return MisusedTheLibrary(said)
@@ -137,7 +137,7 @@ def _similar_name(name: str, error: NameError) -> str | None:
 
 def _words_of(error: BaseException) -> str:
     try:
-        return quoted(str(error))
+        return str(error)
     except Exception:  # Its `__str__` is the entrant's code too.
         return ""
 
