@@ -156,7 +156,7 @@ class _Tournament:
         _check_enough(field, self._options)
         return field, pairings
 
-    def _play_tables(self, field: Field) -> tuple[Field, TableRates]:
+    def _play_tables(self, field: Field) -> tuple[Field, TableRates | None]:
         options = self._options
         tables = play_tables(
             field.entrants, field.baseline, options, self._workers, self._checkpoint
