@@ -112,7 +112,7 @@ def test_what_a_helper_names_is_named_too():
 def test_shelves_and_shells_leave_nothing_and_share_nothing(run, monkeypatch, sandbox):
     monkeypatch.setenv("PIG_TOURNAMENT_NO_FORK", "1")  # As on macOS and Windows.
     for case in ("shelve", "shell"):
-        shutil.copytree(CASES / case, "class", dirs_exist_ok=True)
+        shutil.copytree(CASES / case, "class", dirs_exist_ok=True, copy_function=shutil.copyfile)
     shutil.copy(CASES / "user_name.py", "class")
     for name, limit in (("ann", 8), ("bo", 14)):  # Either may be played live.
         with open(f"class/{name}.py", "a") as file:

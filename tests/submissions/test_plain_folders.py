@@ -79,7 +79,7 @@ def result(tmp_path_factory):
         for name, code in FOLDER.items():
             write(f"class/{name}", code)
         for sample in SAMPLES:
-            shutil.copytree(CLASSES / sample, f"class/{sample}")
+            shutil.copytree(CLASSES / sample, f"class/{sample}", copy_function=shutil.copyfile)
         return json_from("run", "class", "class/exits.py", *AGAINST_HOLD_AT_20, "--no-save")
 
 

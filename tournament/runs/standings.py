@@ -12,6 +12,7 @@ from tournament.entrants.entrant import Verdict
 from tournament.entrants.naming import natural_order
 from tournament.options.options import check_ranking
 from tournament.records.results import Results, digests_for_two
+from tournament.records.said import student_row
 from tournament.support.errors import TournamentError, flag
 
 Figures: TypeAlias = "pd.Series[float]"
@@ -112,7 +113,7 @@ def standings_of(
 
 def _student_of(verdict: Verdict) -> Mapping[str, object] | None:
     student = verdict.entrant.student
-    return student.row() if student else None
+    return student_row(student) if student else None
 
 
 def ranked_by(run: Results, measure: str | None) -> Results:

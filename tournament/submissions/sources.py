@@ -45,10 +45,6 @@ class Student(NamedTuple):
         """Whether their name is more than their id, as `aash` and `anon-101` are not."""
         return self.id not in (self.name, self.name.rpartition("-")[2])
 
-    def row(self) -> dict[str, str | bool | None]:
-        """Returns what the results show of a student, which is not all that is known of them."""
-        return {"name": self.name, "id": self.id, "late": self.late}
-
 
 def new_student(name: str, id: str | None = None, *, late: bool = False) -> Student:
     """Makes a student, whose key comes from the name and the id under which they were found."""
