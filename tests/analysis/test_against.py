@@ -13,6 +13,8 @@ from tournament.pig.game import Position
 from tournament.records.loading import load
 from tournament.reports.panels import Plays
 
+pytestmark = pytest.mark.usefixtures("in_shared_pool")
+
 GOAL = {"goal": 30}
 SHY_ARRAY = np.indices((19, 19, 19))[2] < 14
 BY_SEAT = "def should_roll(turn_total, seat):\n    return turn_total < (4 if seat else 14)\n"

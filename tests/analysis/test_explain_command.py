@@ -1,10 +1,11 @@
 """`explain`."""
 
 import re
+from pathlib import Path
 
 import pytest
 from pytest import approx
-from support import LIVE_HOLD_AT_20, write
+from support import LIVE_HOLD_AT_20, needs_sandbox, write
 
 from tournament import explain
 from tournament.reports.analyses import explain_output
@@ -73,3 +74,17 @@ def test_a_live_strategy_is_estimated_with_a_margin():
 
 def test_a_family_of_strategies_is_refused(refused):
     assert "must be one strategy" in refused("explain", "hold-at")
+
+
+@needs_sandbox
+def test_the_copy_that_has_a_tip_is_confined_as_the_strategy_is(cli):
+    secret = Path(write("secret.txt", "42")).resolve()
+    code = f"""
+        import os
+        assert not os.path.exists({str(secret)!r})
+        def should_roll(turn_total):
+            return turn_total < 3
+        """
+    file = write("class/bot.py", code)
+    assert cli("explain", file, "--goal", 15, "--sandbox", "--format", "json").json["tips"]
+    assert "AssertionError" in cli("explain", file, "--goal", 15, status=1).err

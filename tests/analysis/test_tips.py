@@ -13,6 +13,8 @@ from tournament import evaluate, explain
 from tournament.reports.analyses import explain_output
 from tournament.reports.output import as_text
 
+pytestmark = pytest.mark.usefixtures("in_shared_pool")
+
 GOAL = {"goal": 40}
 SHY = """
 def should_roll(turn_total, score, opponent_score):
@@ -67,10 +69,14 @@ def assert_promises_are_kept(file, code, settings="", against=None, **options):
     edits = list(files_as_edited(screen_of(explained), Path(file).read_text(encoding="utf-8")))
     assert len(edits) == len(explained.tips) > 0
     last = explained.win_rate
-    for text, tip in zip(edits, explained.tip_rows, strict=True):
+    for number, (text, tip) in enumerate(zip(edits, explained.tip_rows, strict=True)):
         assert textwrap.indent(tip["code"], explained.advice.indent) in screen_of(explained)
-        Path(file).write_text(text, encoding="utf-8")
-        rivals = [evaluate(file + settings, it, seed=2, **options) for it in against or [None]]
+        edited = Path(f"tip{number}", file)
+        edited.parent.mkdir()
+        edited.write_text(text, encoding="utf-8")
+        rivals = [
+            evaluate(f"{edited}{settings}", it, seed=2, **options) for it in against or [None]
+        ]
         margin = tip.get("margin", 0) + max(rival.margin for rival in rivals)
         real = np.mean([rival.win_rate for rival in rivals])
         assert real == approx(tip["win_rate"], abs=margin + 1e-12)
@@ -178,6 +184,7 @@ def test_python_gets_what_it_is_promised(code, options, expected):
 
 
 @needs_java
+@pytest.mark.usefixtures("in_own_pool")
 @pytest.mark.parametrize(
     ("code", "options", "expected"),
     [
@@ -257,7 +264,7 @@ def test_a_live_function_still_hears_of_the_turns_that_tips_play():
 
 
 def test_a_notebook_that_calls_its_function_gets_all_its_tips_and_is_told_the_cell():
-    sources = ("%matplotlib inline", holds_at(8), "print(should_roll(3))")
+    sources = ("%matplotlib inline", holds_at(8), "print(should_roll(3))", "broken = (")
     cells = [{"cell_type": "code", "source": code} for code in sources]
     write("bot.ipynb", repr({"cells": cells}).replace("'", '"'))
     explained = explain("bot.ipynb", **GOAL)

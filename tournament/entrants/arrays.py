@@ -1,5 +1,7 @@
 """Enters a policy that is an array. It runs no code, so it needs no process."""
 
+import numpy as np
+
 from tournament.engine.arrays import decisions_in
 from tournament.entrants.entrant import Entrant
 from tournament.languages.observations import Offer
@@ -44,6 +46,6 @@ def array_entrant(typed: object, rules: Rules, repeat: int) -> Entrant:
         sha256=decisions.digest,
         path=place,
         decisions=decisions,
-        policy=strategy.should_roll,
+        policy=np.asarray(strategy.should_roll),
     )
     return Entrant(name, source, name, Offer(str(strategy.description), _ARGUMENTS, {}))

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tournament.engine.lines import VALUES, Line
 from tournament.languages.calls import signature_for
@@ -13,7 +13,7 @@ from tournament.languages.python.magics import statements_in
 from tournament.pig.answers import meaning_of_word
 from tournament.pig.arguments import FUNCTION_NAME
 from tournament.pig.entry import Entry
-from tournament.submissions.sources import text_of
+from tournament.submissions.sources import Source, text_of
 from tournament.support.quiet import without_warnings
 
 USUAL_STEP = "    "
@@ -74,8 +74,7 @@ class PythonEditor(Editor):
 
 def editor_for(strategy: Played) -> PythonEditor:
     entry = strategy.entry if strategy.offer.goes_by_entry else None
-    text = "" if strategy.source.is_built_in else text_of(strategy.source)  # Nobody edits those.
-    nodes = _nodes_in(text)
+    nodes = [] if strategy.source.is_built_in else _nodes_in(strategy.source)  # Nobody edits those.
     definition = _definition_at(strategy.offer.line, nodes)
     if entry:
         names = _names_by_entry(strategy, entry, definition)
@@ -117,9 +116,16 @@ def _at_the_top_of(
     )
 
 
-def _nodes_in(text: str) -> list[ast.AST]:
-    with without_warnings():
-        return [node for statement in statements_in(text) for node in ast.walk(statement)]
+def _nodes_in(source: Source) -> list[ast.AST]:
+    """Each cell of a notebook is parsed alone, since one that is broken does not stop the rest."""
+    lines = text_of(source).split("\n")
+    starts = [first - 1 for first, _ in source.cells] or [0]
+    nodes: list[ast.AST] = []
+    for start, stop in pairwise([*starts, len(lines)]):
+        in_its_place = "\n" * start + "\n".join(lines[start:stop])
+        with without_warnings():
+            nodes += [node for each in statements_in(in_its_place) for node in ast.walk(each)]
+    return nodes
 
 
 def _is_called(function: str, nodes: Sequence[ast.AST]) -> bool:
