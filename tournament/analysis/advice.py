@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tournament.analysis.showing import Passage
 from tournament.engine.tip_search import Found
 from tournament.runs.against import WinRate
-from tournament.submissions.sources import ObjectSource, Source
 from tournament.support.text import listed, percent
 
 MIN_GAIN = 0.0005  # In win rate. A line that gains less is not worth reading.
@@ -47,7 +46,8 @@ class Advice:
     spot: str
     indent: str
     is_called: bool
-    source: Source
+    is_built_in: bool
+    is_object: bool  # Whether it was given from Python, and so has no file.
     tips: Sequence[Tip] = ()
     lacking: Sequence[str] = ()  # Values that any tip would need, and that it cannot have.
     gaps_because: str = ""  # Why it cannot be asked about scores that it never comes to.
@@ -95,11 +95,11 @@ class Advice:
             return f"Add it at the top of {self.function}, {self.spot}"
         if not self.function:
             return "Make it the first thing that your strategy does"
-        if self.source.is_built_in:
+        if self.is_built_in:
             return (
                 f"In a strategy of your own that plays like this one, start {self.function} with it"
             )
-        if isinstance(self.source, ObjectSource):
+        if self.is_object:
             return "Add it at the top of your function"
         return f"Write a new {self.function} that starts with it, and then answers as before"
 

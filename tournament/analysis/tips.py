@@ -30,7 +30,7 @@ from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
 from tournament.processes.pool import Pool
 from tournament.runs.against import WinRate
-from tournament.submissions.sources import FileSource, with_lines_added
+from tournament.submissions.sources import FileSource, ObjectSource, with_lines_added
 from tournament.support.seeds import derive_seed
 
 MAX_TIPS = 3
@@ -42,7 +42,15 @@ def advise(verdict: Verdict, before: WinRate, field: Field, options: Options, po
     """Find tips for a strategy whose win rate against the field is `before`."""
     editor = _editor_for(verdict.entrant, options)
     source = verdict.entrant.source
-    nothing = Advice(before, editor.function, editor.spot, editor.indent, editor.is_called, source)
+    nothing = Advice(
+        before,
+        editor.function,
+        editor.spot,
+        editor.indent,
+        editor.is_called,
+        is_built_in=source.is_built_in,
+        is_object=isinstance(source, ObjectSource),
+    )
     needed = values_in(fixed_lines(options.rules))
     if lacking := [value for value in needed if value not in {**editor.names, **editor.new_names}]:
         return replace(nothing, lacking=lacking)
