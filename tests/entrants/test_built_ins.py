@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from support import ROOT, write
 
 from tournament.engine.tabulate import tabulate
 from tournament.entrants.examine import examine
 from tournament.entrants.find import find
 from tournament.languages.language import Setting
 from tournament.options.options import Options
-from tournament.pig.rules import Rules
+from tournament.pig.rules import ENDINGS, Rules
 from tournament.processes.pool import Pool
 
 
@@ -38,6 +39,17 @@ def test_a_process_finds_each_pure_and_gives_the_same_offer_and_decisions(rules)
                 player.begin(1, in_order=True)
                 decisions = tabulate(player, rules, offer.arguments)  # Even those that are idle.
             assert examine(entrant, options, pool).key == decisions.digest, entrant.name
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("variant", ["pig", "two-dice", "piglet"])
+def test_optimal_is_taken_from_the_solver_just_as_its_file_would_play(variant, ending):
+    options = Options(rules=Rules(goal=9, variant=variant, ending=ending, auto_roll=False))
+    copy = write("copy.py", (ROOT / "strategies/optimal.py").read_text())
+    with Pool(options.limits) as pool:
+        entrants = find(["optimal", copy], options, pool).entrants
+        built_in, copied = (examine(entrant, options, pool) for entrant in entrants)
+    assert built_in.key == copied.key
 
 
 def test_a_second_run_of_the_built_ins_starts_no_process(run, monkeypatch):

@@ -1,13 +1,16 @@
 """Spares the built-ins from being examined afresh in every run.
 
-One that ignores the scores is so quick to write down that we do it here, with no process. Any other
-is examined once, and its decisions are remembered for the program's later runs.
+One that ignores the scores is so quick to write down that we do it here, with no process. The
+solver already has `optimal` written down. Any other is examined once, and its decisions are
+remembered for the program's later runs.
 """
 
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
+from contextlib import suppress
 
+from tournament.engine.optimal import solve
 from tournament.engine.tabulate import tabulate
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.patience import patience_of, scores_among
@@ -16,6 +19,7 @@ from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
 from tournament.submissions.sources import FileSource
+from tournament.support.errors import TournamentError
 
 MAX_REMEMBERED = 64
 
@@ -27,6 +31,9 @@ def known_decisions(entrant: Entrant, options: Options) -> Decisions | None:
     """Its decisions, if it is a built-in that need not be examined."""
     if not _is_untouched_built_in(entrant):
         return None
+    if entrant.source.name == "optimal" and options.rules.players == 2:
+        with suppress(TournamentError):  # If it cannot be solved, examining it will say so.
+            return solve(options.rules).tabulated.decisions
     is_quick = scores_among(entrant.arguments) == 0
     if is_quick and (player := player_in_this_process(entrant, options.rules)):
         return tabulate(player, options.rules, entrant.arguments)
