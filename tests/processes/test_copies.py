@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support import posix_only, write
+from support import IS_WINE, posix_only, write
 
 from tournament.messages.faults import Fault
 from tournament.processes import layouts
@@ -108,6 +108,8 @@ def copies(tmp_path_factory):
 def contents_of(top):
     walked = os.walk(top, followlinks=True)
     paths = [Path(folder, name) for folder, folders, files in walked for name in folders + files]
+    if IS_WINE:  # It cannot follow the junctions that stand for these two folders.
+        paths = [path for path in paths if path.parent.name not in (".git", "other")]
     return {path.relative_to(top): path.is_file() and path.read_bytes() for path in paths}
 
 
