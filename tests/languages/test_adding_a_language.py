@@ -39,3 +39,9 @@ def test_the_starters_of_all_languages_play_alike(cli, run):
 
     assert len(result["standings"]) == len(files)
     assert len({entrant["decisions"] for entrant in result["entrants"]}) == 1
+
+
+def test_explain_words_its_tips_without_code(cli):
+    write("ann.hold", "hold at 5")
+    [tip, *_] = cli("explain", "ann.hold", "--goal", 30, "--format", "json").json["tips"]
+    assert tip["win_rate"] > 0.45

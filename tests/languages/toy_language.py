@@ -23,10 +23,11 @@ from tournament.messages.message import Message
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.pig.questions import BY_NAME, TURN_TOTAL
-from tournament.pig.rules import Rules
+from tournament.pig.rules import Rules, house_rules
 from tournament.processes.pool import Pool
 from tournament.submissions.file_types import Traits
 from tournament.submissions.sources import Source, text_of
+from tournament.support.errors import UsageError
 
 _VALUE = r"score|opponent_score|\d{1,6}"
 _LINE = re.compile(rf"(?:if ({_VALUE}) (>=|<) ({_VALUE}) )?hold at (\d{{1,6}})")
@@ -77,6 +78,7 @@ class HoldPlayer(Player):
 @dataclass(frozen=True)
 class HoldProgram:
     limits: tuple[Limit, ...]
+    # A program that opens no files and takes no code from elsewhere leaves these as they are.
     may_change_files: bool = False
     file_names: frozenset[str] = frozenset()
     classpath_sha256: str | None = None
@@ -95,11 +97,15 @@ class Hold:
         return r"^hold at \d+"
 
     def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
+        if house_rules(rules):
+            raise UsageError("A .hold file cannot say how to end a game under house rules.")
         return Starter(name, "hold at 18\nif score < opponent_score hold at 24\n")
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         lines = enumerate(text_of(source).splitlines(), 1)
         limits = tuple(_limit(line.strip(), number) for number, line in lines if line.strip())
+        if not limits:
+            raise Fault(BadLine(""), 1)
         offer = Offer("Holds at a limit.", ("turn_total", "score", "opponent_score"), {})
         return Built(HoldProgram(limits), Offers({source.name: offer}))
 

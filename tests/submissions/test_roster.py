@@ -207,7 +207,7 @@ def test_github_classrooms_roster():
 def test_the_missing_have_the_downloads_kind_of_id_and_keys_of_their_own():
     roster = roster_of("name,id,login\nAnn Ash,1,aash\nWei Li,2,wli\nWei Li,3,wli2")
     first, second = roster.match([new_student("aash", "aash")]).missing
-    assert first.row() == {"name": "Wei Li", "id": "wli", "late": False}
+    assert (first.name, first.id, first.late) == ("Wei Li", "wli", False)
     assert first.key != second.key
 
 

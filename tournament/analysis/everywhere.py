@@ -9,7 +9,7 @@ import numpy as np
 from tournament.engine.arrays import player_of
 from tournament.engine.lines import answers_of, fixed_lines, values_in
 from tournament.engine.ndarrays import Floats
-from tournament.engine.player import Player, Positions, RememberingPlayer
+from tournament.engine.player import Askable, Positions, RememberingPlayer
 from tournament.engine.tabulate import BOTH_SCORES, TooLarge, tabulate
 from tournament.entrants.built_in_tables import player_in_this_process
 from tournament.entrants.entrant import Entrant, Verdict
@@ -57,7 +57,7 @@ def start_of(verdict: Verdict, options: Options, pool: Pool) -> Start:
         return Start(None, why)
 
 
-def _stand_in_for(verdict: Verdict, rules: Rules) -> Player | None:
+def _stand_in_for(verdict: Verdict, rules: Rules) -> Askable | None:
     """A live strategy is stood for by its shadow, and an array answers for itself."""
     if verdict.live:
         return verdict.live.shadow.player
@@ -68,7 +68,7 @@ def _stand_in_for(verdict: Verdict, rules: Rules) -> Player | None:
 @contextmanager
 def _loaded(
     entrant: Entrant, arguments: Collection[str], options: Options, pool: Pool
-) -> Iterator[Player]:
+) -> Iterator[Askable]:
     if built_in := player_in_this_process(entrant, options.rules):
         yield built_in
         return
@@ -81,7 +81,7 @@ def _loaded(
 
 
 def _below_fixed_lines(
-    player: Player, arguments: Collection[str], rules: Rules, everywhere: bool
+    player: Askable, arguments: Collection[str], rules: Rules, everywhere: bool
 ) -> Decisions:
     if has_ceiling(rules) and not set(BOTH_SCORES).issubset(arguments):
         player = RememberingPlayer(player, arguments)
@@ -92,7 +92,7 @@ def _below_fixed_lines(
 class _Shielded:
     """Spares a player what the fixed lines answer, and scores that the dice cannot make."""
 
-    def __init__(self, player: Player, rules: Rules) -> None:
+    def __init__(self, player: Askable, rules: Rules) -> None:
         self._player = player
         self._lines = fixed_lines(rules)
         limit = opponent_limit(rules)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from tournament.analysis.advice import Advice
 from tournament.analysis.explanation import Explanation, explanation_of
-from tournament.analysis.field import Field, field_of, only_optimal_play, sharing_code_with
+from tournament.analysis.field import Rivals, field_of, only_optimal_play, sharing_code_with
 from tournament.analysis.lookup import keeping_sandbox, look_up
 from tournament.analysis.showing import Shown, Summary, data_frame, rate_text
 from tournament.analysis.swapping import notice_if_better_swapped
@@ -192,7 +192,7 @@ def _against_optimal(verdict: Verdict, options: Options, pool: Pool) -> Explanat
 
 
 def _against_one_rival(
-    verdict: Verdict, field: Field, options: Options, pool: Pool
+    verdict: Verdict, field: Rivals, options: Options, pool: Pool
 ) -> Explanation | None:
     """A mistake is a departure from the best response, which only one solvable rival has."""
     rival, *others = field.rivals
@@ -206,7 +206,7 @@ def _against_one_rival(
 
 
 def _win_rate(
-    verdict: Verdict, field: Field, found: Explanation | None, options: Options, pool: Pool
+    verdict: Verdict, field: Rivals, found: Explanation | None, options: Options, pool: Pool
 ) -> WinRate:
     if found:
         return WinRate(win_rate=found.win_rate, margin=found.margin)

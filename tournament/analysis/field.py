@@ -20,7 +20,7 @@ from tournament.support.console import log
 from tournament.support.errors import TournamentError, flag
 
 
-class Field(NamedTuple):
+class Rivals(NamedTuple):
     rivals: list[Verdict]
     name: str  # As it follows "against".
 
@@ -32,11 +32,11 @@ class Field(NamedTuple):
         return [_mean_over(self.rivals, pairings) for pairings in zip(*by_rival, strict=True)]
 
 
-def only_optimal_play(rules: Rules) -> Field:
-    return Field([optimal_play(rules)], "optimal play")
+def only_optimal_play(rules: Rules) -> Rivals:
+    return Rivals([optimal_play(rules)], "optimal play")
 
 
-def field_of(typed: Sequence[object], own: Entrant, options: Options, pool: Pool) -> Field:
+def field_of(typed: Sequence[object], own: Entrant, options: Options, pool: Pool) -> Rivals:
     """Find and examine the rivals of `own`. Of several, those that cannot play are left out."""
     entrants = told_apart(find(typed, replace(options, file=None, roster=None), pool).entrants)
     others = [entrant for entrant in entrants if not _is_the_file_of(own, entrant)]
@@ -54,10 +54,10 @@ def field_of(typed: Sequence[object], own: Entrant, options: Options, pool: Pool
             rivals.append(outcome)
     if not rivals:
         raise TournamentError(f"{flag('against')} names no strategy that can play.")
-    return Field(rivals, rivals[0].name if len(rivals) == 1 else f"a field of {len(rivals):,}")
+    return Rivals(rivals, rivals[0].name if len(rivals) == 1 else f"a field of {len(rivals):,}")
 
 
-def sharing_code_with(own: Entrant, field: Field) -> list[str]:
+def sharing_code_with(own: Entrant, field: Rivals) -> list[str]:
     """Name the rivals that are in the strategy's file or use it, so that an edit may alter them."""
     if own.source.file is None:
         return []

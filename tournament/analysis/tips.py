@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 
 from tournament.analysis.advice import MIN_GAIN, Advice, Tip, reason_for
 from tournament.analysis.everywhere import start_of
-from tournament.analysis.field import Field
-from tournament.engine.lines import VALUES, Line, fixed_lines, holding_at, values_in
+from tournament.analysis.field import Rivals
+from tournament.engine.lines import VALUES, TipLine, fixed_lines, holding_at, values_in
 from tournament.engine.margins import INDEPENDENT
 from tournament.engine.tabulated import Tabulated
 from tournament.engine.tip_search import Found, TipSearch
@@ -38,7 +38,9 @@ UNDONE = "it does not gain what it should. Does other code call it, or change it
 LIVE_MARGIN = 0.2  # In points. The usual margin would hide what most tips gain.
 
 
-def advise(verdict: Verdict, before: WinRate, field: Field, options: Options, pool: Pool) -> Advice:
+def advise(
+    verdict: Verdict, before: WinRate, field: Rivals, options: Options, pool: Pool
+) -> Advice:
     """Find tips for a strategy whose win rate against the field is `before`."""
     editor = _editor_for(verdict.entrant, options)
     source = verdict.entrant.source
@@ -91,7 +93,7 @@ class _Trial:
 
     verdict: Verdict
     editor: Editor
-    field: Field
+    field: Rivals
     options: Options
     pool: Pool
 
@@ -99,7 +101,7 @@ class _Trial:
         """Add tips that look only at these values, for as long as each is seen to help."""
         rules = self.options.rules
         search = TipSearch(start, [_table_of(rival) for rival in self.field.rivals], rules, values)
-        lines: list[Line] = []  # The tips so far, the latest first.
+        lines: list[TipLine] = []  # The tips so far, the latest first.
         latest: Verdict = self.verdict
         while len(lines) < MAX_TIPS and (found := search.add_best_line()):
             if self._is_exact(latest) and not _gains_enough(found.win_rate, advice.after):
@@ -119,7 +121,7 @@ class _Trial:
             latest = edited
         return advice
 
-    def _examined(self, lines: list[Line], search: TipSearch) -> Verdict:
+    def _examined(self, lines: list[TipLine], search: TipSearch) -> Verdict:
         """Return the strategy with these lines. With no code of the user's, its table says all."""
         entrant = self.verdict.entrant
         if self.verdict.tabulated and (entrant.source.is_built_in or not entrant.program):
@@ -147,7 +149,7 @@ class _Trial:
             raise _Failed(rate.reason)
         return rate
 
-    def _edited(self, lines: list[Line]) -> Entrant:
+    def _edited(self, lines: list[TipLine]) -> Entrant:
         """Load a copy of its file that has the lines, or if it has none, answer in front of it."""
         entrant = self.verdict.entrant
         if not self.editor.spot:
@@ -161,16 +163,16 @@ class _Trial:
                 return replace(copy, name=entrant.name, parameters=entrant.parameters)
         raise _Failed(f"the file no longer has {entrant.strategy}.")
 
-    def _pasted(self, lines: list[Line]) -> Pasted:
+    def _pasted(self, lines: list[TipLine]) -> Pasted:
         return self.editor.pasted(self._code(lines), self._new_values(lines))
 
-    def _code(self, lines: Sequence[Line]) -> list[str]:
+    def _code(self, lines: Sequence[TipLine]) -> list[str]:
         return [text for line in lines for text in self.editor.code(line)]
 
-    def _new_values(self, lines: Sequence[Line]) -> list[str]:
+    def _new_values(self, lines: Sequence[TipLine]) -> list[str]:
         return [value for value in values_in(lines) if value not in self.editor.names]
 
-    def _tip(self, found: Found, lines: list[Line], rate: WinRate) -> Tip:
+    def _tip(self, found: Found, lines: list[TipLine], rate: WinRate) -> Tip:
         """Describe the first of these lines, which is the latest."""
         fixed = fixed_lines(self.options.rules)
         new, *earlier = lines

@@ -8,7 +8,7 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from tournament.analysis.field import Field, field_of
+from tournament.analysis.field import Rivals, field_of
 from tournament.analysis.opponents import verdict_of
 from tournament.analysis.ranges import Axis, axes_of
 from tournament.analysis.search import BUDGET, MAX_BUDGET, Point, search
@@ -167,7 +167,7 @@ def tune_entrant(
             field = field_of(rivals, entrant, options, pool)
         else:
             opponent = verdict_of(baseline, options, pool, flag("baseline"))
-            field = Field([opponent], opponent.name)
+            field = Rivals([opponent], opponent.name)
         bench = _Bench(entrant, field, options, pool)
         trials = _search(bench, axes, start, budget)
         winner = max(trials, key=_height)
@@ -190,7 +190,7 @@ class _Bench:
     """Measures one entrant against a field, with any parameters."""
 
     entrant: Entrant
-    field: Field
+    field: Rivals
     options: Options
     pool: Pool
 

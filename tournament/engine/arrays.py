@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tournament.engine.array_turns import Chances, turn_table_of_array
 from tournament.engine.ndarrays import Floats
-from tournament.engine.player import Player, Positions
+from tournament.engine.player import Askable, Positions
 from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.engine.turns import TurnTable, turn_table
 from tournament.pig.decisions import Decisions
@@ -44,7 +44,7 @@ class _ExtendedArrayPlayer(NamedTuple):
         return answers
 
 
-def player_of(policy: object, rules: Rules) -> Player:
+def player_of(policy: object, rules: Rules) -> Askable:
     """Return a player that looks its answers up in `policy`."""
     inside = _ArrayPlayer(_checked(policy, rules.goal))
     return _ExtendedArrayPlayer(inside) if has_ceiling(rules) else inside

@@ -121,7 +121,10 @@ def _chances_with_wipes(pairing: _Pairing, rules: Rules, precise_scores: int) ->
     a, b, sweep = pairing.a, pairing.b, pairing.sweep
     goal = rules.goal
     pairing.values.fill(0.0)  # The bound reads even the scores that never occur.
-    occurs = np.logical_and([a.index[:, 0], b.index[:, 0]], [b.index[0, :goal], a.index[0, :goal]])
+    # After a wipe one side has 0. The other's score can occur if both have a plan for it.
+    a_leads = np.logical_and(a.index[:, 0], b.index[0, :goal])
+    b_leads = np.logical_and(b.index[:, 0], a.index[0, :goal])
+    occurs = np.array([a_leads, b_leads])
     can_end = _can_end(pairing, rules)
     shared_out = np.where(can_end, 0.0, 0.5)  # A wipe that leads to an endless game decides it.
     a_wins: Floats = np.zeros((2, goal))
@@ -204,7 +207,7 @@ def _after_banking(spans: Integers, banks: Floats, plan: u64, values: Floats, at
     k = u64(spans[plan, START])
     at += u64(spans[plan, LOWEST])
     while k < spans[plan, STOP]:
-        # A whole stride is written out, in pairs that the processor can add up side by side.
+        # All six of a STRIDE are written out, in pairs that the processor can add up side by side.
         total += (
             (banks[k] * values[at] + banks[k + u64(1)] * values[at + u64(1)])
             + (banks[k + u64(2)] * values[at + u64(2)] + banks[k + u64(3)] * values[at + u64(3)])

@@ -39,7 +39,7 @@ class Condition(NamedTuple):
         return np.asarray(np.all(results, 0) if self.joiner == AND else np.any(results, 0))
 
 
-class Line(NamedTuple):
+class TipLine(NamedTuple):
     condition: Condition
     answer: bool | str  # Whether to roll, or a comparison that says so.
 
@@ -58,31 +58,31 @@ def renamed(comparison: str, names: Mapping[str, str]) -> str:
     return _VALUE.sub(lambda value: names[value[0]], comparison)
 
 
-def values_in(lines: Iterable[Line]) -> list[str]:
+def values_in(lines: Iterable[TipLine]) -> list[str]:
     """List the values that any of the lines looks at, in their usual order."""
     used = {value for line in lines for value in line.values}
     return [value for value in VALUES if value in used]
 
 
-def holding_at(limit: int | None, condition: Condition) -> Line:
+def holding_at(limit: int | None, condition: Condition) -> TipLine:
     """Make the line that holds at `limit`, or with None rolls on, wherever the condition is met."""
-    return Line(condition, True if limit is None else f"turn_total < {limit}")
+    return TipLine(condition, True if limit is None else f"turn_total < {limit}")
 
 
-def fixed_lines(rules: Rules) -> list[Line]:
+def fixed_lines(rules: Rules) -> list[TipLine]:
     """List the lines that begin a turn and end a game as the built-ins do, if any must."""
     lines = []
     if not rules.auto_roll:
-        lines.append(Line(Condition(("turn_total == 0",)), True))
+        lines.append(TipLine(Condition(("turn_total == 0",)), True))
     if has_last_turns(rules):
         is_last_turn = Condition((f"opponent_score >= {rules.goal}",))
-        lines.append(Line(is_last_turn, "score + turn_total <= opponent_score"))
+        lines.append(TipLine(is_last_turn, "score + turn_total <= opponent_score"))
     if has_ceiling(rules):
-        lines.append(Line(Condition((f"score + turn_total >= {rules.goal}",)), False))
+        lines.append(TipLine(Condition((f"score + turn_total >= {rules.goal}",)), False))
     return lines
 
 
-def answers_of(lines: Sequence[Line], rows: Integers) -> Floats:
+def answers_of(lines: Sequence[TipLine], rows: Integers) -> Floats:
     """Return the chance of rolling that the first line to apply gives each row, or else NaN."""
     values = {name: rows[:, BY_NAME[name]] for name in VALUES}
     chances = np.full(len(rows), np.nan)

@@ -27,12 +27,14 @@ class Positions(NamedTuple):
     opponent_scores: Integers = np.zeros((0, 0), np.int32)
 
 
-class Player(Protocol):
+class Askable(Protocol):
+    """All that the engine needs of a player. A language's `Player` is one of these."""
+
     def ask(self, positions: Positions) -> Floats:
         """Return the chance of rolling at each row. If they are one turn, stop at the hold."""
 
 
-class LivePlayer(Player, Protocol):
+class LivePlayer(Askable, Protocol):
     """A player that the referee asks during real games."""
 
     reads_scripts: bool
@@ -90,7 +92,7 @@ class RememberingPlayer:
 
     _BITS = 12  # They hold any one value.
 
-    def __init__(self, player: Player, arguments: Collection[str]) -> None:
+    def __init__(self, player: Askable, arguments: Collection[str]) -> None:
         self._player = player
         named = {"turn_total", *arguments}
         self._columns = [column for name, column in BY_NAME.items() if name in named]

@@ -22,7 +22,7 @@ import numpy as np
 from tournament.engine import lanes
 from tournament.engine.lanes import BITS, GAME, NOBODY, Block
 from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
-from tournament.engine.player import LivePlayer, Player, Positions
+from tournament.engine.player import Askable, LivePlayer, Positions
 from tournament.engine.samplers import Sampler, layer_offset, plays_usual_game
 from tournament.engine.seatings import rotations
 from tournament.pig.questions import COLUMNS
@@ -189,7 +189,7 @@ class _Referee:
         )
 
 
-def _play_by_batch(players: Mapping[int, Player], block: Block, listener: Listener) -> None:
+def _play_by_batch(players: Mapping[int, Askable], block: Block, listener: Listener) -> None:
     """Ask each live side in turn about the games that wait for it, until all are over."""
     plain = tuple(block)
     new_turns, opponent_scores = block.new_turns, block.opponent_scores
@@ -205,7 +205,7 @@ def _play_by_batch(players: Mapping[int, Player], block: Block, listener: Listen
         listener(side, rows[: len(answers)], answers)
 
 
-def _play_by_script(player: Player, block: Block, listener: Listener) -> None:
+def _play_by_script(player: Askable, block: Block, listener: Listener) -> None:
     """Send side 0 one script after another, and play out its answers, until the games are over."""
     plain = tuple(block)
     writer = _ScriptWriter(block)

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from tournament.engine.ndarrays import Integers
-from tournament.engine.player import LookupPlayer, Player, RememberingPlayer
+from tournament.engine.player import Askable, LookupPlayer, RememberingPlayer
 from tournament.engine.walk import Transcript, Walk, plan_from
 from tournament.pig.decisions import (
     Decisions,
@@ -37,7 +37,7 @@ class TooLarge(Exception):
 
 
 def tabulate(
-    player: Player,
+    player: Askable,
     rules: Rules,
     arguments: Collection[str] = BOTH_SCORES,
     *,
@@ -74,7 +74,12 @@ class _Planner:
     """Fills a grid with plan numbers. A *cell* is a flat index of [score, opponent_score] in it."""
 
     def __init__(
-        self, player: Player, rules: Rules, arguments: Collection[str], layer: int, everywhere: bool
+        self,
+        player: Askable,
+        rules: Rules,
+        arguments: Collection[str],
+        layer: int,
+        everywhere: bool,
     ) -> None:
         goal = rules.goal
         self._player = player

@@ -7,7 +7,7 @@ from math import fsum  # Unlike sum, it rounds alike in every version of Python.
 import numpy as np
 
 from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
-from tournament.engine.player import BATCH, Player, Positions
+from tournament.engine.player import BATCH, Askable, Positions
 from tournament.pig.decisions import Plan, unasked_holds_in
 from tournament.pig.questions import COLUMNS, OPPONENT_SCORE, ROLLS, SCORE, SEAT, TURN_TOTAL
 from tournament.pig.rules import Rules, has_ceiling, total_limit
@@ -25,7 +25,7 @@ class Walk:
 
     def __init__(
         self,
-        player: Player,
+        player: Askable,
         rules: Rules,
         scores: Integers,
         opponent_scores: Integers,

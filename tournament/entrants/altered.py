@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tournament.engine.lines import Line, answers_of, values_in
+from tournament.engine.lines import TipLine, answers_of, values_in
 from tournament.engine.ndarrays import Booleans, Floats
 from tournament.engine.player import Positions
 from tournament.entrants.arrays import array_entrant
@@ -23,7 +23,7 @@ from tournament.processes.watchdog import Pace
 from tournament.submissions.sources import ArraySource
 
 
-def with_lines(entrant: Entrant, lines: Sequence[Line]) -> Entrant:
+def with_lines(entrant: Entrant, lines: Sequence[TipLine]) -> Entrant:
     """Return an entrant that answers by these lines, and otherwise as this one does."""
     assert isinstance(entrant.offer, Offer)
     arguments = tuple(dict.fromkeys([*entrant.arguments, *values_in(lines)]))
@@ -86,7 +86,7 @@ class _Swapped(_InFront):
 class _BelowLines(_InFront):
     """The player behind is asked only where no line applies, as if they stood at its top."""
 
-    def __init__(self, behind: Player, lines: Sequence[Line]) -> None:
+    def __init__(self, behind: Player, lines: Sequence[TipLine]) -> None:
         super().__init__(behind)
         self._lines = lines
         self._untold: defaultdict[int, list[int]] = defaultdict(list)  # Finished turns, by game.

@@ -42,13 +42,19 @@ def luck_lasts(
     """Whether it may have luck that stays with it for a whole load. It was `seen` in some games."""
     in_games = _lucks_in(seen.uses)
     lucks = in_games | _lucks_in(why_live.uses if isinstance(why_live, UsesLuck) else ())
-    if seen.luck_in_loading or lucks & {Luck.PROCESS, Luck.IDENTITY}:
+    if seen.luck_in_loading:  # As with `LIMIT = random.choice([15, 25])` at the top of its file.
         return True
-    if Luck.CLOCK in lucks and not seen.may_only_time_its_loading:
+    if lucks & {Luck.PROCESS, Luck.IDENTITY}:  # As with `os.getpid()` or `id(thing)`.
         return True
-    draws = bool(lucks - _MAY_NOT_MATTER - {Luck.OWN_FILE}) or "rng" in arguments
+    if Luck.CLOCK in lucks and not seen.may_only_time_its_loading:  # Its games share one time.
+        return True
+
+    # What is left is to draw in a game and keep the result, as with `limit = limit or draw()`.
+    random_numbers = lucks - _MAY_NOT_MATTER - {Luck.OWN_FILE}
+    draws = bool(random_numbers) or "rng" in arguments
     # If the games never came to one of its draws, they cannot show that it is not kept.
-    may_keep = proof.keeps_unseen or (proof.may_remember and lucks != in_games)
+    has_unseen_draws = lucks != in_games
+    may_keep = proof.keeps_unseen or (proof.may_remember and has_unseen_draws)
     return draws and (seen.outlives_a_game or may_keep)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from tournament.engine.lines import Line, renamed
+from tournament.engine.lines import TipLine, renamed
 from tournament.languages.language import Program, Wanted
 from tournament.languages.observations import Offer
 from tournament.pig.entry import Entry
@@ -32,7 +32,7 @@ class Editor(ABC):
     is_called: bool = False  # Whether its own file calls it, as a student's tests do.
 
     @abstractmethod
-    def code(self, line: Line) -> list[str]:
+    def code(self, line: TipLine) -> list[str]:
         """Write one line, which may take several lines of text, with no indent before the first."""
 
     def pasted(self, code: Sequence[str], new_values: Sequence[str]) -> Pasted:
@@ -63,7 +63,7 @@ class Edits(Protocol):
 class PlainWords(Editor):
     """Stands in for a language that has no editor."""
 
-    def code(self, line: Line) -> list[str]:
+    def code(self, line: TipLine) -> list[str]:
         condition, answer = line
         if isinstance(answer, str):
             action = f"roll only while {answer}"

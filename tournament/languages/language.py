@@ -139,7 +139,12 @@ class Language(Protocol):
         """A regular expression that finds where a text seems to define a strategy."""
 
     def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
-        """A first strategy, for a beginner to edit."""
+        """A first strategy, for a beginner to edit.
+
+        It must play as python/starter.py does, since that is how `grades` knows an unchanged one.
+        So it holds at 18, or at 24 when behind. Under house rules it also holds at the goal, and
+        in a last turn it rolls until it leads.
+        """
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         """Make the source ready to play, and say what it offers. Raises Fault if it cannot.

@@ -14,7 +14,8 @@ class Offer:
     """One strategy, as its source describes it."""
 
     description: str
-    arguments: tuple[str, ...]  # What it asks the game for.
+    # Every value of the game's that it reads. A table has no room for one that is left out.
+    arguments: tuple[str, ...]
     parameters: dict[str, Plain]  # With their defaults.
     required: dict[str, Fault] = field(default_factory=dict)  # What to say if one is not set.
     imported_from: str | None = None  # The file that really defines it, if it is used unchanged.
@@ -39,6 +40,7 @@ class Proof:
     """What can be told from a strategy's code, without asking it anything."""
 
     is_pure: bool  # Its answers depend on its arguments alone.
+    # These two are not opposites: where the code proves neither, watching it play decides.
     is_forgetful: bool  # Nothing that it changes outlives a game, and games cannot meet.
     may_remember: bool  # It does change things that outlive a game, or may do so unseen.
     is_bulky: bool  # Its instance is too large to have one for each of many games at once.

@@ -18,7 +18,7 @@ from tournament.records import unfinished
 from tournament.records.folders import PLAN_FILE, new_run_folder
 from tournament.records.hashes import Helpers, check_sources, source_hashes
 from tournament.records.totals import Totals
-from tournament.records.unfinished import Plan, Request
+from tournament.records.unfinished import Request, RunPlan
 from tournament.submissions.sources import Source, sha256_of
 from tournament.support.errors import TournamentError
 from tournament.support.files import InUse
@@ -56,7 +56,7 @@ class Checkpoint:
 class FolderCheckpoint(Checkpoint):
     """Use it in a `with` block, which locks the run's folder against any other process."""
 
-    def __init__(self, results: Path, plan: Plan, folder: Path | None = None) -> None:
+    def __init__(self, results: Path, plan: RunPlan, folder: Path | None = None) -> None:
         self.files_entered = plan.files
         self.rejected = tuple(plan.rejected)
         self.live_by_speed = tuple(plan.live_by_speed)

@@ -41,7 +41,7 @@ class Request(NamedTuple):
 
 
 @dataclass
-class Plan:
+class RunPlan:
     """What a run began with, and all that it has decided which might come out otherwise again."""
 
     working_folder: str  # It may be relative to the folder of all runs.
@@ -58,17 +58,17 @@ class Plan:
         return Request(self.entrants, self.baseline, _options_from_json(self.options))
 
 
-def new_plan(request: Request, working_folder: str) -> Plan:
+def new_plan(request: Request, working_folder: str) -> RunPlan:
     options = _options_to_json(request.options)
-    return Plan(working_folder, list(request.entrants), request.baseline, options)
+    return RunPlan(working_folder, list(request.entrants), request.baseline, options)
 
 
-def write_plan(plan: Plan, folder: Path) -> None:
+def write_plan(plan: RunPlan, folder: Path) -> None:
     with replacing(folder / PLAN_FILE) as file:
         file.write(json.dumps(plan, default=to_json).encode())
 
 
-def read_plan(folder: Path) -> Plan:
+def read_plan(folder: Path) -> RunPlan:
     path = folder / PLAN_FILE
     with _reading(path):
         saved = json.loads(path.read_bytes())
@@ -77,7 +77,7 @@ def read_plan(folder: Path) -> Plan:
                 f"{folder} was begun by version {saved['version']}, and only that can finish it. "
                 f"This is {__version__}. Use that version, or start a new run."
             )
-        plan = msgspec.convert(saved, Plan, dec_hook=from_json)
+        plan = msgspec.convert(saved, RunPlan, dec_hook=from_json)
         plan.request()  # Damaged options should show here too.
     return plan
 

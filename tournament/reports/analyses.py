@@ -8,7 +8,7 @@ from tournament.analysis.thresholds import NEVER_HOLDS
 from tournament.engine.mistakes import cost_text
 from tournament.engine.ndarrays import Floats
 from tournament.pig.rules import has_last_turns, house_rules, turn_limit
-from tournament.reports.output import Block, Code, Items, Line, Output, Table, rate_with_margin
+from tournament.reports.output import Block, Code, Items, Output, Table, Unwrapped, rate_with_margin
 from tournament.support.text import command_line, counted, percent
 
 if TYPE_CHECKING:  # `check` should not wait for these.
@@ -173,7 +173,7 @@ def tune_output(tuning: "Tuning") -> Output:
         tuning.title,
         Table([*best.parameters, "Win rate"], tuning.leaders, left=()),
         f"The best wins {rate_with_margin(best.win_rate, best.margin)}{again}. Enter it as:",
-        Line(command_line(str(best.entrant))),
+        Unwrapped(command_line(str(best.entrant))),
     ]
     data = {
         "best": {

@@ -42,7 +42,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Line:
+class Unwrapped:
     """A line that is never wrapped, so that it can be copied or searched for."""
 
     text: str
@@ -64,7 +64,7 @@ class Code:
     lines: Sequence[str]
 
 
-Block = str | Line | Code | Items | Table  # A plain string is a paragraph.
+Block = str | Unwrapped | Code | Items | Table  # A plain string is a paragraph.
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _as_plain_text(block: Block) -> str:
     match block:
         case Table():
             return _plain_table(block)
-        case Line(text, more):
+        case Unwrapped(text, more):
             return "\n".join(printable(line) for line in [text, *more])
         case Code(lines):
             return "\n".join(printable_code(line) for line in lines)
@@ -159,7 +159,7 @@ def _as_markdown(block: Block) -> str:
             headers = [_escaped(header) for header in block.headers]
             rows = [[_escaped(cell) for cell in row] for row in block.rows]
             return grid(headers, rows, block.left, style="pipe")
-        case Line(text, more):
+        case Unwrapped(text, more):
             return "\n".join(f"    {printable(line)}" for line in [text, *more])
         case Code(lines):
             return "\n".join(f"    {printable_code(line)}" for line in lines)

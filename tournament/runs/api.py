@@ -7,7 +7,7 @@ from typing import Unpack
 from tournament.options.keywords import EntrantLike, Playing, as_list, options_from, with_keywords
 from tournament.options.options import RANKINGS
 from tournament.records.results import Results
-from tournament.runs.tournament import Rejected, run_tournament
+from tournament.runs.tournament import EntrantsFailed, run_tournament
 from tournament.support.text import counted
 
 
@@ -43,7 +43,7 @@ def run(
     )
     finished = run_tournament(as_list(entrants), baseline, options)
     if strict and finished.rejected:
-        raise Rejected(
+        raise EntrantsFailed(
             f"{counted(len(finished.rejected), 'entrant')} cannot play.", finished.rejections
         )
     return finished

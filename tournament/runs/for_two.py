@@ -1,12 +1,12 @@
 """Measures entrants against optimal play, which is a game for two even in a run with more."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tournament.engine.tabulated import Tabulated
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
+from tournament.languages.registry import language_of
 from tournament.messages.live import NamedAsLive, TooSlowToTabulate
 from tournament.messages.message import Message
 from tournament.options.options import Options
@@ -16,9 +16,6 @@ from tournament.runs.pairing_rates import PairingsOutcome, play_pairings
 from tournament.runs.pairing_schedule import PairingSchedule
 from tournament.runs.workers import Candidate, Threads
 from tournament.submissions.sources import PackageSource, text_of
-
-# A file may define a hook that offers strategies, or get one by `from somewhere import *`.
-_MAY_HAVE_HOOKS = re.compile(r"tournament_strateg|import[\s\\]*\*")
 
 
 def against_optimal(
@@ -48,11 +45,10 @@ def against_optimal(
 def _can_count_players(verdict: Verdict) -> bool:
     """The rules are given to a strategy that asks for them, and to the hooks that offer one."""
     entrant = verdict.entrant
-    return (
-        "rules" in entrant.arguments
-        or isinstance(entrant.source, PackageSource)
-        or _MAY_HAVE_HOOKS.search(text_of(entrant.source)) is not None
-    )
+    if "rules" in entrant.arguments or isinstance(entrant.source, PackageSource):
+        return True
+    may_have_hooks = language_of(entrant.source.path).traits.may_have_hooks
+    return may_have_hooks is not None and may_have_hooks(text_of(entrant.source))
 
 
 def _why_kept_live(verdict: Verdict) -> Message | None:

@@ -30,7 +30,7 @@ from tournament.runs.workers import Threads, Workers
 from tournament.support.errors import TournamentError, UsageError, flag
 
 
-class Rejected(TournamentError):
+class EntrantsFailed(TournamentError):
     """A failure that comes with a line for each entrant concerned."""
 
     def __init__(self, message: str, reasons: Sequence[object] = ()) -> None:
@@ -39,7 +39,7 @@ class Rejected(TournamentError):
             self.add_note(str(reason))
 
 
-class OnlyOneLeft(Rejected):
+class OnlyOneLeft(EntrantsFailed):
     def __init__(self) -> None:
         super().__init__("Only one entrant can play.")
 
@@ -53,13 +53,13 @@ def run_tournament(
     """Play what the user typed. With a checkpoint, progress is kept, and any earlier is used."""
     with Pool(options.limits) as pool, _workers(options, pool) as workers:
         tournament = _Tournament(options, pool, workers, checkpoint or Checkpoint())
-        lineup, opponent = tournament.find(typed, baseline)
+        lineup, found_baseline = tournament.find(typed, baseline)
         try:
-            outcome = tournament.play(tournament.examine(lineup, opponent))
+            outcome = tournament.play(tournament.examine(lineup, found_baseline))
         except OnlyOneLeft:
             # A lone strategy plays the built-ins, even if it is alone because the others failed.
             lineup = with_built_ins(lineup, options, pool)
-            outcome = tournament.play(tournament.examine(lineup, opponent))
+            outcome = tournament.play(tournament.examine(lineup, found_baseline))
         command = command_to_repeat(typed, baseline, outcome.field, options)
         return results_of(outcome, command, options, pool)
 
@@ -76,7 +76,7 @@ def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | 
         [*typed, baseline], options = by_latest_names(names, checkpoint.folder.parent, options)
         try:
             results = run_tournament(typed, baseline, options, checkpoint)
-        except (Rejected, BaselineFailed):  # Resuming would only fail in the same way.
+        except (EntrantsFailed, BaselineFailed):  # Resuming would only fail in the same way.
             checkpoint.discard()
             raise
         results = replace(results, working_folder=checkpoint.working_folder_to_save)
@@ -111,9 +111,9 @@ class _Tournament:
         options, pool = self._options, self._pool
         lineup = find(typed, options, pool, began_with=self._checkpoint.files_entered)
         if baseline is not None:
-            opponent = find_baseline(baseline, lineup, options, pool)
-            self._checkpoint.note_sources([*lineup.sources, opponent.source])
-            return _without(opponent, lineup), opponent
+            found_baseline = find_baseline(baseline, lineup, options, pool)
+            self._checkpoint.note_sources([*lineup.sources, found_baseline.source])
+            return _without(found_baseline, lineup), found_baseline
         self._checkpoint.note_sources(lineup.sources)
         if len(lineup.entrants) == 1:
             return with_built_ins(lineup, options, pool), None
@@ -175,13 +175,13 @@ def _without(baseline: Entrant, lineup: Lineup) -> Lineup:
 def _check_enough(field: Field, options: Options) -> None:
     """Raise an error unless enough entrants are left for a game."""
     if not field.entrants:
-        raise Rejected("No entrant can play.", [*field.rejected, *field.notices])
+        raise EntrantsFailed("No entrant can play.", [*field.rejected, *field.notices])
     if field.baseline:
         return
     if len(field.entrants) == 1:
         raise OnlyOneLeft
     if len(field.entrants) < options.rules.players:
-        raise Rejected(_too_few(len(field.entrants), options), field.rejected)
+        raise EntrantsFailed(_too_few(len(field.entrants), options), field.rejected)
 
 
 def _too_few(entrants: int, options: Options) -> str:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from tournament.reports.output import Line, Output, Table
+from tournament.reports.output import Output, Table, Unwrapped
 from tournament.scenarios.race_odds import ALICE, BOB, Race
 from tournament.support.console import log, progress
 from tournament.support.errors import UsageError, flag
@@ -75,7 +75,7 @@ def race_output(result: RaceResult, form: str) -> Output:
     if form == "markdown":
         table = Table(["Player", "Winning percentage"], [[ALICE, alice], [BOB, bob]])
         return Output([table, *remarks], records=[], data={})
-    lines = Line(
+    lines = Unwrapped(
         f"Alice's winning percentage: {alice}", more=[f"Bob's winning percentage: {bob}", *remarks]
     )
     return Output([lines], records=[], data={})

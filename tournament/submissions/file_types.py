@@ -30,6 +30,8 @@ class Traits(NamedTuple):
     is_self_contained: Callable[[str], bool] | None = None
     # Says whether a source file uses this project's solver. Without it, none can.
     uses_solver: Callable[[str], bool] | None = None
+    # Says whether a source file may offer its strategies through hooks. Without it, none can.
+    may_have_hooks: Callable[[str], bool] | None = None
 
 
 class FileType(NamedTuple):

@@ -112,7 +112,7 @@ class Roster:
     def _student_called(self, name: str) -> Student | None:
         with_id = set() if _SECTION_NUMBER.fullmatch(name) else self.with_id(name)
         with_name = self.with_name(name)
-        rows = with_id & with_name or with_id | _spelt_most_like(name, with_name)
+        rows = (with_id & with_name) or (with_id | _spelt_most_like(name, with_name))
         if not rows:
             return None
         if len(rows) > 1:  # It is somebody's, and `match` will say whose it might be.
@@ -165,7 +165,7 @@ class Roster:
         if row in self.with_name(student.name) or not _names_differ(student, row):
             return _Match(row)
         doubt = IdWithOtherName(student.name, row.name)
-        if " " in student.name:  # A full name may be Moodle's, whose id then matches by accident.
+        if _has_a_full_name(student):  # It may be Moodle's, whose id then matches by accident.
             return _Match(None, doubt)
         return _Match(row, doubt)
 
@@ -177,12 +177,14 @@ class Roster:
             return self._by_key[student.key]
         # The name is a user name, which is no accident if it matches.
         if student.id == student.name and (with_id := self.with_id(student.id)):
-            return with_id & with_name or with_id | with_name
+            return (with_id & with_name) or (
+                with_id | with_name
+            )  # Both agree, or it may be either.
         # An id from elsewhere, such as an earlier roster, agrees with the name.
         if agreeing := self.with_id(*student.other_ids) & with_name:
             return agreeing
         # Any id that is on the roster is there by accident.
-        if ids is _Ids.UNRELATED and (student.id_is_internal or " " in student.name):
+        if ids is _Ids.UNRELATED and (student.id_is_internal or _has_a_full_name(student)):
             return _spelt_most_like(student.name, with_name)
         # The id and the name agree. This is what tells namesakes apart.
         with_id = self.with_id_of(student)
@@ -222,6 +224,11 @@ def _spelt_most_like(name: str, rows: set[Row]) -> set[Row]:
     return {row for row in rows if sorted(words(row.name)) == sorted(words(name))} or rows
 
 
+def _has_a_full_name(student: Student) -> bool:
+    """Says whether it is like "Ann Ash", rather than Canvas's "ashann" or a user name."""
+    return " " in student.name
+
+
 def _with_its_id(row: Row) -> str:
     return f"{row.name} ({row.id})" if row.id else row.name
 
@@ -232,6 +239,6 @@ def _names_differ(student: Student, row: Row) -> bool:
     share_an_alphabet = theirs.isascii() == "".join(words).isascii()
     if not (student.has_a_name and row.is_named and share_an_alphabet):
         return False
-    if " " in student.name:
+    if _has_a_full_name(student):
         return set(words).isdisjoint(plain_words(student.name))
     return not theirs.startswith(tuple(words)) and not theirs.endswith(tuple(words))

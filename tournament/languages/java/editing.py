@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tournament.engine.lines import AND, OR, VALUES, Line
+from tournament.engine.lines import AND, OR, VALUES, TipLine
 from tournament.languages.editing import Editor, Pasted, Played, indent_of
 from tournament.languages.java import values
 from tournament.languages.java.bytecode.classes import classes_of
@@ -41,7 +41,7 @@ class JavaEditor(Editor):
     file: JavaFile | None = None
     heading: Heading | None = None
 
-    def code(self, line: Line) -> list[str]:
+    def code(self, line: TipLine) -> list[str]:
         comparisons, joiner = line.condition
         # With a bare `return`, javac would refuse the code below it as unreachable.
         condition = self.spelt(_JOINERS[joiner].join(comparisons)) or "true"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from tournament.engine.lines import VALUES, Line
+from tournament.engine.lines import VALUES, TipLine
 from tournament.languages.calls import signature_for
 from tournament.languages.editing import Editor, Pasted, Played, indent_of
 from tournament.languages.python.magics import statements_in
@@ -26,7 +26,7 @@ class PythonEditor(Editor):
     lines: Sequence[str] = ()  # Those of its file.
     definition: ast.FunctionDef | None = None
 
-    def code(self, line: Line) -> list[str]:
+    def code(self, line: TipLine) -> list[str]:
         statement = f"return {self._written(line.answer)}"
         if not line.condition.comparisons:
             return [statement]

@@ -9,6 +9,8 @@ from tournament.support.quiet import without_warnings
 
 _NEED_NO_FILES = {"math", "random", "functools", "itertools", "collections", "statistics", "typing"}
 _MAY_NEED_FILES = {"open", "eval", "exec", "__import__", "__file__"}
+# A file may define a hook that offers strategies, or get one by `from somewhere import *`.
+_HOOK = re.compile(r"tournament_strateg|import[\s\\]*\*")
 
 
 def _parsed(text: str) -> ast.Module | None:
@@ -39,10 +41,15 @@ def _may_use_a_file(node: ast.AST) -> bool:
     return False
 
 
+def _may_have_hooks(text: str) -> bool:
+    return _HOOK.search(text) is not None
+
+
 TRAITS = Traits(
     compiled_endings=(".pyc",),
     any_function=re.compile(r"^def \w+\(.*\):", re.MULTILINE),
     is_source=_is_python,
     is_self_contained=_is_self_contained,
     uses_solver=uses_solver,
+    may_have_hooks=_may_have_hooks,
 )
