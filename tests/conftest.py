@@ -1,5 +1,7 @@
 import io
+import itertools
 import os
+import shutil
 import sys
 
 import pytest
@@ -11,6 +13,8 @@ from tournament.cli.commands import status_of
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
 
+TEST_NUMBERS = itertools.count()
+
 
 @pytest.fixture(autouse=True, scope="session")
 def with_empty_cache(tmp_path_factory):
@@ -20,6 +24,20 @@ def with_empty_cache(tmp_path_factory):
         patch.setenv("XDG_CACHE_HOME", folder)
         patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", folder)
         yield
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path_factory):
+    """Like pytest's own, but a test that passes leaves nothing behind, not even a link.
+
+    An entrant's private copy has a link to everything beside its folder, so thousands of earlier
+    tests' folders would slow each run.
+    """
+    folder = tmp_path_factory.mktemp(f"test-number-{next(TEST_NUMBERS)}", numbered=False)
+    earlier_failures = request.session.testsfailed
+    yield folder
+    if request.session.testsfailed == earlier_failures:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture(autouse=True)

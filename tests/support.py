@@ -1,5 +1,7 @@
 """Small helpers that the tests share."""
 
+import contextlib
+import io
 import json
 import os
 import shutil
@@ -12,6 +14,7 @@ from typing import NamedTuple
 
 import pytest
 
+from tournament.cli.commands import status_of
 from tournament.languages.java.toolchain import find_jdk
 
 ROOT = Path(__file__).parent.parent
@@ -59,6 +62,20 @@ def write_all(folder, files):
     for name, code in files.items():
         write(f"{folder}/{name}.py", code)
     return folder
+
+
+def json_from(*arguments):
+    """A command's JSON. Unlike the `cli` fixture, this can serve a run that many tests share."""
+    printed = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
+    with contextlib.redirect_stdout(printed):
+        assert status_of([*map(str, arguments), "--format", "json"]) == 0
+    return json.loads(printed.buffer.getvalue())
+
+
+def run_in(folder, *arguments):
+    """A seeded `tournament run` as JSON, for a fixture that several tests share."""
+    with contextlib.chdir(folder):
+        return json_from("run", "--seed", 1, "--no-save", *arguments)
 
 
 def spawn(*arguments, **options):

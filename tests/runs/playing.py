@@ -1,14 +1,10 @@
 """What the tests of runs share: verdicts that need no process, and ways to watch a real run."""
 
-import contextlib
-import io
-import json
 from dataclasses import replace
 from functools import cache
 
 import psutil
 
-from tournament.cli.commands import status_of
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
 from tournament.entrants.entrant import Entrant, Live, Verdict
 from tournament.entrants.examine import examine
@@ -51,15 +47,6 @@ def live(name, how=FORGETFUL):
 
 def figures(run, key="win_rate"):
     return {row["name"]: row[key] for row in run["standings"]}
-
-
-def run_in(folder, *arguments):
-    """A seeded `tournament run` as JSON, for a fixture that several tests share."""
-    options = ["--seed", "1", "--no-save", "--format", "json"]
-    output = io.TextIOWrapper(io.BytesIO())
-    with contextlib.chdir(folder), contextlib.redirect_stdout(output):
-        assert status_of(["run", *map(str, arguments), *options]) == 0
-    return json.loads(output.buffer.getvalue())
 
 
 def after_each_batch(monkeypatch, action):

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from playing import figures, run_in
+from playing import figures
 from pytest import approx
-from support import LIVE_HOLD_AT_20, by_name, pairing, write, write_all
+from support import LIVE_HOLD_AT_20, by_name, pairing, run_in, write, write_all
 
 from benchmarks.coverage import KINDS, LASTING_LUCK, READ_THE_CLOCK, coverage
 from tournament.engine import shadows

@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 import slow
 from pinned import without_new_keys
-from playing import figures, holders, run_in
+from playing import figures, holders
 from pytest import approx
-from support import DATA, holds_at, needs_java, needs_sandbox, warnings_of, write, write_all
+from support import DATA, holds_at, needs_java, needs_sandbox, run_in, warnings_of, write, write_all
 
 import tournament
 from tournament import Rules

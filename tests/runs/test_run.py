@@ -5,7 +5,7 @@ import io
 import sys
 
 import pytest
-from playing import figures, run_in
+from playing import figures
 from pytest import approx
 from support import (
     COMMAND,
@@ -16,6 +16,7 @@ from support import (
     names,
     pairing,
     posix_only,
+    run_in,
     spawn,
     warnings_of,
     write,

@@ -1,13 +1,11 @@
 """Makes downloads for the tests, and searches or runs them."""
 
-import contextlib
 import io
 import json
 import tempfile
 import zipfile
 from pathlib import Path
 
-from tournament.cli.commands import status_of
 from tournament.languages.registry import file_types
 from tournament.submissions.roster import Roster
 from tournament.submissions.roster_file import rows_of
@@ -69,11 +67,3 @@ def new_search(**settings):
 
 def search(path, **settings):
     return new_search(**settings).all_in(Path(path), str(path))
-
-
-def json_from(*arguments):
-    """A command's JSON. Unlike the `cli` fixture, this can serve a run that many tests share."""
-    printed = io.BytesIO()
-    with contextlib.redirect_stdout(io.TextIOWrapper(printed, "utf-8", write_through=True)):
-        assert status_of([*map(str, arguments), "--format", "json"]) == 0
-        return json.loads(printed.getvalue())

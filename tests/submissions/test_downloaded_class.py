@@ -4,8 +4,8 @@ import contextlib
 import json
 
 import pytest
-from handing_in import AGAINST_HOLD_AT_20, download, from_canvas, from_moodle, json_from, notebook
-from support import CLASSES, by_name, holds_at, limits, warnings_of, write
+from handing_in import AGAINST_HOLD_AT_20, download, from_canvas, from_moodle, notebook
+from support import CLASSES, by_name, holds_at, json_from, limits, warnings_of, write
 
 pytestmark = pytest.mark.xdist_group("downloaded class")
 

@@ -5,8 +5,19 @@ import shutil
 from pathlib import Path
 
 import pytest
-from handing_in import AGAINST_HOLD_AT_20, json_from, search
-from support import CLASSES, HOLD_AT_20, by_name, holds_at, limits, names, spawn, warnings_of, write
+from handing_in import AGAINST_HOLD_AT_20, search
+from support import (
+    CLASSES,
+    HOLD_AT_20,
+    by_name,
+    holds_at,
+    json_from,
+    limits,
+    names,
+    spawn,
+    warnings_of,
+    write,
+)
 
 from tournament import run as run_tournament
 from tournament.entrants.loader import Loader

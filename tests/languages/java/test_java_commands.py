@@ -2,8 +2,6 @@
 
 import contextlib
 import html
-import io
-import json
 import zipfile
 from pathlib import Path
 
@@ -19,6 +17,7 @@ from support import (
     names,
     needs_java,
     pairing,
+    run_in,
     warnings_of,
     write,
 )
@@ -108,11 +107,7 @@ def folder(tmp_path_factory):
 def shared(folder):
     """One run, of all that is in the folder."""
     entrants = ["class", "ann", str(CLASSES / "other-languages/cy/Bot.java"), "hold-at-21"]
-    options = ["--seed", "1", "--games", "160", "--no-save", "--format", "json"]
-    output = io.TextIOWrapper(io.BytesIO())
-    with contextlib.chdir(folder), contextlib.redirect_stdout(output):
-        assert status_of(["run", *entrants, *VS, *options]) == 0
-    return json.loads(output.buffer.getvalue())
+    return run_in(folder, *entrants, *VS, "--games", 160)
 
 
 def limit_of(run, name):
