@@ -24,7 +24,7 @@ _is_interpreting = ContextVar("is_interpreting", default=False)
 
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and keep the machine code for later runs."""
-    return cast(Function, _LazyKernel(function, cache=True, nogil=True, error_model="numpy"))
+    return cast(Function, _LazyKernel(function, nogil=True, error_model="numpy"))
 
 
 def bare_kernel(function: Function) -> Function:
@@ -33,9 +33,7 @@ def bare_kernel(function: Function) -> Function:
     Handing arrays over is most of what a call costs, so a kernel that calls this one takes in its
     machine code.
     """
-    lazy = _LazyKernel(
-        function, cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True
-    )
+    lazy = _LazyKernel(function, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
     return cast(Function, lazy)
 
 
@@ -71,18 +69,29 @@ class _LazyKernel:
 
     def __getattr__(self, name: str) -> Any:
         # Numba reads these attributes when it compiles a kernel that calls this one.
-        return getattr(self._compiled, name)
+        return getattr(self._compiled_for_kernels, name)
 
     @cached_property
     def _compiled(self) -> Any:
+        try:
+            return self._jitted(cache=True)
+        except RuntimeError:  # No folder is writable, so each run compiles anew.
+            return self._jitted()
+
+    @cached_property
+    def _compiled_for_kernels(self) -> Any:
+        """This lacks the code that unpacks Python's objects, which is slow to compile.
+
+        It needs no cache, since its machine code is kept with that of its callers.
+        """
+        return self._jitted(no_cpython_wrapper=True)
+
+    def _jitted(self, **options: bool) -> Any:
         with _starting_numba:
             from numba import njit
 
             _announce_compiling()
-            try:
-                return njit(**self._options)(self._function)
-            except RuntimeError:  # No folder is writable, so each run compiles anew.
-                return njit(**self._options | {"cache": False})(self._function)
+            return njit(no_cfunc_wrapper=True, **self._options, **options)(self._function)
 
 
 @cache
