@@ -1,7 +1,7 @@
 """Spares the built-ins from being examined afresh in every run.
 
 One that ignores the scores is so quick to write down that we do it here, with no process. The
-solver already has `optimal` written down. Any other is examined once, and its decisions are
+solver already has `optimal` written down. Any other is examined once. Their decisions are
 remembered for the program's later runs.
 """
 
@@ -9,11 +9,13 @@ import threading
 from collections import OrderedDict
 from collections.abc import Hashable
 from contextlib import suppress
+from functools import lru_cache
 
 from tournament.engine.optimal import solve
 from tournament.engine.tabulate import tabulate
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.patience import patience_of, scores_among
+from tournament.languages.language import Wanted
 from tournament.languages.python.built_in import BuiltInPlayer
 from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
@@ -34,11 +36,19 @@ def known_decisions(entrant: Entrant, options: Options) -> Decisions | None:
     if entrant.source.name == "optimal" and options.rules.players == 2:
         with suppress(TournamentError):  # If it cannot be solved, examining it will say so.
             return solve(options.rules).tabulated.decisions
-    is_quick = scores_among(entrant.arguments) == 0
-    if is_quick and (player := player_in_this_process(entrant, options.rules)):
-        return tabulate(player, options.rules, entrant.arguments)
+    source, arguments = entrant.source, entrant.arguments
+    is_quick = scores_among(arguments) == 0 and "rules" not in arguments
+    if is_quick and isinstance(source, FileSource):
+        return _written_here(source, entrant.strategy, entrant.family, arguments, options.rules)
     with _lock:
         return _remembered.get(_key(entrant, options))
+
+
+@lru_cache(maxsize=MAX_REMEMBERED)
+def _written_here(
+    source: FileSource, name: str, family: str | None, arguments: tuple[str, ...], rules: Rules
+) -> Decisions:
+    return tabulate(BuiltInPlayer(source, Wanted(name, family, {}), rules), rules, arguments)
 
 
 def player_in_this_process(entrant: Entrant, rules: Rules) -> BuiltInPlayer | None:

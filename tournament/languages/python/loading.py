@@ -44,6 +44,9 @@ class _StandIn:
 # Making a manager takes longer than loading most strategies, so this one serves every load.
 _STAND_IN = _StandIn()
 
+# Python keeps this compiled, and so no process that is forked from here has to compile it again.
+re.compile(definition_pattern(None), re.MULTILINE)
+
 
 def load(source: Source, importer: Importer, entry: Entry | None) -> pluggy.PluginManager:
     """Run the source from the top. The manager that is returned holds it as its one plugin."""
