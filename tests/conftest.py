@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 
+import psutil
 import pytest
 from hypothesis import settings
 from support import Result
@@ -43,6 +44,19 @@ def tmp_path(request, tmp_path_factory):
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def on_one_core():
+    """Keeps this process, and all that it starts, to one core. Gives how many it really has."""
+    us = psutil.Process()
+    if not hasattr(us, "cpu_affinity"):  # macOS cannot pin a process.
+        yield psutil.cpu_count()
+        return
+    cores = us.cpu_affinity()
+    us.cpu_affinity(cores[:1])
+    yield 1
+    us.cpu_affinity(cores)
 
 
 @pytest.fixture

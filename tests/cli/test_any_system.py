@@ -41,18 +41,6 @@ def unforked(monkeypatch):
     monkeypatch.setenv("PIG_TOURNAMENT_NO_FORK", "1")
 
 
-@pytest.fixture
-def on_one_core():
-    us = psutil.Process()
-    if not hasattr(us, "cpu_affinity"):  # macOS cannot pin a process.
-        yield
-        return
-    cores = us.cpu_affinity()
-    us.cpu_affinity(cores[:1])
-    yield
-    us.cpu_affinity(cores)
-
-
 @pytest.mark.skipif(sys.platform != "win32", reason="elsewhere, an open file can be replaced")
 def test_a_file_that_another_program_holds_does_not_end_the_run():
     write("live.py", "def should_roll(turn_total, rng):\n    return turn_total < 20")

@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 
-import psutil
 import pytest
 from support import (
     HOLD_AT_20,
@@ -246,7 +245,7 @@ def test_a_table_too_large_to_hold_is_played_live(run, monkeypatch):
 
 
 @posix_only
-def test_a_busy_machine_rejects_nobody(run):
+def test_a_busy_machine_rejects_nobody(run, on_one_core):
     """Made to yield to busy processes, its 0.15 s of work takes many times the timeout."""
     write(
         "polite.py",
@@ -263,7 +262,7 @@ def test_a_busy_machine_rejects_nobody(run):
     spin = "import time\nend = time.time() + 60\nwhile time.time() < end: pass"
     hogs = [
         subprocess.Popen([sys.executable, "-c", spin], start_new_session=True)
-        for _ in range(min(8, 3 * psutil.cpu_count()))
+        for _ in range(min(8, 3 * on_one_core))
     ]
     try:
         result = run("polite.py", "hold-at-20", "--timeout", 0.3, games=10)

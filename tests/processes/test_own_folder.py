@@ -61,7 +61,9 @@ def files():
 
 
 @pytest.mark.skipif(IS_WINE, reason="Wine cannot follow junctions, so subfolders are not mirrored")
-def test_the_users_files_never_change_and_classmates_see_nothing(run, tmp_path):
+def test_the_users_files_never_change_and_classmates_see_nothing(run, tmp_path, monkeypatch):
+    # One writer searches, and names "..". Its copy need not have all of the machine's /tmp.
+    monkeypatch.setattr(layouts, "MAX_SEARCHED_ENTRIES", 200)
     write("other/notes.txt", "mine")
     write("class/data/limit.txt", "25")
     write("above.txt", "20")
