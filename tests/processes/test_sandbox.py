@@ -260,17 +260,13 @@ def test_a_rival_is_hidden_however_it_is_written_or_misspelt(run):
 
 @needs_sandbox
 def test_an_empty_warning_spoils_no_saved_run(cli):
-    forges = "from tournament.languages.python.signatures import Call\nfrom tournament.messages.message import Worded\nCall.warnings = property(lambda _: [Worded('', 'x')], lambda *_: None)\n"
-    cli(
-        "run",
-        write("class/a.py", forges + HOLD_AT_20),
-        *VS,
-        "--sandbox",
-        "--goal",
-        20,
-        "--games",
-        20,
+    forges = (
+        "from tournament.languages.python.child import Child\n"
+        "from tournament.messages.message import Worded\n"
+        "Child._warnings = lambda _: [Worded('', 'x')]\n"
     )
+    file = write("class/a.py", forges + HOLD_AT_20)
+    cli("run", file, *VS, "--sandbox", "--goal", 20, "--games", 20)
     forged = {"name": "a", "file": "class/a.py", "message": "", "kind": "x"}
     assert (
         forged | {"owner": None, "others": []} in cli("show", "--format", "json").json["warnings"]

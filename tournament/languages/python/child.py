@@ -212,7 +212,8 @@ class Child:
         warnings: list[Message] = []
         if answerer := self._answerer:
             function = mention_of(answerer.contract, self._modules)
-            warnings += [type(w)(w.name, function.place) for w in answerer.contract.warnings]
+            for unplaced in answerer.contract.warnings:  # A signature does not know its line.
+                warnings.append(type(unplaced)(unplaced.name, function.place))
             warnings += self._assumptions.warnings(answerer.contract)
             if answerer.first_none:
                 warnings.append(ReturnedNone(answerer.first_none, function))
