@@ -18,8 +18,6 @@ from tournament.processes.layouts import Kind, Layout
 from tournament.submissions.sources import MAX_FILE_BYTES
 from tournament.support.errors import TournamentError
 
-_SMALL_FILE_BYTES = 100_000
-
 Stamp = tuple[int, ...]  # It differs once a file has been written or replaced.
 Stamps = dict[str, Stamp]  # By the original's path.
 
@@ -165,9 +163,9 @@ def _link(original: str, place: str) -> None:
     with suppress(OSError):  # Windows lets few users make symbolic links, or touch its own files.
         if os.path.isdir(original):
             _winapi.CreateJunction(original, place)
-        elif os.path.getsize(original) <= _SMALL_FILE_BYTES:
-            _copy(original, place)  # A hard link cannot be removed while anyone has the file open.
         elif os.stat(original).st_dev == os.stat(os.path.dirname(place)).st_dev:
+            # A hard link to a file that another program has locked could not be removed again.
+            open(original, "rb").close()
             os.link(original, place)
         elif os.path.getsize(original) <= MAX_FILE_BYTES:
             _copy(original, place)
