@@ -130,14 +130,16 @@ def _play_two(
         for lane in range(LANES):
             counts = games_left[lane] > 0
             rounds_played = i32(rounds[lane] + 1)
-            first_won = first_scores[lane] >= target
-            is_decided = first_won | (second_scores[lane] >= target)
+            # Reading each score once, before anything is stored, makes this loop much faster.
+            first_score, second_score = first_scores[lane], second_scores[lane]
+            first_won = first_score >= target
+            is_decided = first_won | (second_score >= target)
             is_over = is_decided | (rounds_played >= limit)
             wins[lane] += first_won & counts
             stopped[lane] += is_over & (not is_decided) & counts
             games_left[lane] -= is_over
-            first_scores[lane] = i32(0) if is_over else first_scores[lane]
-            second_scores[lane] = i32(0) if is_over else second_scores[lane]
+            first_scores[lane] = i32(0) if is_over else first_score
+            second_scores[lane] = i32(0) if is_over else second_score
             rounds[lane] = i32(0) if is_over else rounds_played
         if turn % TURNS_BETWEEN_CHECKS == 0 and not _any_left(games_left):
             return _total(wins), _total(stopped)
