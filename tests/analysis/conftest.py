@@ -1,9 +1,11 @@
 """Starting a pool costs more than analysing a small game, so tests may share one."""
 
-from contextlib import nullcontext
+from contextlib import chdir, nullcontext
 
 import pytest
+from support import HOLD_AT_20, write
 
+from tournament.entrants.find import find
 from tournament.options.keywords import options_from
 from tournament.processes.pool import Pool
 
@@ -16,8 +18,11 @@ def analyse_in(pool, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def shared_pool():
+def shared_pool(tmp_path_factory):
     with Pool(LIMITS) as pool:
+        # Its processes start where its first one did, and a test's own folder does not last.
+        with chdir(tmp_path_factory.mktemp("pool")):
+            find([write("first.py", HOLD_AT_20)], options_from({}), pool)
         yield pool
 
 

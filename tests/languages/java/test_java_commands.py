@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from java_samples import decide, holds_at, javac, one_file
+from java_samples import decide, holds_at, javac, line_of, one_file
 from support import (
     CLASSES,
     HOLD_AT_20,
@@ -156,9 +156,9 @@ def test_luck_at_load_widens_the_margin(shared):
 @pytest.mark.parametrize(
     ("name", "line", "reason"),
     [
-        ("j.Throws", 6, "ArithmeticException at turnTotal=4"),
-        ("j.Void", 7, "is void"),
-        ("j.Needs", 8, "needs 'limit' to be created"),
+        ("j.Throws", line_of("Throws", IN_JAVA), "ArithmeticException at turnTotal=4"),
+        ("j.Void", line_of("Void", IN_JAVA), "is void"),
+        ("j.Needs", line_of("Needs", IN_JAVA), "needs 'limit' to be created"),
     ],
 )
 def test_faults_are_rejections_with_file_and_line(shared, name, line, reason):
