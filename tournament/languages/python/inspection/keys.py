@@ -117,4 +117,6 @@ def _operand_before(end: int, steps: list[_Step]) -> Key:
 
 def _is_only_tested(index: int, steps: list[_Step]) -> bool:
     is_compared = any(step.operation == "IS_OP" for step in steps[index + 1 : index + 3])
-    return is_compared or steps[index + 1].operation.startswith(_TESTS)
+    # From Python 3.12, `memo and ...` tests a copy.
+    taker = steps[index + 2] if steps[index + 1].operation == "COPY" else steps[index + 1]
+    return is_compared or taker.operation.startswith(_TESTS)
