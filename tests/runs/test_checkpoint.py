@@ -21,6 +21,7 @@ from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.records import checkpoint
 from tournament.records.checkpoint import FolderCheckpoint
+from tournament.records.hashes import Helpers
 from tournament.records.totals import Totals
 from tournament.runs.sums import PAIRING_SUMS
 from tournament.submissions.search import Search
@@ -52,7 +53,7 @@ def test_what_timing_decided_is_kept():
     failed_in_play = hung._replace(name="late")
 
     def steps(new):
-        new.note_field([*PLAYERS, slow], [hung])
+        new.note_field([*PLAYERS, slow], [hung], {})
         new.note_rejection(failed_in_play)
 
     reopened = FolderCheckpoint.reopen(unfinished(steps))
@@ -153,7 +154,7 @@ def of_a_class():
 
     def steps(new):
         new.note_sources([source])
-        new.note_field([ann], [])
+        new.note_field([ann], [], Helpers(is_confined=False).hashes([ann]))
 
     return FolderCheckpoint.reopen(unfinished(steps))
 

@@ -33,7 +33,7 @@ def known_decisions(entrant: Entrant, options: Options) -> Decisions | None:
     """Its decisions, if it is a built-in that need not be examined."""
     if not _is_untouched_built_in(entrant):
         return None
-    if entrant.source.name == "optimal" and options.rules.players == 2:
+    if entrant.is_optimal and options.rules.players == 2:
         with suppress(TournamentError):  # If it cannot be solved, examining it will say so.
             return solve(options.rules).tabulated.decisions
     source, arguments = entrant.source, entrant.arguments

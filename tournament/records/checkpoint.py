@@ -16,7 +16,7 @@ from tournament.messages.live import TooSlowToTabulate
 from tournament.options.options import Options
 from tournament.records import unfinished
 from tournament.records.folders import PLAN_FILE, new_run_folder
-from tournament.records.hashes import Helpers, check_sources, source_hashes
+from tournament.records.hashes import Hashes, Helpers, check_sources, source_hashes
 from tournament.records.totals import Totals
 from tournament.records.unfinished import Request, RunPlan
 from tournament.submissions.sources import Source, sha256_of
@@ -39,8 +39,10 @@ class Checkpoint:
     def note_sources(self, sources: Sequence[Source]) -> None:
         """The entrants have been found. Raises an error if an interrupted run had other files."""
 
-    def note_field(self, players: Sequence[Verdict], rejected: Sequence[Rejection]) -> None:
-        """The entrants have been examined."""
+    def note_field(
+        self, players: Sequence[Verdict], rejected: Sequence[Rejection], helpers: dict[str, Hashes]
+    ) -> None:
+        """The entrants have been examined, and their `helpers` hashed."""
 
     def note_rejection(self, rejection: Rejection) -> None:
         """An entrant has failed in play, and the rest are to start again without it."""
@@ -62,7 +64,6 @@ class FolderCheckpoint(Checkpoint):
         self.live_by_speed = tuple(plan.live_by_speed)
         self._results = results
         self._plan = plan
-        self._helpers = Helpers(is_confined=plan.request().options.sandbox)
         self._folder = folder
         self._is_new = folder is None
         self._lock: FileLock | None = None
@@ -172,10 +173,13 @@ class FolderCheckpoint(Checkpoint):
             self._save_plan()
         else:
             check_sources(self._plan.files, sources)
-            self._helpers.check(self._plan.helpers, sources)
+            helpers = Helpers(is_confined=self.request().options.sandbox)
+            helpers.check(self._plan.helpers, sources)
 
-    def note_field(self, players: Sequence[Verdict], rejected: Sequence[Rejection]) -> None:
-        self._plan.helpers = self._helpers.hashes(players)
+    def note_field(
+        self, players: Sequence[Verdict], rejected: Sequence[Rejection], helpers: dict[str, Hashes]
+    ) -> None:
+        self._plan.helpers = helpers
         self._plan.rejected = [*self.rejected, *rejected]
         self._plan.live_by_speed = [player.name for player in players if is_live_by_speed(player)]
         self._save_plan()

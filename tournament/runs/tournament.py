@@ -128,8 +128,8 @@ class _Tournament:
 
     def play(self, field: Field) -> Outcome:
         field, optimal = self._with_optimal_play(field)
-        self._checkpoint.note_field(field.players, field.rejected)
         helpers = Helpers(is_confined=self._options.sandbox).hashes(field.players)
+        self._checkpoint.note_field(field.players, field.rejected, helpers)
         if self._options.rules.players == 2:
             field, pairings = self._play_pairings(field, optimal)
             return Outcome(field, optimal, pairings, tables=None, helpers=helpers)
