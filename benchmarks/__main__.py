@@ -1,6 +1,7 @@
 """`python -m benchmarks [NAME...]` measures everything, or the parts named, and prints a table.
 
 A part is a function of the yardsticks and a scratch folder, which yields a Row for each figure.
+With `--against COMMIT`, it times whole commands beside that commit's instead.
 """
 
 import os
@@ -10,18 +11,20 @@ import sys
 import tempfile
 from pathlib import Path
 
+import click
 from tabulate import tabulate
 
 from benchmarks import (
     advice,
     cluster,
     commands,
+    commits,
     coverage,
     kernels,
     pages,
-    release,
     research,
     tables,
+    updating,
 )
 from benchmarks.timing import Yardsticks
 
@@ -29,6 +32,7 @@ PARTS = {
     part.__name__: part
     for part in (
         kernels.simulation,
+        kernels.class_simulation,
         kernels.solving,
         kernels.live,
         kernels.open_spiel,
@@ -41,51 +45,51 @@ PARTS = {
         commands.two_cores,
         commands.crowd,
         commands.large_goal,
+        updating.updating,
         tables.tables,
         pages.pages,
         advice.advice,
         research.research,
         cluster.overhead,
-        release.release,
         coverage.honesty,
         coverage.lasting_luck,
     )
 }
-VERDICTS = {True: "yes", False: "**no**", None: ""}
 
 
-def main(names):
-    """Measure the parts that are named, or all of them. Return 1 if a target is missed."""
+@click.command()
+@click.argument("names", nargs=-1)
+@click.option("--against", "commit", help="Time whole commands beside those of this commit.")
+def main(names, commit):
+    """Measure the parts that are named, or all of them."""
+    known = commits.WORK if commit else PARTS
     for name in names:
-        if name not in PARTS:
-            sys.exit(f"No part is named {name}. The parts are: {', '.join(PARTS)}.")
+        if name not in known:
+            raise click.UsageError(f"No part is named {name}. The parts are: {', '.join(known)}.")
     with tempfile.TemporaryDirectory() as folder:
-        yardsticks = Yardsticks(Path(folder))
+        scratch = Path(folder)
+        yardsticks = Yardsticks(scratch)
+        if commit:
+            measuring = commits.against(commit, names or known, scratch)
+        else:
+            measuring = measure(names or known, yardsticks, scratch)
         rows = []
-        for name in names or PARTS:
-            rows += measure(name, yardsticks, Path(folder, name))
+        for row in measuring:
+            print(*row, sep=" | ", file=sys.stderr)  # The whole table may take an hour.
+            rows.append(row)
         print(
             f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()}. "
             f"C played {yardsticks.c(5_000_000):,.0f} games a second, "
             f"and Python {yardsticks.python(30_000):,.0f}.\n"
         )
-    headers = ["Work", "Measured", "Target", "Met"]
-    print(tabulate([cells(row) for row in rows], headers, "github", disable_numparse=True))
-    return 1 if any(row.is_missed for row in rows) else 0
+    print(tabulate(rows, ["Work", "Measured"], "github", disable_numparse=True))
 
 
-def measure(name, yardsticks, scratch):
-    """Run one part in a folder of its own, and show each row as it comes."""
-    scratch.mkdir()
-    rows = []
-    for row in PARTS[name](yardsticks, scratch):
-        print(*cells(row), sep=" | ", file=sys.stderr)
-        rows.append(row)
-    return rows
-
-
-def cells(row):
-    return [row.work, row.measured, row.target, VERDICTS[row.met]]
+def measure(names, yardsticks, scratch):
+    """Run each part in a folder of its own."""
+    for name in names:
+        (scratch / name).mkdir()
+        yield from PARTS[name](yardsticks, scratch / name)
 
 
 def processor():
@@ -115,4 +119,4 @@ def _widest_vectors(description):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main()

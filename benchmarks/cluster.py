@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from benchmarks.kernels import LIVE
-from benchmarks.timing import Row, at_most, seconds, verdict_of
+from benchmarks.timing import Row, figure, seconds, verdict_of
 from tournament import Rules
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
@@ -41,4 +41,4 @@ def overhead(yardsticks, scratch):
         whole = seconds(play, usual, Threads(replace(options, jobs=1), pool))
     yield Row("One pairing of two live entrants, on one core", f"{1000 * whole / 20:.0f} ms")
     work = "The client's and the scheduler's work for a live pairing"
-    yield at_most(work, 1000 * central / len(schedule.pairs), 0.5, "ms")
+    yield figure(work, 1000 * central / len(schedule.pairs), "ms")

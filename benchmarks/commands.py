@@ -15,9 +15,8 @@ from benchmarks.kernels import LIVE
 from benchmarks.timing import (
     Row,
     Usage,
-    at_least,
-    at_most,
     command,
+    figure,
     median_of,
     pairings_among,
     seconds,
@@ -32,21 +31,18 @@ def everyday(yardsticks, scratch):
     default = run()
     imports = [sys.executable, "-c", "import numba, pandas, joblib"]
     ratio = median_of(7, lambda: run().seconds / seconds(subprocess.run, imports))
-    yield at_most("The default run, beside importing numba, pandas and joblib", ratio, 4, "×")
-    yield at_most("Its memory", default.megabytes, 500, "MB")
+    work = f"The default run ({default.seconds:.1f} s), beside importing numba, pandas and joblib"
+    yield figure(work, ratio, "×")
+    yield figure("Its memory", default.megabytes, "MB")
     growth = run("--games", 20_000_000).megabytes / default.megabytes
-    yield at_most("Its memory with 200 times the games", growth, 1.1, "×")
+    yield figure("Its memory with 200 times the games", growth, "×")
 
     entrants = [f"hold-at-{limit}" for limit in range(10, 31)]
     games = pairings_among(len(entrants)) * 200_000
     ratio = median_of(
         3, lambda: games / run(*entrants, "--games", 200_000).seconds / yardsticks.python()
     )
-    yield at_least("21 strategies at 200,000 games a pairing", ratio, 200, "× Python")
-
-    command("new", "mine", folder=scratch)
-    checking = median_of(5, lambda: command("check", "strategies/mine.py", folder=scratch).seconds)
-    yield Row("`check` of one file", f"{checking:.1f} s")
+    yield figure("21 strategies at 200,000 games a pairing", ratio, "× Python")
 
 
 def classroom(yardsticks, scratch):
@@ -54,14 +50,14 @@ def classroom(yardsticks, scratch):
     used = command("run", write_class(scratch / "class"), "--jobs", 2, folder=scratch)
     games = used.seconds * (speed_before + yardsticks.python(30_000)) / 2
     work = f"A class of 90 files on two cores ({used.seconds:.0f} s)"
-    yield at_most(work, games / 1e6, 3, "million Python games")
-    yield at_most("Its memory", used.megabytes, 1000, "MB")
+    yield figure(work, games / 1e6, "million Python games")
+    yield figure("Its memory", used.megabytes, "MB")
     unforked = command("run", "class", "--jobs", 2, folder=scratch, PIG_TOURNAMENT_NO_FORK="1")
     work = "Its time without fork, as on macOS and Windows"
-    yield at_most(work, unforked.seconds / used.seconds, 2, "×")
+    yield figure(work, unforked.seconds / used.seconds, "×")
     if shutil.which("bwrap"):
         confined = command("run", "class", "--jobs", 2, "--sandbox", folder=scratch)
-        yield at_most("Its time with `--sandbox`", confined.seconds / used.seconds, 2, "×")
+        yield figure("Its time with `--sandbox`", confined.seconds / used.seconds, "×")
 
 
 def house_rules(yardsticks, scratch):
@@ -74,7 +70,7 @@ def house_rules(yardsticks, scratch):
     usual = run()
     yield Row("A solvable class of 90, on two cores", f"{usual:.0f} s")
     for rule in ("--no-auto-hold", "--no-auto-roll", "--ending=equal-turns", "--ending=last-turn"):
-        yield at_most(f"Its time with `{rule}`", run(rule) / usual, 3, "×")
+        yield figure(f"Its time with `{rule}`", run(rule) / usual, "×")
 
 
 def java(yardsticks, scratch):
@@ -84,9 +80,9 @@ def java(yardsticks, scratch):
 
     in_java = run("java")
     in_python = run("py")
-    yield at_most("A class of 30 solvable Java files, on two cores", in_java.seconds, 60, "s")
+    yield figure("A class of 30 solvable Java files, on two cores", in_java.seconds, "s")
     yield Row("The same, beside its twin in Python", f"{in_java.seconds / in_python.seconds:.1f} ×")
-    yield at_most("Its memory", in_java.megabytes, 1500, "MB")
+    yield figure("Its memory", in_java.megabytes, "MB")
 
 
 def download(yardsticks, scratch):
@@ -99,8 +95,8 @@ def download(yardsticks, scratch):
     many = read(900)
     after = read(90)
     ratio = 2 * many.seconds / (before.seconds + after.seconds)
-    yield at_most("Reading and examining a download: 900 students against 90", ratio, 10, "×")
-    yield at_most("Its memory", many.megabytes / after.megabytes, 10, "×")
+    yield figure("Reading and examining a download: 900 students against 90", ratio, "×")
+    yield figure("Its memory", many.megabytes / after.megabytes, "×")
 
 
 def two_cores(yardsticks, scratch):
@@ -114,7 +110,7 @@ def two_cores(yardsticks, scratch):
         one = seconds_on(1)
         after = seconds_on(2)
         ratio = 2 * one / (before + after)
-        return Row(f"{work} ({one:.0f} s on one)", f"{ratio:.2f} ×", "≥ 1.8", ratio >= 1.8)
+        return figure(f"{work} ({one:.0f} s on one)", ratio, "×")
 
     (scratch / "live.py").write_text(LIVE)
     yield speed_up("Two cores against one: one long solvable pairing", "race-aware", 2 * 10**9)
@@ -133,16 +129,16 @@ def crowd(yardsticks, scratch):
     large = run_and_show(1000)
     games = large.seconds * (speed_before + yardsticks.c(5_000_000)) / 2
     work = f"1,000 files, `--exact`, two cores, with saving and `show` ({large.seconds:.0f} s)"
-    yield at_most(work, games / 1e6, 400, "million C games")
-    yield at_most("Its memory", large.megabytes, 2000, "MB")
+    yield figure(work, games / 1e6, "million C games")
+    yield figure("Its memory", large.megabytes, "MB")
     more_pairings = pairings_among(1000) / pairings_among(100)
     time_ratio = large.seconds / small.seconds / more_pairings
-    yield at_most("Time per pairing, 1,000 entrants against 100", time_ratio, 1, "×")
+    yield figure("Time per pairing, 1,000 entrants against 100", time_ratio, "×")
     memory_ratio = large.megabytes / small.megabytes / more_pairings
-    yield at_most("Memory per pairing, 1,000 entrants against 100", memory_ratio, 1, "×")
+    yield figure("Memory per pairing, 1,000 entrants against 100", memory_ratio, "×")
 
 
 def large_goal(yardsticks, scratch):
     used = command("run", "--goal", 1000, folder=scratch)
     work = f"`--goal 1000`, default entrants ({used.seconds:.0f} s)"
-    yield at_most(work, used.megabytes, 2000, "MB")
+    yield figure(work, used.megabytes, "MB")

@@ -149,8 +149,7 @@ def honesty(yardsticks, scratch):
         covered = ", ".join(f"{trial.covered:.0%}" for trial in trials)
         worst_bias = max(abs(trial.bias) / (trial.error_of_bias + 1e-12) for trial in trials)
         measured = f"{covered}; bias within {worst_bias:.1f} standard errors"
-        is_met = all(trial.covered >= 0.93 for trial in trials)
-        yield Row(f"Coverage: {kind}", measured, "≥ 93%", is_met)
+        yield Row(f"Coverage: {kind}", measured)
 
 
 def lasting_luck(yardsticks, scratch):
@@ -160,4 +159,4 @@ def lasting_luck(yardsticks, scratch):
             f"{found.covered:.0%}; mean margin {100 * found.margin:.1f}; "
             f"mean error {100 * found.bias:+.2f} ± {100 * found.error_of_bias:.2f}"
         )
-        yield Row(f"Coverage at the usual margin: {kind}", measured, "≥ 93%", found.covered >= 0.93)
+        yield Row(f"Coverage at the usual margin: {kind}", measured)

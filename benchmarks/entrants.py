@@ -60,9 +60,12 @@ def write_live(folder, count):
     return folder
 
 
-def write_class(folder, live=LIVE):
-    """Write 90 files, with the faults of one real class of 86 in the same proportions."""
-    codes = [*_varied(SOUND, 60), *_varied([SOMETIMES_NONE], 22), *RAISES, RETURNS_A_NUMBER, *live]
+def write_class(folder, live=LIVE, size=90):
+    """Write a class with the faults of one real class of 86. At 90, their proportions match."""
+    unusual = [*RAISES, RETURNS_A_NUMBER, *live]
+    sound = size * 2 // 3
+    careless = size - sound - len(unusual)
+    codes = [*_varied(SOUND, sound), *_varied([SOMETIMES_NONE], careless), *unusual]
     folder.mkdir(parents=True)
     for number, code in enumerate(codes):
         (folder / _file_name(number)).write_text(code)

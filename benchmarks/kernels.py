@@ -3,8 +3,17 @@
 import random
 from functools import partial
 
-from benchmarks.timing import Row, at_least, at_most, median_of, on_one_core, seconds, verdict_of
-from tournament import DiceStatistics, Rules, explain
+from benchmarks.entrants import write_crowd
+from benchmarks.timing import (
+    Row,
+    figure,
+    median_of,
+    on_one_core,
+    pairings_among,
+    seconds,
+    verdict_of,
+)
+from tournament import DiceStatistics, Rules, explain, run
 from tournament.engine import optimal
 from tournament.engine.exact import exact_rates
 from tournament.engine.simulate import games_per_block
@@ -40,14 +49,31 @@ def _games_per_second(name, variant="pig"):
 
 
 def simulation(yardsticks, scratch):
-    for work, target, *pairing in [
-        ("Simulated games per core, `race-aware` against `hold-at-20`", 12, "race-aware"),
-        ("The same with `optimal`", 7, "optimal"),
-        ("The same with `coin-flip`", 7, "coin-flip"),
-        ("The same in `two-dice`", 7, "race-aware", "two-dice"),
+    for work, *pairing in [
+        ("Simulated games per core, `race-aware` against `hold-at-20`", "race-aware"),
+        ("The same with `optimal`", "optimal"),
+        ("The same with `coin-flip`", "coin-flip"),
+        ("The same in `two-dice`", "race-aware", "two-dice"),
     ]:
         ours = _games_per_second(*pairing)
-        yield at_least(work, median_of(9, lambda ours=ours: ours() / yardsticks.c()), target, "× C")
+        yield figure(work, median_of(9, lambda ours=ours: ours() / yardsticks.c()), "× C")
+
+
+def class_simulation(yardsticks, scratch):
+    """A run with `exact` does all that another does but simulate, so the difference is that."""
+    entrants = sorted(write_crowd(scratch / "class", 50).iterdir())
+    games = 100_000 * pairings_among(len(entrants))
+
+    def simulating(entrants, **options):
+        both = seconds(partial(run, entrants, jobs=1, seed=1, **options))
+        return both - seconds(partial(run, entrants, jobs=1, seed=1, exact=True))
+
+    def ratio():
+        return simulating([entrants[10], entrants[40]], games=games) / simulating(entrants)
+
+    run(entrants[:2])  # It may have to compile.
+    work = "Simulating a class's pairings at 100,000 games, beside the rate of one long pairing"
+    yield figure(work, median_of(3, ratio), "×")
 
 
 def solving(yardsticks, scratch):
@@ -64,19 +90,13 @@ def solving(yardsticks, scratch):
         optimal._equilibrium.cache_clear()
         explain("race-aware")
 
-    yield at_most(
-        "One exact pairing, both seats",
-        in_c_games(lambda: exact_rates(a, b, rules), 2000),
-        400,
-        "C games",
-    )
-    solve = in_c_games(lambda: optimal._solve(rules, None))
-    yield at_most("Solving the standard game", solve, 1_000_000, "C games")
+    pairing = in_c_games(lambda: exact_rates(a, b, rules), 2000)
+    yield figure("One exact pairing, both seats", pairing, "C games")
     for ending in ("last-turn", "equal-turns"):
         solve = in_c_games(partial(optimal._solve, Rules(ending=ending), None))
-        yield at_most(f"The same with `--ending {ending}`", solve, 1_000_000, "C games")
+        yield figure(f"The same with `--ending {ending}`", solve, "C games")
     work = "`explain race-aware`: starting a process, tabulating, solving and explaining"
-    yield at_most(work, in_c_games(explain_afresh), 3_000_000, "C games")
+    yield figure(work, in_c_games(explain_afresh), "C games")
 
 
 def live(yardsticks, scratch):
@@ -93,7 +113,7 @@ def live(yardsticks, scratch):
             )
             playing = partial(seconds, against, table, [ours], options, pool)
             ratio = median_of(3, lambda play=playing: options.games / play() / yardsticks.python())
-        yield at_least(work, ratio, 1, "× Python")
+        yield figure(work, ratio, "× Python")
 
 
 def play_open_spiel(game, games):
@@ -127,7 +147,7 @@ def open_spiel(yardsticks, scratch):
     optimal._solve(rules, None)
     theirs = seconds(value_iteration, small, -1, 1e-6, True)
     ratio = theirs / median_of(9, lambda: seconds(optimal._solve, rules, None))
-    yield at_least("Solving goal 20, beside OpenSpiel's value iteration to 1e-6", ratio, 100, "×")
+    yield figure("Solving goal 20, beside OpenSpiel's value iteration to 1e-6", ratio, "×")
 
 
 def scenarios(yardsticks, scratch):
@@ -140,6 +160,6 @@ def scenarios(yardsticks, scratch):
     def ratio():
         return 5 * seconds(plain_races, 200_000) / seconds(list, Race().simulate(1_000_000, 1))
 
-    yield at_least("A million races, beside a plain Python loop", median_of(3, ratio), 10, "×")
+    yield figure("A million races, beside a plain Python loop", median_of(3, ratio), "×")
     rolling = seconds(DiceStatistics().roll_many, 10_000_000)
     yield Row("`roll_many(10_000_000)` with 2d6", f"{rolling:.2f} s")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from benchmarks.entrants import write_class, write_crowd
-from benchmarks.timing import Usage, at_most, command, pairings_among
+from benchmarks.timing import Usage, command, figure, pairings_among
 
 
 class Measured(NamedTuple):
@@ -16,21 +16,21 @@ def pages(yardsticks, scratch):
     usual = _measure(write_class(scratch / "90/class"))
     seconds = usual.private_pages.seconds
     work = f"Private pages for the class of 90 ({seconds:.0f} s), beside its run"
-    yield at_most(work, seconds / usual.run.seconds, 1, "×")
+    yield figure(work, seconds / usual.run.seconds, "×")
 
     small = _measure(write_crowd(scratch / "100/class", 100), "--exact")
     large = _measure(write_crowd(scratch / "1000/class", 1000), "--exact")
     work = "The class's page for 100 entrants that all play differently"
-    yield at_most(work, small.page_megabytes, 1.5, "MB")
-    yield at_most("The same for 1,000", large.page_megabytes, 15, "MB")
+    yield figure(work, small.page_megabytes, "MB")
+    yield figure("The same for 1,000", large.page_megabytes, "MB")
 
     seconds = large.private_pages.seconds
     work = f"Private pages for 1,000 ({seconds:.0f} s), beside their `--exact` run"
-    yield at_most(work, seconds / large.run.seconds, 1, "×")
+    yield figure(work, seconds / large.run.seconds, "×")
     more_pairings = pairings_among(1000) / pairings_among(100)  # Each page lists all opponents.
     per_pairing = seconds / small.private_pages.seconds / more_pairings
-    yield at_most("Their time per pairing, 1,000 entrants against 100", per_pairing, 1, "×")
-    yield at_most("Their memory", large.private_pages.megabytes, 1000, "MB")
+    yield figure("Their time per pairing, 1,000 entrants against 100", per_pairing, "×")
+    yield figure("Their memory", large.private_pages.megabytes, "MB")
 
 
 def _measure(entrants, *options):

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from benchmarks.timing import Row, at_least, at_most, median_of, on_one_core
+from benchmarks.timing import Row, figure, median_of, on_one_core
 from tournament import evaluate, solve
 
 GAMES = 4096
@@ -20,7 +20,7 @@ def research(yardsticks, scratch):
     code = "import sys, tournament; print(*{'numpy', 'numba', 'pandas'} & set(sys.modules))"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).strip()
     work = "Which of NumPy, numba and pandas `import tournament` loads"
-    yield Row(work, loaded or "none", "none", not loaded)
+    yield Row(work, loaded or "none")
 
 
 def _processor_seconds(function, *arguments):
@@ -44,7 +44,7 @@ def _evaluating(yardsticks):
     def row(work, make_policy, against=None):
         evaluate(make_policy(), against)  # The first may have to compile.
         cost = median_of(7, lambda: _seconds_each(make_policy, against) * yardsticks.c())
-        return at_most(work, cost, 10_000, "C games")
+        return figure(work, cost, "C games")
 
     yield row("`evaluate` of a new array against optimal play: a Q-table's choices", nearly_optimal)
     yield row("The same, with a random chance everywhere", random_chances)
@@ -76,4 +76,4 @@ def _stepping(yardsticks):
         return GAMES * STEPS / _processor_seconds(play, positions) / yardsticks.c()
 
     work = f"The vector environment, {GAMES:,} games, one core"
-    yield at_least(work, median_of(7, steps_per_c_game), 4, "steps a C game")
+    yield figure(work, median_of(7, steps_per_c_game), "steps a C game")

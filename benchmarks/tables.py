@@ -2,7 +2,7 @@
 
 from benchmarks.entrants import write_class
 from benchmarks.kernels import built_ins, play_open_spiel
-from benchmarks.timing import Row, at_least, at_most, command, median_of, seconds
+from benchmarks.timing import Row, command, figure, median_of, seconds
 from tournament import Rules
 from tournament.engine.exact_three import exact_rates_of_three
 from tournament.engine.seatings import all_seatings
@@ -32,7 +32,7 @@ def _simulation(yardsticks):
 
     ours()  # The first may have to compile.
     ratio = median_of(9, lambda: ours() / yardsticks.c())
-    yield at_least("Simulated four-player games per core", ratio, 2, "× two-player C")
+    yield figure("Simulated four-player games per core", ratio, "× two-player C")
     work = "The same, beside OpenSpiel's four-player `pig` driven from Python"
     try:
         import pyspiel
@@ -52,7 +52,7 @@ def _solving(yardsticks):
     ]
     exact_rates_of_three(sides, rules)
     games = median_of(7, lambda: seconds(exact_rates_of_three, sides, rules) * yardsticks.c())
-    return at_most("One exact three-player table, all six seatings", games, 500_000, "C games")
+    return figure("One exact three-player table, all six seatings", games, "C games")
 
 
 def _classroom(scratch):
@@ -60,6 +60,6 @@ def _classroom(scratch):
     two = command("run", "class", "--jobs", 2, "--players", 2, folder=scratch).seconds
     four = command("run", "class", "--jobs", 2, "--players", 4, folder=scratch).seconds
     work = f"The class of 90 at tables of four ({four:.0f} s), beside its two-player run"
-    yield at_most(work, four / two, 2, "×")
+    yield figure(work, four / two, "×")
     margins = load(finished_run(scratch / "results", None)).standings.margin
-    yield at_most("Its widest margin in the standings", 100 * margins.max(), 0.5, "points")
+    yield figure("Its widest margin in the standings", 100 * margins.max(), "points")

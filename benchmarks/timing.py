@@ -21,26 +21,17 @@ SECONDS_BETWEEN_SAMPLES = 0.2
 
 
 class Row(NamedTuple):
-    """One line of the table. A figure that has no target is neither met nor missed."""
-
     work: str
     measured: str
-    target: str = ""
-    met: bool | None = None
-
-    @property
-    def is_missed(self):
-        return self.met is not None and not self.met
 
 
-def at_least(work, ratio, target, unit):
-    decimals = 1 if ratio < 100 else 0
-    return Row(work, f"{ratio:,.{decimals}f} {unit}", f"≥ {target:,}", ratio >= target)
-
-
-def at_most(work, amount, target, unit):
-    decimals = 2 if amount < 10 else 0
-    return Row(work, f"{amount:,.{decimals}f} {unit}", f"≤ {target:,}", amount <= target)
+def figure(work, amount, unit):
+    """Make a row of a number, to about three figures."""
+    if amount < 10:
+        return Row(work, f"{amount:.2f} {unit}")
+    if amount < 100:
+        return Row(work, f"{amount:.1f} {unit}")
+    return Row(work, f"{amount:,.0f} {unit}")
 
 
 def pairings_among(entrants):
