@@ -18,7 +18,7 @@ from tournament.cli.commands import tournament as command
 from tournament.cli.scenarios.plugin import tournament_scenarios
 from tournament.plugins.hooks import HOOK_NAMES
 
-PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLE = re.compile(
     r'^```(python|java|console|toml|csv)(?: title="(.*?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL
 )
@@ -83,7 +83,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("page", ["architecture.md", "methods.md"])
 def test_the_code_that_a_page_names_is_there(page):
-    paths = re.findall(r"`([\w.]+/[\w./-]*)`", text_of(ROOT / "docs" / page))
+    paths = re.findall(r"`([\w.]+/[\w./-]*)`", text_of(ROOT / "docs/internals" / page))
     homes = ROOT, ROOT / "tournament"
     assert paths
     assert [path for path in paths if not any((home / path).exists() for home in homes)] == []
@@ -93,7 +93,7 @@ def test_every_hook_name_and_option_is_documented():
     docs = "".join(map(text_of, PAGES))
     for name in [*HOOK_NAMES, *tournament.__all__]:
         assert re.search(rf"`{name}\b", docs), name
-    scenarios = text_of(ROOT / "docs/scenarios.md")
+    scenarios = text_of(ROOT / "docs/reference/scenarios.md")
     for text, commands in [
         (docs, [command, *command.commands.values()]),
         (scenarios, tournament_scenarios()),

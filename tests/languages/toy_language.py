@@ -1,4 +1,4 @@
-"""The smallest whole language, as an example and a test of docs/architecture.md's recipe.
+"""The smallest whole language, as an example and a test of the manual's recipe.
 
 A .hold file is a list of limits, of which the last that applies is used:
 

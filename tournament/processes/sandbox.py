@@ -71,7 +71,7 @@ class Sandbox:
             cause = lines[-1] if lines else process.returncode
             raise _refusal(
                 f"bubblewrap fails ({cause}). It must be version 0.8 or later, and be allowed "
-                "user namespaces: see docs/sandbox.md."
+                "user namespaces: see docs/reference/sandbox.md."
             )
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""The parts of a run, each declared once. docs/saved-runs.md says what their values mean.
+"""The parts of a run, each declared once. docs/reference/formats.md says what their values mean.
 
 run.json is checked against these classes as it is read, the columns of a run's DataFrames are
 their fields, and code that goes through a run row by row is given instances of them.

@@ -1,4 +1,4 @@
-"""Writes a run to its folder. docs/saved-runs.md describes the files, and loading.py reads them."""
+"""Writes a run to its folder. docs/reference/formats.md has the format; loading.py reads it."""
 
 import json
 from collections.abc import Iterable, Iterator
