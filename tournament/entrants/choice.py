@@ -111,8 +111,8 @@ class Choice:
         return list(newest.values())
 
     def _finalists(self) -> list[Source]:
-        if not self._candidates:
-            return []
+        if not self._candidates or _is_one_piece(self._candidates[0]):
+            return self._candidates
         if _has_an_age(self._candidates[0]):
             return _if_any(_highest(self._candidates), self._has_usual_name)
         return _highest(_if_any(self._candidates, self._has_usual_name))
@@ -127,7 +127,8 @@ class Choice:
     def _why_ambiguous(self, finalists: list[Source], offered: list[Entrant]) -> Message | None:
         if len(finalists) > 1:
             usual_file = self._file_types.of(self._source.path).usual_file
-            return SeveralStrategyFiles(_files_of(finalists), usual_file)
+            would_settle_it = None if _is_one_piece(self._source) else usual_file
+            return SeveralStrategyFiles(_files_of(finalists), would_settle_it)
         if len(offered) > 1:
             names = [entrant.strategy.removeprefix(f"{self._source.name}.") for entrant in offered]
             return SeveralStrategiesInFile(tuple(names))
@@ -160,6 +161,10 @@ def _if_any(items: list[Item], is_preferred: Callable[[Item], bool]) -> list[Ite
 
 def _is_test(source: Source) -> bool:
     return bool(_TEST_IN_WORDS.fullmatch(source.name) or _TEST_IN_CAMEL_CASE.fullmatch(source.name))
+
+
+def _is_one_piece(source: Source) -> bool:
+    return source.origin is not None and source.origin.is_one_piece
 
 
 def _has_an_age(source: Source) -> bool:

@@ -15,6 +15,7 @@ from tournament.entrants.recall import Recall
 from tournament.entrants.resubmissions import LatestWork
 from tournament.pig.rules import Rules
 from tournament.plugins.installed import package_sources
+from tournament.submissions.own_work import ClassWork
 from tournament.submissions.search import Contents, Skipped
 from tournament.submissions.sources import Source
 from tournament.support.console import log
@@ -83,6 +84,9 @@ def gather(
     for item in typed:
         if isinstance(item, Recall) and (error := _why_unknown(item.typed, paths, catalogue)):
             request.recalls.append((item, error))
+        elif isinstance(item, ClassWork):
+            for work in item.pieces:
+                request.add(catalogue.search.own_work(work, item.folder), {})
         elif is_array(item):
             request.singles.append(array_entrant(item, rules, times_given[id(item)]))
             times_given[id(item)] += 1

@@ -77,13 +77,13 @@ class TryEntry(Message):
 
 class SeveralStrategyFiles(Message):
     files: tuple[str, ...]
-    usual_file: str
+    usual_file: str | None  # The name that would mark the one to play, if any would.
 
     def text(self) -> str:
-        return (
-            f"the submission has several strategy files: {listed(self.files)}. Keep one, "
-            f"or call it {self.usual_file}. A teacher can choose with {flag('file')}."
-        )
+        problem = f"the submission has several strategy files: {listed(self.files)}. Keep one"
+        if not self.usual_file:
+            return f"{problem}."
+        return f"{problem}, or call it {self.usual_file}. A teacher can choose with {flag('file')}."
 
 
 class SeveralStrategiesInFile(Message):

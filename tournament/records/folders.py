@@ -50,7 +50,7 @@ def finished_run(results: Path, wanted: str | None) -> Path:
     if wanted:
         folder: Path | None = _named(results, wanted)
     else:
-        folder = _latest_finished(results) or _latest_unfinished(results)
+        folder = latest_finished(results) or _latest_unfinished(results)
     if folder and _is_finished(folder):
         return folder / RUN_FILE
     if folder and _has_plan(folder):
@@ -84,7 +84,7 @@ def _named(results: Path, wanted: str) -> Path:
     raise TournamentError(f"There is no run {wanted!r}.{hint}")
 
 
-def _latest_finished(results: Path) -> Path | None:
+def latest_finished(results: Path) -> Path | None:
     return _latest(path.parent for path in results.glob(f"*/{RUN_FILE}"))
 
 

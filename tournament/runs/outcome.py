@@ -30,6 +30,7 @@ from tournament.runs.pairing_rates import PairingsOutcome
 from tournament.runs.solver_use import file_that_uses_solver
 from tournament.runs.standings import over_pairings, ranked_by, standings_of
 from tournament.runs.table_rates import TableRates
+from tournament.submissions.own_work import ClassWork
 from tournament.support.text import command_line
 from tournament.support.version import __version__
 
@@ -84,7 +85,9 @@ def command_to_repeat(
     words = ["tournament"]
     for plugin in options.plugins:
         words += ["--plugin", plugin]
-    words += ["run", *map(str, typed)]
+    words.append("run")
+    for item in typed:
+        words += [work.file for work in item.pieces] if isinstance(item, ClassWork) else [str(item)]
     if baseline is not None:
         words += ["--baseline", str(baseline)]
     # A choice that was made by measuring speed is written out, so that it repeats.

@@ -27,6 +27,7 @@ from tournament.runs.play import BaselineFailed
 from tournament.runs.table_rates import TableRates
 from tournament.runs.table_schedule import play_tables
 from tournament.runs.workers import Threads, Workers
+from tournament.submissions.own_work import ClassWork
 from tournament.support.errors import TournamentError, UsageError, flag
 
 
@@ -53,10 +54,11 @@ def run_tournament(
     """Play what the user typed. With a checkpoint, progress is kept, and any earlier is used."""
     with Pool(options.limits) as pool, _workers(options, pool) as workers:
         tournament = _Tournament(options, pool, workers, checkpoint or Checkpoint())
+        too_few = EntrantsFailed if _is_a_contest(typed) else OnlyOneLeft
         lineup, found_baseline = tournament.find(typed, baseline)
         try:
             outcome = tournament.play(tournament.examine(lineup, found_baseline))
-        except OnlyOneLeft:
+        except too_few:
             # A lone strategy plays the built-ins, even if it is alone because the others failed.
             lineup = with_built_ins(lineup, options, pool)
             outcome = tournament.play(tournament.examine(lineup, found_baseline))
@@ -82,6 +84,11 @@ def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | 
         results = replace(results, working_folder=checkpoint.working_folder_to_save)
         save(results, checkpoint.folder)
     return results
+
+
+def _is_a_contest(typed: Sequence[object]) -> bool:
+    """A server needs standings from the start, however few have handed in work."""
+    return any(isinstance(item, ClassWork) for item in typed)
 
 
 def _workers(options: Options, pool: Pool) -> AbstractContextManager[Workers]:
@@ -117,7 +124,7 @@ class _Tournament:
         self._checkpoint.note_sources(lineup.sources)
         if len(lineup.entrants) == 1:
             return with_built_ins(lineup, options, pool), None
-        if 1 < len(lineup.entrants) < options.rules.players:
+        if 1 < len(lineup.entrants) < options.rules.players and not _is_a_contest(typed):
             raise UsageError(_too_few(len(lineup.entrants), options))
         return lineup, None
 

@@ -23,12 +23,13 @@ from tournament.submissions.groups import shared_with_members
 from tournament.submissions.named_paths import NamedPaths
 from tournament.submissions.not_code import why_not_entered
 from tournament.submissions.own_folders import copied_into
+from tournament.submissions.own_work import OwnWork
 from tournament.submissions.reading import read_file, real_path
 from tournament.submissions.roster import Roster
 from tournament.submissions.sources import FileSource, Origin, Source, Student, as_shown, spelling
 from tournament.submissions.submission import Submission
 from tournament.submissions.surroundings import Owner, Surroundings
-from tournament.submissions.unpacking import File, files_in
+from tournament.submissions.unpacking import File, files_in, files_of_one
 
 LOCAL_FOLDER = "strategies"
 
@@ -111,6 +112,20 @@ class Search:
         reader = _Reader(self, shown, self._around_named_files)
         source = reader.source(File("", path, path.parent), path.name, self.student_at(path))
         return replace(source, origin=Origin(as_shown(path.parent))) if source.student else source
+
+    def own_work(self, work: OwnWork, folder: Path) -> Contents:
+        """Reads one student's file or zip, from a copy that has nothing else around it."""
+        path, student = folder / work.file, work.student
+        handed_in = [
+            HandedIn(student, file, file.name if file.path.is_dir() else file.name or path.name)
+            for file in files_of_one(path, self.scratch_folder)
+        ]
+        own_folder = self.scratch_folder() / "work"
+        copies = copied_into(own_folder, handed_in, self.file_types)
+        surroundings = Surroundings(self.file_types, self.private, lambda _: student.key)
+        reader = _Reader(self, work.file, surroundings)
+        contents = reader.read_work_of_one_student(copies, own_folder)
+        return contents.that_came_in(Origin("", is_one_piece=True))
 
     def is_wanted(self, *names: str) -> bool:
         """Says whether a file that has these names fits `only`, with its ending or without."""

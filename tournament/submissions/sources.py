@@ -60,6 +60,7 @@ class Origin(NamedTuple):
     has_lasting_ids: bool = True
     order_is_age: bool = True
     order_is_time: bool = False
+    is_one_piece: bool = False  # If so, a student's files are not versions to choose among.
 
 
 @dataclass(frozen=True, kw_only=True)

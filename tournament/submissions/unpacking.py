@@ -41,6 +41,17 @@ def files_in(path: Path, scratch_folder: Callable[[], Path], *, follow_links: bo
         raise error(f"{path} {bad.problem.predicate()}.") from None
 
 
+def files_of_one(path: Path, scratch_folder: Callable[[], Path]) -> list[File]:
+    """Lists what is in a zip, or else the file itself, which has no name. Nothing is an error."""
+    itself = File("", path, path.parent)
+    if not is_zip(path):
+        return [itself]
+    try:
+        return _Walker(Unzipper(scratch_folder), follow_links=False).in_zip(path, "", zip_depth=1)
+    except BadZip as bad:
+        return [itself._replace(problem=bad.problem)]
+
+
 class _Walker:
     """One walk, which visits each folder once, however many links lead to it."""
 

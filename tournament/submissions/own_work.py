@@ -1,0 +1,22 @@
+"""Work that comes with its owner's name, as a server has it, so that nothing is left to guess."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from tournament.submissions.sources import Student
+
+
+class OwnWork(NamedTuple):
+    """One student's file, notebook or zip."""
+
+    student: Student
+    file: str  # Its path from the class's folder, with forward slashes. It is shown as this.
+
+
+@dataclass(frozen=True)
+class ClassWork:
+    """Each piece is one entrant, which sees no other file. It can be entered as a path can."""
+
+    folder: Path  # An absolute path.
+    pieces: tuple[OwnWork, ...]
