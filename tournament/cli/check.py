@@ -5,12 +5,21 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 
 
-@click.command(short_help="Say whether strategies can play, and how well.")
+@click.command(
+    cls=Command,
+    short_help="Say whether strategies can play, and how well.",
+    everyday=["--baseline"],
+    examples={
+        "Check strategies/mine.py": "tournament check mine",
+        "Measure it against another opponent": "tournament check mine --baseline hold-at-25",
+    },
+)
 @click.argument("entrants", nargs=-1, required=True, metavar="ENTRANT...")
 @shared.baseline_option("The opponent.  [default: hold-at-20]")
 @shared.margin_option
@@ -19,9 +28,10 @@ from tournament.reports.output import emit
 @shared.format_option
 @with_options(any_players=True)
 def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: Options) -> int:
-    """Validate each ENTRANT, and measure it against one opponent and against optimal play.
+    """Say whether each ENTRANT can play, and measure it against one opponent and optimal play.
 
-    The exit status is 1 if any cannot play.
+    An ENTRANT is a file, a folder, a .zip or a strategy's name. The exit status is 1 if any
+    cannot play.
     """
     from tournament.analysis.check import check_entrants
     from tournament.reports.analyses import check_output

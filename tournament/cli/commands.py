@@ -12,6 +12,7 @@ from tournament.cli.check import check
 from tournament.cli.explain import explain
 from tournament.cli.final import final
 from tournament.cli.grades import grades
+from tournament.cli.help import Group, Sections
 from tournament.cli.list import list_entrants
 from tournament.cli.new import new
 from tournament.cli.play import play
@@ -29,32 +30,24 @@ from tournament.support.console import say, saying_the_log
 from tournament.support.errors import TournamentError, UsageError, naming_flags
 from tournament.support.version import __version__
 
-COMMANDS = [
-    run,
-    list_entrants,
-    new,
-    check,
-    watch,
-    show,
-    grades,
-    report,
-    final,
-    scenario,
-    play,
-    solve,
-    explain,
-    tune,
-]
+COMMANDS: Sections = {
+    "Write a strategy": [new, check, watch, explain, tune],
+    "Hold a tournament": [run, show, list_entrants],
+    "Teach a class": [grades, report, final],
+    "Explore the game": [play, solve, scenario],
+}
 HELP_FLAGS = ["-h", "--help"]
 
 
-class ConfiguredGroup(click.Group):
+class ConfiguredGroup(Group):
     """A group whose commands take their defaults from tournament.toml."""
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         """Read the file once the command is known, and before its options are parsed."""
+        if args[0] == "help":
+            args = [*(word for word in args if word != "help"), "--help"]
         name, command, words = super().resolve_command(ctx, args)
         if name and command and _uses_config(words):
             course = config.load(ctx, ctx.params["config_file"], self._all_keys(), words)
@@ -62,6 +55,9 @@ class ConfiguredGroup(click.Group):
             if not ctx.params["plugin_files"]:  # The group's own options are parsed already.
                 ctx.params["plugin_files"] = course.defaults_for(self).get("plugin_files", ())
         return name, command, words
+
+    def sections_in(self, context: click.Context) -> Sections:
+        return COMMANDS
 
     def _all_keys(self) -> Iterator[str]:
         for command in [self, *self.commands.values(), *tournament_scenarios()]:
@@ -75,7 +71,15 @@ def _uses_config(words: Sequence[str]) -> bool:
 
 
 @click.group(
-    cls=ConfiguredGroup, commands=COMMANDS, context_settings={"help_option_names": HELP_FLAGS}
+    cls=ConfiguredGroup,
+    commands=[command for section in COMMANDS.values() for command in section],
+    context_settings={"help_option_names": HELP_FLAGS},
+    examples={
+        "Write a first strategy, strategies/mine.py": "tournament new mine",
+        "See how good it is": "tournament check mine",
+        "Rank it among the built-in ones": "tournament run",
+        "Read about one command": "tournament help run",
+    },
 )
 @click.version_option(__version__, prog_name="tournament")
 @click.option(
@@ -92,10 +96,7 @@ def _uses_config(words: Sequence[str]) -> bool:
 def tournament(
     context: click.Context, plugin_files: tuple[str, ...], config_file: str | None
 ) -> None:
-    """Tournaments between strategies for the dice game Pig.
-
-    Save a strategy in ./strategies (`tournament new NAME` writes one), then `tournament run`.
-    """
+    """Tournaments between strategies for the dice game Pig."""
     context.obj = TrustedPlugins(plugin_files)
 
 

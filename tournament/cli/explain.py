@@ -5,16 +5,25 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 from tournament.support.errors import TournamentError
 
 
-@click.command(short_help="Give tips for a strategy, and say what its mistakes cost.")
+@click.command(
+    cls=Command,
+    short_help="Give tips for a strategy, and say what its mistakes cost.",
+    everyday=["--against", "--plot"],
+    examples={
+        "Get tips for strategies/mine.py": "tournament explain mine",
+        "Get tips for beating one rival": "tournament explain mine --against hold-at-20",
+    },
+)
 @click.argument("entrant")
 @shared.against_option
-@shared.games_option("Games to watch, if it is live.")
+@shared.games_option("Games to play, if its win rate cannot be calculated.")
 @shared.margin_option
 @shared.seed_option
 @shared.jobs_option

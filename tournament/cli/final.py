@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from tournament.cli import config, shared
+from tournament.cli.help import Command
 from tournament.reports.output import emit
 from tournament.support.console import log, say
 from tournament.support.errors import TournamentError
@@ -20,7 +21,14 @@ PAGE = "final.html"
 _TO_SEE_IT = "It may name a student, so leave out --anonymous to see it."
 
 
-@click.command(short_help="Play a knockout of a saved run's leaders, as a page to watch.")
+@click.command(
+    cls=Command,
+    short_help="Play a knockout of a saved run's leaders, as a page to watch.",
+    everyday=["--top", "--best-of", "--output", "--anonymous"],
+    examples={
+        "Write final.html, a knockout of the latest run's top four": "tournament final --top 4"
+    },
+)
 @click.argument("run", required=False)
 @shared.number_option("--top", "How many of the leaders take part.", 8)
 @shared.number_option("--best-of", "The games in a match, an odd number.", 5)

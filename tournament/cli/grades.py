@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.reports.grading.scale import EXAMPLE, Scale
 from tournament.reports.output import emit
 from tournament.support.errors import UsageError
@@ -14,7 +15,17 @@ if TYPE_CHECKING:
     from tournament.reports.grading.filling import Filling
 
 
-@click.command(short_help="Print a row for each student, or fill in a gradebook.")
+@click.command(
+    cls=Command,
+    short_help="Print a row for each student, or fill in a gradebook.",
+    everyday=["--scale", "--late-penalty", "--fill", "--column", "--output"],
+    examples={
+        "5 points for 30% vs optimal, 10 for 49%": "tournament grades --scale 30:5,49:10",
+        "Put those points in a copy of your gradebook": (
+            "tournament grades --scale 30:5,49:10 --fill book.csv --output filled.csv"
+        ),
+    },
+)
 @click.argument("run", required=False)
 @click.option(
     "--scale",

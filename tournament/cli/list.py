@@ -5,12 +5,19 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 
 
-@click.command("list", short_help="Show the strategies that `run` would enter.")
+@click.command(
+    "list",
+    cls=Command,
+    short_help="Show the strategies that `run` would enter.",
+    everyday=["--format"],
+    examples={"See the names that other commands take": "tournament list"},
+)
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
 @shared.format_option
 @with_options(any_players=True)

@@ -3,6 +3,7 @@
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.options import with_rules
 from tournament.options.options import RULE_NAMES, as_flags
 from tournament.pig.entry import Entry
@@ -10,7 +11,14 @@ from tournament.pig.rules import Rules
 from tournament.support.text import command_line
 
 
-@click.command(short_help="Write a starter strategy file.")
+@click.command(
+    cls=Command,
+    short_help="Write a starter strategy file.",
+    examples={
+        "Write strategies/mine.py": "tournament new mine",
+        "The same in Java": "tournament new Bot.java",
+    },
+)
 @click.argument("name")
 @shared.entry_option
 @with_rules

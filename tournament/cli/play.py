@@ -6,13 +6,22 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.options import fill_seats, with_options, with_seats_for
 from tournament.options.options import Options
 from tournament.pig.dice import rolls
 from tournament.scenarios.keyboard import GOAL, play_at_keyboard
 
 
-@click.command(short_help="Play a game at the keyboard.")
+@click.command(
+    cls=Command,
+    short_help="Play a game at the keyboard.",
+    everyday=["--vs", "--hints", "--goal"],
+    examples={
+        "Play against a friend": "tournament play",
+        "Play against strategies/mine.py, with advice": "tournament play --vs mine --hints",
+    },
+)
 @click.option(
     "--vs",
     multiple=True,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tournament.cli import config, shared
+from tournament.cli.help import Command
 from tournament.support.console import log, say
 from tournament.support.errors import UsageError
 from tournament.support.files import replacing
@@ -20,7 +21,15 @@ if TYPE_CHECKING:
 NO_ANONYMOUS_TIPS = "An anonymous page has no tips, since they use the names in a student's code."
 
 
-@click.command(short_help="Write a saved run as HTML, for the class or for each student.")
+@click.command(
+    cls=Command,
+    short_help="Write a saved run as HTML, for the class or for each student.",
+    everyday=["--output", "--each", "--anonymous", "--tips"],
+    examples={
+        "Write a page for the projector": "tournament report --output class.html --anonymous",
+        "Write a private page for each student": "tournament report --each pages",
+    },
+)
 @click.argument("run", required=False)
 @click.option(
     "--output",

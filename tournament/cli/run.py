@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.interrupts import Interrupted
 from tournament.cli.options import with_options
 from tournament.options.options import SOLVABLE_GAMES, Options
@@ -22,17 +23,29 @@ if TYPE_CHECKING:
     from tournament.records.results import Results
 
 
-@click.command(short_help="Play a tournament and print the standings.")
+@click.command(
+    cls=Command,
+    short_help="Play a tournament and print the standings.",
+    everyday=["--baseline", "--matrix", "--seed"],
+    examples={
+        "Rank your strategies among the built-in ones": "tournament run",
+        "Play three, and see who beats whom": "tournament run mine hold-at-20 optimal --matrix",
+        "Play a class's work, as you downloaded it": (
+            "tournament run submissions.zip --roster students.csv"
+        ),
+    },
+)
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
 @shared.baseline_option("Play each entrant against this one only.")
 @click.option("--file", metavar="NAME", help="Enter only the files of this name or pattern.")
 @click.option("--roster", metavar="FILE", help="A CSV of the students, which names the entrants.")
 @shared.rank_by_option("win-rate")
 @shared.games_option(
-    f"Games per pairing or table.  [default: {SOLVABLE_GAMES:,}, or by --margin if live]"
+    f"Games for each pair or table of entrants.  [default: {SOLVABLE_GAMES:,}, or as many as "
+    "--margin needs]"
 )
 @shared.margin_option
-@click.option("--exact", is_flag=True, help="Simulate only what cannot be solved.")
+@click.option("--exact", is_flag=True, help="Play no games where the win rate can be calculated.")
 @shared.seed_option
 @shared.jobs_option
 @shared.matrix_option
@@ -48,7 +61,12 @@ if TYPE_CHECKING:
     help="Finish an interrupted run.  [default: the latest]",
 )
 @click.option("--strict", is_flag=True, help="Exit with status 1 if any entrant is rejected.")
-@click.option("--live", multiple=True, metavar="NAME", help="Play this entrant live, unsolved.")
+@click.option(
+    "--live",
+    multiple=True,
+    metavar="NAME",
+    help="Measure this entrant by playing games, though its win rate could be calculated.",
+)
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")
 @with_options(any_players=True)
 def run(
@@ -62,11 +80,13 @@ def run(
     strict: bool,
     options: Options,
 ) -> int:
-    """Play a round robin and print the standings.
+    """Play every strategy against every other, and print the standings.
 
-    An ENTRANT is a file, a folder, a .zip or a strategy's name, such as hold-at-22.
-    ENTRANT:limit=23 sets a parameter. With no entrant, the built-ins, installed plugins and
-    ./strategies play. A single strategy plays the built-ins.
+    An ENTRANT is a strategy's name, such as hold-at-22, or a file, a folder or a .zip.
+    ENTRANT:limit=23 sets a parameter.
+
+    With no entrant, the built-ins, installed plugins and ./strategies play. A single strategy
+    plays the built-ins.
     """
     if no_save and resume is not None:
         raise UsageError("--resume finishes a saved run, so it cannot go with --no-save.")

@@ -3,6 +3,7 @@
 import click
 
 from tournament.cli import config, shared
+from tournament.cli.help import Group, Sections
 from tournament.cli.scenarios import plugin as built_in_scenarios
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.reports.output import Output, Table, emit
@@ -14,7 +15,7 @@ MAX_DESCRIPTION = 200  # Characters.
 _PLACE_IN_CONTEXT = "tournament.scenarios"
 
 
-class Scenarios(click.Group):
+class Scenarios(Group):
     """A group whose commands come from the `tournament_scenarios` hook."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -27,8 +28,19 @@ class Scenarios(click.Group):
             raise UsageError(f"There is no scenario {cmd_name!r}.{hint}")
         return scenarios[cmd_name]
 
+    def sections_in(self, context: click.Context) -> Sections:
+        return {"Scenarios": [each for each in _scenarios(context).values() if not each.hidden]}
 
-@click.group(cls=Scenarios, invoke_without_command=True, short_help="Run a classroom experiment.")
+
+@click.group(
+    cls=Scenarios,
+    invoke_without_command=True,
+    short_help="Run a classroom experiment.",
+    examples={
+        "Roll two dice many times": "tournament scenario dice 2d6",
+        "Read about one scenario": "tournament help scenario race",
+    },
+)
 @shared.format_option
 @click.pass_context
 def scenario(context: click.Context, form: str) -> None:

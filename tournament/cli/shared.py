@@ -170,7 +170,8 @@ margin_option = click.option(
     "--margin",
     type=float,
     metavar="POINTS",
-    help=f"Play a live pairing until its margin of error is this.  [default: {MARGIN}]",
+    help="Where a win rate cannot be calculated, play until its margin of error is this.  "
+    f"[default: {MARGIN}]",
 )
 jobs_option = number_option("--jobs", "Cores to use.  [default: all]")
 entry_option = click.option(

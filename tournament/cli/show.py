@@ -5,9 +5,18 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 
 
-@click.command(short_help="Print a saved run again.")
+@click.command(
+    cls=Command,
+    short_help="Print a saved run again.",
+    everyday=["--matrix", "--anonymous"],
+    examples={
+        "Print the latest run, and who beat whom": "tournament show --matrix",
+        "Print it for a spreadsheet": "tournament show --format csv",
+    },
+)
 @click.argument("run", required=False)
 @shared.rank_by_option()
 @click.option("--anonymous", is_flag=True, help="Use aliases, and leave out whatever tells who.")

@@ -5,13 +5,24 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 from tournament.support.console import say
 
 
-@click.command(short_help="Work out optimal play, or a best response.")
+@click.command(
+    cls=Command,
+    short_help="Work out optimal play, or a best response.",
+    everyday=["--against", "--output", "--plot"],
+    examples={
+        "See when optimal play holds": "tournament solve",
+        "Write the strategy that beats hold-at-20 most often": (
+            "tournament solve --against hold-at-20 --output best.py"
+        ),
+    },
+)
 @click.option("--against", metavar="ENTRANT", help="Find the play that beats this one most often.")
 @click.option(
     "--output", metavar="FILE", callback=shared.output_file(), help="Write it as a strategy file."

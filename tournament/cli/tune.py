@@ -6,18 +6,26 @@ import click
 
 from tournament.analysis.search import BUDGET
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 
 
-@click.command(short_help="Search a strategy's parameters.")
+@click.command(
+    cls=Command,
+    short_help="Search a strategy's parameters.",
+    everyday=["--against", "--plot"],
+    examples={
+        "Find the best turn total at which to hold": "tournament tune hold-at-20 limit=15..30"
+    },
+)
 @click.argument("entrant")
 @click.argument("ranges", nargs=-1, required=True, metavar="NAME=LOW..HIGH...")
 @shared.against_option
 @shared.baseline_option("The same as one --against.")
 @shared.number_option("--budget", "The most trials.", BUDGET)
-@shared.games_option("Games per trial, if it is live.")
+@shared.games_option("Games per trial, if its win rate cannot be calculated.")
 @shared.margin_option
 @shared.seed_option
 @shared.jobs_option

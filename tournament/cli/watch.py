@@ -5,11 +5,20 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.options import fill_seats, with_options, with_seats_for
 from tournament.options.options import Options
 
 
-@click.command(short_help="Show one game, with what the strategies print.")
+@click.command(
+    cls=Command,
+    short_help="Show one game, with what the strategies print.",
+    everyday=["--seed", "--output"],
+    examples={
+        "See what strategies/mine.py does in one game": "tournament watch mine hold-at-20",
+        "Write the game as a page": "tournament watch mine optimal --output game.html",
+    },
+)
 @click.argument("entrants", nargs=-1, required=True, metavar="A [B]...")
 @shared.page_option("Write it as a page that plays itself, instead.")
 @shared.seed_option

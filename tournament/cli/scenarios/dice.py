@@ -5,13 +5,18 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.reports.output import emit
 from tournament.support.seeds import seed_or_random
 
 ROLLS = 100_000
 
 
-@click.command(short_help="How often each total of some dice comes up.")
+@click.command(
+    cls=Command,
+    short_help="How often each total of some dice comes up.",
+    examples={"Compare two dice with one": "tournament scenario dice 2d6 d12"},
+)
 @click.argument("words", nargs=-1, metavar="[DICE]...")
 @shared.number_option("--rolls", "Rolls of each set of dice.", ROLLS)
 @shared.seed_option

@@ -3,10 +3,15 @@
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.reports.output import emit
 
 
-@click.command(short_help="Published results beside ours.")
+@click.command(
+    cls=Command,
+    short_help="Published results beside ours.",
+    examples={"Recompute them all": "tournament scenario papers"},
+)
 @shared.format_option
 def papers(form: str) -> int:
     """Recompute each published figure. The exit status is 1 if one that should match does not."""

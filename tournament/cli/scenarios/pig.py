@@ -3,6 +3,7 @@
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.pig.dice import rolls
@@ -17,7 +18,12 @@ PARTS = [TWO_HUMANS, AGAINST_THE_COMPUTER, SIMULATION]
 USUAL_LIMIT = 20
 
 
-@click.command(short_help="Pig in three parts: two humans, the computer, a simulation.")
+@click.command(
+    cls=Command,
+    short_help="Pig in three parts: two humans, the computer, a simulation.",
+    everyday=["--part", "--vs"],
+    examples={"Play against the computer only": "tournament scenario pig --part 2"},
+)
 @click.option("--part", type=click.Choice(PARTS), help="Run only this part.")
 @click.option(
     "--vs", metavar="ENTRANT", help=f"The computer's strategy.  [default: hold-at-{GOAL // 2}]"

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from tournament.cli import shared
+from tournament.cli.help import Command
 from tournament.reports.output import emit
 from tournament.scenarios.race import RaceResult, race_output, replay_output, simulate_races
 from tournament.scenarios.race_odds import Race
@@ -17,7 +18,12 @@ MAX_SIDES = 100
 MAX_REPEATS = 50
 
 
-@click.command(short_help="Alice needs every face; Bob needs one face four times.")
+@click.command(
+    cls=Command,
+    short_help="Alice needs every face; Bob needs one face four times.",
+    everyday=["--games", "--exact", "--sides", "--repeats"],
+    examples={"Calculate each one's chance to win": "tournament scenario race --exact"},
+)
 @shared.number_option("--games", "Races to simulate.", GAMES)
 @shared.number_option("--sides", f"The die's sides, 2 to {MAX_SIDES}.", Race().sides)
 @shared.number_option(
