@@ -9,6 +9,7 @@ from tournament.analysis import stored_optimal as store
 from tournament.engine.optimal import solve
 from tournament.pig.rules import Rules
 from tournament.pig.variants import Variant
+from tournament.support import user_cache
 
 RULES = Rules(goal=25)
 
@@ -16,7 +17,7 @@ RULES = Rules(goal=25)
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
     folder = tmp_path / "cache"
-    monkeypatch.setattr(store, "user_cache_path", lambda *name, **options: folder)
+    monkeypatch.setattr(user_cache, "user_cache_path", lambda *name, **options: folder)
     return folder
 
 

@@ -1,17 +1,10 @@
-"""Keeps optimal play in the user's cache folder, so that `check` solves each game only once.
-
-A file there is a *seal* and then a NumPy archive. The seal is a hash of the archive and of the
-file's name, so one that is damaged, cut short or another game's is never unpacked.
-"""
+"""Keeps optimal play in the user's cache folder, so that `check` solves each game only once."""
 
 import io
-import json
 from array import array
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from tournament.engine.optimal import solve
 from tournament.engine.tabulated import Tabulated
@@ -20,45 +13,29 @@ from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules, opponent_limit
 from tournament.pig.saved_rules import rules_to_json
 from tournament.submissions.sources import sha256_of
-from tournament.support.errors import TournamentError
-from tournament.support.files import replacing
+from tournament.support.user_cache import CachedFile
 from tournament.support.version import __version__
 
 _TYPES = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes": "H"}
 _PACKAGE = Path(__file__).parents[1]
 _CODE_BEHIND_IT = ("pig/*.py", "engine/*.py", "analysis/stored_optimal.py")
-_NO_CACHE = (OSError, TournamentError, RuntimeError)  # The last is for a user with no home folder.
 
 
 def stored_optimal(rules: Rules) -> Tabulated:
     """Read it, or else solve it and store it. A cache that is damaged or read-only does no harm."""
-    with suppress(*_NO_CACHE):
-        path = _path_for(rules)
-        seal, _, archive = path.read_bytes().partition(b"\n")
-        if seal == _seal_of(archive, path):
-            return _unpacked(archive, rules)
+    cached = _file_for(rules)
+    if archive := cached.read():
+        return _unpacked(archive, rules)
     optimal = solve(rules).tabulated
-    with suppress(*_NO_CACHE):
-        _write(_packed(optimal), _path_for(rules))
+    cached.write(_packed(optimal))
     return optimal
 
 
-def _path_for(rules: Rules) -> Path:
-    """The name depends on the solver's code, since that changes between releases too."""
+def _file_for(rules: Rules) -> CachedFile:
+    """It depends on the solver's code, since that changes between releases too."""
     files = sorted(file for pattern in _CODE_BEHIND_IT for file in _PACKAGE.glob(pattern))
     code = [sha256_of(file.read_bytes()) for file in files]
-    key = sha256_of(json.dumps([__version__, code, rules_to_json(rules)]).encode())
-    return user_cache_path("pig-tournament", appauthor=False) / f"optimal-{key}"
-
-
-def _seal_of(archive: bytes, path: Path) -> bytes:
-    return sha256_of(path.name.encode() + archive).encode()
-
-
-def _write(archive: bytes, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file:
-        file.write(_seal_of(archive, path) + b"\n" + archive)
+    return CachedFile("optimal", [__version__, code, rules_to_json(rules)])
 
 
 def _packed(optimal: Tabulated) -> bytes:

@@ -131,7 +131,7 @@ class Pool:
     def tool(self, command: Command, mounts: Sequence[Mount]) -> "subprocess.Popen[bytes]":
         """Start a program such as a compiler, with all that it prints sent to one pipe."""
         streams = {
-            "stdin": subprocess.DEVNULL,
+            "stdin": subprocess.PIPE,
             "stdout": subprocess.PIPE,
             "stderr": subprocess.STDOUT,
         }

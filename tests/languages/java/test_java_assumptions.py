@@ -12,8 +12,8 @@ from tournament.languages.java.assumptions.telling import about_its_code
 from tournament.languages.java.bytecode.classes import Classes
 from tournament.languages.java.bytecode.reach import reach_of
 from tournament.languages.java.contract import contract_of
-from tournament.languages.java.javac import CompileError
 from tournament.languages.java.javafile import JavaFile
+from tournament.languages.java.refusals import CompileError
 from tournament.languages.java.starter import starter_for
 from tournament.languages.java.strategies import offers_of, strategy_classes
 from tournament.pig.entry import Entry

@@ -7,9 +7,9 @@ from support import write
 
 from tournament.languages.java.compiling import fault_of_refusal
 from tournament.languages.java.crash_log import read_crash_log
-from tournament.languages.java.javac import Refused
 from tournament.languages.java.javafile import JavaFile
 from tournament.languages.java.language import Java
+from tournament.languages.java.refusals import Refused
 from tournament.languages.java.thrown import Thrown, fault_of
 from tournament.options.options import Options
 from tournament.pig.rules import Rules

@@ -11,13 +11,15 @@ from tournament.languages.java import messages
 from tournament.languages.java.bytecode.classes import classes_of
 from tournament.languages.java.bytecode.classfile import ClassFile
 from tournament.languages.java.classpath import Classpath
+from tournament.languages.java.compiled_host import BrokenJdk
 from tournament.languages.java.contract import is_named, method_names
 from tournament.languages.java.data import Data, data_of
 from tournament.languages.java.definition import definition_pattern
 from tournament.languages.java.helpers import Helpers
-from tournament.languages.java.javac import Refused, compile_files
+from tournament.languages.java.javac import Javac
 from tournament.languages.java.javafile import MAX_CHARACTERS, Heading, JavaFile
 from tournament.languages.java.launch import JavaProgram
+from tournament.languages.java.refusals import Refused
 from tournament.languages.java.strategies import offers_of
 from tournament.languages.java.toolchain import OLDEST_VERSION, find_jdk
 from tournament.languages.language import Built
@@ -39,8 +41,8 @@ class Compiler:
     def __init__(self, options: Options, pool: Pool) -> None:
         self._entry = options.entry
         self._method_names = method_names(options.entry)
-        self._pool = pool
         self._classpath = Classpath(options.classpath)
+        self._javac = Javac(self._classpath.places, pool)
         definition = re.compile(definition_pattern(options.entry))
         self._helpers = Helpers(self._classpath, definition, options.sandbox)
 
@@ -97,9 +99,11 @@ class Compiler:
         # If two files need the same name, the earlier one gets it.
         texts = {file.proper_name: file.text_for_javac for file in reversed(files)}
         try:
-            return list(compile_files(jdk, texts, self._classpath.places, self._pool).values())
+            return self._javac.compile(jdk, texts)
         except Refused as refusal:
             raise fault_of_refusal(refusal, files) from None
+        except BrokenJdk as error:
+            raise Fault(messages.JavacFailed(shortened(error.output, MAX_ERROR_LENGTH))) from None
         except OSError as error:
             raise Fault(messages.CannotRunJavac(str(error.strerror))) from None
 

@@ -1,24 +1,31 @@
-"""Runs the Java compiler, and reads what it says when it refuses."""
+"""Runs the Java compiler, in a process that serves one entrant after another.
+
+Starting javac takes thirty times as long as compiling a small file, so host/Javac.java keeps it
+started. It runs none of an entrant's code. Each entrant gets a new javac within that process, and
+a folder that holds only its own files.
+"""
 
 import os
-import re
 import shutil
-import subprocess
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from tournament.languages.java.bytecode.library import JAVA_UTIL
+from tournament.languages.java.compiled_host import host_folder
 from tournament.languages.java.messages import CompilingTimedOut
-from tournament.languages.java.toolchain import Jdk
+from tournament.languages.java.refusals import Refused
+from tournament.languages.java.toolchain import BRIEF_JVM_OPTIONS, Jdk
 from tournament.messages.faults import Fault
-from tournament.processes.pool import Pool
+from tournament.processes.pool import Kept, Pool
 from tournament.processes.runtime import Mount
 
 MAX_SECONDS = 120
+PATIENCE_SECONDS = 5  # How long to wait for a process that is busy, before starting another.
 
+_COMPILED, _HAS_ERRORS = 0, 1  # Any other status means that javac itself has gone wrong.
 _CLASSES = "classes"  # The folder that javac writes to.
-_JVM_OPTIONS = ["-XX:TieredStopAtLevel=1", "-Xmx400m"]  # It ends before optimising would pay.
+_OUTPUT = "output.txt"  # The file that it prints to.
 _OPTIONS = [
     "-g",  # Keep line numbers.
     "-parameters",  # Keep the names of arguments.
@@ -30,82 +37,110 @@ _OPTIONS = [
     *("-sourcepath", _CLASSES),  # It has no sources, so javac finds none that we did not choose.
 ]
 
-_ERROR = re.compile(r"^(?P<file>.+\.java):(?P<line>\d+): error: (?P<text>.*?)\r?$", re.MULTILINE)
-_SYMBOL = re.compile(r"^ +symbol: +(.*?)\r?$", re.MULTILINE)
-_WELL_KNOWN = {
-    "java.util": JAVA_UTIL,
-    "java.util.concurrent": {"ThreadLocalRandom"},
-    "java.io": {"BufferedReader", "File", "FileNotFoundException", "FileReader", "IOException"},
-    "java.nio.file": {"Files", "Path", "Paths"},
-}
+
+class Javac:
+    """Any number of threads may use it. They take turns, unless one entrant is very slow."""
+
+    def __init__(self, classpath: Sequence[str], pool: Pool) -> None:
+        self._classpath = classpath
+        self._pool = pool
+        self._turn = threading.Lock()
+
+    def compile(self, jdk: Jdk, texts: Mapping[str, str]) -> list[bytes]:
+        """Turns source files, by their relative paths, into class files. It may raise Refused."""
+        with ExitStack() as afterwards:
+            if self._turn.acquire(timeout=PATIENCE_SECONDS):
+                afterwards.callback(self._turn.release)
+            kept = self._pool.take(self) or self._start(jdk)
+            process: _JavacProcess = kept.value
+            try:
+                return process.compile(texts)
+            finally:
+                if process.is_as_new:
+                    self._pool.keep(kept)
+                else:
+                    kept.resources.close()
+
+    def _start(self, jdk: Jdk) -> Kept:
+        process = _JavacProcess(jdk, self._classpath, self._pool)
+        resources = ExitStack()
+        resources.callback(process.close)
+        return Kept(self, process, resources)
 
 
-class CompileError(NamedTuple):
-    file: str
-    line: int
-    text: str
-    symbol: str  # What it could not find, such as "variable limit", if that is the error.
+class _JavacProcess:
+    def __init__(self, jdk: Jdk, classpath: Sequence[str], pool: Pool) -> None:
+        self.is_as_new = True  # Nothing is left of any entrant, so it can serve the next.
+        self._folder = pool.scratch_folder()
+        host = str(host_folder(jdk, pool))
+        options = [*_OPTIONS, "-cp", os.pathsep.join([_CLASSES, *classpath])]
+        arguments = ["-cp", host, "pigtournament.Javac", *options]
+        command = jdk.java(BRIEF_JVM_OPTIONS, arguments, str(self._folder))
+        mounts = [*map(Mount, [*classpath, host]), *jdk.mounts()]
+        self._process = pool.tool(command, [*mounts, Mount(str(self._folder), is_writable=True)])
 
-    @property
-    def is_missing_class(self) -> bool:
-        lacks_package = re.search("package .* does not exist", self.text)
-        return self.symbol.startswith("class") or bool(lacks_package)
-
-    @property
-    def import_left_out(self) -> str | None:
-        """The full name of what it could not find, if that is one of Java's well-known classes."""
-        name = self.symbol.rpartition(" ")[2]
-        for package, classes in _WELL_KNOWN.items():
-            if name in classes:
-                return f"{package}.{name}"
-        return None
-
-
-class Refused(Exception):
-    """javac has failed, and this is all that it printed."""
-
-    def __init__(self, output: str) -> None:
-        super().__init__(output)
-        self.output = output
-
-    def first_error(self) -> CompileError | None:
-        error = _ERROR.search(self.output)
-        if not error:
-            return None
-        symbol = _SYMBOL.search(self.output)
-        file = error["file"].replace("\\", "/")
-        return CompileError(file, int(error["line"]), error["text"], symbol[1] if symbol else "")
-
-
-def compile_files(
-    jdk: Jdk, texts: Mapping[str, str], classpath: Sequence[str], pool: Pool
-) -> dict[str, bytes]:
-    """Turns source files into class files, both by their relative paths. It may raise Refused."""
-    folder = pool.scratch_folder()
-    try:
+    def compile(self, texts: Mapping[str, str]) -> list[bytes]:
+        self.is_as_new = False
         for name, text in texts.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(text.encode(errors="replace"))
-        classes = folder / _CLASSES
-        classes.mkdir()
-        _run_javac(jdk, list(texts), classpath, folder, pool)
-        paths = sorted(classes.rglob("*.class"))
-        return {path.relative_to(classes).as_posix(): path.read_bytes() for path in paths}
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._folder / name).write_bytes(text.encode(errors="replace"))
+        (self._folder / _CLASSES).mkdir(exist_ok=True)
+        with self._time_limit():
+            status = self._status(list(texts))
+        output = (self._folder / _OUTPUT).read_bytes()
+        classes = [path.read_bytes() for path in sorted((self._folder / _CLASSES).rglob("*.class"))]
+        self.is_as_new = status in (_COMPILED, _HAS_ERRORS) and _empty(self._folder)
+        if status != _COMPILED:
+            raise Refused(output.decode(errors="replace"))
+        return classes
 
+    def _status(self, files: list[str]) -> int:
+        """Returns javac's exit status. If the process ends instead, Refused has its last words."""
+        assert self._process.stdin
+        assert self._process.stdout
+        with suppress(OSError):  # It may have ended already.
+            self._process.stdin.write(f"{' '.join(files)}\n".encode())
+            self._process.stdin.flush()
+        last_words = b""
+        for line in self._process.stdout:
+            if line.strip().isdigit():
+                return int(line)
+            last_words += line
+        raise Refused(last_words.decode(errors="replace"))
 
-def _run_javac(
-    jdk: Jdk, files: list[str], classpath: Sequence[str], folder: Path, pool: Pool
-) -> None:
-    arguments = [*_OPTIONS, "-cp", os.pathsep.join([_CLASSES, *classpath]), *files]
-    mounts = [*map(Mount, classpath), *jdk.mounts(), Mount(str(folder), is_writable=True)]
-    with pool.tool(jdk.javac(_JVM_OPTIONS, arguments, str(folder)), mounts) as javac:
+    @contextmanager
+    def _time_limit(self) -> Iterator[None]:
+        """Ends the process if the block takes too long, and raises Fault in place of Refused."""
+        is_late = threading.Event()
+
+        def give_up() -> None:
+            is_late.set()
+            self._process.kill()
+
+        timer = threading.Timer(MAX_SECONDS, give_up)
+        timer.daemon = True
+        timer.start()
         try:
-            output, _ = javac.communicate(timeout=MAX_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise Fault(CompilingTimedOut(MAX_SECONDS)) from None
+            yield
         finally:
-            javac.kill()
-    if javac.returncode:
-        raise Refused(output.decode(errors="replace"))
+            timer.cancel()
+            timer.join()
+            if is_late.is_set():
+                raise Fault(CompilingTimedOut(MAX_SECONDS)) from None
+
+    def close(self) -> None:
+        with suppress(OSError), self._process:
+            self._process.kill()
+
+
+def _empty(folder: Path) -> bool:
+    """Returns whether it could. On Windows, a virus scanner may be holding a file."""
+    try:
+        for path in folder.iterdir():
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+    except OSError:
+        return False
+    return True

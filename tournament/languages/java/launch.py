@@ -4,16 +4,15 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from tournament.languages.java.bytecode.classes import classes_of
 from tournament.languages.java.bytecode.library import Effect
+from tournament.languages.java.compiled_host import host_folder
 from tournament.languages.java.crash_log import read_crash_log
-from tournament.languages.java.javac import Refused, compile_files
 from tournament.languages.java.messages import NoJdk
 from tournament.languages.java.player import JavaPlayer
-from tournament.languages.java.toolchain import OLDEST_VERSION, Jdk, find_jdk
+from tournament.languages.java.toolchain import OLDEST_VERSION, find_jdk
 from tournament.languages.language import Setting
 from tournament.languages.process_player import own_files
 from tournament.processes.copies import place_in
@@ -36,9 +35,6 @@ _JVM_OPTIONS = [
     "-XX:+SuppressFatalErrorMessage",
     "-Djava.awt.headless=true",
 ]
-
-# The host's class files depend only on the JDK, so all commands in one process share them.
-_compiled_hosts: dict[Jdk, dict[str, bytes]] = {}
 
 
 @dataclass(frozen=True)
@@ -79,7 +75,7 @@ class JavaProgram:
         jdk = find_jdk()
         if not jdk:  # The entrant was compiled, so that was on another machine.
             raise TournamentError(f"A worker cannot play Java entrants. {NoJdk(OLDEST_VERSION)}")
-        host = pool.once(jdk, partial(_folder_of_host, jdk, pool))
+        host = host_folder(jdk, pool)
         folder = os.path.normpath(Path(root, self.runs_in))
         if setting.private:
             folder = place_in(setting.private, folder)
@@ -93,24 +89,3 @@ class JavaProgram:
 def _heap_within(megabytes: int) -> int:
     """The heap runs out a little before the process would be ended, so that Java gives a line."""
     return max(MIN_HEAP_MEGABYTES, megabytes * 9 // 10 - JVM_MEGABYTES)
-
-
-def _folder_of_host(jdk: Jdk, pool: Pool) -> Path:
-    """Returns a new folder that holds the program in host/, compiled."""
-    if jdk not in _compiled_hosts:
-        _compiled_hosts[jdk] = _compile_host(jdk, pool)
-    folder = pool.scratch_folder()
-    for name, data in _compiled_hosts[jdk].items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(data)
-    return folder
-
-
-def _compile_host(jdk: Jdk, pool: Pool) -> dict[str, bytes]:
-    paths = (Path(__file__).parent / "host").glob("*.java")
-    texts = {path.name: path.read_text(encoding="utf-8") for path in paths}
-    try:
-        return compile_files(jdk, texts, [], pool)
-    except Refused as refusal:
-        said = refusal.output.strip()
-        raise TournamentError(f"The JDK in {jdk.home} does not work: {said}") from None

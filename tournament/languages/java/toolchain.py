@@ -15,6 +15,9 @@ from tournament.processes.runtime import Mount
 OLDEST_VERSION = 17
 ASKING_SECONDS = 60
 
+# These suit javac, which is done before optimising it would pay.
+BRIEF_JVM_OPTIONS = ["-XX:TieredStopAtLevel=1", "-Xmx400m"]
+
 _JVM_OPTIONS = [
     # Standard output is the line to the referee, so the JVM itself must stay off it.
     "-Xlog:disable",
@@ -52,6 +55,11 @@ class Jdk(NamedTuple):
         """What the sandbox must show. Debian and Fedora keep a JDK's settings in /etc."""
         paths = [str(self.home), *glob("/etc/java*"), *glob("/etc/crypto-policies")]
         return [Mount(path) for path in paths]
+
+    def identity(self) -> tuple[str, int, int]:
+        """Something that changes if another JDK is installed in its place."""
+        library = (self.home / "lib" / "modules").stat()
+        return str(self.home), library.st_size, library.st_mtime_ns
 
     def _program(self, name: str) -> str:
         return shutil.which(name, path=self.home / "bin") or name

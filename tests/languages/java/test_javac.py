@@ -1,0 +1,126 @@
+"""One process compiles for many entrants, and none of them is the worse for another."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import needs_java, write
+
+from tournament.languages.java import compiled_host, javac
+from tournament.languages.java.bytecode.classfile import ClassFile
+from tournament.languages.java.javac import Javac
+from tournament.languages.java.refusals import Refused
+from tournament.languages.java.toolchain import Jdk, find_jdk
+from tournament.messages.faults import Fault
+from tournament.options.options import Options
+from tournament.pig.rules import Rules
+from tournament.processes.pool import Pool
+
+pytestmark = [needs_java, pytest.mark.xdist_group("javac")]
+
+LIMITS = Options(rules=Rules()).limits
+SOUND = {"Bot.java": "class Bot {}"}
+# Each call within another multiplies the work of telling which `f` is meant.
+ENDLESS = """
+    import java.util.function.*;
+    class Bot {
+        static int f(IntUnaryOperator g) { return 0; }
+        static int f(Function<String, Integer> g) { return 0; }
+        static int f(ToIntFunction<Long> g) { return 0; }
+        int n = %s;
+    }""" % ("".join(f"f((int x{n}) -> " for n in range(40)) + "0" + ")" * 40)
+
+
+class CountingPool(Pool):
+    """Notes the name of each program that is started."""
+
+    def __init__(self):
+        super().__init__(LIMITS)
+        self.started = []
+
+    def tool(self, command, mounts):
+        self.started.append("compiler" if "pigtournament.Javac" in command.words else "javac")
+        return super().tool(command, mounts)
+
+
+@pytest.fixture(scope="module")
+def pool():
+    with CountingPool() as pool:
+        yield pool
+
+
+@pytest.fixture(scope="module")
+def compiler(pool):
+    return Javac([], pool)
+
+
+def names_from(compiler, texts):
+    return [ClassFile(data).name for data in compiler.compile(find_jdk(), texts)]
+
+
+def refusal_of(compiler, texts):
+    with pytest.raises(Refused) as raised:
+        compiler.compile(find_jdk(), texts)
+    return raised.value
+
+
+def test_nothing_is_left_of_one_entrant_for_the_next(pool, compiler):
+    with_helper = {"pig/Limit.java": "package pig; public class Limit {}", **SOUND}
+    assert names_from(compiler, with_helper) == ["Bot", "pig/Limit"]
+    started = list(pool.started)
+    error = refusal_of(compiler, {"Ann.java": "class Ann {\n pig.Limit l; }"}).first_error()
+    assert error == ("Ann.java", 2, "package pig does not exist", "")
+    error = refusal_of(compiler, {"Zoë.java": "class Zoë extends Bot {}"}).first_error()
+    assert error == ("Zoë.java", 1, "cannot find symbol", "class Bot")
+    assert names_from(compiler, SOUND) == ["Bot"]
+    assert pool.started == started
+
+
+def test_threads_get_their_own_classes(compiler):
+    names = [f"Bot{n}" for n in range(4)]
+    files = [{f"{name}.java": f"class {name} {{}}"} for name in names]
+    with ThreadPoolExecutor(4) as threads:
+        compiled = list(threads.map(lambda texts: names_from(compiler, texts), files))
+    assert compiled == [[name] for name in names]
+
+
+def test_a_process_in_which_javac_has_crashed_is_not_used_again(pool, compiler):
+    too_deep = {"Bot.java": f"class Bot {{ int n = {'(' * 50_000}1{')' * 50_000}; }}"}
+    assert "StackOverflowError" in refusal_of(compiler, too_deep).output
+    pool.started.clear()
+    assert names_from(compiler, SOUND) == ["Bot"]
+    assert pool.started == ["compiler"]
+
+
+def test_a_file_that_takes_too_long_fails_alone(compiler, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(javac, "MAX_SECONDS", 0.2)
+        with pytest.raises(Fault) as raised:
+            compiler.compile(find_jdk(), {"Bot.java": ENDLESS})
+    assert str(raised.value.reason) == "it took more than 0.2 s to compile."
+    assert names_from(compiler, SOUND) == ["Bot"]
+
+
+def test_nobody_waits_for_ever_for_a_turn(compiler, monkeypatch):
+    monkeypatch.setattr(javac, "PATIENCE_SECONDS", 0.01)
+    with compiler._turn:
+        assert names_from(compiler, SOUND) == ["Bot"]
+
+
+def test_the_host_is_compiled_again_only_for_another_source_or_jdk(tmp_path, monkeypatch):
+    def programs_started():
+        with CountingPool() as pool:
+            assert (compiled_host.host_folder(find_jdk(), pool) / "Host.class").read_bytes()
+            return pool.started
+
+    monkeypatch.setattr(compiled_host, "_SOURCES", tmp_path)
+    write("Host.java", "class Host {}")
+    assert programs_started() == ["javac"]
+    assert programs_started() == []
+
+    write("Host.java", "class Host { broken }")
+    with pytest.raises(compiled_host.BrokenJdk, match=r"does not work: Host\.java:1: error"):
+        programs_started()
+
+    write("Host.java", "class Host {}")
+    monkeypatch.setattr(Jdk, "identity", lambda jdk: "another")
+    assert programs_started() == ["javac"]
