@@ -34,6 +34,15 @@ _JVM_OPTIONS = [
     "-XX:-CreateCoredumpOnCrash",  # A crash must leave no files in the user's folder.
     "-XX:+SuppressFatalErrorMessage",
     "-Djava.awt.headless=true",
+    # Most JVMs end within moments, and would spend half of that time compiling. So code must run
+    # 10 times as often as usual to be compiled at all, and 100 times as often to be optimised.
+    "-XX:Tier3InvocationThreshold=2000",
+    "-XX:Tier3MinInvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=20000",
+    "-XX:Tier4InvocationThreshold=500000",
+    "-XX:Tier4MinInvocationThreshold=60000",
+    "-XX:Tier4CompileThreshold=1500000",
+    "-XX:Tier4BackEdgeThreshold=4000000",
 ]
 
 

@@ -28,6 +28,7 @@ final class Activity {
 
     private final RandomAccessFile file;
     private final LongBuffer numbers;
+    private Stage shownStage;
 
     Activity(String path) throws IOException {
         file = new RandomAccessFile(path, "rw");
@@ -40,7 +41,10 @@ final class Activity {
     }
 
     void showStage(Stage stage) {
-        numbers.put(STAGE, stage.ordinal());
+        if (stage != shownStage) { // This comes before each decision, and writing is slower.
+            shownStage = stage;
+            numbers.put(STAGE, stage.ordinal());
+        }
     }
 
     void showRow(int row) {

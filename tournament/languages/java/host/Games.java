@@ -1,6 +1,5 @@
 package pigtournament;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,17 +29,17 @@ final class Games {
     }
 
     /** Returns the chance of rolling at each position, up to any that ends the turn. */
-    ByteBuffer answer(Questions questions) throws ReflectiveOperationException {
-        ByteBuffer chances = Line.buffer(new byte[Double.BYTES * questions.count]);
+    double[] answer(Questions questions) throws ReflectiveOperationException {
+        double[] chances = new double[questions.count];
         while (questions.advance()) {
             activity.showRow(questions.row());
             double chance = decide(questions);
-            chances.putDouble(chance);
+            chances[questions.row()] = chance;
             if (watch != null) {
                 watch.afterCall();
             }
             if (questions.endsTurn(chance)) {
-                break;
+                return Arrays.copyOf(chances, questions.row() + 1);
             }
         }
         return chances;
@@ -49,8 +48,8 @@ final class Games {
     private double decide(Questions questions) throws ReflectiveOperationException {
         Object instance = strategy.isStatic() ? null : instanceIn(questions.game());
         activity.showStage(Activity.Stage.DECIDING);
-        for (int slot = 0; slot < strategy.slotTypes.size(); slot++) {
-            strategy.fill(slot, instance, nextValue(questions, strategy.slotTypes.get(slot)));
+        for (int slot = 0; slot < strategy.slotTypes.length; slot++) {
+            strategy.fill(slot, instance, nextValue(questions, strategy.slotTypes[slot]));
         }
         return answers.chanceOfRolling(strategy.call(instance));
     }

@@ -3,7 +3,6 @@ package pigtournament;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -75,7 +74,7 @@ public final class Host {
 
     private void serve(Line.Packet packet) throws IOException, ReflectiveOperationException {
         if (packet.isQuestions()) {
-            ByteBuffer chances = games.answer(new Questions(packet.body()));
+            double[] chances = games.answer(new Questions(packet.body()));
             becomeIdle();
             line.sendAnswers(chances);
         } else {

@@ -29,7 +29,7 @@ final class Line {
     private final OutputStream out = new FileOutputStream(FileDescriptor.out);
 
     /** Returns a buffer over the bytes that reads and writes numbers as the referee does. */
-    static ByteBuffer buffer(byte[] bytes) {
+    private static ByteBuffer buffer(byte[] bytes) {
         return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
     }
 
@@ -44,21 +44,21 @@ final class Line {
         return new Packet(kind == QUESTIONS, buffer(in.readNBytes(length)));
     }
 
-    /** Sends as many answers as have been put in the buffer. */
-    void sendAnswers(ByteBuffer answers) throws IOException {
-        send(ANSWERS, answers.array(), answers.position());
+    void sendAnswers(double[] answers) throws IOException {
+        byte[] body = new byte[Double.BYTES * answers.length];
+        buffer(body).asDoubleBuffer().put(answers);
+        send(ANSWERS, body);
     }
 
     /** Sends a JSON object whose only key says what it is. */
     void tell(String key, Object value) throws IOException {
         String json = Json.of(Collections.singletonMap(key, value));
-        byte[] body = json.getBytes(StandardCharsets.UTF_8);
-        send(JSON, body, body.length);
+        send(JSON, json.getBytes(StandardCharsets.UTF_8));
     }
 
-    private synchronized void send(byte kind, byte[] body, int length) throws IOException {
-        ByteBuffer packet = buffer(new byte[HEADER_BYTES + length]);
-        packet.put(kind).putInt(length).put(body, 0, length);
+    private synchronized void send(byte kind, byte[] body) throws IOException {
+        ByteBuffer packet = buffer(new byte[HEADER_BYTES + body.length]);
+        packet.put(kind).putInt(body.length).put(body);
         out.write(packet.array());
     }
 }

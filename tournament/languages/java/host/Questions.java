@@ -19,9 +19,10 @@ final class Questions {
 
     private final int[] rows;
     private final int[] finishedTurns;
-    private final ByteBuffer numbers;
+    private final double[] numbers;
     private int row = -1;
     private int firstNewTurn; // Where this row's part of finishedTurns starts.
+    private int numbersRead;
 
     Questions(ByteBuffer body) {
         count = body.getInt();
@@ -29,7 +30,9 @@ final class Questions {
         finishedTurns = new int[body.getInt()];
         body.asIntBuffer().get(rows).get(finishedTurns);
         int integers = rows.length + finishedTurns.length;
-        numbers = body.position(body.position() + Integer.BYTES * integers);
+        body.position(body.position() + Integer.BYTES * integers);
+        numbers = new double[body.remaining() / Double.BYTES];
+        body.asDoubleBuffer().get(numbers);
     }
 
     /** Moves to the next row, which at first is row 0. Returns false if there is none. */
@@ -64,7 +67,7 @@ final class Questions {
     }
 
     double nextNumber() {
-        return numbers.getDouble();
+        return numbers[numbersRead++];
     }
 
     int[] nextScores(int opponents) {

@@ -13,9 +13,9 @@ final class Strategy {
     /** The classes that it can use, its own first. */
     final List<Class<?>> classes = new ArrayList<>();
     /** The fields that the game sets before each call. */
-    final List<Field> assignedFields = new ArrayList<>();
+    final Field[] assignedFields;
     /** The type of each value that a call needs: first for those fields, then for the arguments. */
-    final List<Class<?>> slotTypes = new ArrayList<>();
+    final Class<?>[] slotTypes;
 
     private final ClassLoader loader;
     private final Activity activity;
@@ -34,12 +34,16 @@ final class Strategy {
         }
         method = readMethod(request);
         arguments = new Object[method.getParameterCount()];
+        List<Field> fields = new ArrayList<>();
+        List<Class<?>> types = new ArrayList<>();
         for (String name : request.nextTexts()) {
             Field field = fieldNamed(name);
-            assignedFields.add(field);
-            slotTypes.add(field.getType());
+            fields.add(field);
+            types.add(field.getType());
         }
-        slotTypes.addAll(List.of(method.getParameterTypes()));
+        types.addAll(List.of(method.getParameterTypes()));
+        assignedFields = fields.toArray(new Field[0]);
+        slotTypes = types.toArray(new Class<?>[0]);
         if (!isStatic()) {
             readConstructor(request);
         }
@@ -56,10 +60,10 @@ final class Strategy {
 
     /** Puts a value in one of the slots, ready for the next call. */
     void fill(int slot, Object instance, Object value) throws ReflectiveOperationException {
-        if (slot < assignedFields.size()) {
-            assignedFields.get(slot).set(instance, value);
+        if (slot < assignedFields.length) {
+            assignedFields[slot].set(instance, value);
         } else {
-            arguments[slot - assignedFields.size()] = value;
+            arguments[slot - assignedFields.length] = value;
         }
     }
 

@@ -35,7 +35,7 @@ final class Watch {
     Watch(Strategy strategy, Activity activity, boolean mapsAreMemos)
             throws ReflectiveOperationException {
         this.mapsAreMemos = mapsAreMemos;
-        this.assignedFields = strategy.assignedFields;
+        this.assignedFields = List.of(strategy.assignedFields);
         this.activity = activity;
         for (Class<?> type : strategy.classes) {
             shared.snapshots.add(Snapshot.ofFields(null, declaredFields(type, true), ""));
