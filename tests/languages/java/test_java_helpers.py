@@ -12,7 +12,7 @@ from support import write
 from tournament.languages.java.classpath import Classpath
 from tournament.languages.java.definition import definition_pattern
 from tournament.languages.java.helpers import MAX_FILES, Helpers
-from tournament.languages.java.messages import TooManyFiles
+from tournament.languages.java.messages.compiling import TooManyFiles
 from tournament.messages.faults import Fault
 from tournament.submissions.reading import read_file
 from tournament.submissions.submission import Submission

@@ -19,15 +19,8 @@ pytestmark = [needs_java, pytest.mark.xdist_group("javac")]
 
 LIMITS = Options(rules=Rules()).limits
 SOUND = {"Bot.java": "class Bot {}"}
-# Each call within another multiplies the work of telling which `f` is meant.
-ENDLESS = """
-    import java.util.function.*;
-    class Bot {
-        static int f(IntUnaryOperator g) { return 0; }
-        static int f(Function<String, Integer> g) { return 0; }
-        static int f(ToIntFunction<Long> g) { return 0; }
-        int n = %s;
-    }""" % ("".join(f"f((int x{n}) -> " for n in range(40)) + "0" + ")" * 40)
+# Each ".Y" makes the type that javac has to work out five times as large.
+ENDLESS = "class X<A, B, C, D, E> { class Y extends X<Y, Y, Y, Y, Y> { Y" + 20 * ".Y" + " y; } }"
 
 
 class CountingPool(Pool):

@@ -7,7 +7,6 @@ from collections import deque
 from difflib import get_close_matches
 from pathlib import Path
 
-from tournament.languages.java import messages
 from tournament.languages.java.bytecode.classes import classes_of
 from tournament.languages.java.bytecode.classfile import ClassFile
 from tournament.languages.java.classpath import Classpath
@@ -19,6 +18,15 @@ from tournament.languages.java.helpers import Helpers
 from tournament.languages.java.javac import Javac
 from tournament.languages.java.javafile import MAX_CHARACTERS, Heading, JavaFile
 from tournament.languages.java.launch import JavaProgram
+from tournament.languages.java.messages.compiling import (
+    CannotRunJavac,
+    DoesNotCompile,
+    FileTooLarge,
+    JavacFailed,
+    NoClass,
+    NoJdk,
+)
+from tournament.languages.java.messages.contract import NoMethod
 from tournament.languages.java.refusals import Refused
 from tournament.languages.java.strategies import offers_of
 from tournament.languages.java.toolchain import OLDEST_VERSION, find_jdk
@@ -48,7 +56,7 @@ class Compiler:
 
     def build(self, source: FileSource) -> Built:
         if len(source.text) > MAX_CHARACTERS:
-            raise Fault(messages.FileTooLarge(MAX_CHARACTERS // 2**20))
+            raise Fault(FileTooLarge(MAX_CHARACTERS // 2**20))
         files = self._helpers.needed_by(source)
         own_file, *helpers = files
 
@@ -89,13 +97,13 @@ class Compiler:
         compiled = [ClassFile(data) for data in self._run_javac(files)]
         own = [found for found in compiled if found.file == files[0].proper_name]
         if not own:
-            raise Fault(messages.NoClass())
+            raise Fault(NoClass())
         return own + [found for found in compiled if found not in own]
 
     def _run_javac(self, files: list[JavaFile]) -> list[bytes]:
         jdk = find_jdk()
         if not jdk:
-            raise Fault(messages.NoJdk(OLDEST_VERSION))
+            raise Fault(NoJdk(OLDEST_VERSION))
         # If two files need the same name, the earlier one gets it.
         texts = {file.proper_name: file.text_for_javac for file in reversed(files)}
         try:
@@ -103,9 +111,9 @@ class Compiler:
         except Refused as refusal:
             raise fault_of_refusal(refusal, files) from None
         except BrokenJdk as error:
-            raise Fault(messages.JavacFailed(shortened(error.output, MAX_ERROR_LENGTH))) from None
+            raise Fault(JavacFailed(shortened(error.output, MAX_ERROR_LENGTH))) from None
         except OSError as error:
-            raise Fault(messages.CannotRunJavac(str(error.strerror))) from None
+            raise Fault(CannotRunJavac(str(error.strerror))) from None
 
     def _course_classes_used_by(self, classes: list[ClassFile]) -> list[ClassFile]:
         """These travel with the entrant, so that no worker needs the classpath."""
@@ -134,10 +142,10 @@ def fault_of_refusal(refusal: Refused, files: list[JavaFile]) -> Fault:
     error = refusal.first_error()
     if not error:
         output = " ".join(refusal.output.split())
-        return Fault(messages.JavacFailed(shortened(output, MAX_ERROR_LENGTH)))
+        return Fault(JavacFailed(shortened(output, MAX_ERROR_LENGTH)))
     at_fault = next((file for file in files if file.proper_name == error.file), files[0])
     is_in_helper = at_fault is not files[0]
-    reason = messages.DoesNotCompile(
+    reason = DoesNotCompile(
         error=shortened(error.text, MAX_ERROR_LENGTH),
         symbol=error.symbol,
         in_helper=Place(error.line, at_fault.path.name) if is_in_helper else None,
@@ -153,8 +161,8 @@ def _lack_of_strategy(file: JavaFile, wanted: list[str]) -> Fault:
     returning_booleans = [method for method in methods if method.returns == "boolean"]
     functions = {method.name: method.arguments for method in returning_booleans or methods}
     if misspelt := _misspelt(methods, wanted):
-        return Fault(messages.NoMethod(wanted[0], misspelt.name), misspelt.line, functions)
-    return Fault(messages.NoMethod(wanted[0]), None, functions)
+        return Fault(NoMethod(wanted[0], misspelt.name), misspelt.line, functions)
+    return Fault(NoMethod(wanted[0]), None, functions)
 
 
 def _misspelt(methods: list[Heading], wanted: list[str]) -> Heading | None:

@@ -4,9 +4,23 @@ import ast
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from tournament.languages.java import messages, values
+from tournament.languages.java import values
 from tournament.languages.java.bytecode.classes import Classes, simple_name
 from tournament.languages.java.bytecode.members import Member, Method
+from tournament.languages.java.messages.constructors import NoConstructorTakes, NoUsableConstructor
+from tournament.languages.java.messages.contract import (
+    FieldIsNotStatic,
+    IsVoid,
+    NoArgumentNames,
+    NoFieldToSet,
+    NothingGivenFor,
+    NotProvided,
+    OnlyForPython,
+    SeveralMethods,
+    WrongArgumentCount,
+    WrongType,
+)
+from tournament.languages.java.messages.warnings import TakenForTurnTotal
 from tournament.messages.faults import Fault
 from tournament.messages.message import Message
 from tournament.pig.arguments import ARGUMENTS, camel_case, snake_case
@@ -81,7 +95,7 @@ class Contract:
         for constructor in self.constructors:
             if set(constructor.argument_names) == set(parameters):
                 return constructor
-        raise self.fault(messages.NoConstructorTakes(tuple(parameters)))
+        raise self.fault(NoConstructorTakes(tuple(parameters)))
 
     def line_of(self, method: Method) -> int | None:
         """Returns the line of a method, unless it is inherited from another file."""
@@ -137,7 +151,7 @@ def _likeliest(contracts: list[Contract]) -> Contract:
     clear = [found for found in contracts if not (found.guesses or found.method.is_private)]
     first, *rivals = clear or contracts
     if rivals:
-        raise rivals[0].fault(messages.SeveralMethods(first.method.name, 1 + len(rivals)))
+        raise rivals[0].fault(SeveralMethods(first.method.name, 1 + len(rivals)))
     return first
 
 
@@ -154,24 +168,24 @@ def _contract_for(
         if mismatch := _mismatch_in(slot):
             raise contract.fault(mismatch)
     if method.is_void:
-        raise contract.fault(messages.IsVoid(method.name))
+        raise contract.fault(IsVoid(method.name))
     if not method.is_static and not contract.constructors:
-        raise contract.fault(messages.NoUsableConstructor(simple_name(class_name)))
+        raise contract.fault(NoUsableConstructor(simple_name(class_name)))
     return contract
 
 
 def _add_arguments_by_name(contract: Contract) -> None:
     method = contract.method
     if not method.has_argument_names:
-        raise contract.fault(messages.NoArgumentNames(method.name))
+        raise contract.fault(NoArgumentNames(method.name))
     is_alone = len(method.argument_names) == 1
     for name, java_type in zip(method.argument_names, method.argument_types, strict=True):
         argument = snake_case(name)
         if argument not in ARGUMENTS:
             if not (is_alone and "turn_total".startswith(argument)):
-                raise contract.fault(messages.NotProvided(method.name, name))
+                raise contract.fault(NotProvided(method.name, name))
             argument = "turn_total"
-            contract.guesses.append(messages.TakenForTurnTotal(name))
+            contract.guesses.append(TakenForTurnTotal(name))
         contract.slots.append(Slot(name, java_type, ast.Name(argument)))
 
 
@@ -180,9 +194,9 @@ def _add_fields_of_entry(contract: Contract, entry: Entry) -> None:
     for name, value in entry.assignments.items():
         targets = _fields_named(contract, name) or _fields_named(contract, camel_case(name))
         if not targets:
-            raise contract.fault(messages.NoFieldToSet(method.name, str(entry), name))
+            raise contract.fault(NoFieldToSet(method.name, str(entry), name))
         if method.is_static and not all(target.is_static for target in targets):
-            raise contract.fault(messages.FieldIsNotStatic(method.name, str(entry), name))
+            raise contract.fault(FieldIsNotStatic(method.name, str(entry), name))
         contract.fields += targets
         contract.slots += [Slot(name, target.descriptor, value) for target in targets]
 
@@ -201,14 +215,14 @@ def _add_arguments_of_entry(contract: Contract, entry: Entry) -> None:
     by_position = entry.call.args
     by_name = {snake_case(keyword.arg or ""): keyword.value for keyword in entry.call.keywords}
     if len(by_position) + len(by_name) != len(names):
-        raise contract.fault(messages.WrongArgumentCount(method.name, str(entry), len(names)))
+        raise contract.fault(WrongArgumentCount(method.name, str(entry), len(names)))
     for position, (name, java_type) in enumerate(zip(names, method.argument_types, strict=True)):
         if position < len(by_position):
             value = by_position[position]
         elif snake_case(name) in by_name:
             value = by_name[snake_case(name)]
         else:
-            raise contract.fault(messages.NothingGivenFor(method.name, str(entry), name))
+            raise contract.fault(NothingGivenFor(method.name, str(entry), name))
         contract.slots.append(Slot(name, java_type, value))
 
 
@@ -216,13 +230,13 @@ def _mismatch_in(slot: Slot) -> Message | None:
     """Returns why the slot's type cannot take its value, if it cannot."""
     if slot.argument in _OBJECTS:
         types, in_words = _OBJECTS[slot.argument]
-        return None if slot.type in types else messages.WrongType(slot.name, in_words)
+        return None if slot.type in types else WrongType(slot.name, in_words)
     if slot.argument == "rules" or slot.names_read & _OBJECTS.keys():
-        return messages.OnlyForPython(ast.unparse(slot.value), tuple(_OBJECTS))
+        return OnlyForPython(ast.unparse(slot.value), tuple(_OBJECTS))
     could_be_a_condition = slot.argument is None
     if slot.type in values.NUMBERS or (could_be_a_condition and slot.type in values.BOOLEANS):
         return None
-    return messages.WrongType(slot.name, "an int")
+    return WrongType(slot.name, "an int")
 
 
 def _is_usable_constructor(method: Method) -> bool:

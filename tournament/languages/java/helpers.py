@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tournament.languages.java.bytecode.library import JAVA_LANG, JAVA_UTIL
 from tournament.languages.java.classpath import Classpath
 from tournament.languages.java.javafile import JavaFile
-from tournament.languages.java.messages import TooManyFiles
+from tournament.languages.java.messages.compiling import TooManyFiles
 from tournament.languages.java.traits import is_java
 from tournament.messages.faults import Fault
 from tournament.submissions.sources import FileSource

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tournament.languages.java.compiled_host import host_folder
-from tournament.languages.java.messages import CompilingTimedOut
+from tournament.languages.java.messages.compiling import CompilingTimedOut
 from tournament.languages.java.refusals import Refused
 from tournament.languages.java.toolchain import BRIEF_JVM_OPTIONS, Jdk
 from tournament.messages.faults import Fault

@@ -10,7 +10,7 @@ from tournament.languages.java.bytecode.classes import classes_of
 from tournament.languages.java.bytecode.library import Effect
 from tournament.languages.java.compiled_host import host_folder
 from tournament.languages.java.crash_log import read_crash_log
-from tournament.languages.java.messages import NoJdk
+from tournament.languages.java.messages.compiling import NoJdk
 from tournament.languages.java.player import JavaPlayer
 from tournament.languages.java.toolchain import OLDEST_VERSION, find_jdk
 from tournament.languages.language import Setting

@@ -2,12 +2,12 @@
 
 import posixpath
 
-from tournament.languages.java import messages
 from tournament.languages.java.bytecode import changes
 from tournament.languages.java.bytecode.library import Effect
 from tournament.languages.java.bytecode.members import CONSTRUCTOR, Step
 from tournament.languages.java.bytecode.reach import Reach
 from tournament.languages.java.bytecode.shuffling import shuffled_collection
+from tournament.languages.java.messages.warnings import CallCannotBeInspected
 from tournament.languages.java.requests import Report
 from tournament.languages.observations import Observations, Proof
 from tournament.messages.live import CannotBeInspected, Luck, Remembers, Use
@@ -78,7 +78,7 @@ def _memory(reach: Reach, report: Report) -> Message | None:
 
 def _hidden(reach: Reach, report: Report) -> Message | None:
     if call := _opaque_call(reach):
-        return messages.CallCannotBeInspected(_name_of(call), reach.classes.place_of(call))
+        return CallCannotBeInspected(_name_of(call), reach.classes.place_of(call))
     if report.hidden:
         return CannotBeInspected(report.hidden, changes.place_of_change(reach, report.hidden))
     return None

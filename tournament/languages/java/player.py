@@ -6,12 +6,13 @@ from typing import NamedTuple
 import msgspec
 
 from tournament.engine.player import Positions
-from tournament.languages.java import messages, requests
+from tournament.languages.java import requests
 from tournament.languages.java.assumptions.telling import about_its_code, about_its_files
 from tournament.languages.java.bytecode.changes import may_keep_a_record
 from tournament.languages.java.bytecode.classes import Classes
 from tournament.languages.java.bytecode.reach import Reach, reach_of
 from tournament.languages.java.contract import Contract, contract_of
+from tournament.languages.java.messages.errors import MeaninglessAnswer
 from tournament.languages.java.observing import observations_of, proof_of
 from tournament.languages.java.slots import numbers_for
 from tournament.languages.java.strategies import strategies_in
@@ -89,7 +90,7 @@ class JavaPlayer(ProcessPlayer):
         position = self.line.position()
         if thrown.is_meaningless_answer and self._latest:
             contract = self._latest.contract
-            reason = messages.MeaninglessAnswer(position, contract.method.name, thrown.tidy_message)
+            reason = MeaninglessAnswer(position, contract.method.name, thrown.tidy_message)
             return contract.fault(reason)
         return fault_of(thrown, position, self._classes.own_file)
 

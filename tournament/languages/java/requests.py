@@ -8,10 +8,11 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from tournament.languages.java import messages, values
+from tournament.languages.java import values
 from tournament.languages.java.bytecode.classes import Classes
 from tournament.languages.java.bytecode.members import Method
 from tournament.languages.java.contract import Contract
+from tournament.languages.java.messages.constructors import ParameterDoesNotFit
 from tournament.pig.answers import WORDS
 
 _LENGTH = struct.Struct("=i")
@@ -92,7 +93,7 @@ def _as_texts(
         elif isinstance(value, int | float) and values.fits(value, java_type):
             texts.append(str(float(value)))
         else:
-            raise contract.fault(messages.ParameterDoesNotFit(name, repr(value)), at=constructor)
+            raise contract.fault(ParameterDoesNotFit(name, repr(value)), at=constructor)
     return texts
 
 

@@ -10,8 +10,12 @@ import numpy as np
 
 from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.player import Positions
-from tournament.languages.java import messages
 from tournament.languages.java.contract import Contract, Slot
+from tournament.languages.java.messages.contract import (
+    ExpressionDoesNotFit,
+    ExpressionFails,
+    ExpressionIsNoNumber,
+)
 from tournament.languages.java.values import fits
 from tournament.pig import questions
 from tournament.pig.entry import evaluator
@@ -51,11 +55,11 @@ def _evaluated(contract: Contract, slot: Slot, rows: Integers, rules: Rules) -> 
         arguments = rows[:, list(questions.BY_NAME.values())].tolist()
         values = [function(*of_row, rules.goal, rules) for of_row in arguments]
     except Exception as error:  # The expression is the user's own, and may raise anything.
-        raise contract.fault(messages.ExpressionFails(expression, slot.name, str(error))) from None
+        raise contract.fault(ExpressionFails(expression, slot.name, str(error))) from None
     numbers = [value for value in values if isinstance(value, int | float)]
     if len(numbers) < len(values):
-        raise contract.fault(messages.ExpressionIsNoNumber(expression, slot.name))
+        raise contract.fault(ExpressionIsNoNumber(expression, slot.name))
     for number in set(numbers):
         if not fits(number, slot.type):
-            raise contract.fault(messages.ExpressionDoesNotFit(expression, slot.name, repr(number)))
+            raise contract.fault(ExpressionDoesNotFit(expression, slot.name, repr(number)))
     return np.array(numbers, float)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from tournament.languages.guesswork import stands_for_a_name
-from tournament.languages.java import messages, values
+from tournament.languages.java import values
 from tournament.languages.java.bytecode.classes import Classes, is_anonymous, simple_name
 from tournament.languages.java.bytecode.classfile import ClassFile
 from tournament.languages.java.bytecode.reach import Reach, reach_of
 from tournament.languages.java.contract import Contract, contract_of, method_names, methods_named
 from tournament.languages.java.javafile import JavaFile
+from tournament.languages.java.messages.constructors import NeedsParameter
 from tournament.languages.observations import Offer, Offers
 from tournament.messages.faults import Fault
 from tournament.pig.entry import Entry
@@ -112,6 +113,6 @@ def _required_parameters(contract: Contract) -> dict[str, Fault]:
     shortest = contract.constructors[0]
     class_name = simple_name(contract.class_name)
     return {
-        name: contract.fault(messages.NeedsParameter(class_name, name), at=shortest)
+        name: contract.fault(NeedsParameter(class_name, name), at=shortest)
         for name in shortest.argument_names
     }

@@ -5,7 +5,14 @@ import re
 
 import msgspec
 
-from tournament.languages.java import messages
+from tournament.languages.java.messages.errors import (
+    CalledExit,
+    InHelper,
+    OverflowedTheStack,
+    RanOutOfMemory,
+    ReadTheKeyboard,
+    Threw,
+)
 from tournament.messages.faults import Fault
 from tournament.messages.message import Message
 from tournament.messages.places import Place
@@ -41,19 +48,19 @@ def fault_of(thrown: Thrown, position: Position | None, own_file: str) -> Fault:
     if thrown.frames:
         file, line = thrown.frames[0]
         if file != own_file:
-            reason = messages.InHelper(reason, Place(line, posixpath.basename(file)))
+            reason = InHelper(reason, Place(line, posixpath.basename(file)))
     return Fault(reason, line_in(own_file, thrown.frames))
 
 
 def _reason_for(thrown: Thrown, position: Position | None) -> Message:
     match thrown.name:
         case "exit":
-            return messages.CalledExit(position)
+            return CalledExit(position)
         case "NobodyAnswers":
-            return messages.ReadTheKeyboard(position)
+            return ReadTheKeyboard(position)
         case "StackOverflowError":
-            return messages.OverflowedTheStack(position)
+            return OverflowedTheStack(position)
         case "OutOfMemoryError":
-            return messages.RanOutOfMemory(position)
+            return RanOutOfMemory(position)
         case _:
-            return messages.Threw(position, thrown.name, thrown.tidy_message)
+            return Threw(position, thrown.name, thrown.tidy_message)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from tournament.languages.guesswork import Unchanged, Writer
-from tournament.languages.java import messages, values
+from tournament.languages.java import values
 from tournament.languages.java.bytecode.classes import Classes, simple_name
 from tournament.languages.java.bytecode.members import Action, Member, Method, Step
 from tournament.languages.java.bytecode.reach import Reach
 from tournament.languages.java.contract import Contract
+from tournament.languages.java.messages.warnings import SetsBothFields
 from tournament.messages.assumed import Mention
 from tournament.messages.message import Message
 
@@ -44,7 +45,7 @@ def hidden_fields(contract: Contract, reach: Reach) -> Iterator[Message]:
         hidden = [other for other in contract.fields[number + 1 :] if other.name == field.name]
         if hidden and field in used:
             mention = Mention(field.name, contract.classes.place_of(used[field]))
-            yield messages.SetsBothFields(mention, simple_name(hidden[-1].owner))
+            yield SetsBothFields(mention, simple_name(hidden[-1].owner))
 
 
 def _field_of(step: Step, classes: Classes) -> Member | None:

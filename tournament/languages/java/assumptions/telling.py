@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 
 from tournament.languages.guesswork import never_set
-from tournament.languages.java import messages
 from tournament.languages.java.assumptions.candidates import passed_over
 from tournament.languages.java.assumptions.fields import hidden_fields, unchanged_fields
 from tournament.languages.java.assumptions.lookups import missing_files
 from tournament.languages.java.bytecode.reach import Reach
 from tournament.languages.java.contract import Contract
+from tournament.languages.java.messages.warnings import WillNotFind
 from tournament.languages.java.strategies import strategy_classes
 from tournament.languages.language import Setting
 from tournament.messages.message import Message
@@ -35,4 +35,4 @@ def about_its_files(reach: Reach, present: Iterable[str], setting: Setting) -> l
     if not (setting.private or setting.is_confined):  # It sees the disk just as we do.
         folder = os.path.dirname(setting.source.path)
         missing = [file for file in missing if not os.path.exists(os.path.join(folder, file.name))]
-    return [messages.WillNotFind(tuple(missing), setting.source.file or "")] if missing else []
+    return [WillNotFind(tuple(missing), setting.source.file or "")] if missing else []
