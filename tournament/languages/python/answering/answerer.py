@@ -4,11 +4,12 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import islice, repeat
+from itertools import accumulate, compress, repeat
 from random import Random
 from typing import cast
 
 from tournament.languages.python.answering.batch import Batch
+from tournament.languages.python.answering.callers import caller_for_rows
 from tournament.languages.python.answering.games import Games, GameStarter
 from tournament.languages.python.answering.meaning import MeaninglessAnswer, chance_of_rolling
 from tournament.languages.python.answering.script import ScriptPlayer
@@ -27,9 +28,6 @@ from tournament.processes.activity import (
     TURN_TOTAL,
     Activity,
 )
-
-# A row's number, and the values of the strategy's arguments there.
-_Call = tuple[int, tuple[object, ...]]
 
 
 class Answerer:
@@ -89,33 +87,28 @@ class Answerer:
 
     def _answer_until_it_holds(self, batch: Batch) -> list[float]:
         decide = self._decide_in(batch.rows[questions.GAME])
-        coins = batch.column(questions.COIN)
+        rows = zip(batch.column(questions.COIN), *self._columns(batch), strict=False)
         chances = []
-        for row, arguments in self._calls(batch):
+        for row, (coin, *arguments) in enumerate(rows):
             self._activity[ROW] = row
             chance = self._chance_from(decide(*arguments))
             chances.append(chance)
-            if not questions.rolls_on(chance, coins[row]):
+            if not questions.rolls_on(chance, coin):
                 break
         return chances
 
     def _answer_every_row(self, batch: Batch) -> list[float]:
-        # Tabulating spends its time in these loops. Each keeps its row's number straight in
-        # `activity[ROW]`, so that a crash can be placed while the loop stays a comprehension.
-        activity = self._activity
-        calls = self._calls(batch)
         if self.contract.is_class:
-            games = self._games
-            in_games = zip(calls, batch.column(questions.GAME), strict=True)
-            answers = [games[game](*arguments) for (activity[ROW], arguments), game in in_games]
+            games: Mapping[int, Decide] = self._games
+            numbers: Iterable[int] = batch.column(questions.GAME)
         else:
-            decide = self._decide_in(0)
-            answers = [decide(*arguments) for activity[ROW], arguments in calls]
-        return self._chances_from(answers)
+            games, numbers = {0: self._decide_in(0)}, repeat(0)
+        rows = zip(range(batch.size), numbers, *self._columns(batch), strict=False)
+        answer_all = caller_for_rows(len(self.contract.arguments))
+        return self._chances_from(answer_all(games, rows, self._activity))
 
-    def _calls(self, batch: Batch) -> Iterator[_Call]:
-        columns = [self._values_of(argument, batch) for argument in self.contract.arguments]
-        return enumerate(zip(*columns, strict=False) if columns else repeat((), batch.size))
+    def _columns(self, batch: Batch) -> list[Iterable[object]]:
+        return [self._values_of(argument, batch) for argument in self.contract.arguments]
 
     def _values_of(self, argument: str, batch: Batch) -> Iterable[object]:
         """The value of one of the strategy's arguments, in each row."""
@@ -128,14 +121,17 @@ class Answerer:
         return repeat(self._constants[argument], batch.size)
 
     def _history_in_each_row(self, batch: Batch) -> Iterator[tuple[Turn, ...]]:
-        """This must be lazy, since the rows after a hold never happen."""
+        """A game's new turns all come with its first row."""
         histories = self._histories
         turns = batch.finished_turns()
-        games = batch.column(questions.GAME)
-        for game, count in zip(games, batch.column(questions.NEW_TURNS), strict=True):
-            if count:
-                histories[game] += tuple(islice(turns, count))
-            yield histories[game]
+        games, counts = batch.column(questions.GAME), batch.column(questions.NEW_TURNS)
+        start = 0
+        for game, end in zip(
+            compress(games, counts), accumulate(filter(None, counts)), strict=True
+        ):
+            histories[game] += turns[start:end]
+            start = end
+        return map(histories.__getitem__, games)
 
     def _chances_from(self, answers: list[object]) -> list[float]:
         """Most answers repeat, so each distinct one is read once."""

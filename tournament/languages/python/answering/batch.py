@@ -46,9 +46,9 @@ class Batch:
         scores = self._rest.tolist() if self._rest else self.column(questions.OPPONENT_SCORE)
         return zip(*(scores[opponent::count] for opponent in range(count)), strict=True)
 
-    def finished_turns(self) -> Iterator[Turn]:
+    def finished_turns(self) -> tuple[Turn, ...]:
         """Those that the strategy has yet to hear of: the first row's, then the next, and so on."""
-        return map(_turn_from, self._turns)
+        return tuple(map(_turn_from, self._turns))
 
 
 @cache

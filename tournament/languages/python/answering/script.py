@@ -11,12 +11,12 @@ It follows a batch's only row, and the whole history of that row's game. In 32-b
 4. the opponent's entries and offsets (see engine/samplers.py), unless they are as last time.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
-from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tournament.languages.python.answering.batch import Batch
+from tournament.languages.python.answering.callers import caller_for_position
 from tournament.languages.python.contract import Decide
 from tournament.pig import questions
 from tournament.pig.game import Turn
@@ -28,20 +28,6 @@ from tournament.processes.activity import OPPONENT_SCORE, ROW, SCORE, TURN_TOTAL
 _HEADER = 6
 _SPARE_BITS = 32
 _BITS_NOT_IN_A_COIN = 2  # A coin is the top 30 bits of a spare number, plus 1.
-
-# The values that a strategy may ask for are kept in one list, in this order.
-_VALUES = (
-    "turn_total",
-    "score",
-    "opponent_score",
-    "rolls",
-    "history",
-    "seat",
-    "goal",
-    "rules",
-    "rng",
-)
-_TURN_TOTAL, _SCORE, _OPPONENT_SCORE, _ROLLS, _HISTORY, _SEAT = range(6)
 
 # What to add to a history, by the points that were banked.
 _MY_TURNS = [(Turn(True, points),) for points in range(MAX_GOAL)]
@@ -92,12 +78,11 @@ class ScriptPlayer:
     def __init__(
         self, arguments: list[str], chance_from: Callable[[object], float], activity: Activity
     ) -> None:
-        self._pick_arguments = _picker_of(arguments)
+        self._arguments = tuple(arguments)
         self._keeps_history = "history" in arguments
         self._chance_from = chance_from
         self._activity = activity
         self._script: _Script | None = None
-        self._values: list[Any] = []
         self._chances: list[float] = []
 
     def play(
@@ -107,7 +92,7 @@ class ScriptPlayer:
         assert batch.script
         script = _Script(batch.script, earlier=self._script)
         self._script = script
-        self._values = [constants.get(name) for name in _VALUES]
+        self._ask = caller_for_position(self._arguments)(constants)
         self._chances = []
 
         first_game = batch.rows[questions.GAME]
@@ -129,15 +114,15 @@ class ScriptPlayer:
         """
         goal, turn_limit, shift = script.goal, script.turn_limit, script.shift
         entries, offsets = script.entries, script.offsets
-        values, chances, activity = self._values, self._chances, self._activity
-        pick_arguments, keeps_history = self._pick_arguments, self._keeps_history
+        ask, chances, activity = self._ask, self._chances, self._activity
+        keeps_history = self._keeps_history
 
-        score, opponent_score, turns, rolls, values[_HISTORY] = start
-        is_my_turn = (game + turns) % 2 == 0
+        score, opponent_score, turns, rolls, history = start
+        seat = game % 2
+        is_my_turn = turns % 2 == seat
         turn_total = 0
-        values[_SEAT] = game % 2
-        activity[SCORE] = values[_SCORE] = score
-        activity[OPPONENT_SCORE] = values[_OPPONENT_SCORE] = opponent_score
+        activity[SCORE] = score
+        activity[OPPONENT_SCORE] = opponent_score
         activity[ROW] = len(chances)
 
         for outcome, spare in draws:
@@ -150,8 +135,8 @@ class ScriptPlayer:
                     opponent_score += turn_total
                 else:  # It has lost its whole score.
                     opponent_score = turn_total = 0
-                activity[SCORE] = values[_SCORE] = score
-                activity[OPPONENT_SCORE] = values[_OPPONENT_SCORE] = opponent_score
+                activity[SCORE] = score
+                activity[OPPONENT_SCORE] = opponent_score
                 activity[ROW] = len(chances)
             elif outcome <= 0:
                 turn_total = 0
@@ -161,9 +146,8 @@ class ScriptPlayer:
                 turn_total += outcome
                 if score + turn_total < goal:  # Otherwise it holds, and wins, without being asked.
                     rolls += 1
-                    values[_ROLLS] = rolls
-                    activity[TURN_TOTAL] = values[_TURN_TOTAL] = turn_total
-                    answer = decide(*pick_arguments(values))
+                    activity[TURN_TOTAL] = turn_total
+                    answer = ask(decide, turn_total, score, opponent_score, rolls, history, seat)
                     if answer is True:
                         chances.append(1.0)
                         continue
@@ -178,7 +162,7 @@ class ScriptPlayer:
             if score >= goal or opponent_score >= goal or turns >= turn_limit:
                 return True
             if keeps_history:
-                values[_HISTORY] += (_MY_TURNS if is_my_turn else _THEIR_TURNS)[turn_total]
+                history += (_MY_TURNS if is_my_turn else _THEIR_TURNS)[turn_total]
             is_my_turn = not is_my_turn
             turn_total = rolls = 0
         return False
@@ -192,30 +176,7 @@ def _taken_up_at(batch: Batch, draws: Iterator[_Draw]) -> tuple[_Start, Iterator
         opponent_score=row[questions.OPPONENT_SCORE],
         turns=row[questions.NEW_TURNS],
         rolls=row[questions.ROLLS] - 1,
-        history=tuple(batch.finished_turns()),
+        history=batch.finished_turns(),
     )
     last_roll = (row[questions.TURN_TOTAL], (row[questions.COIN] - 1) << _BITS_NOT_IN_A_COIN)
     return start, chain([last_roll], draws)
-
-
-def _picker_of(arguments: list[str]) -> Callable[[list[Any]], Sequence[object]]:
-    """A quick function that picks these arguments out of the list of all values."""
-    if "opponent_scores" in arguments:
-        return _picker_with_opponent_scores(arguments)
-    indexes = [_VALUES.index(name) for name in arguments]
-    if not indexes:
-        return itemgetter(slice(0))
-    if len(indexes) == 1:  # Given one index, itemgetter would not return a sequence.
-        return itemgetter(slice(indexes[0], indexes[0] + 1))
-    return itemgetter(*indexes)
-
-
-def _picker_with_opponent_scores(arguments: list[str]) -> Callable[[list[Any]], Sequence[object]]:
-    """Scripts serve two players, so there is only one such score."""
-    indexes = [(*_VALUES, "opponent_scores").index(name) for name in arguments]
-
-    def pick(values: list[Any]) -> list[object]:
-        extended = [*values, (values[_OPPONENT_SCORE],)]
-        return [extended[index] for index in indexes]
-
-    return pick
