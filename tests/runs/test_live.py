@@ -7,9 +7,13 @@ from pytest import approx
 from support import LIVE_HOLD_AT_20, by_name, pairing, run_in, write, write_all
 
 from benchmarks.coverage import KINDS, LASTING_LUCK, READ_THE_CLOCK, coverage
+from benchmarks.timing import verdict_of
 from tournament.engine import shadows
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
-from tournament.runs import stopping
+from tournament.options.options import Options
+from tournament.pig.rules import Rules
+from tournament.processes.pool import Pool
+from tournament.runs import live_games, stopping
 from tournament.runs.live_games import LiveSide
 from tournament.runs.sums import PAIRING_SUMS, live_margins
 from tournament.support.errors import TournamentError
@@ -161,12 +165,38 @@ def test_playing_ahead_by_a_script_gives_just_what_being_asked_does(
     write("mine.py", MINDS_EVERYTHING)
     options = ["--baseline", "coin-flip:chance=0.8", "--variant", variant, "--goal", goal]
 
+    scripted = run("mine.py", *options, games=200)
+    assert set(had_script) == {True, False}  # Its mistakes are found without scripts.
+    had_script.clear()
+    monkeypatch.setattr(live_games, "can_use_scripts", lambda sides, rules: False)
     asked = run("mine.py", *options, games=200)
     assert set(had_script) == {False}
+    assert scripted == asked
     had_script.clear()
-    scripted = run("mine.py", *options, "--live", "mine", games=200)
+    in_order = run("mine.py", *options, "--live", "mine", games=200)
     assert set(had_script) == {True}
-    assert scripted["pairings"] == asked["pairings"]
+    assert in_order["pairings"] == asked["pairings"]
+
+
+@pytest.mark.parametrize(
+    ("code", "ignores_order"),
+    [
+        (MINDS_EVERYTHING, True),
+        ("def should_roll(history): return len(history) % 3 > 0", True),
+        ("def should_roll(history, rng): return len(history) < 99 or rng.random()", False),
+        (
+            "import random\ndef should_roll(history): return len(history) < 99 or random.random()",
+            False,
+        ),
+        ("seen = []\ndef should_roll(history): return len(history) < 99 or seen.append(1)", False),
+    ],
+    ids=["instance", "history", "rare-rng", "rare-draw", "rare-memory"],
+)
+def test_order_is_ignored_only_where_the_code_shows_that_it_cannot_matter(code, ignores_order):
+    options = Options(rules=Rules(goal=10), games=2)
+    with Pool(options.limits) as pool:
+        verdict = verdict_of(write("mine.py", code), options, pool)
+    assert verdict.live.ignores_order == ignores_order
 
 
 def test_where_shadows_cannot_be_solved_wins_are_counted(run, monkeypatch):

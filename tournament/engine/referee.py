@@ -82,6 +82,15 @@ def play_block(
     return _games(ended, seatings)
 
 
+def can_use_scripts(sides: Sequence[Side], rules: Rules) -> bool:
+    """Say whether games between these sides, if played in order, would go by scripts."""
+    match sides:
+        case [player, Sampler() as opponent] if not isinstance(player, Sampler):
+            is_usual = rules.auto_roll and plays_usual_game([opponent], rules)
+            return player.reads_scripts and is_usual
+    return False
+
+
 def _were_stopped(ended: Records) -> Booleans:
     return np.asarray(ended["length"] == 0)
 
@@ -146,17 +155,10 @@ class _Referee:
             return
         block = self._block(games, ended)
         lanes.start_games(tuple(block), games.start)
-        if self._can_use_scripts():
+        if self.in_order and can_use_scripts(self.sides, self.rules):
             _play_by_script(self._players[0], block, self.listener)
         else:
             _play_by_batch(self._players, block, self.listener)
-
-    def _can_use_scripts(self) -> bool:
-        match self.sides:
-            case [player, Sampler() as opponent] if not isinstance(player, Sampler):
-                is_usual = self.rules.auto_roll and plays_usual_game([opponent], self.rules)
-                return self.in_order and player.reads_scripts and is_usual
-        return False
 
     def _block(self, games: range, ended: Records) -> Block:
         end = end_of_game(self.rules)

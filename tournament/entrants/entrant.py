@@ -157,6 +157,7 @@ class Live(NamedTuple):
     remembers: bool  # Whether a game may depend on the earlier ones of its load.
     dependence: int = INDEPENDENT  # See engine/margins.py.
     needs_new_processes: bool = False  # Whether loads differ only if each has its own.
+    ignores_order: bool = False  # Whether its games go alike, in order or side by side.
 
 
 @dataclass(eq=False)

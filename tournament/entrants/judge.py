@@ -22,6 +22,7 @@ class Handling(NamedTuple):
     remembers: bool
     dependence: int
     needs_new_processes: bool = False
+    ignores_order: bool = False
 
 
 def doubt_in(seen: Observations) -> Message | None:
@@ -87,6 +88,7 @@ def handling_of(
         remembers=remembers,
         dependence=dependence,
         needs_new_processes=loads_differ and is_tied_to_its_process,
+        ignores_order=proof.ignores_order and not seen.uses,
     )
 
 

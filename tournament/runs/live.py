@@ -80,7 +80,10 @@ class LivePairing:
         with live_games(self.sides, decisions, length.block_size, self.options, pool) as games:
             for block in blocks:
                 ledger = _Ledger(scorer, length.games_in(block), optimal)
-                ended = games.play(length.games_in(block), self._seed(block), ledger.hear)
+                # Mistakes are added up across games, so their rounding depends on the order.
+                ended = games.play(
+                    length.games_in(block), self._seed(block), ledger.hear, may_reorder=not optimal
+                )
                 block_sums = _sums_of(ended, ledger.scores(ended), scorer)
                 add_sums(sums, 0, block_sums)
                 add_sums(with_earlier, 0, block_sums)

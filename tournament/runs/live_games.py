@@ -9,7 +9,7 @@ import numpy as np
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
 from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.player import Positions
-from tournament.engine.referee import Games, Listener, play_block
+from tournament.engine.referee import Games, Listener, can_use_scripts, play_block
 from tournament.engine.samplers import Sampler
 from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.judge import warnings_in
@@ -111,10 +111,18 @@ class LiveGames:
         return {side.side: side.warnings for side in self._live_sides}
 
     def play(
-        self, games: int, seed: int, listener: Listener, seatings: Integers | None = None
+        self,
+        games: int,
+        seed: int,
+        listener: Listener,
+        seatings: Integers | None = None,
+        *,
+        may_reorder: bool = False,
     ) -> Games:
-        """Play one block."""
+        """Play one block. With `may_reorder`, the listener takes its games in any order."""
         in_order = any(side.live.in_order for side in self._live_sides)
+        if may_reorder and self._is_quicker_in_order():
+            in_order = True
         for side in self._live_sides:
             side.begin_block(seed, in_order=in_order)
         ended = play_block(
@@ -123,6 +131,11 @@ class LiveGames:
         for side in self._live_sides:
             side.end_block()
         return ended
+
+    def _is_quicker_in_order(self) -> bool:
+        """Scripts need a tenth of the messages that games side by side do."""
+        ignores_order = all(side.live.ignores_order for side in self._live_sides)
+        return ignores_order and can_use_scripts(self._sides, self._rules)
 
 
 @contextmanager

@@ -43,6 +43,7 @@ def inspect_code(
     keeps_unseen = bool(sets_a_global or findings.caches or findings.hidden)
     is_forgetful = _changes_nothing_shared(findings)
     is_pure = is_forgetful and not findings.has_chance and not contract.may_intercept
+    ignores_order = is_pure and "rng" not in contract.arguments  # Its instance may still change.
     hidden: Message | None = reach.first_hidden()
     if hidden is None and contract.may_intercept:
         hidden = SettingRunsCode(contract.assigned[0])
@@ -54,7 +55,7 @@ def inspect_code(
             is_pure = False
         is_bulky = _bytes_added_by(instance, reach) > BULKY_BYTES
 
-    proof = Proof(is_pure, is_forgetful, may_remember, is_bulky, keeps_unseen)
+    proof = Proof(is_pure, is_forgetful, may_remember, is_bulky, keeps_unseen, ignores_order)
     return Inspection(proof, hidden, _set_order(reach))
 
 
