@@ -167,7 +167,8 @@ def _without_dice_to_come(positions: Positions) -> Positions:
 def _are_chances(answers: Floats) -> bool:
     # This is done for each batch, so it takes one pass. Read as whole numbers, floats from 0 to 1
     # keep their order, and all others, NaN too, come after them.
-    return bool(np.maximum.reduce(answers.view(np.uint64)) <= _BITS_OF_ONE)
+    bits = answers.view(np.uint64)
+    return int(bits.item(bits.argmax())) <= _BITS_OF_ONE  # `max` is slower to get started.
 
 
 def _are_enough(answers: Floats, positions: Positions) -> bool:
@@ -176,5 +177,5 @@ def _are_enough(answers: Floats, positions: Positions) -> bool:
         return True
     if len(answers) > len(positions.rows):
         return False
-    coin = positions.rows[len(answers) - 1, COIN]
-    return bool(coin) and not rolls_on(answers[-1], coin)
+    coin = positions.rows.item(len(answers) - 1, COIN)
+    return bool(coin) and not rolls_on(answers.item(-1), coin)

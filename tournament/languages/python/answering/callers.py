@@ -47,6 +47,7 @@ def _expression_for(argument: str) -> str:
     return f"constants[{argument!r}]"
 
 
-def _function(parameters: str, result: str) -> Any:
+def _function(parameters: str, result: str) -> Callable[..., Any]:
     # With this module's globals, its frames are seen to be ours and not the entrant's.
-    return eval(f"lambda {parameters}: {result}", globals())
+    function: Callable[..., Any] = eval(f"lambda {parameters}: {result}", globals())
+    return function
