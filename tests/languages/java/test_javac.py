@@ -32,7 +32,8 @@ class CountingPool(Pool):
 
     def tool(self, command, mounts):
         self.started.append("compiler" if "pigtournament.Javac" in command.words else "javac")
-        return super().tool(command, mounts)
+        self.latest = super().tool(command, mounts)
+        return self.latest
 
 
 @pytest.fixture(scope="module")
@@ -62,9 +63,9 @@ def test_nothing_is_left_of_one_entrant_for_the_next(pool, compiler):
     started = list(pool.started)
     error = refusal_of(compiler, {"Ann.java": "class Ann {\n pig.Limit l; }"}).first_error()
     assert error == ("Ann.java", 2, "package pig does not exist", "")
-    error = refusal_of(compiler, {"Zoë.java": "class Zoë extends Bot {}"}).first_error()
-    assert error == ("Zoë.java", 1, "cannot find symbol", "class Bot")
-    assert names_from(compiler, SOUND) == ["Bot"]
+    error = refusal_of(compiler, {"Bo.java": "class Bo extends Bot {}"}).first_error()
+    assert error == ("Bo.java", 1, "cannot find symbol", "class Bot")
+    assert names_from(compiler, {"Zoë.java": "class Zoë {}"}) == ["Zoë"]
     assert pool.started == started
 
 
@@ -77,7 +78,7 @@ def test_threads_get_their_own_classes(compiler):
 
 
 def test_a_process_in_which_javac_has_crashed_is_not_used_again(pool, compiler):
-    too_deep = {"Bot.java": f"class Bot {{ int n = {'(' * 50_000}1{')' * 50_000}; }}"}
+    too_deep = {"Bot.java": f"class Bot {{ int n = {'(' * 500_000}1{')' * 500_000}; }}"}
     assert "StackOverflowError" in refusal_of(compiler, too_deep).output
     pool.started.clear()
     assert names_from(compiler, SOUND) == ["Bot"]
@@ -90,6 +91,13 @@ def test_a_file_that_takes_too_long_fails_alone(compiler, monkeypatch):
         with pytest.raises(Fault) as raised:
             compiler.compile(find_jdk(), {"Bot.java": ENDLESS})
     assert str(raised.value.reason) == "it took more than 0.2 s to compile."
+    assert names_from(compiler, SOUND) == ["Bot"]
+
+
+def test_a_process_that_has_died_meanwhile_is_replaced(pool, compiler):
+    names_from(compiler, SOUND)
+    pool.latest.kill()
+    pool.latest.wait()
     assert names_from(compiler, SOUND) == ["Bot"]
 
 

@@ -26,6 +26,8 @@ PATIENCE_SECONDS = 5  # How long to wait for a process that is busy, before star
 _COMPILED, _HAS_ERRORS = 0, 1  # Any other status means that javac itself has gone wrong.
 _CLASSES = "classes"  # The folder that javac writes to.
 _OUTPUT = "output.txt"  # The file that it prints to.
+# How much stack javac needs depends on what it has compiled before, so it gets plenty.
+_JVM_OPTIONS = [*BRIEF_JVM_OPTIONS, "-Xss16m"]
 _OPTIONS = [
     "-g",  # Keep line numbers.
     "-parameters",  # Keep the names of arguments.
@@ -51,7 +53,7 @@ class Javac:
         with ExitStack() as afterwards:
             if self._turn.acquire(timeout=PATIENCE_SECONDS):
                 afterwards.callback(self._turn.release)
-            kept = self._pool.take(self) or self._start(jdk)
+            kept = self._idle_process() or self._start(jdk)
             process: _JavacProcess = kept.value
             try:
                 return process.compile(texts)
@@ -60,6 +62,13 @@ class Javac:
                     self._pool.keep(kept)
                 else:
                     kept.resources.close()
+
+    def _idle_process(self) -> Kept | None:
+        kept = self._pool.take(self)
+        if kept and kept.value.has_ended():  # That is no fault of the next entrant's.
+            kept.resources.close()
+            return None
+        return kept
 
     def _start(self, jdk: Jdk) -> Kept:
         process = _JavacProcess(jdk, self._classpath, self._pool)
@@ -75,7 +84,7 @@ class _JavacProcess:
         host = str(host_folder(jdk, pool))
         options = [*_OPTIONS, "-cp", os.pathsep.join([_CLASSES, *classpath])]
         arguments = ["-cp", host, "pigtournament.Javac", *options]
-        command = jdk.java(BRIEF_JVM_OPTIONS, arguments, str(self._folder))
+        command = jdk.java(_JVM_OPTIONS, arguments, str(self._folder))
         mounts = [*map(Mount, [*classpath, host]), *jdk.mounts()]
         self._process = pool.tool(command, [*mounts, Mount(str(self._folder), is_writable=True)])
 
@@ -127,6 +136,9 @@ class _JavacProcess:
             timer.join()
             if is_late.is_set():
                 raise Fault(CompilingTimedOut(MAX_SECONDS)) from None
+
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
 
     def close(self) -> None:
         with suppress(OSError), self._process:
