@@ -1,4 +1,4 @@
-# The numbers come from `tournament tune`; docs/analysis.md has the command.
+# The numbers come from `tournament tune`. The manual has the command, under "optimal-ish".
 def should_roll(
     turn_total,
     score,

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -18,9 +19,11 @@ from tournament.cli.commands import tournament as command
 from tournament.cli.scenarios.plugin import tournament_scenarios
 from tournament.plugins.hooks import HOOK_NAMES
 
-PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-EXAMPLE = re.compile(
-    r'^```(python|java|console|toml|csv)(?: title="(.*?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL
+README = ROOT / "README.md"
+DOCS = ROOT / "docs"
+PAGES = [README, ROOT / "results/README.md", *sorted(DOCS.glob("**/*.md"))]
+BLOCK = re.compile(
+    r'^```(\w+)(?: title="(.*?)")?(?: status=(\d))?\n(.*?)^```', re.MULTILINE | re.DOTALL
 )
 LAYERS = [
     "support",
@@ -49,41 +52,141 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def blocks_of(page, language):
+    return [body for kind, _, _, body in BLOCK.findall(text_of(page)) if kind == language]
+
+
+def commands_in(page, language):
+    """The arguments of each `tournament` command in a page's blocks of one kind."""
+    text = "".join(blocks_of(page, language)).replace("\\\n", "")
+    lines = re.findall(r"^(?:\$ )?tournament ([^>\n]*)", text, re.MULTILINE)
+    return [shlex.split(line) for line in lines]
+
+
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(page, id=page.name, marks=[needs_java] * ("```java" in text_of(page)))
+        pytest.param(page, id=name_of(page), marks=[needs_java] if blocks_of(page, "java") else [])
         for page in PAGES
-        if EXAMPLE.search(text_of(page))
+        if blocks_of(page, "python") or blocks_of(page, "console")
     ],
 )
 def test_examples_run_and_print_what_they_show(cli, page):
-    for language, file, body in EXAMPLE.findall(text_of(page)):
+    for language, file, status, body in BLOCK.findall(text_of(page)):
         if file:
             write(file, body)
         elif language == "python":
             exec(body, {"__name__": "__main__"})
         elif language == "console":
             for line in body.splitlines():
-                if line.startswith("$ tournament "):
-                    printed = cli(*shlex.split(line)[2:]).out.splitlines()
+                if line.startswith("$ "):
+                    result = cli(*shlex.split(line)[2:], status=int(status or 0))
+                    printed = result.out + result.err
                 else:
-                    assert line in printed
+                    assert line in printed.splitlines(), printed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
-        path = page.parent / target if target else page
-        assert path.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", text_of(path), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+def test_commands_that_are_not_run_have_only_real_options():
+    examples = [arguments for page in PAGES for arguments in commands_in(page, "sh")]
+    assert examples
+    for name, *arguments in examples:
+        subcommand = command.commands[name]
+        subcommand.make_parser(click.Context(subcommand)).parse_args(arguments)
 
 
-@pytest.mark.parametrize("page", ["architecture.md", "methods.md"])
+# The environment is real, but installing is slow. So this pip needs an active environment, and
+# puts commands there that only say how they were called. `.ci/run` does the real thing.
+QUICK_INSTALL = r"""
+set -u
+python3() { "$PYTHON" "$@" --without-pip; }
+add_command() {
+    printf '#!/bin/sh\necho %s "$@"\n' "$1" >"$VIRTUAL_ENV/bin/$1"
+    chmod +x "$VIRTUAL_ENV/bin/$1"
+}
+pip() {
+    add_command tournament
+    if [[ "$*" == *"[test]" ]]; then add_command pytest; fi
+}
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs bash")
+@pytest.mark.parametrize("page", [README, DOCS / "students.md", DOCS / "teachers.md"], ids=name_of)
+def test_a_fresh_shell_finds_each_command_if_they_are_typed_in_order(page):
+    blocks = blocks_of(page, "sh")
+    typed = "".join(block for block in blocks if not block.startswith("pip wheel"))
+    shell = subprocess.run(
+        ["bash", "-c", QUICK_INSTALL + typed],
+        env={"PATH": os.defpath, "PYTHON": sys.executable},
+        capture_output=True,
+        text=True,
+    )
+    assert shell.stderr == ""
+    expected = re.findall(r"(?:^|&& )((?:tournament|pytest) .*)", typed, re.MULTILINE)
+    assert expected and shell.stdout.splitlines() == [line.replace('"', "") for line in expected]
+
+
+@pytest.mark.parametrize("page", [README, DOCS / "students.md", DOCS / "teachers.md"], ids=name_of)
+def test_windows_is_given_the_same_steps(page):
+    [windows] = blocks_of(page, "bat")
+    steps = windows.replace("py -3", "python3")
+    steps = steps.replace(r".venv\Scripts\activate", "source .venv/bin/activate")
+    assert steps in blocks_of(page, "sh")
+
+
+def test_the_tutorial_really_runs_the_readmes_commands():
+    tutorial = commands_in(DOCS / "students.md", "console")
+    tried = [shlex.join(arguments).removesuffix(" --seed 1") for arguments in tutorial]
+    shown = [shlex.join(arguments) for arguments in commands_in(README, "sh")]
+    assert shown and set(shown) <= set(tried)
+
+
+def test_the_handout_names_this_versions_wheel():
+    versions = re.findall(r"pig_tournament-(.*?)-py3", text_of(DOCS / "teachers.md"))
+    assert set(versions) == {tournament.__version__}
+
+
+def links_of(page):
+    """Each link's file and anchor."""
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page))
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in links]
+
+
+def anchors_of(page):
+    prose = re.sub(r"^(```+).*?^\1$", "", text_of(page), flags=re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_links_lead_somewhere():
+    broken = [
+        f"{name_of(page)}: {path.name}#{anchor}"
+        for page in PAGES
+        for path, anchor in links_of(page)
+        if not path.exists() or (anchor and anchor not in anchors_of(path))
+    ]
+    assert broken == []
+
+
+def test_the_index_lists_every_page():
+    index = DOCS / "reference/README.md"
+    listed = {path for path, _ in links_of(index)}
+    assert {page.resolve() for page in DOCS.glob("**/*.md") if page != index} <= listed
+
+
+def test_the_pages_that_the_code_names_are_there():
+    files = [*ROOT.glob("tournament/**/*.py"), *ROOT.glob("strategies/*.py")]
+    named = {page for file in files for page in re.findall(r"docs/[\w/-]+\.md", text_of(file))}
+    assert named and [page for page in named if not (ROOT / page).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["architecture.md", "methods.md", "recipes.md"])
 def test_the_code_that_a_page_names_is_there(page):
-    paths = re.findall(r"`([\w.]+/[\w./-]*)`", text_of(ROOT / "docs/internals" / page))
+    paths = re.findall(r"`([\w.]+/[\w./-]*)`", text_of(DOCS / "internals" / page))
     homes = ROOT, ROOT / "tournament"
     assert paths
     assert [path for path in paths if not any((home / path).exists() for home in homes)] == []
@@ -93,7 +196,7 @@ def test_every_hook_name_and_option_is_documented():
     docs = "".join(map(text_of, PAGES))
     for name in [*HOOK_NAMES, *tournament.__all__]:
         assert re.search(rf"`{name}\b", docs), name
-    scenarios = text_of(ROOT / "docs/reference/scenarios.md")
+    scenarios = text_of(DOCS / "reference/scenarios.md")
     for text, commands in [
         (docs, [command, *command.commands.values()]),
         (scenarios, tournament_scenarios()),
@@ -140,18 +243,22 @@ def run_on_import(node):
         yield from run_on_import(child)
 
 
-@pytest.mark.parametrize("path", MODULES, ids=str)
-def test_imports_go_one_way(path):
+def test_imports_go_one_way():
+    for path in MODULES:
+        check_imports(path)
+
+
+def check_imports(path):
     layer, tree = path.with_suffix("").parts[1], ast.parse(text_of(ROOT / path))
-    assert layer in LAYERS
+    assert layer in LAYERS, path
     for name in imports_of(path, ast.walk(tree)):
         package, part, *_ = *name.split("."), ""
         if package == "tournament":
             other = part if part in LAYERS else "__init__"
-            assert LAYERS.index(other) <= LAYERS.index(layer), name
+            assert LAYERS.index(other) <= LAYERS.index(layer), (path, name)
     nodes = {"pig": ast.walk(tree), "support": run_on_import(tree)}.get(layer, [])
     packages = {name.partition(".")[0] for name in imports_of(path, nodes)}
-    assert packages <= {"tournament", *sys.stdlib_module_names}
+    assert packages <= {"tournament", *sys.stdlib_module_names}, path
 
 
 @pytest.mark.parametrize("module", ["tournament.cli.commands", "tournament.languages.python.main"])
