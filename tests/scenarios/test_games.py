@@ -68,7 +68,7 @@ def test_part_one_through_a_terminal_waits_for_enter():
     ("opponent", "key", "status", "line"),
     [
         (["--vs", "hold-at-5"], "c", 130, "Interrupted."),
-        ([], "d", 1, "Error: the input ended before the game did."),
+        ([], "d", 0, "You quit."),
     ],
 )
 def test_leaving_a_game_takes_one_line(opponent, key, status, line):

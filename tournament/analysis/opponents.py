@@ -18,8 +18,8 @@ from tournament.entrants.parameters import split_parameters
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
 from tournament.runs.against import PairingRow, against
-from tournament.submissions.search import LOCAL_FOLDER
 from tournament.support.errors import TournamentError, UsageError
+from tournament.support.usual_folders import strategies_folder
 
 MAX_CACHED = 16
 
@@ -93,7 +93,7 @@ def _where_names_lead(typed: str) -> Hashable:
 def _local_files() -> list[str]:
     return [
         os.path.join(folder, name)
-        for folder, _, names in os.walk(LOCAL_FOLDER)
+        for folder, _, names in os.walk(strategies_folder())
         for name in names
         if not name.endswith(".pyc")
     ]

@@ -20,6 +20,7 @@ MAX_LISTED = 10**6
 
 _NUMBER = r"\s*(-?\d{1,18}(?:\.\d{1,12})?|-?\.\d{1,12})\s*"
 _LOW_HIGH_AND_STEP = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+_MISTYPED_RANGE = re.compile(rf"{_NUMBER}(?:-|:|to|\N{{HORIZONTAL ELLIPSIS}}){_NUMBER}")
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,9 @@ def _parse(text: str) -> Axis:
         raise _malformed(text)
     if ".." in values:
         return _parse_stepped(name, values, text)
+    if mistyped := _MISTYPED_RANGE.fullmatch(values):
+        meant = f"{name}={mistyped[1]}..{mistyped[2]}"
+        raise UsageError(f"A range has two dots: write {meant}, not {text!r}.")
     items = [item.strip() for item in values.split(",")]
     if "" in items:
         raise _malformed(text)

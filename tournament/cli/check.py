@@ -1,7 +1,5 @@
 """`tournament check`, which says whether strategies can play, and how well."""
 
-from pathlib import Path
-
 import click
 
 from tournament.cli import shared
@@ -9,6 +7,7 @@ from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
+from tournament.support.usual_folders import results_folder
 
 
 @click.command(
@@ -38,7 +37,7 @@ def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: O
     from tournament.reports.warnings import warn_of
     from tournament.runs.latest_names import by_latest_names
 
-    results = Path(shared.RESULTS_FOLDER)
+    results = results_folder()
     [*typed, opponent], options = by_latest_names([*entrants, baseline], results, options)
     checked = check_entrants(typed, opponent, options)
     warn_of(checked.notices)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from tournament.cli import config
+from tournament.cli import config, slips
 from tournament.cli.check import check
 from tournament.cli.explain import explain
 from tournament.cli.final import final
@@ -25,9 +25,11 @@ from tournament.cli.show import show
 from tournament.cli.solve import solve
 from tournament.cli.tune import tune
 from tournament.cli.watch import watch
+from tournament.entrants.unknown import UnknownStrategy
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.support.console import say, saying_the_log
 from tournament.support.errors import TournamentError, UsageError, naming_flags
+from tournament.support.usual_folders import entered_folder
 from tournament.support.version import __version__
 
 COMMANDS: Sections = {
@@ -48,8 +50,12 @@ class ConfiguredGroup(Group):
         """Read the file once the command is known, and before its options are parsed."""
         if args[0] == "help":
             args = [*(word for word in args if word != "help"), "--help"]
+        is_unknown = args[0] not in self.commands and not args[0].startswith("-")
+        if is_unknown and not ctx.resilient_parsing:  # That is on while a shell completes a word.
+            raise UsageError(slips.unknown_command(args, self))
         name, command, words = super().resolve_command(ctx, args)
         if name and command and _uses_config(words):
+            _say_where_we_are(has_config=bool(ctx.params["config_file"]))
             course = config.load(ctx, ctx.params["config_file"], self._all_keys(), words)
             ctx.default_map = {name: course.defaults_for(command)}
             if not ctx.params["plugin_files"]:  # The group's own options are parsed already.
@@ -62,6 +68,16 @@ class ConfiguredGroup(Group):
     def _all_keys(self) -> Iterator[str]:
         for command in [self, *self.commands.values(), *tournament_scenarios()]:
             yield from config.options_by_key(command)
+
+
+def _say_where_we_are(has_config: bool) -> None:
+    entered = entered_folder()
+    if not entered:
+        return
+    say(f"You are in {entered.name}/, so strategies and saved runs are those of the folder above.")
+    above = os.path.relpath(entered.parent / config.FILE)
+    if os.path.isfile(above) and not (has_config or os.path.lexists(config.FILE)):
+        say(f"Warning: {above} is not used here. To use it, `cd {os.path.dirname(above)}` first.")
 
 
 def _uses_config(words: Sequence[str]) -> bool:
@@ -104,18 +120,26 @@ def tournament(
 @saying_the_log()
 def status_of(arguments: list[str]) -> int:
     """Run one command, report any error in a line, and return the exit status."""
+    arguments = slips.with_usual_spellings(arguments)
     try:
         status = tournament.main(arguments, prog_name="tournament", standalone_mode=False)
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         print(error.format_message())
         return DONE
+    except click.UsageError as error:
+        say(f"Error: {slips.with_advice(error, arguments, tournament)}")
+        return error.exit_code
     except click.ClickException as error:
         say(f"Error: {error.format_message()}")
         return error.exit_code
     except click.Abort:
         say("Error: the input ended.")
         return FAILED
+    except UnknownStrategy as error:
+        advice = slips.instead_of_a_name(error.typed, arguments, tournament)
+        say(f"Error: {error.complaint}{advice}" if advice else f"Error: {error}")
+        return WRONG_USAGE
     except TournamentError as error:
         _report_with_notes(error)
         return WRONG_USAGE if isinstance(error, UsageError) else FAILED

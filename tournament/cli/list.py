@@ -1,7 +1,5 @@
 """`tournament list`, which shows the strategies that `run` would enter."""
 
-from pathlib import Path
-
 import click
 
 from tournament.cli import shared
@@ -9,6 +7,7 @@ from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
+from tournament.support.usual_folders import results_folder
 
 
 @click.command(
@@ -29,7 +28,7 @@ def list_entrants(entrants: tuple[str, ...], form: str, options: Options) -> Non
     from tournament.reports.warnings import warn_of
     from tournament.runs.latest_names import by_latest_names
 
-    typed, options = by_latest_names(entrants, Path(shared.RESULTS_FOLDER), options)
+    typed, options = by_latest_names(entrants, results_folder(), options)
     with Pool(options.limits) as pool:
         lineup = find(typed, options, pool)
     warn_of(lineup.notices)

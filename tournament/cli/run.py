@@ -17,6 +17,7 @@ from tournament.submissions.sources import as_shown
 from tournament.support.console import say
 from tournament.support.errors import UsageError
 from tournament.support.text import command_line
+from tournament.support.usual_folders import results_folder
 
 if TYPE_CHECKING:
     from tournament.records.checkpoint import FolderCheckpoint
@@ -163,7 +164,7 @@ def _play_and_save(
 
 def _resume_command(results: Path, strict: bool) -> str:
     words = ["tournament", "run"]
-    if results != Path(shared.RESULTS_FOLDER):
+    if results != results_folder():
         words += ["--results", str(results)]
     if strict:
         words.append("--strict")

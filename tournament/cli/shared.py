@@ -12,12 +12,11 @@ from tournament.options.options import MARGIN, RANKINGS
 from tournament.reports.output import FORMATS
 from tournament.support.console import log
 from tournament.support.errors import TournamentError, UsageError
+from tournament.support.usual_folders import RESULTS, results_folder
 
 DONE = 0
 FAILED = 1
 WRONG_USAGE = 2
-
-RESULTS_FOLDER = "results"
 
 CommandFunction = Callable[..., Any]
 Decorator = Callable[[CommandFunction], CommandFunction]
@@ -144,10 +143,9 @@ format_option = click.option(
 results_option = click.option(
     "--results",
     type=Path,
-    default=RESULTS_FOLDER,
+    default=results_folder,
     metavar="DIR",
-    show_default=True,
-    help="The folder of saved runs.",
+    help=f"The folder of saved runs.  [default: {RESULTS}]",
 )
 against_option = click.option(
     "--against",

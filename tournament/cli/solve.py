@@ -10,6 +10,7 @@ from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
 from tournament.support.console import say
+from tournament.support.usual_folders import results_folder
 
 
 @click.command(
@@ -44,7 +45,7 @@ def solve(
 
     if output:
         refuse_to_overwrite(output)
-    [opponent], options = by_latest_names([against], shared.RESULTS_FOLDER, options)
+    [opponent], options = by_latest_names([against], results_folder(), options)
     solved = solve_against(opponent, options)
     emit(solve_output(solved), form)
     if output:

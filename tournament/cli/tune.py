@@ -1,5 +1,6 @@
 """`tournament tune`, which searches a strategy's parameters."""
 
+import os
 from pathlib import Path
 
 import click
@@ -10,6 +11,8 @@ from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
+from tournament.support.errors import UsageError
+from tournament.support.usual_folders import results_folder
 
 
 @click.command(
@@ -46,12 +49,14 @@ def tune(
 
     A range is limit=10..40, limit=10..40:5 (in steps of 5), chance=0.1..0.9 or style=bold,timid.
     """
+    if entrant.partition("=")[0].isidentifier() and "=" in entrant and not os.path.lexists(entrant):
+        raise UsageError(f"The strategy comes first, as in `tournament tune mine {entrant}`.")
     from tournament.analysis.ranges import axes_from_text
     from tournament.analysis.tune import tune_entrant
     from tournament.reports.analyses import tune_output
     from tournament.runs.latest_names import by_latest_names
 
-    results = Path(shared.RESULTS_FOLDER)
+    results = results_folder()
     if against and not shared.was_typed("baseline"):  # That one is from tournament.toml.
         baseline = None
     if baseline and not shared.was_typed("against"):

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.loader import Loader
 from tournament.entrants.notices import Notice
-from tournament.entrants.unknown import UnknownName
+from tournament.entrants.unknown import UnknownStrategy
 from tournament.messages.faults import Fault
 from tournament.messages.finding import ReplacesBuiltIn
 from tournament.options.options import Options
@@ -15,9 +14,10 @@ from tournament.plugins.families import may_offer_by_name
 from tournament.plugins.installed import built_in_sources, package_sources
 from tournament.processes.pool import Pool
 from tournament.submissions.roster import Roster
-from tournament.submissions.search import LOCAL_FOLDER, Contents, Search
+from tournament.submissions.search import Contents, Search
 from tournament.submissions.sources import Source, spelling, text_of
 from tournament.support.errors import did_you_mean
+from tournament.support.usual_folders import strategies_folder
 
 
 class Catalogue:
@@ -43,9 +43,10 @@ class Catalogue:
     @cached_property
     def local(self) -> Contents:
         """What is in ./strategies, less any untouched copies of built-ins, as in a checkout."""
-        if not Path(LOCAL_FOLDER).is_dir():
+        folder = strategies_folder()
+        if not folder.is_dir():
             return Contents()
-        contents = self.search.all_in(Path(LOCAL_FOLDER), LOCAL_FOLDER)
+        contents = self.search.all_in(folder, folder.as_posix())
         built_in = {(source.name, text_of(source)) for source in self._built_in_sources}
         sources = [s for s in contents.sources if (s.name, text_of(s)) not in built_in]
         return Contents(sources, contents.skipped)
@@ -102,9 +103,7 @@ class Catalogue:
             other_names += [entrant.name for entrant in offered]
             other_names += [source.name for source in sources if source not in with_hooks]
         suggestion = did_you_mean(name, other_names)
-        hint = suggestion or " `tournament list` shows the names."
-        message = f"There is no strategy, file or folder named {wanted!r}.{hint}"
-        raise UnknownName(message, suggestion)
+        raise UnknownStrategy(wanted, suggestion)
 
     def _load_in_turn(self, sources: list[Source]) -> list[Entrant]:
         """Loads them one at a time, so that no progress bar appears for a mere look-up."""

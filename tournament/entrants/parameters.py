@@ -9,6 +9,8 @@ from dataclasses import replace
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.unknown import UnknownName
 from tournament.languages.observations import Offer
+from tournament.languages.registry import language_of
+from tournament.submissions.sources import ArraySource, Source
 from tournament.support.errors import UsageError, did_you_mean
 from tournament.support.text import listed
 
@@ -64,18 +66,27 @@ def with_parameters(entrant: Entrant, parameters: Mapping[str, object]) -> Entra
     if entrant.student:  # One student's different class is no reason to refuse them all.
         parameters = {name: value for name, value in parameters.items() if name in defaults}
     for name, value in parameters.items():
-        _check_name(entrant.strategy, name, list(defaults))
+        _check_name(entrant, name, list(defaults))
         _check_value(entrant.strategy, name, value, defaults[name])
     merged = {**entrant.parameters, **parameters}
     return replace(entrant, name=join_parameters(entrant.strategy, merged), parameters=merged)
 
 
-def _check_name(strategy: str, name: str, names: list[str]) -> None:
+def _check_name(entrant: Entrant, name: str, names: list[str]) -> None:
     if name in names:
         return
     suggestion = did_you_mean(name, names)
     hint = suggestion or f" It has {listed(names or ['none'])}."
-    raise UnknownName(f"{strategy} has no parameter {name!r}.{hint}", suggestion)
+    if not names:
+        hint += _how_to_add(name, entrant.source)
+    raise UnknownName(f"{entrant.strategy} has no parameter {name!r}.{hint}", suggestion)
+
+
+def _how_to_add(name: str, source: Source) -> str:
+    advice = language_of(source.file or "").traits.to_add_a_parameter
+    if source.is_built_in or isinstance(source, ArraySource) or not advice:
+        return ""
+    return f" {advice.format(name=name)}"
 
 
 def _check_value(strategy: str, name: str, value: object, default: object) -> None:

@@ -3,19 +3,22 @@
 import glob
 import os
 import re
+from difflib import get_close_matches
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from tournament.entrants.unknown import UnknownName
 from tournament.submissions.downloads import may_be_handed_in
 from tournament.submissions.search import Contents, Search
 from tournament.submissions.sources import Source, as_shown
 from tournament.submissions.zips import is_zip
-from tournament.support.errors import UsageError, did_you_mean, flag
+from tournament.support.errors import UsageError, flag
 from tournament.support.text import listed
+from tournament.support.usual_folders import STRATEGIES, strategies_folder
 
 _WILDCARD = re.compile(r"[*?]")
 _SEPARATOR = re.compile(r"[/\\]")
+_WITHIN_STRATEGIES = re.compile(rf"^(\.[/\\])?{STRATEGIES}[/\\]")
 
 
 class TypedPaths:
@@ -36,10 +39,32 @@ class TypedPaths:
         if _WILDCARD.search(typed) and (contents := self._matching(path)):
             return contents
         if self._is_meant_as_a_path(typed):
-            nearby = path.parent.iterdir() if os.path.isdir(path.parent) else []
-            suggestion = did_you_mean(str(path), map(str, nearby))
+            suggestion = self._suggestion_for(path)
             raise UnknownName(f"There is no file or folder {typed!r}.{suggestion}", suggestion)
         return None
+
+    def near(self, typed: str) -> list[str]:
+        """Lists the files that a path would lead to with its ending, or from another folder."""
+        if not typed or os.path.lexists(typed):
+            return []
+        endings = [ending for each in self._search.file_types.all for ending in each.endings]
+        among_strategies = strategies_folder() / _WITHIN_STRATEGIES.sub("", typed)
+        for place in (typed, among_strategies.as_posix()):
+            files = [place + ending for ending in ["", *endings, ".zip"]]
+            if found := list(filter(os.path.isfile, files)):
+                return found
+        return []
+
+    def _suggestion_for(self, path: Path) -> str:
+        """Compares the names alone, since a folder or an ending in common makes any two alike."""
+        nearby: dict[str, Path] = {}
+        for folder in (strategies_folder(), path.parent):
+            for file in sorted(folder.iterdir()) if os.path.isdir(folder) else []:
+                if file.suffix == path.suffix or file.stem.casefold() not in nearby:
+                    nearby[file.stem.casefold()] = file
+        wanted = PureWindowsPath(path).stem.casefold()  # It takes either kind of slash.
+        nearest = get_close_matches(wanted, nearby, n=1)
+        return f" Did you mean {str(nearby[nearest[0]])!r}?" if nearest else ""
 
     def _is_meant_as_a_path(self, typed: str) -> bool:
         has_an_ending = typed.endswith(".zip") or self._search.file_types.is_code(typed)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.parameters import split_parameters, with_parameters
 from tournament.entrants.typed_names import did_you_mean_name, names_like
-from tournament.entrants.unknown import UnknownName
+from tournament.entrants.unknown import UnknownName, UnknownStrategy
 from tournament.messages.analyses import ChangedSinceTheRun
 from tournament.support.console import log
 from tournament.support.errors import UsageError
@@ -82,4 +82,6 @@ def with_advice(error: UsageError, typed: str, names: Collection[str]) -> UsageE
     # A name of several words is more likely a student's than a strategy's.
     if not suggestion or (earlier and " " not in name):
         return error
+    if isinstance(error, UnknownStrategy):
+        return UnknownStrategy(error.typed, suggestion)
     return UnknownName(f"{str(error).removesuffix(earlier)}{suggestion}", suggestion)

@@ -20,6 +20,7 @@ from tournament.submissions.search import Contents, Skipped
 from tournament.submissions.sources import Source
 from tournament.support.console import log
 from tournament.support.errors import UsageError
+from tournament.support.text import listed
 
 Parameters = Mapping[str, object]
 
@@ -81,7 +82,8 @@ def gather(
         request.add(Contents([*package_sources()]), {})
     paths = TypedPaths(catalogue.search)
     times_given: Counter[int] = Counter()
-    for item in typed:
+    for as_typed in typed:
+        item = _file_meant(as_typed, paths, catalogue) or as_typed
         if isinstance(item, Recall) and (error := _why_unknown(item.typed, paths, catalogue)):
             request.recalls.append((item, error))
         elif isinstance(item, ClassWork):
@@ -102,6 +104,21 @@ def gather(
 
             request.add(Contents([object_source(item)]), {})
     return request
+
+
+def _file_meant(item: object, paths: TypedPaths, catalogue: Catalogue) -> str | None:
+    """Mends a path that lacks its folder or its ending, unless it means something as it is."""
+    if not isinstance(item, str | Recall):
+        return None
+    name, parameters = split_parameters(str(item))
+    files = paths.near(name)
+    is_in_latest_run = isinstance(item, Recall) and item.meanings()
+    if not files or is_in_latest_run or not _why_unknown(str(item), paths, catalogue):
+        return None
+    if len(files) > 1:
+        raise UsageError(f"{name!r} could be {listed(files, 'or')}. Type one of those.")
+    log.info("Taking %s to mean %s.", name, files[0])
+    return join_parameters(files[0], parameters)
 
 
 def _why_unknown(typed: str, paths: TypedPaths, catalogue: Catalogue) -> UsageError | None:

@@ -6,16 +6,21 @@ from pathlib import Path
 from tournament.languages.registry import file_types, language_of
 from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
-from tournament.submissions.search import LOCAL_FOLDER
 from tournament.submissions.sources import spelling
 from tournament.support.errors import TournamentError, UsageError
+from tournament.support.text import listed
+from tournament.support.usual_folders import STRATEGIES, strategies_folder
 
 _VALID_NAME = re.compile(r"[^\W_][\w -]{0,99}")
 
 
 def write_starter(typed: str, entry: Entry | None, rules: Rules) -> Path:
     """`typed` is a name, perhaps with the folder before it, or a language's ending after it."""
-    name = file_types().without_ending(re.sub(rf"^{LOCAL_FOLDER}[/\\]", "", typed))
+    name = file_types().without_ending(re.sub(rf"^{STRATEGIES}[/\\]", "", typed))
+    stem, _, ending = name.rpartition(".")
+    if _VALID_NAME.fullmatch(stem) and ending.isalpha():
+        endings = listed(file_types().usual_endings, "or")
+        raise UsageError(f"A strategy's file ends in {endings}, not .{ending}.")
     if not _VALID_NAME.fullmatch(name):
         raise UsageError(
             f"A name has letters, digits, hyphens, underscores or spaces, and starts with a "
@@ -23,7 +28,7 @@ def write_starter(typed: str, entry: Entry | None, rules: Rules) -> Path:
         )
     language = language_of(typed)
     starter = language.starter(name, entry, rules)
-    path = Path(LOCAL_FOLDER, starter.stem + language.endings[0])
+    path = strategies_folder() / (starter.stem + language.endings[0])
     _check_name_is_free(path)
     try:
         path.parent.mkdir(exist_ok=True)

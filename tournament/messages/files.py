@@ -152,6 +152,34 @@ class NotTheCodeItself(Message):
         return f"it is {self.what}. Hand in the {listed(self.endings, 'or')} file itself."
 
 
+class NotCode(Message):
+    endings: tuple[str, ...]
+
+    def text(self) -> str:
+        return (
+            f"it holds data, not code. A strategy is a {listed(self.endings, 'or')} file, "
+            "which may read data that is beside it."
+        )
+
+
+class NotPlainText(Message):
+    def text(self) -> str:
+        return "it is not plain text, whatever its name says. Save the code from a code editor."
+
+
+class SavedArray(Message):
+    def text(self) -> str:
+        return (
+            "it is a saved array, not code. Read it with numpy.load in a strategy's file, "
+            "or in Python give the array itself to tournament.check or tournament.run."
+        )
+
+
+class TableAsEntrant(Message):
+    def text(self) -> str:
+        return f"it is a table, not code. A list of students is given to `run` as {flag('roster')}."
+
+
 class OtherArchive(Message):
     def text(self) -> str:
         return "it is an archive, but not a .zip. Unpack it, or make it a .zip."

@@ -5,7 +5,8 @@ Each keyword is an argument of Rules or a field of Options, and has its default 
 
 import inspect
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+import reprlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
 from typing import Any, ParamSpec, TypedDict, TypeVar, get_args
 
@@ -16,6 +17,7 @@ from tournament.pig.strategy import Array, Strategy
 from tournament.pig.variants import BUILT_IN_VARIANTS, Variant
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.support.errors import UsageError, did_you_mean
+from tournament.support.text import listed
 
 EntrantLike = str | os.PathLike[str] | Strategy | Callable[..., object] | Array
 
@@ -37,7 +39,7 @@ class Loading(TypedDict, total=False):
     memory: int
     patience: float
     sandbox: bool
-    classpath: str | os.PathLike[str] | None
+    classpath: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 
 
 class Playing(Loading, total=False):
@@ -57,8 +59,8 @@ def options_from(keywords: Loading, players: int = 2, **more_choices: Any) -> Op
     entry = keywords.get("entry")
     choices["entry"] = Entry.parse(entry) if entry else None
     classpath = keywords.get("classpath")
-    if classpath:
-        choices["classpath"] = os.fspath(classpath)
+    paths = [classpath] if isinstance(classpath, str | os.PathLike) else classpath or []
+    choices["classpath"] = os.pathsep.join(os.fspath(path) for path in paths) or None
     options = make_options(**choices)
     mention_assumed_rules(options, chosen=keywords)
     return options
@@ -75,18 +77,61 @@ def _variant(variant: str | Variant) -> str | Variant:
 def with_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Spell out a function's `**keywords: Unpack[...]` for `help`, and refuse any others."""
     signature = _spelt_out(inspect.signature(function))
+    caller = function.__qualname__.removesuffix(".__init__")
+    parameters = signature.parameters.values()
+    by_position = [each.name for each in parameters if each.kind is not each.KEYWORD_ONLY]
 
     @wraps(function)
     def checking(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        if len(arguments) > len(by_position):
+            raise TypeError(f"{caller}() {_too_many(by_position)}")
         unknown = sorted(keywords.keys() - signature.parameters.keys())
         if unknown:
-            caller = function.__qualname__.removesuffix(".__init__")
             hint = _hint(unknown[0], signature.parameters.keys() - {"self"})
             raise TypeError(f"{caller}() got an unexpected keyword argument {unknown[0]!r}.{hint}")
+        for name, value in keywords.items():
+            _check_type(name, value)
         return function(*arguments, **keywords)
 
     checking.__signature__ = signature  # type: ignore[attr-defined]
     return checking
+
+
+def _check_type(keyword: str, value: Any) -> None:
+    """Refuse a wrong type for a keyword that is not a number or a rule, which have their limits."""
+    if value is None:
+        return
+    is_path = isinstance(value, str | os.PathLike)
+    match keyword:
+        case "exact" | "strict" | "sandbox":
+            # Any text would count as true, even "no".
+            wanted, fits = "True or False", not isinstance(value, Iterable) and value in (0, 1)
+        case "entry" | "cluster" | "rank_by":
+            wanted, fits = "a string", isinstance(value, str)
+        case "variant":
+            wanted, fits = "a name or a Variant", isinstance(value, str | Variant)
+        case "file" | "roster" | "results":
+            wanted, fits = "a path", is_path
+        case "classpath":
+            wanted, fits = "a path, or a list of them", is_path or _is_list_of_paths(value)
+        case "live":
+            wanted, fits = "a name, or a list of names", _may_be_names(value)
+        case _:
+            return
+    if not fits:
+        raise UsageError(f"{keyword} must be {wanted}, not {reprlib.repr(value)}.")
+
+
+def _may_be_names(value: object) -> bool:
+    if isinstance(value, Collection):
+        return all(isinstance(name, str) for name in value)
+    return isinstance(value, Iterable)  # To look into a generator would use it up.
+
+
+def _is_list_of_paths(value: object) -> bool:
+    if not isinstance(value, list | tuple):
+        return False
+    return all(isinstance(item, str | os.PathLike) for item in value)
 
 
 def _spelt_out(signature: inspect.Signature) -> inspect.Signature:
@@ -108,11 +153,20 @@ def _default_of(keyword: str) -> object:
     return getattr(Options, keyword)
 
 
+def _too_many(by_position: Sequence[str]) -> str:
+    names = [name for name in by_position if name != "self"]
+    as_a_list = " Put several entrants in one list." if "entrants" in names else ""
+    return f"takes only {listed(names)} by position, and the rest by name.{as_a_list}"
+
+
 def _hint(unknown: str, known: Collection[str]) -> str:
     if unknown == "rules":
         return " Give goal, sides and variant."
     if unknown == "players":
         return " It is for two players only."
+    if "ranges" in known:
+        as_a_range = f' To tune it, give ranges={{"{unknown}": ...}}.'
+        return did_you_mean(unknown, known, cutoff=0.75) or as_a_range
     return did_you_mean(unknown, known)
 
 

@@ -191,7 +191,7 @@ def possible_totals(rules: Rules, limit: int | None = None) -> list[int]:
 def variant_named(name: str, variants: Iterable[Variant] = BUILT_IN_VARIANTS) -> Variant:
     """Find a variant by its name, in which `_` may stand for `-`."""
     by_name = {variant.name: variant for variant in variants}
-    for spelling in (name, str(name).replace("_", "-")):
+    for spelling in (str(name), str(name).replace("_", "-")):
         if spelling in by_name:
             return by_name[spelling]
     hint = did_you_mean(str(name), by_name) or f" Choose {listed(list(by_name), 'or')}."

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from tournament.entrants.naming import natural_order
+from tournament.submissions.reading import peek
 from tournament.support.errors import TournamentError, did_you_mean
 
 RUN_FILE = "run.json"  # Written last: a folder without it is unfinished.
@@ -14,6 +15,7 @@ PLAN_FILE = "unfinished.json"
 DECISIONS_FILE = "decisions.npz"
 STANDINGS_FILE = "standings.csv"
 
+_HOW_TO_NAME_A_RUN = "Name a folder that `tournament run` saved, or nothing for the latest."
 _DATED = re.compile(r"\d{4}-\d\d-\d\d-")
 
 
@@ -46,16 +48,31 @@ def _claim_folder(results: Path, name: str) -> Path:
 def finished_run(results: Path, wanted: str | None) -> Path:
     """Return the run.json of the run that is wanted, or else of the latest."""
     if wanted and os.path.isfile(wanted):
-        return Path(wanted)
-    if wanted:
-        folder: Path | None = _named(results, wanted)
+        return _as_a_run_file(Path(wanted))
+    place = _named(results, wanted) if wanted else _run_around_us(results) or results
+    if _is_finished(place) or _has_plan(place):
+        folder: Path | None = place
     else:
-        folder = latest_finished(results) or _latest_unfinished(results)
+        folder = latest_finished(place) or _latest_unfinished(place)
     if folder and _is_finished(folder):
         return folder / RUN_FILE
     if folder and _has_plan(folder):
         raise TournamentError(f"The run in {folder} is unfinished. Use `tournament run --resume`.")
-    raise TournamentError(f"There is no saved run in {folder or results}. Use `tournament run`.")
+    raise TournamentError(f"There is no saved run in {place}. Use `tournament run`.")
+
+
+def _as_a_run_file(file: Path) -> Path:
+    if file.name in (STANDINGS_FILE, DECISIONS_FILE) and _is_finished(file.parent):
+        return file.with_name(RUN_FILE)
+    if file.suffix.lower() != ".json" and not peek(file).lstrip().startswith("{"):
+        raise TournamentError(f"{file} is not a saved run. {_HOW_TO_NAME_A_RUN}")
+    return file
+
+
+def _run_around_us(results: Path) -> Path | None:
+    """Somebody who has gone into one run's folder means that run."""
+    here = Path()
+    return here if _is_finished(here) and results.resolve() == Path.cwd().parent else None
 
 
 def unfinished_run(results: Path, wanted: str | None) -> Path:
@@ -81,6 +98,9 @@ def _named(results: Path, wanted: str) -> Path:
         if os.path.isdir(folder):
             return folder
     hint = did_you_mean(Path(wanted).name, [path.name for path in results.glob("*/")])
+    if wanted.lower().endswith((".html", ".htm")):
+        hint = " The page to write goes after --output."
+    hint = hint or f" {_HOW_TO_NAME_A_RUN}"
     raise TournamentError(f"There is no run {wanted!r}.{hint}")
 
 

@@ -35,9 +35,9 @@ def run(
         keywords,
         players,
         exact=exact,
-        live=(live,) if isinstance(live, str) else tuple(live),
+        live=(live,) if isinstance(live, str) else tuple(() if live is None else live),
         cluster=cluster,
-        file=file,
+        file=None if file is None else os.fspath(file),
         roster=None if roster is None else os.fspath(roster),
         rank_by=rank_by,
     )

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Protocol
 
 from tournament.options.options import Options
@@ -20,7 +20,21 @@ if TYPE_CHECKING:  # These need NumPy, for which a game between humans should no
 
 GOAL = 20  # A game by hand is kept short.
 
+_WORDS_FOR_QUITTING = {"q", ":q", "quit", "quit()", "exit", "exit()", "end", "bye", "\x1b"}
 _BYTE_ORDER_MARK = "\ufeff"  # PowerShell puts one before the text that it pipes.
+
+
+class Quit(Exception):
+    """The person at the keyboard has had enough."""
+
+
+@contextmanager
+def until_they_quit() -> Iterator[None]:
+    """Let somebody leave at any question, which is no error."""
+    try:
+        yield
+    except Quit:
+        print("You quit.")
 
 
 def play_at_keyboard(
@@ -36,10 +50,18 @@ def play_at_keyboard(
         sides: list[_Side] = [human] * options.rules.players
         if computers:
             sides = [human, *_start_computers(computers, options, cleanup)]
-        while not game.is_over:
-            _play_turn(game, dice, sides[game.mover])
-    if coach:
-        print(f"\n{coach.summary()}")
+        try:
+            while not game.is_over:
+                _play_turn(game, dice, sides[game.mover])
+        except Quit:
+            _sum_up(coach)
+            raise
+    _sum_up(coach)
+
+
+def _sum_up(coach: "Coach | None") -> None:
+    if coach and (summary := coach.summary()):
+        print(f"\n{summary}")
 
 
 def ask(prompt: str) -> str:
@@ -52,10 +74,15 @@ def ask(prompt: str) -> str:
         raise
     if not line:
         print(flush=True)
+        if sys.stdin and sys.stdin.isatty():  # That was Ctrl-D, or Ctrl-Z on Windows.
+            raise Quit
         raise TournamentError("the input ended before the game did.")
     if not sys.stdin.isatty():
         print(printable(line.rstrip("\r\n")), flush=True)
-    return line.lstrip(_BYTE_ORDER_MARK)
+    answer = line.lstrip(_BYTE_ORDER_MARK)
+    if answer.strip().lower() in _WORDS_FOR_QUITTING:
+        raise Quit
+    return answer
 
 
 class _Side(Protocol):
@@ -102,7 +129,7 @@ def _ask_whether_to_roll(game: Game) -> bool:
         chance = meaning_of_word(ask(f"{_turn_total(game)} Enter (r)oll or (s)top: "))
         if chance is not None:
             return bool(chance)
-        print("Please type r to roll or s to stop.")
+        print("Please type r to roll or s to stop, or q to quit.")
 
 
 def _turn_total(game: Game) -> str:

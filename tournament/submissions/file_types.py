@@ -32,6 +32,8 @@ class Traits(NamedTuple):
     uses_solver: Callable[[str], bool] | None = None
     # Says whether a source file may offer its strategies through hooks. Without it, none can.
     may_have_hooks: Callable[[str], bool] | None = None
+    # Tells a beginner how to give a strategy the parameter {name}.
+    to_add_a_parameter: str = ""
 
 
 class FileType(NamedTuple):

@@ -7,8 +7,11 @@ from tournament.messages.files import (
     CodeAmongText,
     HiddenByItsName,
     MisnamedNotebook,
+    NotCode,
     NotTheCodeItself,
     OtherArchive,
+    SavedArray,
+    TableAsEntrant,
     UnsupportedLanguage,
     WebPage,
     WrongEnding,
@@ -49,7 +52,9 @@ _OTHER_LANGUAGES = {
 }
 _OTHER_ENDINGS = (".zip", ".txt", ".md", ".html", ".htm", ".csv", ".json", ".xlsx", ".pptx")
 _PICTURES = (".png", ".jpg", ".jpeg", ".heic", ".gif")
-_DATA = (".npy", ".npz", ".pkl", ".pickle", ".dat", ".db", ".yaml", ".yml")
+_ARRAYS = (".npy", ".npz")
+_TABLES = (".csv", ".xlsx")
+_DATA = (*_ARRAYS, ".pkl", ".pickle", ".dat", ".db", ".yaml", ".yml")
 # What course systems call a link, and text, that a student typed in.
 _TYPED_LINK = "link.html"
 _TYPED_TEXT = "text.html"
@@ -65,6 +70,22 @@ def why_not_entered(name: str, path: Path, file_types: FileTypes) -> Message | N
     if _was_left_by_a_compiler(name, path, file_types):
         return None
     return _told_by_ending(name, file_types) or _told_by_text(name, peek(path), file_types)
+
+
+def why_not_code(name: str, text: str, file_types: FileTypes) -> Message | None:
+    """Judges a file that the user named. Returns None if it may be a strategy's source."""
+    name = name.lower()
+    if file_types.is_code(name) or _has_code(text, file_types.default):
+        return None
+    if name.endswith(_ARRAYS):
+        return SavedArray()
+    if told := _told_by_ending(name, file_types):
+        return told
+    if name.endswith(_TABLES):
+        return TableAsEntrant()
+    if name.endswith(_DATA + _PICTURES):
+        return NotCode(file_types.usual_endings)
+    return None
 
 
 def stems_of(name: str, file_types: FileTypes) -> list[str]:

@@ -9,6 +9,7 @@ from tournament.messages.files import (
     DamagedNotebook,
     FileTooLarge,
     NotAnOrdinaryFile,
+    NotPlainText,
 )
 from tournament.messages.message import Message
 from tournament.submissions.notebooks import NOTEBOOK_ENDING, Cells, NotANotebook, script_of
@@ -61,7 +62,8 @@ def _read_code(path: Path, *, is_notebook: bool) -> _Code:
     except OSError as error:
         return _Code(problem=CannotBeRead(str(error.strerror)))
     if not is_notebook:
-        return _Code(data, decode(data))
+        text = decode(data)
+        return _Code(data, problem=NotPlainText()) if "\0" in text else _Code(data, text)
     try:
         script = script_of(decode(data))
     except NotANotebook:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tournament.messages.files import (
     FolderLacksFile,
     NotebookWithoutStrategy,
+    NotPlainText,
     SubmissionLacksCode,
     SubmissionLacksFile,
 )
@@ -21,7 +22,7 @@ from tournament.submissions.downloads import Recognised, recognise
 from tournament.submissions.file_types import FileTypes
 from tournament.submissions.groups import shared_with_members
 from tournament.submissions.named_paths import NamedPaths
-from tournament.submissions.not_code import why_not_entered
+from tournament.submissions.not_code import why_not_code, why_not_entered
 from tournament.submissions.own_folders import copied_into
 from tournament.submissions.own_work import OwnWork
 from tournament.submissions.reading import read_file, real_path
@@ -30,8 +31,6 @@ from tournament.submissions.sources import FileSource, Origin, Source, Student, 
 from tournament.submissions.submission import Submission
 from tournament.submissions.surroundings import Owner, Surroundings
 from tournament.submissions.unpacking import File, files_in, files_of_one
-
-LOCAL_FOLDER = "strategies"
 
 
 class Skipped(NamedTuple):
@@ -108,9 +107,12 @@ class Search:
         return contents
 
     def one_file(self, path: Path, shown: str) -> FileSource:
-        """Reads a file that the user named, which enters whatever its ending."""
+        """Reads a file that the user named, which enters whatever its ending if it may be code."""
         reader = _Reader(self, shown, self._around_named_files)
         source = reader.source(File("", path, path.parent), path.name, self.student_at(path))
+        was_read = source.problem is None or isinstance(source.problem, NotPlainText)
+        if was_read and (why := why_not_code(path.name, source.text, self.file_types)):
+            source = replace(source, problem=why, text="")
         return replace(source, origin=Origin(as_shown(path.parent))) if source.student else source
 
     def own_work(self, work: OwnWork, folder: Path) -> Contents:

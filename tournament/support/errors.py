@@ -45,17 +45,24 @@ def naming_flags() -> Iterator[None]:
         _on_command_line.reset(token)
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:
     """Return a sentence to append that suggests the nearest known word, or "" if none is near."""
-    nearest = get_close_matches(word, sorted(known), n=1, cutoff=0.5)
+    nearest = get_close_matches(word, sorted(known), n=1, cutoff=cutoff)
     return f" Did you mean {nearest[0]!r}?" if nearest else ""
 
 
 def whole_number(what: str, value: Any, lowest: int, highest: int) -> int:
     """Return `value` as a plain int, refusing anything but a whole number within the bounds."""
-    is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
-    if not (is_whole and lowest <= value <= highest):
+    if not (_is_whole(value) and lowest <= value <= highest):
         raise UsageError(
             f"{what} must be a whole number from {lowest:,} to {highest:,}, not {value!r}."
         )
     return operator.index(value)
+
+
+def _is_whole(value: Any) -> bool:
+    try:
+        operator.index(value)
+    except TypeError:
+        return False
+    return not isinstance(value, bool)

@@ -8,7 +8,8 @@ from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.pig.dice import rolls
 from tournament.reports.output import emit
-from tournament.scenarios.keyboard import GOAL, ask, play_at_keyboard
+from tournament.scenarios.keyboard import GOAL, ask, play_at_keyboard, until_they_quit
+from tournament.support.usual_folders import results_folder
 
 TWO_HUMANS = "1"
 AGAINST_THE_COMPUTER = "2"
@@ -44,20 +45,21 @@ def pig(
     if vs is not None:
         from tournament.runs.latest_names import by_latest_names
 
-        [strategy], options = by_latest_names([vs], shared.RESULTS_FOLDER, options)
+        [strategy], options = by_latest_names([vs], results_folder(), options)
         if TWO_HUMANS in parts:
             _check_can_play(strategy, options)  # Find a wrong name now, not after a whole game.
-    for number in parts:
-        if number != parts[0]:
-            ask(f"\nPress enter to continue to Part {number}..")
-        if number == TWO_HUMANS:
-            play_at_keyboard(options, dice, computers=[])
-        elif number == AGAINST_THE_COMPUTER:
-            play_at_keyboard(options, dice, computers=[strategy])
-        else:
-            from tournament.scenarios.pig_simulation import simulation
+    with until_they_quit():
+        for number in parts:
+            if number != parts[0]:
+                ask(f"\nPress enter to continue to Part {number}..")
+            if number == TWO_HUMANS:
+                play_at_keyboard(options, dice, computers=[])
+            elif number == AGAINST_THE_COMPUTER:
+                play_at_keyboard(options, dice, computers=[strategy])
+            else:
+                from tournament.scenarios.pig_simulation import simulation
 
-            emit(simulation(strategy, options), form)
+                emit(simulation(strategy, options), form)
 
 
 def _default_strategy(goal: int) -> str:

@@ -20,4 +20,8 @@ TRAITS = Traits(
     has_interfaces=True,
     compiled_endings=(".class", ".jar"),
     is_source=_declares_a_class,
+    to_add_a_parameter=(
+        "To add it, give the class a second constructor that takes `int {name}`, "
+        "and use {name} in place of a number."
+    ),
 )

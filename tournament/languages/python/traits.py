@@ -52,4 +52,8 @@ TRAITS = Traits(
     is_self_contained=_is_self_contained,
     uses_solver=uses_solver,
     may_have_hooks=_may_have_hooks,
+    to_add_a_parameter=(
+        "To add it, put `{name}=20` last among the function's arguments, "
+        "and use {name} in place of a number."
+    ),
 )
