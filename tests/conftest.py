@@ -1,20 +1,43 @@
+import gc
 import io
 import itertools
 import os
 import shutil
 import sys
+from contextlib import closing
 
 import psutil
 import pytest
+from forker_stock import ForkerStock
 from hypothesis import settings
 from support import Result
 
 from tournament.cli.commands import status_of
+from tournament.cli.main import OBJECTS_BETWEEN_COLLECTIONS
+from tournament.processes.forker import Forker, can_fork
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
 
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # As the command line does.
+
 TEST_NUMBERS = itertools.count()
+
+# These two xdist groups compile different kernels, so each worker can load what the other made.
+FIRST_GROUPS = ("solvers", "referee")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Workers take the groups first, so that none is left with a long one at the end."""
+
+    def stage(item):
+        group = item.get_closest_marker("xdist_group")
+        if not group:
+            return 2
+        return 0 if group.args[0] in FIRST_GROUPS else 1
+
+    if hasattr(config, "workerinput"):
+        items.sort(key=stage)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -25,6 +48,22 @@ def with_empty_cache(tmp_path_factory):
         patch.setenv("XDG_CACHE_HOME", folder)
         patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", folder)
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def with_forkers_used_again():
+    if not can_fork():
+        yield
+        return
+    with closing(ForkerStock()) as stock, pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tournament.processes.pool.Forker", stock.lend)
+        yield
+
+
+@pytest.fixture
+def with_fresh_forkers(monkeypatch):
+    """For a test that runs repeat, since each real run has its objects at other addresses."""
+    monkeypatch.setattr("tournament.processes.pool.Forker", Forker)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from itertools import permutations
 
 import numpy as np
+import pytest
 import slow
 from hypothesis import given, settings
 from pytest import approx
@@ -11,6 +12,8 @@ from small_games import hold_at, players, small_rules, tabulated
 from tournament import Rules, Variant
 from tournament.engine.exact import exact_rates, values_buffer
 from tournament.engine.exact_three import exact_rates_of_three
+
+pytestmark = pytest.mark.xdist_group("solvers")
 
 
 @given(small_rules(), players(), players())

@@ -3,6 +3,7 @@
 from random import Random
 
 import numpy as np
+import pytest
 import slow
 from hypothesis import given
 from pytest import approx
@@ -13,6 +14,8 @@ from tournament.analysis.explanation import explain_tables
 from tournament.engine.exact import exact_rates
 from tournament.engine.optimal import best_response, solve
 from tournament.pig.dice import rolls
+
+pytestmark = pytest.mark.xdist_group("solvers")
 
 
 @given(small_rules())

@@ -36,6 +36,8 @@ from tournament.pig.questions import GAME, SCORE, TURN_TOTAL
 from tournament.pig.rules import turn_limit
 from tournament.pig.variants import BUILT_IN_VARIANTS, pig
 
+pytestmark = pytest.mark.xdist_group("referee")
+
 SEED = 7
 
 

@@ -29,6 +29,8 @@ from tournament.pig.dice import rolls
 from tournament.pig.rules import turn_limit
 from tournament.pig.variants import BUILT_IN_VARIANTS
 
+pytestmark = pytest.mark.xdist_group("solvers")
+
 
 @given(small_rules(), players(), players())
 def test_simulated_games_agree_with_the_solver(rules, a, b):

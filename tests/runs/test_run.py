@@ -97,6 +97,7 @@ def test_every_built_in_is_solvable_under_any_rules(run, rules):
     assert max(figures(result, "vs_optimal").values()) < 0.5 + 1e-12
 
 
+@pytest.mark.usefixtures("with_fresh_forkers")
 def test_a_pairing_depends_on_nothing_but_the_seed(run, monkeypatch):
     monkeypatch.setattr(stopping, "BATCH_BLOCKS", 1)  # So that each takes several batches.
     entrants = [write("dicey.py", DICEY), write("live.py", LIVE_HOLD_AT_20), "hold-at-17", "coin-flip"]  # fmt: skip
