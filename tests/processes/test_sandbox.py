@@ -93,6 +93,17 @@ def test_its_scratch_folder_is_bounded(cli):
 
 
 @needs_sandbox
+def test_the_kernel_refuses_memory_that_the_watchdog_has_not_yet_seen(cli):
+    # Pages that are never touched are not counted by the watchdog at all.
+    maps = "[works(lambda: mmap.mmap(-1, n * 2**20, mmap.MAP_PRIVATE)) for n in (300, 1000)]"
+    options = ["--sandbox", "--memory", 200]
+    assert found_by(cli, "class/a.py", maps, *options, before=f"import mmap{TRIES}") == [
+        True,
+        False,
+    ]
+
+
+@needs_sandbox
 def test_a_link_in_a_download_is_not_followed(run):
     write("secret.txt", "15")
     reads = "import os\nLIMIT = int(open('n.txt').read()) if os.path.exists('n.txt') else 25\n"

@@ -93,17 +93,18 @@ class Process:
     def activity(self) -> Activity:
         return self._file.activity
 
-    def adopt(self) -> None:
+    def adopt(self, megabytes: int) -> None:
         """Learn which process will run the entrant. Call it after the first reply.
 
         The one that we started may be only the sandbox, or a virtual environment's stub.
+        In the sandbox, the kernel then caps its memory by its limit in `megabytes`.
         """
         with self._lock:
             if self.is_ended:
                 return
             if self.is_confined:
                 self.pid = entrant_in(self._started.pid)
-                limit_further(self.pid)
+                limit_further(self.pid, megabytes)
             else:
                 self.pid = self.activity[PROCESS_ID]
             if sys.platform == "win32":

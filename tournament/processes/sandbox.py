@@ -24,6 +24,10 @@ SHARED_MEMORY_BYTES = 8 * 2**20
 MAX_PROCESSES = 16
 MAX_THREADS = 256
 MAX_OPEN_FILES = 256
+# The kernel counts memory that is only set aside too, such as threads' stacks. So its cap is well
+# above the watchdog's, and is there for what grows faster than the watchdog can look.
+MEMORY_CAP_TIMES = 2
+MEMORY_CAP_EXTRA = 512  # Megabytes.
 
 _SYSTEM = [
     *("/bin", "/lib", "/lib64", "/libexec"),
@@ -174,12 +178,17 @@ def from_outside(pid: int, path: str) -> str:
     return f"/proc/{pid}/root{path}"
 
 
-def limit_further(pid: int) -> None:
-    """Set the limits that bubblewrap has no option for."""
+def limit_further(pid: int, megabytes: int) -> None:
+    """Set the limits that bubblewrap has no option for, on a process and any that it starts."""
     if sys.platform != "linux":
         raise NotImplementedError
     import resource
 
+    # RLIMIT_AS would count the gigabytes of addresses that a virtual machine only reserves.
+    cap = (MEMORY_CAP_TIMES * megabytes + MEMORY_CAP_EXTRA) * 2**20
+    _, already = resource.prlimit(pid, resource.RLIMIT_DATA)
+    if already == resource.RLIM_INFINITY or cap < already:
+        resource.prlimit(pid, resource.RLIMIT_DATA, (cap, cap))
     resource.prlimit(pid, resource.RLIMIT_FSIZE, (SCRATCH_BYTES, SCRATCH_BYTES))
     resource.prlimit(pid, resource.RLIMIT_NPROC, (MAX_THREADS, MAX_THREADS))
     resource.prlimit(pid, resource.RLIMIT_NOFILE, (MAX_OPEN_FILES, MAX_OPEN_FILES))

@@ -48,7 +48,7 @@ class JavaPlayer(ProcessPlayer):
         shows_prints = self.setting.show is not None
         opening = requests.open_entrant(self._classes, data_files, shows_prints=shows_prints)
         self.request(NoneType, opening)
-        self.line.process.adopt()
+        self.line.process.adopt(self.setting.options.memory)
 
     def load(self, strategy: Wanted, seed: int) -> None:
         entry = self.setting.entry

@@ -47,7 +47,7 @@ class PythonPlayer(ProcessPlayer):
             in_place=setting.is_in_place,
             private=setting.private,
         )
-        line.process.adopt()
+        line.process.adopt(setting.options.memory)
 
     def offers(self, family: str | None) -> Offers:
         """What its source offers; or, with a `family`, what it offers under that name."""
