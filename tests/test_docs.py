@@ -41,6 +41,7 @@ LAYERS = [
     "analysis",
     "reports",
     "scenarios",
+    "server",
     "__init__",
     "gym",
     "cli",

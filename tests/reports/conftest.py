@@ -4,17 +4,16 @@ A module that uses either is in the xdist group "reports", so that each is made 
 """
 
 import contextlib
-import os
 import shutil
 from pathlib import Path
 
 import pytest
+from chromium import browser as browser
 from secrets_of_a_class import ROSTER, SUBMISSIONS
 from support import write
 
 from tournament.cli.commands import status_of
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 LAPTOP = {"width": 1366, "height": 768}
 
 
@@ -39,19 +38,6 @@ def alias_of(cli, course):
     """The course's aliases, by the students' ids."""
     students = cli("grades", course, "--format", "json").json["students"]
     return {student["id"]: student["alias"] for student in students if student["alias"]}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    installed = [path for name in BROWSERS if (path := shutil.which(name))]
-    path = os.environ.get("CHROMIUM") or next(iter(installed), None)
-    if not path:
-        give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        give_up("Chromium is not on PATH, and CHROMIUM does not name it")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="module")

@@ -39,9 +39,14 @@ LIVE_MARGIN = 0.2  # In points. The usual margin would hide what most tips gain.
 
 
 def advise(
-    verdict: Verdict, before: WinRate, field: Rivals, options: Options, pool: Pool
+    verdict: Verdict,
+    before: WinRate,
+    field: Rivals,
+    options: Options,
+    pool: Pool,
+    most: int = MAX_TIPS,
 ) -> Advice:
-    """Find tips for a strategy whose win rate against the field is `before`."""
+    """Find up to `most` tips for a strategy whose win rate against the field is `before`."""
     editor = _editor_for(verdict.entrant, options)
     source = verdict.entrant.source
     nothing = Advice(
@@ -61,7 +66,7 @@ def advise(
     if not decisions:
         return nothing
 
-    trial = _Trial(verdict, editor, field, _options_for_measuring(verdict, options), pool)
+    trial = _Trial(verdict, editor, field, _options_for_measuring(verdict, options), pool, most)
     advice = trial.advice(nothing, decisions, {*editor.names, *editor.new_names})
     if advice.failure and editor.new_names and set(needed) <= set(editor.names):
         # Most likely something else calls the function, or says which arguments it has.
@@ -96,6 +101,7 @@ class _Trial:
     field: Rivals
     options: Options
     pool: Pool
+    most_tips: int
 
     def advice(self, advice: Advice, start: Decisions, values: set[str]) -> Advice:
         """Add tips that look only at these values, for as long as each is seen to help."""
@@ -103,7 +109,7 @@ class _Trial:
         search = TipSearch(start, [_table_of(rival) for rival in self.field.rivals], rules, values)
         lines: list[TipLine] = []  # The tips so far, the latest first.
         latest: Verdict = self.verdict
-        while len(lines) < MAX_TIPS and (found := search.add_best_line()):
+        while len(lines) < self.most_tips and (found := search.add_best_line()):
             if self._is_exact(latest) and not _gains_enough(found.win_rate, advice.after):
                 break
             lines.insert(0, holding_at(found.limit, found.condition))

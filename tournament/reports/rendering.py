@@ -6,7 +6,6 @@ import posixpath
 import zlib
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 
 import jinja2
 import numpy as np
@@ -19,14 +18,20 @@ from tournament.support.text import counted, percent, printable, printable_code
 _PACKAGE = "tournament.reports"
 
 
-def render(template: str, scripts: Sequence[str], **content: object) -> bytes:
+def render(
+    template: str,
+    scripts: Sequence[str],
+    environment: jinja2.Environment | None = None,
+    **content: object,
+) -> bytes:
     """Return a whole page, with its style and its scripts inside it."""
-    script = "\n".join(_text_of(name) for name in scripts)
+    environment = environment or _environment()
+    script = "\n".join(_text_of(name, environment) for name in scripts)
     # The page's security policy lets no script run but the one with this hash.
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    page = _environment().get_template(template)
+    page = environment.get_template(template)
     html = page.render(
-        style=Markup(_text_of("page.css")),
+        style=Markup(_text_of("page.css", environment)),
         script=Markup(script),
         script_hash=script_hash,
         **content,
@@ -41,14 +46,21 @@ def packed(numbers: ArrayLike) -> str:
 
 
 @cache
-def _text_of(name: str) -> str:
-    return (files(_PACKAGE) / "templates" / name).read_text("utf-8")
+def _text_of(name: str, environment: jinja2.Environment) -> str:
+    assert environment.loader
+    text, _, _ = environment.loader.get_source(environment, name)
+    return text
 
 
 @cache
 def _environment() -> jinja2.Environment:
+    return environment_with()
+
+
+def environment_with(*more_templates: jinja2.BaseLoader) -> jinja2.Environment:
+    """Make an environment in which other templates can use ours, and are escaped as ours are."""
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(_PACKAGE),
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(_PACKAGE), *more_templates]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -33,7 +33,7 @@ MAX_FOLDER_DEPTH = 100
 
 _ENCRYPTED_FLAG = 0x1
 _UTF_8_FLAG = 0x800
-_ZIP_ERRORS = (
+ZIP_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     lzma.LZMAError,
@@ -81,7 +81,7 @@ class Unzipper:
         try:
             with zipfile.ZipFile(archive) as zipped:
                 return self._unpack_members(zipped)
-        except _ZIP_ERRORS as error:
+        except ZIP_ERRORS as error:
             raise BadZip(CannotBeUnpacked(str(error))) from None
 
     def _unpack_members(self, zipped: zipfile.ZipFile) -> Unpacked:
@@ -136,7 +136,7 @@ def _extract(zipped: zipfile.ZipFile, member: zipfile.ZipInfo, tree: Tree) -> Me
             path = tree.new_file(parts)
             with path.open("wb") as file:
                 shutil.copyfileobj(packed, file)
-    except _ZIP_ERRORS as error:
+    except ZIP_ERRORS as error:
         if path:
             path.unlink(missing_ok=True)
         return _why_not_extracted(member, error)

@@ -1,0 +1,2 @@
+def should_roll(turn_total):
+    return turn_total < limit

@@ -1,0 +1,56 @@
+"""When the contest closes, and for whom it is still open."""
+
+import time
+from http import HTTPStatus
+
+from tournament.server.database import Database
+from tournament.server.people import Person
+from tournament.server.refusals import Refusal
+
+
+class Closing:
+    """The contest closes at its deadline, or when the teacher closes it, whichever is first."""
+
+    def __init__(self, database: Database, deadline: float | None) -> None:
+        self.deadline = deadline
+        self._database = database
+        saved = database.fact("closed_at")
+        self._closed_at = float(saved) if saved else None
+
+    @property
+    def moment(self) -> float | None:
+        return min(filter(None, [self.deadline, self._closed_at]), default=None)
+
+    @property
+    def is_closed(self) -> bool:
+        return _has_passed(self.moment)
+
+    @property
+    def is_past_deadline(self) -> bool:
+        return _has_passed(self.deadline)
+
+    def moment_for(self, person: Person) -> float | None:
+        moment = self.moment
+        return max(moment, person.extended_until or 0) if moment else None
+
+    def is_closed_for(self, person: Person) -> bool:
+        return _has_passed(self.moment_for(person))
+
+    def check_open_for(self, person: Person) -> None:
+        if self.is_closed_for(person):
+            reason = "The contest has closed, so that was not entered. You can still use Try."
+            raise Refusal(HTTPStatus.FORBIDDEN, reason)
+
+    def close(self) -> None:
+        self._set(self._closed_at or time.time())
+
+    def reopen(self) -> None:
+        self._set(None)
+
+    def _set(self, closed_at: float | None) -> None:
+        self._database.set_fact("closed_at", repr(closed_at) if closed_at else "")
+        self._closed_at = closed_at
+
+
+def _has_passed(moment: float | None) -> bool:
+    return moment is not None and time.time() >= moment

@@ -1,0 +1,1 @@
+"""What each route answers. app.py lists them, with who may use each."""

@@ -1,0 +1,52 @@
+"""Writes an upload into the data folder, in a folder that holds nothing else."""
+
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from tournament.server.quotas import Quotas
+from tournament.server.refusals import cannot_save
+from tournament.server.uploads import Upload
+
+
+def store(upload: Upload, data: Path, within: str, quotas: Quotas, *, must_last: bool) -> str:
+    """Return its path from `data`. If it `must_last`, it would now survive a power cut."""
+    if shutil.disk_usage(data).free < upload.size + quotas.free_bytes:
+        raise cannot_save()
+    folder = Path(tempfile.mkdtemp(prefix="", dir=data / within))
+    path = folder / upload.name
+    try:
+        upload.file.seek(0)
+        with path.open("wb") as file:
+            shutil.copyfileobj(upload.file, file)
+            file.flush()
+            if must_last:
+                os.fsync(file.fileno())
+                _sync_names_in(folder)
+                _sync_names_in(folder.parent)
+    except OSError:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise cannot_save() from None
+    return f"{within}/{folder.name}/{upload.name}"
+
+
+def stored_file_around(path: str) -> str:
+    """A run gives the path of a strategy, which may lie within what `store` wrote."""
+    return "/".join(path.split("/")[:3])
+
+
+def discard(data: Path, file: str) -> None:
+    """Remove what `store` wrote."""
+    shutil.rmtree((data / file).parent, ignore_errors=True)
+
+
+def _sync_names_in(folder: Path) -> None:
+    if sys.platform == "win32":  # It cannot open a folder.
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

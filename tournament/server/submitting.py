@@ -1,0 +1,150 @@
+"""Submit: a file is stored, acknowledged, examined in its author's turn, and then entered."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from tournament.entrants.notices import Rejection
+from tournament.processes.pool import Pool
+from tournament.runs.updating import Contest
+from tournament.server.closing import Closing
+from tournament.server.database import CannotWrite
+from tournament.server.fair_queue import FairQueue
+from tournament.server.folder import SUBMISSIONS
+from tournament.server.measuring import Yardsticks
+from tournament.server.people import People, Person
+from tournament.server.quotas import Rate
+from tournament.server.settings import Settings
+from tournament.server.storing import discard, store
+from tournament.server.uploads import Upload
+from tournament.server.versions import Failure, Outcome, State, Version, Versions
+from tournament.submissions.own_work import OwnWork
+from tournament.support.console import log
+from tournament.support.errors import TournamentError, UsageError
+
+RETRY_SECONDS = 5
+OUR_FAULT = "the server failed while examining it. Tell whoever runs it."
+
+
+@dataclass(frozen=True)
+class _Line:
+    """A person's submissions have a line of their own in the queue, apart from their tries."""
+
+    person: int
+
+
+def _is_a_line(owner: object) -> bool:
+    return isinstance(owner, _Line)
+
+
+class Submitting:
+    def __init__(
+        self,
+        settings: Settings,
+        contest: Contest,
+        yardsticks: Yardsticks,
+        versions: Versions,
+        closing: Closing,
+        queue: FairQueue,
+        on_examined: Callable[[], None],
+    ) -> None:
+        self._folder = settings.folder
+        self._quotas = settings.quotas
+        self._contest = contest
+        self._yardsticks = yardsticks
+        self._versions = versions
+        self._closing = closing
+        self._queue = queue
+        self._on_examined = on_examined
+        self._rate = Rate(settings.quotas.submissions_a_minute, "submit")
+        self._locks: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+        self._stopping = threading.Event()
+
+    def resume(self, people: People) -> None:
+        """Queue whatever was still waiting when the server last stopped."""
+        for version in self._versions.all():
+            if version.state == State.WAITING and (person := people.numbered(version.person)):
+                self._enqueue(person, version)
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def is_examining(self) -> bool:
+        """Say whether another submission should be ready in a moment."""
+        return self._queue.has_quick_work(_is_a_line)
+
+    def has_waiting(self) -> bool:
+        return self._queue.has_work(_is_a_line)
+
+    def check_wanted(self, person: Person) -> None:
+        """Refuse for any reason that does not depend on the file."""
+        self._closing.check_open_for(person)
+        self._check_pace(person)
+
+    def _check_pace(self, person: Person) -> None:
+        self._rate.check(person.number)
+        states = [version.state for version in self._versions.of(person.number)]
+        self._quotas.check_waiting(states.count(State.WAITING))
+
+    def accept(self, person: Person, upload: Upload) -> Version:
+        """Once this returns, the submission cannot be lost."""
+        arrived_at = time.time()
+        self._closing.check_open_for(person)
+        with self._locks[person.number]:
+            sizes = [version.size for version in self._versions.of(person.number)]
+            self._quotas.check_storage(upload.size, sizes)
+            self._check_pace(person)
+            file = store(upload, self._folder, SUBMISSIONS, self._quotas, must_last=True)
+            try:
+                version = self._versions.add(person.number, file, upload.size, arrived_at)
+            except CannotWrite:
+                discard(self._folder, file)
+                raise
+            self._rate.count(person.number)
+            self._enqueue(person, version)
+        return version
+
+    def _enqueue(self, person: Person, version: Version) -> None:
+        self._queue.add(_Line(person.number), partial(self._examine, person, version))
+
+    def _examine(self, person: Person, version: Version) -> None:
+        """Trouble with the machine, such as a full disk, is nobody's rejection. It only waits."""
+        while not self._stopping.is_set():
+            try:
+                outcome = self._outcome_of(OwnWork(person.student, version.file))
+                if not self._stopping.is_set():
+                    self._versions.record({version.id: outcome})
+                    self._on_examined()
+                return
+            except (OSError, TournamentError) as error:
+                log.warning("submission %s has to wait: %s", version.id, error)
+                self._stopping.wait(RETRY_SECONDS)
+
+    def _outcome_of(self, work: OwnWork) -> Outcome:
+        try:
+            return self._measured(work)
+        except UsageError as error:
+            return Failure(str(error))
+        except (OSError, TournamentError):
+            raise
+        except Exception as error:
+            if not self._stopping.is_set():
+                log.error("Error: examining %s failed: %r", work.file, error)
+            return Failure(OUR_FAULT)
+
+    def _measured(self, work: OwnWork) -> Outcome:
+        """It meets optimal play here, so that a hang in a game costs the shared update nothing."""
+        yardsticks = self._yardsticks
+        verdict = self._contest.examine(work)
+        if isinstance(verdict, Rejection):
+            return Failure.of(verdict, work.file)
+        runs_its_code = bool(verdict.live) or yardsticks.options.rules.players > 2
+        limits = yardsticks.options.limits
+        with Pool(limits._replace(sandbox=limits.sandbox and runs_its_code)) as pool:
+            if runs_its_code:
+                verdict = replace(verdict, entrant=yardsticks.load(work, pool))
+            rate = yardsticks.vs_optimal(yardsticks.between_two(verdict, pool), pool)
+        return Failure.of(rate, work.file) if isinstance(rate, Rejection) else rate

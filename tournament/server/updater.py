@@ -1,0 +1,192 @@
+"""Keeps the saved run and the leaderboard in step with the submissions, on a thread of its own.
+
+It is told only that something has changed, and reads the rest from the database. So whatever
+stops it, whether a full disk or a kill, the next update makes all well again.
+"""
+
+import shutil
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextvars import copy_context
+from pathlib import Path
+
+from tournament.records.folders import DECISIONS_FILE, RUN_FILE, STANDINGS_FILE, latest_finished
+from tournament.records.frames import rows_of
+from tournament.records.results import Results, students_in
+from tournament.records.rows import Standing
+from tournament.runs.against import WinRate
+from tournament.runs.updating import RESULTS_FOLDER, Contest
+from tournament.server.board import Board
+from tournament.server.closing import Closing
+from tournament.server.database import Database
+from tournament.server.people import People
+from tournament.server.versions import Failure, Outcome, State, Version, Versions, entries_among
+from tournament.submissions.own_work import OwnWork
+from tournament.support.console import log
+from tournament.support.errors import TournamentError
+from tournament.support.files import replacing
+
+CLOSING_RUN = "closing"  # A name with no date is never taken for the latest run.
+
+GATHER_SECONDS = 10  # The longest that an update waits for other submissions to be examined.
+GLANCE_SECONDS = 0.02
+RETRY_SECONDS = 5
+
+Entries = Mapping[OwnWork, Version]
+
+
+class Updater:
+    def __init__(
+        self,
+        folder: Path,
+        contest: Contest,
+        database: Database,
+        people: People,
+        closing: Closing,
+        more_is_coming: Callable[[], bool],
+    ) -> None:
+        self.board: Board | None = None
+        self.trouble = ""  # Why the last update failed, if it did.
+        self.is_behind = True  # Whether there are changes that the board does not show yet.
+        self._results = folder / RESULTS_FOLDER
+        self._contest = contest
+        self._database = database
+        self._versions = Versions(database)
+        self._people = people
+        self._closing = closing
+        self._more_is_coming = more_is_coming
+        self._entered: set[OwnWork] | None = None
+        self._saved_in = self._results  # The folder of the latest run, once there is one.
+        self._wanted = threading.Event()
+        self._is_stopping = False
+        self._thread = threading.Thread(target=copy_context().run, args=(self._work,), daemon=True)
+
+    def start(self, *, sandbox: bool) -> None:
+        """Show the last run that was saved, and then bring it up to date."""
+        try:
+            latest = self._contest.latest()
+        except TournamentError as error:
+            log.warning("%s The standings are being worked out afresh.", error)
+        else:
+            if latest and latest.loaded_with.sandbox == sandbox:
+                self.board = Board(latest)
+        self.wake()
+        self._thread.start()
+
+    def wake(self) -> None:
+        self._wanted.set()
+        self.is_behind = True
+
+    def stop(self, seconds: float) -> None:
+        self._is_stopping = True
+        self._wanted.set()
+        self._thread.join(seconds)
+
+    def _work(self) -> None:
+        while True:
+            self._wanted.wait(RETRY_SECONDS if self.trouble else self._seconds_to_closing())
+            self._gather()
+            self._wanted.clear()
+            if self._is_stopping:
+                return
+            try:
+                self._update()
+                self.trouble = ""
+                self.is_behind = self._wanted.is_set()
+            except Exception as error:
+                self._report(error)
+
+    def _seconds_to_closing(self) -> float | None:
+        moment = self._closing.moment
+        if moment is None or self._database.fact("closing_run").startswith(repr(moment)):
+            return None
+        # A laptop's timers stand still while it sleeps, so it is not one long wait.
+        return min(max(moment - time.time(), 1), 60)
+
+    def _gather(self) -> None:
+        """Let submissions that arrived together share one update."""
+        until = time.monotonic() + GATHER_SECONDS
+        while self._more_is_coming() and time.monotonic() < until and not self._is_stopping:
+            time.sleep(GLANCE_SECONDS)
+
+    def _report(self, error: Exception) -> None:
+        trouble = str(error) if isinstance(error, TournamentError | OSError) else repr(error)
+        if trouble != self.trouble and not self._is_stopping:
+            log.warning("the leaderboard cannot be updated, and will be tried again: %s", trouble)
+        self.trouble = trouble
+
+    def _update(self) -> None:
+        everything = self._versions.all()
+        examined = [version for version in everything if version.state != State.WAITING]
+        if set(self._entries(examined)) != self._entered:
+            self._publish(*self._played(examined))
+        self._versions.mark_published(examined)
+        self._keep_closing_run(everything)
+
+    def _entries(self, versions: list[Version]) -> Entries:
+        by_person = entries_among(versions)
+        return {
+            OwnWork(person.student, by_person[person.number].file): by_person[person.number]
+            for person in self._people.entering
+            if person.number in by_person
+        }
+
+    def _played(self, versions: list[Version]) -> tuple[Results, set[OwnWork]]:
+        """Play the entries. If one fails in a game, its author's last good one plays instead."""
+        previous = self.board.run if self.board else None
+        ids = {version.id for version in versions}
+        entries = self._entries(versions)
+        while True:
+            run = self._contest.update(previous, list(entries))
+            if self._is_stopping:  # An entrant may have failed only because of that.
+                raise TournamentError("The server is stopping.")
+            self._versions.record(outcomes_in(run, entries))
+            now = self._entries([each for each in self._versions.all() if each.id in ids])
+            if set(now) == set(entries):
+                return run, set(entries)
+            entries = now
+
+    def _publish(self, run: Results, entered: set[OwnWork]) -> None:
+        board = Board(run)
+        earlier = latest_finished(self._results)
+        self._saved_in = self._contest.save(run)
+        self.board, self._entered = board, entered
+        if earlier and earlier.name != CLOSING_RUN:
+            shutil.rmtree(earlier, ignore_errors=True)
+
+    def _keep_closing_run(self, versions: list[Version]) -> None:
+        """Copy the latest run, once it has all that arrived in time."""
+        moment = self._closing.moment
+        if moment is None or not self._closing.is_closed:
+            return
+        in_time = [version for version in versions if version.arrived_at <= moment]
+        which = f"{moment!r}, after {len(in_time)}"
+        is_complete = all(version.state != State.WAITING for version in in_time)
+        if not is_complete or self._database.fact("closing_run") == which:
+            return
+        (self._results / CLOSING_RUN).mkdir(exist_ok=True)
+        for name in (DECISIONS_FILE, STANDINGS_FILE, RUN_FILE):
+            with replacing(self._results / CLOSING_RUN / name) as file:
+                file.write((self._saved_in / name).read_bytes())
+        self._database.set_fact("closing_run", which)
+
+
+def outcomes_in(run: Results, entries: Entries) -> dict[int, Outcome]:
+    """Return how each entry did, by its version's id. The run has the last word."""
+    version_of = {work.student.key: version for work, version in entries.items()}
+    by_name = {name: version_of[student.key] for name, student in students_in(run).items()}
+    outcomes: dict[int, Outcome] = {}
+    for row in rows_of(run.standings, Standing):
+        if version := by_name.get(row.name):
+            outcomes[version.id] = _vs_optimal(row)
+    for rejection in run.rejections:
+        if version := by_name.get(rejection.name):
+            outcomes[version.id] = Failure.of(rejection, version.file)
+    return outcomes
+
+
+def _vs_optimal(row: Standing) -> WinRate | None:
+    if row.vs_optimal is None:
+        return None
+    return WinRate(win_rate=row.vs_optimal, margin=row.vs_optimal_margin or 0.0)
