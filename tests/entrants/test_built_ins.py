@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 from support import ROOT, write
 
+from tournament.engine.spot_checks import SpotCheck
 from tournament.engine.tabulate import tabulate
+from tournament.entrants import built_in_tables
 from tournament.entrants.examine import examine
 from tournament.entrants.find import find
 from tournament.languages.language import Setting
@@ -52,10 +54,41 @@ def test_optimal_is_taken_from_the_solver_just_as_its_file_would_play(variant, e
     assert built_in.key == copied.key
 
 
-def test_a_second_run_of_the_built_ins_starts_no_process(run, monkeypatch):
-    first = run("--goal", 20, games=10)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(goal=1),
+        Rules(goal=40),
+        Rules(goal=30, variant="two-dice", auto_roll=False),
+        Rules(goal=7, variant="piglet", auto_hold=False),
+        Rules(goal=8, ending="equal-turns"),
+        Rules(goal=8, ending="last-turn", players=3),
+    ],
+    ids=str,
+)
+def test_a_spot_check_rules_out_another_strategy_but_never_the_same(rules):
+    options = Options(rules=rules)
+    with Pool(options.limits) as pool:
+        names = ["coin-flip", "hold-at-4", "race-aware", "roll-2-times"]
+        entrants = find(names, options, pool).entrants
+        tables = [examine(entrant, options, pool).tabulated.decisions for entrant in entrants]
+    for entrant, own in zip(entrants, tables, strict=True):
+        player = built_in_tables.player_in_this_process(entrant, rules)
+        check = SpotCheck(player, rules, entrant.arguments)
+        is_other = [table.digest != own.digest for table in tables]
+        assert [check.rules_out(table) for table in tables] == is_other, entrant.name
+
+
+def test_the_built_ins_need_no_process(run, monkeypatch):
     monkeypatch.delattr(Pool, "process")
-    assert run("--goal", 20, games=10) == first
+    assert len(run("--goal", 19, games=10)["standings"]) == 10
+
+
+def test_a_table_that_needed_a_process_is_remembered(run, monkeypatch):
+    monkeypatch.setattr(built_in_tables, "MAX_DECISIONS_HERE", 0)
+    first = run("race-aware", "hold-at-13", "--goal", 23, games=10)
+    monkeypatch.delattr(Pool, "process")
+    assert run("race-aware", "hold-at-13", "--goal", 23, games=10) == first
 
 
 def test_a_name_that_breaks_a_built_in_is_only_a_rejection(run):

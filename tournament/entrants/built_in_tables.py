@@ -1,54 +1,50 @@
 """Spares the built-ins from being examined afresh in every run.
 
-One that ignores the scores is so quick to write down that we do it here, with no process. The
-solver already has `optimal` written down. Any other is examined once. Their decisions are
-remembered for the program's later runs.
+The solver already has `optimal` written down. The others are our own code, so we ask them here,
+unless a table is large enough to repay a process. Their decisions are remembered for the program's
+later runs.
 """
 
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable
 from contextlib import suppress
-from functools import lru_cache
 
 from tournament.engine.optimal import solve
 from tournament.engine.tabulate import tabulate
-from tournament.entrants.entrant import Entrant
-from tournament.entrants.patience import patience_of, scores_among
-from tournament.languages.language import Wanted
+from tournament.entrants.entrant import Entrant, Identity
+from tournament.entrants.patience import Patience
 from tournament.languages.python.built_in import BuiltInPlayer
 from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
+from tournament.pig.questions import BY_NAME
 from tournament.pig.rules import Rules
 from tournament.submissions.sources import FileSource
 from tournament.support.errors import TournamentError
 
 MAX_REMEMBERED = 64
+MAX_DECISIONS_HERE = 1_000_000  # As Patience counts them. A process can use another core.
 
 _lock = threading.Lock()
-_remembered: OrderedDict[Hashable, Decisions] = OrderedDict()
+_remembered: OrderedDict[tuple[Identity, Rules], Decisions] = OrderedDict()
 
 
 def known_decisions(entrant: Entrant, options: Options) -> Decisions | None:
-    """Its decisions, if it is a built-in that need not be examined."""
+    """Its decisions, if it is a built-in that needs no process."""
+    rules = options.rules
     if not _is_untouched_built_in(entrant):
         return None
-    if entrant.is_optimal and options.rules.players == 2:
+    if entrant.is_optimal and rules.players == 2:
         with suppress(TournamentError):  # If it cannot be solved, examining it will say so.
-            return solve(options.rules).tabulated.decisions
-    source, arguments = entrant.source, entrant.arguments
-    is_quick = scores_among(arguments) == 0 and "rules" not in arguments
-    if is_quick and isinstance(source, FileSource):
-        return _written_here(source, entrant.strategy, entrant.family, arguments, options.rules)
+            return solve(rules).tabulated.decisions
     with _lock:
-        return _remembered.get(_key(entrant, options))
-
-
-@lru_cache(maxsize=MAX_REMEMBERED)
-def _written_here(
-    source: FileSource, name: str, family: str | None, arguments: tuple[str, ...], rules: Rules
-) -> Decisions:
-    return tabulate(BuiltInPlayer(source, Wanted(name, family, {}), rules), rules, arguments)
+        if decisions := _remembered.get((entrant.identity, rules)):
+            return decisions
+    player = player_in_this_process(entrant, rules)
+    if not player or Patience(rules).table_decisions(entrant.arguments) > MAX_DECISIONS_HERE:
+        return None
+    decisions = tabulate(player, rules, entrant.arguments)
+    remember(entrant, options, decisions)
+    return decisions
 
 
 def player_in_this_process(entrant: Entrant, rules: Rules) -> BuiltInPlayer | None:
@@ -56,7 +52,8 @@ def player_in_this_process(entrant: Entrant, rules: Rules) -> BuiltInPlayer | No
     source = entrant.source
     if not (_is_untouched_built_in(entrant) and isinstance(source, FileSource)):
         return None
-    return None if "rules" in entrant.arguments else BuiltInPlayer(source, entrant.to_load, rules)
+    asks_only_for_numbers = set(entrant.arguments) <= {*BY_NAME, "goal"}
+    return BuiltInPlayer(source, entrant.to_load, rules) if asks_only_for_numbers else None
 
 
 def remember(entrant: Entrant, options: Options, decisions: Decisions) -> None:
@@ -64,7 +61,7 @@ def remember(entrant: Entrant, options: Options, decisions: Decisions) -> None:
     if not _is_untouched_built_in(entrant):
         return
     with _lock:
-        _remembered[_key(entrant, options)] = decisions
+        _remembered[entrant.identity, options.rules] = decisions
         if len(_remembered) > MAX_REMEMBERED:
             _remembered.popitem(last=False)
 
@@ -72,8 +69,3 @@ def remember(entrant: Entrant, options: Options, decisions: Decisions) -> None:
 def _is_untouched_built_in(entrant: Entrant) -> bool:
     is_altered = type(entrant) is not Entrant  # See altered.py.
     return entrant.source.is_built_in and not (entrant.parameters or is_altered)
-
-
-def _key(entrant: Entrant, options: Options) -> Hashable:
-    """All that decides what its table is, and whether it gets one."""
-    return entrant.identity, patience_of(options), options.exact

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+from tournament.engine.spot_checks import SpotCheck
+from tournament.entrants.built_in_tables import player_in_this_process
 from tournament.entrants.catalogue import Catalogue
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine
@@ -13,6 +15,7 @@ from tournament.messages.message import Message
 from tournament.messages.run_warnings import HasTheSameCode, PlaysAsBuiltIn, PlaysIdentically
 from tournament.options.options import Options
 from tournament.pig.arguments import with_one_opponent
+from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.support.parallel import for_each
 
@@ -70,7 +73,7 @@ def like_built_ins(
     unexamined = [
         built_in
         for built_in in _comparable_built_ins(suspects, options, pool)
-        if built_in.name not in keys
+        if built_in.name not in keys and _may_match(built_in, suspects, options.rules)
     ]
     keys |= _keys_of(unexamined, options, pool)
 
@@ -97,6 +100,16 @@ def _comparable_built_ins(
         and not built_in.is_optimal
         and _SCORES.intersection(built_in.arguments).issubset(asked_for)
     ]
+
+
+def _may_match(built_in: Entrant, suspects: Sequence[Verdict], rules: Rules) -> bool:
+    """A few turns tell it from nearly every suspect, at a tiny part of the cost of its table."""
+    player = player_in_this_process(built_in, rules)
+    if not player:
+        return True
+    check = SpotCheck(player, rules, built_in.arguments)
+    tables = [verdict.tabulated.decisions for verdict in suspects if verdict.tabulated]
+    return not all(map(check.rules_out, tables))
 
 
 def _keys_of(built_ins: Sequence[Entrant], options: Options, pool: Pool) -> dict[str, str]:

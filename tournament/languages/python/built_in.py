@@ -68,8 +68,7 @@ class BuiltInPlayer:
             repeat(self._goal) if name == "goal" else rows[:, BY_NAME[name]].tolist()
             for name in self.arguments
         ]
-        calls = zip(range(len(rows)), *columns, strict=False)
-        return np.array([self._decide(*arguments) for _, *arguments in calls], float)
+        return np.fromiter(map(self._decide, *columns), float, count=len(rows))
 
 
 def _strategies(source: FileSource, family: str | None, rules: Rules) -> dict[str, Strategy]:
