@@ -66,20 +66,33 @@ def temporary(tmp_path, monkeypatch):
     return folder
 
 
+def use_a_pool():
+    with Pool(LIMITS) as pool:
+        pool.scratch_folder()
+
+
+def test_a_pool_makes_no_folder_until_one_is_needed(temporary):
+    with Pool(LIMITS) as pool:
+        assert not any(temporary.iterdir())
+        pool.scratch_folder()
+        assert any(temporary.iterdir())
+    assert not any(temporary.iterdir())
+
+
 def test_a_killed_runs_folder_is_cleared_but_not_while_it_lives(temporary, tmp_path):
     loaded = tmp_path / "loaded"
     write("class/a.py", f"import time\nopen({str(loaded)!r}, 'w')\ntime.sleep(99)\n{HOLD_AT_20}")
     with start("list", "class", "--timeout", 99) as process:
         try:
             wait_until(loaded.exists)
-            Pool(LIMITS).close()
+            use_a_pool()
             [folder] = temporary.iterdir()
             assert any("a.py" in files for _, _, files in os.walk(folder))
         finally:
             process.kill()
 
     def is_cleared():
-        Pool(LIMITS).close()
+        use_a_pool()
         return not folder.exists()
 
     wait_until(is_cleared, seconds=20)  # Windows holds the entrant's files until it has ended too.
@@ -89,7 +102,7 @@ def test_a_killed_runs_folder_is_cleared_but_not_while_it_lives(temporary, tmp_p
 def test_one_pool_leaves_alone_another_of_the_same_process(temporary):
     with Pool(LIMITS) as pool:
         folder = pool.scratch_folder()
-        Pool(LIMITS).close()
+        use_a_pool()
         assert folder.exists()
     assert not any(temporary.iterdir())
 
@@ -102,9 +115,9 @@ def test_only_this_users_own_abandoned_folders_are_cleared(temporary, monkeypatc
     (temporary / "tournament-scratch-3").symlink_to(temporary / "tournament-results")
     with monkeypatch.context() as as_another_user:
         as_another_user.setattr(os, "getuid", lambda: abandoned.stat().st_uid + 1)
-        Pool(LIMITS).close()
+        use_a_pool()
     assert abandoned.exists()
-    Pool(LIMITS).close()
+    use_a_pool()
     assert not abandoned.exists() and being_set_up.exists() and named_alike.exists()
 
 

@@ -10,7 +10,6 @@ from tournament.engine.exact import exact_rates
 from tournament.engine.tabulated import Tabulated
 from tournament.entrants.arrays import as_strategy, is_array
 from tournament.entrants.entrant import Verdict
-from tournament.entrants.examine import optimal_play
 from tournament.options.keywords import EntrantLike, Playing, options_from, with_keywords
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
@@ -53,10 +52,6 @@ def evaluate(
     if entrant is None:
         raise UsageError("The entrant to evaluate is None.")
     options = options_from(keywords, exact=True)
-    if against is None and is_array(entrant):  # Making a pool would add a third to its time.
-        optimal = optimal_play(options.rules)
-        assert optimal.tabulated
-        return _evaluate_array(entrant, optimal.name, optimal.tabulated)
     with Pool(options.limits) as pool:
         opponent = verdict_of(against, options, pool, "against")
         if opponent.tabulated and is_array(entrant):

@@ -5,6 +5,7 @@ import subprocess
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -64,9 +65,6 @@ class Pool:
             self._cleanup.callback(self.sandbox.close)
             self.sandbox.check_hides(os.getcwd())
         self._max_kept = min(MAX_KEPT, most_resting_processes())
-        clear_abandoned()
-        self._scratch = Scratch()
-        self._cleanup.callback(self._scratch.close)
         self.layouts = Layouts()
         self.copies = Copies(self.scratch_folder)
 
@@ -96,8 +94,9 @@ class Pool:
 
     def scratch_folder(self) -> Path:
         """A new, empty folder, which lasts until the pool closes."""
-        self.check_open()
-        return self._scratch.new_folder()
+        with self._lock:
+            self.check_open()
+            return self._scratch.new_folder()
 
     def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
         """What `make` returns, which is made only the first time that this key is given."""
@@ -156,6 +155,14 @@ class Pool:
                 if kept.key == key:
                     return self._kept.pop(number)
         return None
+
+    @cached_property
+    def _scratch(self) -> Scratch:
+        """Many a pool never needs it. Hold the lock, so that it is not made after closing."""
+        clear_abandoned()
+        scratch = Scratch()
+        self._cleanup.callback(scratch.close)
+        return scratch
 
     def _start(self, launch: Launch) -> Process:
         try:
