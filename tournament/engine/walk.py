@@ -1,12 +1,14 @@
 """Follows many turns of one player at once, a roll at a time, to learn where each may hold."""
 
 from collections import defaultdict
+from functools import cached_property
 from itertools import pairwise
 from math import fsum  # Unlike sum, it rounds alike in every version of Python.
+from typing import NamedTuple
 
 import numpy as np
 
-from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
+from tournament.engine.ndarrays import Booleans, Floats, Integers
 from tournament.engine.player import BATCH, Askable, Positions
 from tournament.pig.decisions import Plan, unasked_holds_in
 from tournament.pig.questions import COLUMNS, OPPONENT_SCORE, ROLLS, SCORE, SEAT, TURN_TOTAL
@@ -18,6 +20,15 @@ _HOLD = np.dtype([("total", np.uint16), ("rolls", np.uint16), ("chance", np.floa
 # One turn's holds as bytes, and its `Plan.finish`. Most turns repeat another, and these are far
 # quicker to make and to compare than plans.
 Transcript = tuple[bytes, int]
+
+
+class _Holds(NamedTuple):
+    """Holds in any turns. NumPy joins and reorders plain arrays much faster than records."""
+
+    turns: Integers
+    totals: Integers
+    rolls: Integers
+    chances: Floats
 
 
 class Walk:
@@ -35,7 +46,6 @@ class Walk:
         self._player = player
         self._limit = total_limit(rules)
         self._points = sorted({min(points, self._limit) for points in rules.roll.points})
-        self._seat = layer if rules.players == 2 else 0
         # By turn, the turn total from which it holds unasked. With no ceiling, that is the limit.
         self._unasked_from: Integers | None = None
         if has_ceiling(rules):
@@ -43,6 +53,11 @@ class Walk:
         self._scores = scores
         self._opponent_scores = opponent_scores
         self._counts_rolls = counts_rolls
+        # For each turn, a question that lacks only its turn total.
+        self._blank_rows = np.zeros((len(scores), COLUMNS), np.int32)
+        self._blank_rows[:, SCORE] = scores
+        self._blank_rows[:, OPPONENT_SCORE] = opponent_scores
+        self._blank_rows[:, SEAT] = layer if rules.players == 2 else 0
 
         self._rolls = 0
         # `_rolling[n, turn]` says that the turn may roll on from a total of `_lowest_total + n`.
@@ -51,8 +66,7 @@ class Walk:
         self._was_asked = np.zeros((self._limit, len(scores)), bool)  # At [turn total, turn].
 
         self._finishes = np.zeros_like(scores)
-        self._holds: list[Records] = []  # For each roll so far.
-        self._turns_of_holds: list[Integers] = []
+        self._holds_by_roll: list[_Holds] = []
         self.questions = 0
         self.hold_count = 0
         if not rules.auto_roll:
@@ -72,26 +86,39 @@ class Walk:
 
     def _choose_at(self, reached: Booleans) -> None:
         """Find what it does at each total that is marked, laid out as `_rolling` is."""
-        turns, rows = np.divmod(np.flatnonzero(reached.T), len(reached))
+        places = np.flatnonzero(reached.T)
+        turns = places // len(reached)  # NumPy's divmod is several times slower.
+        rows = places - turns * len(reached)
         totals = self._lowest_total + rows
         chances = self._chances_at(turns, totals)
 
         may_hold = np.flatnonzero(chances < 1)
-        self._note_holds(turns[may_hold], totals[may_hold], chances[may_hold])
-        reached[rows[may_hold], turns[may_hold]] = chances[may_hold] > 0
+        rolls = np.full(len(may_hold), self._rolls if self._counts_rolls else 0, np.uint16)
+        holds = _Holds(turns[may_hold], totals[may_hold], rolls, chances[may_hold])
+        self._holds_by_roll.append(holds)
+        self.hold_count += len(may_hold)
+        reached[rows[may_hold], holds.turns] = holds.chances > 0
         self._roll_on_from(reached)
+
+    @cached_property
+    def _holds(self) -> _Holds:
+        assert self.is_finished
+        return _Holds(*map(np.concatenate, zip(*self._holds_by_roll, strict=True)))
 
     def scores_after_holding(self) -> tuple[Integers, Integers]:
         """Return the score that each hold banks, and the opponent's score at the time."""
-        turns, holds = np.concatenate(self._turns_of_holds), np.concatenate(self._holds)
-        return self._scores[turns] + holds["total"], self._opponent_scores[turns]
+        turns = self._holds.turns
+        return self._scores[turns] + self._holds.totals, self._opponent_scores[turns]
 
     def transcripts(self) -> list[Transcript]:
         """Return each turn's transcript, with its holds sorted by turn total and then rolls."""
-        turns, holds = np.concatenate(self._turns_of_holds), np.concatenate(self._holds)
-        most_rolls = self._limit // self._points[0]
-        order = np.argsort((turns * self._limit + holds["total"]) * most_rolls + holds["rolls"])
-        all_bytes = holds[order].tobytes()
+        turns, totals, rolls, chances = self._holds
+        order = np.argsort(turns * self._limit + totals, kind="stable")  # They came by rolls.
+        written = np.empty(len(order), _HOLD)
+        written["total"] = totals[order]
+        written["rolls"] = rolls[order]
+        written["chance"] = chances[order]
+        all_bytes = written.tobytes()
         sizes = np.bincount(turns, minlength=len(self._scores)) * _HOLD.itemsize
         bounds = [0, *sizes.cumsum().tolist()]
         each_turns_bytes = [all_bytes[start:stop] for start, stop in pairwise(bounds)]
@@ -129,27 +156,15 @@ class Walk:
         return chances
 
     def _ask(self, turns: Integers, totals: Integers) -> Floats:
-        rows = np.zeros((len(turns), COLUMNS), np.int32)
-        rows[:, TURN_TOTAL] = totals
-        rows[:, SCORE] = self._scores[turns]
-        rows[:, OPPONENT_SCORE] = self._opponent_scores[turns]
-        rows[:, ROLLS] = self._rolls
-        rows[:, SEAT] = self._seat
-        chances = np.zeros(len(rows))
-        for start in range(0, len(rows), BATCH):
+        self._blank_rows[:, ROLLS] = self._rolls
+        chances = np.empty(len(turns))
+        for start in range(0, len(turns), BATCH):
             batch = slice(start, start + BATCH)
-            chances[batch] = self._player.ask(Positions(rows[batch]))
-        self.questions += len(rows)
+            rows = self._blank_rows.take(turns[batch], axis=0)
+            rows[:, TURN_TOTAL] = totals[batch]
+            chances[batch] = self._player.ask(Positions(rows))
+        self.questions += len(turns)
         return chances
-
-    def _note_holds(self, turns: Integers, totals: Integers, chances: Floats) -> None:
-        holds = np.zeros(len(turns), _HOLD)
-        holds["total"] = totals
-        holds["rolls"] = self._rolls if self._counts_rolls else 0
-        holds["chance"] = chances
-        self._holds.append(holds)
-        self._turns_of_holds.append(turns)
-        self.hold_count += len(holds)
 
     def _roll_on_from(self, rolling: Booleans) -> None:
         """Keep only the band of totals from which some turn still rolls."""
