@@ -9,7 +9,7 @@ from tournament.cli.interrupts import Interrupted, Interruptible
 INTERRUPTED = 130  # The exit status that a shell gives after Ctrl-C.
 
 # Importing numba and pandas makes a great many objects, and no garbage.
-OBJECTS_BETWEEN_COLLECTIONS = 100_000
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def main() -> None:
