@@ -9,7 +9,6 @@ from tournament.analysis import stored_optimal as store
 from tournament.engine.optimal import solve
 from tournament.pig.rules import Rules
 from tournament.pig.variants import Variant
-from tournament.support import user_cache
 
 RULES = Rules(goal=25)
 
@@ -17,7 +16,7 @@ RULES = Rules(goal=25)
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
     folder = tmp_path / "cache"
-    monkeypatch.setattr(user_cache, "user_cache_path", lambda *name, **options: folder)
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *name, **options: folder)
     return folder
 
 

@@ -9,8 +9,6 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing
 
@@ -38,6 +36,8 @@ class CachedFile:
                 file.write(self._seal_of(contents) + b"\n" + contents)
 
     def _path(self) -> Path:
+        from platformdirs import user_cache_path  # `support` loads no library as it is imported.
+
         return user_cache_path("pig-tournament", appauthor=False) / self._name
 
     def _seal_of(self, contents: bytes) -> bytes:
