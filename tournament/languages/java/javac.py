@@ -21,7 +21,7 @@ from tournament.processes.pool import Kept, Pool
 from tournament.processes.runtime import Mount
 
 MAX_SECONDS = 120
-PATIENCE_SECONDS = 5  # How long to wait for a process that is busy, before starting another.
+PATIENCE_SECONDS = 10  # How long to wait for a process that is busy, before starting another.
 
 _COMPILED, _HAS_ERRORS = 0, 1  # Any other status means that javac itself has gone wrong.
 _CLASSES = "classes"  # The folder that javac writes to.

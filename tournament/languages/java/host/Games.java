@@ -58,7 +58,8 @@ final class Games {
         if (type == Random.class) {
             return rng;
         }
-        if (type == int[].class || Iterable.class.isAssignableFrom(type)) {
+        // The first test only saves time: isAssignableFrom is slow until the JVM has optimised it.
+        if (!type.isPrimitive() && (type == int[].class || Iterable.class.isAssignableFrom(type))) {
             // A count of scores comes first. The history has a count of 0, as it travels apart.
             int opponents = (int) questions.nextNumber();
             int[] all = opponents > 0 ? questions.nextScores(opponents) : updatedHistory(questions);
