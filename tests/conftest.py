@@ -14,7 +14,12 @@ from support import Result
 
 from tournament.cli.commands import status_of
 from tournament.cli.main import OBJECTS_BETWEEN_COLLECTIONS
+from tournament.languages.java import compiling
+from tournament.languages.java.javac import Javac
+from tournament.options.options import Options
+from tournament.pig.rules import Rules
 from tournament.processes.forker import Forker, can_fork
+from tournament.processes.pool import Pool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
@@ -64,6 +69,22 @@ def with_forkers_used_again():
 def with_fresh_forkers(monkeypatch):
     """For a test that runs repeat, since each real run has its objects at other addresses."""
     monkeypatch.setattr("tournament.processes.pool.Forker", Forker)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_javac(with_empty_cache):
+    """Starting javac would be most of a Java test's time, so commands share one.
+
+    A command with a classpath or a sandbox still starts its own.
+    """
+
+    def javac_for(classpath, its_pool):
+        return Javac(classpath, its_pool) if classpath or its_pool.sandbox else shared
+
+    with Pool(Options(rules=Rules()).limits) as pool, pytest.MonkeyPatch.context() as patch:
+        shared = Javac([], pool)
+        patch.setattr(compiling, "Javac", javac_for)
+        yield shared
 
 
 @pytest.fixture

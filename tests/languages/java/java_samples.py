@@ -1,10 +1,11 @@
-"""Builds small Java strategies. javac is slow to start, so many of them share one file."""
+"""Builds small Java strategies. Many of them share one file, and so one JVM."""
 
 import subprocess
 
 import numpy as np
 
 from tournament.engine.player import Positions
+from tournament.languages.java.bytecode.classfile import ClassFile
 from tournament.languages.java.toolchain import find_jdk
 from tournament.pig import questions
 
@@ -28,7 +29,13 @@ def line_of(name, bodies):
     return 2 + list(bodies).index(name)
 
 
+def compiled_by(compiler, texts):
+    """The bytecode of each class in these files, by its name."""
+    return {ClassFile(data).name: data for data in compiler.compile(find_jdk(), texts)}
+
+
 def javac(*arguments):
+    """Compiles as a course would, with none of our options."""
     options = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]  # These make it start sooner.
     subprocess.run([find_jdk().home / "bin" / "javac", *options, *arguments], check=True)
 

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from java_samples import javac
+from java_samples import compiled_by
 from support import DATA, by_name, needs_java, warnings_of
 
 from tournament.languages.java.assumptions.lookups import missing_files
@@ -88,20 +88,21 @@ CONSTRUCTORS = {
 
 
 @pytest.fixture(scope="module")
-def classes_in(tmp_path_factory):
+def classes_in(shared_javac):
     """The classes of each file, by its name. All are compiled in one go."""
-    folder = tmp_path_factory.mktemp("java")
     bodies = SOUND | {name: body for name, (body, _) in (TOLD | CONSTRUCTORS).items()}
-    for name, body in bodies.items():
-        text = f"import java.io.*; import java.util.*;\nclass {name} {{ {body} }}"
-        (folder / f"{name}.java").write_text(text)
-    (folder / "Starter.java").write_text(starter_for("Starter", None, Rules()).text)
-    cases = [*CASES.glob("passed-over/*.java"), *CASES.glob("never-set/*.java")]
-    javac("-g", "-parameters", "-d", folder, *folder.glob("*.java"), *cases)
+    texts = {
+        f"{name}.java": f"import java.io.*; import java.util.*;\nclass {name} {{ {body} }}"
+        for name, body in bodies.items()
+    }
+    texts["Starter.java"] = starter_for("Starter", None, Rules()).text
+    for case in [*CASES.glob("passed-over/*.java"), *CASES.glob("never-set/*.java")]:
+        texts[case.name] = case.read_text("utf-8")
+    compiled = compiled_by(shared_javac, texts)
 
     def read(name):
-        paths = [folder / f"{name}.class", *folder.glob(f"{name}$*.class")]
-        return Classes([path.read_bytes() for path in paths])
+        inner = [data for other, data in compiled.items() if other.startswith(f"{name}$")]
+        return Classes([compiled[name], *inner])
 
     return read
 

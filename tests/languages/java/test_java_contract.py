@@ -4,7 +4,7 @@ import ast
 
 import numpy as np
 import pytest
-from java_samples import at_turn_totals, decide, javac, line_of, one_file
+from java_samples import at_turn_totals, compiled_by, decide, line_of, one_file
 from support import needs_java
 
 from tournament.languages.java import requests
@@ -41,12 +41,8 @@ BODIES = {
 
 
 @pytest.fixture(scope="module")
-def compiled(tmp_path_factory):
-    """The bytecode of each class, by its name."""
-    folder = tmp_path_factory.mktemp("contract")
-    (folder / "all.java").write_text(one_file(BODIES))
-    javac("-parameters", folder / "all.java")
-    return {path.stem: path.read_bytes() for path in folder.glob("*.class")}
+def compiled(shared_javac):
+    return compiled_by(shared_javac, {"all.java": one_file(BODIES)})
 
 
 def contract(compiled, name, entry=None):

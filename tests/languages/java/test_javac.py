@@ -1,12 +1,14 @@
 """One process compiles for many entrants, and none of them is the worse for another."""
 
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
-from support import needs_java, write
+from java_samples import compiled_by
+from support import needs_java, posix_only, write
 
 from tournament.languages.java import compiled_host, javac
-from tournament.languages.java.bytecode.classfile import ClassFile
+from tournament.languages.java.compiled_host import BrokenJdk
 from tournament.languages.java.javac import Javac
 from tournament.languages.java.refusals import Refused
 from tournament.languages.java.toolchain import Jdk, find_jdk
@@ -48,7 +50,7 @@ def compiler(pool):
 
 
 def names_from(compiler, texts):
-    return [ClassFile(data).name for data in compiler.compile(find_jdk(), texts)]
+    return list(compiled_by(compiler, texts))
 
 
 def refusal_of(compiler, texts):
@@ -107,21 +109,28 @@ def test_nobody_waits_for_ever_for_a_turn(compiler, monkeypatch):
         assert names_from(compiler, SOUND) == ["Bot"]
 
 
-def test_the_host_is_compiled_again_only_for_another_source_or_jdk(tmp_path, monkeypatch):
-    def programs_started():
-        with CountingPool() as pool:
-            assert (compiled_host.host_folder(find_jdk(), pool) / "Host.class").read_bytes()
-            return pool.started
+def test_the_host_is_compiled_only_once(pool):
+    first = compiled_host.host_folder(find_jdk(), pool)
+    with CountingPool() as later:
+        again = compiled_host.host_folder(find_jdk(), later)
+        host = "pigtournament/Host.class"
+        assert (again / host).read_bytes() == (first / host).read_bytes()
+        assert later.started == []
 
+
+def test_it_is_compiled_again_if_its_source_has_changed(pool, tmp_path, monkeypatch):
+    compiled_host.host_folder(find_jdk(), pool)
     monkeypatch.setattr(compiled_host, "_SOURCES", tmp_path)
-    write("Host.java", "class Host {}")
-    assert programs_started() == ["javac"]
-    assert programs_started() == []
-
     write("Host.java", "class Host { broken }")
-    with pytest.raises(compiled_host.BrokenJdk, match=r"does not work: Host\.java:1: error"):
-        programs_started()
+    with Pool(LIMITS) as later, pytest.raises(BrokenJdk, match=r"not work: Host\.java:1: error"):
+        compiled_host.host_folder(find_jdk(), later)
 
-    write("Host.java", "class Host {}")
-    monkeypatch.setattr(Jdk, "identity", lambda jdk: "another")
-    assert programs_started() == ["javac"]
+
+@posix_only  # The stand-in for javac is a shell script.
+def test_it_is_compiled_again_for_another_jdk(pool, tmp_path):
+    compiled_host.host_folder(find_jdk(), pool)
+    write("jdk/lib/modules", "")
+    write("jdk/bin/javac", "#!/bin/sh\necho Damaged.\nexit 1\n")
+    Path("jdk/bin/javac").chmod(0o755)
+    with Pool(LIMITS) as later, pytest.raises(BrokenJdk, match=r"does not work: Damaged\.$"):
+        compiled_host.host_folder(Jdk(tmp_path / "jdk"), later)
