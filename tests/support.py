@@ -42,8 +42,15 @@ class Result(NamedTuple):
 
     @property
     def messages(self):
-        """Standard error, less the notice that only the first run on a machine gives."""
-        return [line for line in self.err.splitlines() if not line.startswith("Compiling")]
+        """Standard error, less the next step, and the notice that only a first run gives."""
+        lines = self.err.splitlines()
+        return [line for line in lines if not line.startswith(("Compiling", "Next, "))]
+
+    @property
+    def next_step(self):
+        """The command that it offers, less `tournament`."""
+        [line] = [line for line in self.err.splitlines() if line.startswith("Next, ")]
+        return line.partition(": tournament ")[2]
 
     @property
     def prose(self):

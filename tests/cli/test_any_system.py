@@ -94,7 +94,7 @@ def as_the_shell_splits(line):
 
 
 def test_a_suggested_command_can_be_pasted(cli):
-    suggested = cli("new", "my idea").out.partition("try: tournament ")[2].strip()
+    suggested = cli("new", "my idea").next_step
     assert "OK, solvable" in cli(*as_the_shell_splits(suggested), "--goal", 20).out
 
 

@@ -67,9 +67,6 @@ def test_optimal_play_matches_plain_iteration_to_100(ending, first):
         ("shy.py", "pick(turn_total, score)", ["--no-auto-roll"], 0),
         ("reply.py", PICK, ["--ending", "equal-turns"], 0.4967),
         ("tally.py", "again(turn_total)", ["--no-auto-roll"], 0.4778),
-        pytest.param(
-            "Tally.java", "again(turn_total)", ["--no-auto-roll"], 0.4778, marks=needs_java
-        ),
     ],
 )
 def test_courses_get_their_own_figures(cli, file, entry, rule, win_rate):
@@ -77,6 +74,13 @@ def test_courses_get_their_own_figures(cli, file, entry, rule, win_rate):
     checked = cli("check", COURSES / file, *options)
     [row] = checked.json["passed"]
     assert row["win_rate"] == approx(win_rate, abs=5e-5 + 2 * row["margin"])
+
+
+@needs_java
+def test_a_course_in_java_gets_its_own_figure():
+    rules = {"entry": "again(turn_total)", "auto_roll": False}
+    found = tournament.evaluate(COURSES / "Tally.java", "hold-at-20", margin=2, seed=1, **rules)
+    assert found.win_rate == approx(0.4778, abs=5e-5 + 2 * found.margin)
 
 
 def test_an_entry_says_once_what_was_assumed_until_the_teacher_chooses(cli):
@@ -206,7 +210,7 @@ def test_every_heading_has_the_rules(cli):
 @pytest.mark.parametrize("file", ["mine.py", pytest.param("Mine.java", marks=needs_java)])
 def test_a_starter_ends_a_game_as_the_built_ins_do(cli, file):
     rules = ["--goal", 10, "--ending", "last-turn", "--no-auto-hold"]
-    assert "--no-auto-hold --ending last-turn" in cli("new", file, *rules).out
+    assert "--no-auto-hold --ending last-turn" in cli("new", file, *rules).next_step
     [row] = cli("check", f"strategies/{file}", *rules, "--format", "json").json["passed"]
     assert row["win_rate"] == approx(0.5)
 

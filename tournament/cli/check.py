@@ -2,7 +2,7 @@
 
 import click
 
-from tournament.cli import shared
+from tournament.cli import next_step, shared
 from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
@@ -42,4 +42,5 @@ def check(entrants: tuple[str, ...], baseline: str | None, form: str, options: O
     checked = check_entrants(typed, opponent, options)
     warn_of(checked.notices)
     emit(check_output(checked), form)
+    next_step.after_check(entrants, checked)
     return shared.FAILED if checked.rejections else shared.DONE

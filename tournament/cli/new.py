@@ -2,13 +2,11 @@
 
 import click
 
-from tournament.cli import shared
+from tournament.cli import next_step, shared
 from tournament.cli.help import Command
 from tournament.cli.options import with_rules
-from tournament.options.options import RULE_NAMES, as_flags
 from tournament.pig.entry import Entry
 from tournament.pig.rules import Rules
-from tournament.support.text import command_line
 
 
 @click.command(
@@ -30,11 +28,6 @@ def new(name: str, entry: str | None, rules: Rules) -> None:
     from tournament.languages.starter import write_starter
 
     call = None if entry is None else Entry.parse(entry)
-    path = write_starter(name, call, rules).as_posix()
-    next_command = ["tournament", "check", path]
-    if entry and shared.was_typed("entry"):
-        next_command += ["--entry", entry]
-    next_command += as_flags(
-        {rule: getattr(rules, rule) for rule in RULE_NAMES if shared.was_typed(rule)}
-    )
-    print(f"Wrote {path}. Edit it, then try: {command_line(*next_command)}")
+    path = write_starter(name, call, rules)
+    print(f"Wrote {path.as_posix()}")
+    next_step.after_new(path)

@@ -171,8 +171,10 @@ def as_flags(choices: Mapping[str, object]) -> list[str]:
     for name, value in choices.items():
         key = name.replace("_", "-")
         words.append(f"--no-{key}" if value is False else f"--{key}")
-        if not isinstance(value, bool):
+        if isinstance(value, float):
             words.append(str(value).removesuffix(".0"))
+        elif not isinstance(value, bool):
+            words.append(str(value))
     return words
 
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:  # `check` should not wait for these.
     from tournament.analysis.tune import Tuning
 
 CHECK_LEGEND = '"Vs optimal" is the win rate against perfect play, so 50% is the most there is.'
+SOLVABLE_MEANS = '"Solvable" means that its win rates can be calculated, with no luck in them.'
+LIVE_MEANS = '"Played live" means measured in real games. ± is the margin of error.'
 SCORES_SHOWN = 10  # Along each side of a solution's summary.
 
 
@@ -37,9 +39,10 @@ def _check_blocks(checked: Checked) -> list[Block]:
     if checked.rows:
         headers, rows = checked.headers, checked.table(rate_with_margin)
         blocks.append(Table(headers, rows, left=(0, 1), flexible=0))
-        blocks.append(CHECK_LEGEND)
+        blocks += [CHECK_LEGEND, SOLVABLE_MEANS]
     live = [row for row in checked.rows if row["why_live"]]
     if live:
+        blocks.append(LIVE_MEANS)
         blocks.append(Items([f"{row['name']} is not solvable: {row['why_live']}." for row in live]))
     if checked.rejections:
         reasons = [str(rejection) for rejection in checked.rejections]
@@ -155,10 +158,13 @@ def _tips_for(explained: "Explained") -> list[Block]:
 def _mistakes_of(explained: "Explained") -> list[Block]:
     found = explained.found
     if not found:
-        return ["Mistakes are listed only against one solvable rival, in games that must end."]
+        return [
+            "Mistakes are listed only against one rival whose play can be calculated, "
+            "in games that must end."
+        ]
     if not found.mistakes:
         return ["It made no mistakes." if found.games else "It makes no mistakes."]
-    best = "Perfect play would win 50%"
+    best = "50% is a perfect result"
     if not explained.is_against_optimal:
         best = f"The best play against {explained.against} would win {percent(found.best_win_rate)}"
     total = cost_text(sum(mistake.cost for mistake in found.mistakes))

@@ -17,6 +17,12 @@ from tournament.records.summary import (
 )
 from tournament.support.text import counted, percent
 
+_MEANINGS_OF_MARKS = {
+    SHARED_RANK: "a shared rank.",
+    UNCERTAIN_RANK: "a rank too close to call.",
+    SHARED_RANK + UNCERTAIN_RANK: "a rank that is both shared and too close to call.",
+}
+
 
 class Note(NamedTuple):
     text: str
@@ -128,7 +134,7 @@ def _win_rate_meaning(run: Results) -> str:
 
 def _margin_meaning(run: Results) -> str:
     if run.rules.players == 2:
-        source = "games played live"
+        source = "games that had to be played"
     elif is_sample(run):
         source = "the luck of the dice and of the draw for tables"
     else:
@@ -157,11 +163,14 @@ def _about_the_ranking(run: Results) -> list[str]:
     is_for_two = run.rules.players == 2
     lines = []
     if is_for_two and _has_margins(run) and run.pairings.live_first.notna().any():
-        lines.append("A live win rate has the dice's luck taken out, so it is not the share won.")
+        lines.append(
+            "A strategy that cannot be calculated is played live, in real games. "
+            "A live win rate has the dice's luck taken out, so it is not the share won."
+        )
     if seats_optimal_at_a_table(run):
         lines.append(OptimalIsForTwo().text())
     if run.rank_by == "won":
-        lines.append("Ranks go by pairings won, and then by win rate.")
+        lines.append("Ranks go by Won, and then by win rate.")
     elif run.rank_by == "vs-optimal":
         lines.append("Ranks go by Vs optimal.")
         if run.standings.vs_optimal.isna().any():
@@ -176,10 +185,16 @@ def _about_the_ranking(run: Results) -> list[str]:
 
 
 def _about_marks(run: Results, advice: str = "") -> list[str]:
-    marks = "".join(rank_marks(run).values())
-    lines = []
-    if SHARED_RANK in marks:
-        lines.append(f"{SHARED_RANK} marks a shared rank.")
-    if UNCERTAIN_RANK in marks:
-        lines.append(f"{UNCERTAIN_RANK} marks a rank too close to call.{advice}")
+    """Explain each kind of mark by the first rank that has it."""
+    marks = rank_marks(run)
+    first_rank_with: dict[str, int] = {}
+    for name, rank in zip(run.standings.name, run.standings["rank"], strict=True):
+        first_rank_with.setdefault(marks[name], rank)
+    lines = [
+        f"{first_rank_with[mark]}{mark} marks {meaning}"
+        for mark, meaning in _MEANINGS_OF_MARKS.items()
+        if mark in first_rank_with
+    ]
+    if any(UNCERTAIN_RANK in mark for mark in first_rank_with):
+        lines[-1] += advice
     return lines
