@@ -212,6 +212,7 @@ def test_the_reference_run_is_reproduced_by_its_command(cli):
     assert saved["command"] in text_of(ROOT / "results/README.md")
     again = cli(*saved["command"].split()[1:], "--format", "json").json
     assert again["entrants"] == saved["entrants"]
+    saved["standings"] = [{"previous_rank": None} | row for row in saved["standings"]]  # A new key.
     for key in ("standings", "pairings"):
         assert again[key] == [approx(row, abs=1e-12) for row in saved[key]]
 

@@ -7,6 +7,9 @@ import pytest
 from tournament.entrants.entrant import Verdict
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
+from tournament.records import reuse
+from tournament.records.aliases import aliases
+from tournament.runs import workers
 from tournament.runs.updating import Contest
 from tournament.submissions.own_work import OwnWork
 from tournament.submissions.roster_file import read_roster
@@ -72,3 +75,31 @@ def test_the_built_ins_play_until_two_others_can(tmp_path, contest, students):
     assert set(one.standings.name) == {"Ann Ash", *nobody.built_in}
     contest.save(contest.update(one, work))
     assert set(contest.latest().standings.name) == {"Ann Ash", "Bo Birch"}
+
+
+def test_a_piece_is_examined_once_and_keeps_its_alias(
+    tmp_path, contest, students, cli, monkeypatch
+):
+    work = []
+    for number, student in enumerate(students[:3]):
+        files = {
+            "pig.py": "from limits import N\n" + holding_at("N"),
+            "limits.py": f"N = {number + 3}",
+        }
+        zip_of(tmp_path / f"{number}.zip", files)
+        work.append(OwnWork(student, f"{number}.zip"))
+    first = contest.update(None, work[:2])
+    contest.save(first)
+
+    restarted = Contest(tmp_path, contest._options)
+    previous = restarted.latest()
+    restarted.examine(work[2])
+    with monkeypatch.context() as patch:
+        patch.setattr(reuse, "build", None)
+        patch.setattr(workers, "examine", None)
+        second = restarted.update(previous, work)
+    assert aliases(first).items() < aliases(second).items()
+    assert second.standings.previous_rank.tolist() == [None, 1, 2]
+    restarted.save(second)
+    final = cli("final", "--results", tmp_path / "results", "--top", 2, "--format", "json").json
+    assert final["champion"] in NAMES

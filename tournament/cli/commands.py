@@ -81,9 +81,9 @@ def _say_where_we_are(has_config: bool) -> None:
 
 
 def _uses_config(words: Sequence[str]) -> bool:
-    """Say whether the file applies. Help needs none, and a resumed run keeps its first options."""
+    """Say whether the file applies. A run that is resumed or updated keeps its own options."""
     wants_help = any(word in HELP_FLAGS for word in words)
-    return not wants_help and "resume" not in config.keys_typed(words)
+    return not wants_help and config.keys_typed(words).isdisjoint({"resume", "update"})
 
 
 @click.group(

@@ -17,7 +17,7 @@ from tournament.support.errors import UsageError, did_you_mean
 FILE = "tournament.toml"
 MAX_BYTES = 2**20
 
-_FLAGS_WITH_NO_KEY = {"config", "resume", "help", "version"}
+_FLAGS_WITH_NO_KEY = {"config", "resume", "update", "help", "version"}
 # Each of these says how long to play, so choosing one is a choice about both.
 _ALTERNATIVES = {"games", "margin"}
 _PLACE_IN_CONTEXT = "tournament.config"

@@ -29,6 +29,7 @@ FLAGS_BY_HEADING = {
         "--output",
         "--results",
         "--no-save",
+        "--update",
         "--resume",
     ],
     "Time and memory": ["--timeout", "--patience", "--memory", "--jobs", "--cluster"],

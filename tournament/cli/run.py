@@ -61,6 +61,9 @@ if TYPE_CHECKING:
     metavar="[RUN]",
     help="Finish an interrupted run.  [default: the latest]",
 )
+@click.option(
+    "--update", is_flag=True, help="Bring the latest run up to date, playing only what has changed."
+)
 @click.option("--strict", is_flag=True, help="Exit with status 1 if any entrant is rejected.")
 @click.option(
     "--live",
@@ -78,6 +81,7 @@ def run(
     results: Path,
     no_save: bool,
     resume: str | None,
+    update: bool,
     strict: bool,
     options: Options,
 ) -> int:
@@ -91,6 +95,9 @@ def run(
     """
     if no_save and resume is not None:
         raise UsageError("--resume finishes a saved run, so it cannot go with --no-save.")
+    if update and (no_save or resume is not None):
+        other = "--no-save" if no_save else "--resume"
+        raise UsageError(f"--update saves a new run, so it cannot go with {other}.")
     from tournament.reports.terminal import print_run
     from tournament.runs.latest_names import by_latest_names
     from tournament.runs.tournament import run_tournament
@@ -100,7 +107,10 @@ def run(
         finished = run_tournament(typed, opponent, options)
         print_run(finished, form, matrix, folder=None)
     else:
-        checkpoint = _checkpoint(results, resume, entrants, baseline, options)
+        if update:
+            checkpoint = _checkpoint_of_update(results, entrants, baseline, options)
+        else:
+            checkpoint = _checkpoint(results, resume, entrants, baseline, options)
         finished = _play_and_save(checkpoint, options, _resume_command(results, strict))
         folder = Path(as_shown(checkpoint.folder))
         print_run(finished, form, matrix, folder)
@@ -122,28 +132,39 @@ def _checkpoint(
     if resume is None:
         return FolderCheckpoint.new(results, entrants, baseline, options)
     checkpoint = FolderCheckpoint.reopen(unfinished_run(results, resume))
-    _refuse_changes(then=_choices(*checkpoint.request()), now=_choices(entrants, baseline, options))
+    refusal = "--resume finishes a run as it began, so it cannot change"
+    began = checkpoint.request()
+    if entrants and sorted(entrants) != sorted(began.entrants):
+        raise UsageError(f"{refusal} its entrants.")
+    _refuse_changes(refusal, _choices(began.baseline, began.options), _choices(baseline, options))
     return checkpoint
 
 
-def _choices(entrants: Sequence[str], baseline: str | None, options: Options) -> dict[str, object]:
-    """Return everything that decides a run's result, by the key of its flag."""
+def _checkpoint_of_update(
+    results: Path, entrants: Sequence[str], baseline: str | None, options: Options
+) -> "FolderCheckpoint":
+    from tournament.runs.update_request import planned_update
+
+    checkpoint = planned_update(results, entrants)
+    refusal = "--update keeps the latest run's options, so it cannot change"
+    then = checkpoint.request()
+    _refuse_changes(refusal, _choices(then.baseline, then.options), _choices(baseline, options))
+    return checkpoint
+
+
+def _choices(baseline: str | None, options: Options) -> dict[str, object]:
+    """Return every option that decides a run's result, by the key of its flag."""
     return {
-        "entrants": sorted(entrants),
         "baseline": baseline,
         "live": options.live,
         **replace(options, spelt_out=()).that_matter(),
     }
 
 
-def _refuse_changes(then: dict[str, object], now: dict[str, object]) -> None:
-    """Let the first command be repeated with --resume, in whole or in part, but not changed."""
-    refusal = "--resume finishes a run as it began, so it cannot change"
-    if now["entrants"] and now["entrants"] != then["entrants"]:
-        raise UsageError(f"{refusal} its entrants.")
+def _refuse_changes(refusal: str, then: dict[str, object], now: dict[str, object]) -> None:
+    """Let the first command's options be repeated, in whole or in part, but not changed."""
     for key in then | now:
-        is_typed_flag = key != "entrants" and shared.was_typed(key.replace("-", "_"))
-        if is_typed_flag and then.get(key) != now.get(key):
+        if shared.was_typed(key.replace("-", "_")) and then.get(key) != now.get(key):
             raise UsageError(f"{refusal} --{key}.")
 
 

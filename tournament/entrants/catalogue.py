@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from tournament.entrants.entrant import Entrant
-from tournament.entrants.loader import Loader
+from tournament.entrants.loader import Build, Loader, build
 from tournament.entrants.notices import Notice
 from tournament.entrants.unknown import UnknownStrategy
 from tournament.messages.faults import Fault
@@ -24,9 +24,14 @@ class Catalogue:
     """With `only` or a `roster`, its searches go by those."""
 
     def __init__(
-        self, options: Options, pool: Pool, only: str | None = None, roster: Roster | None = None
+        self,
+        options: Options,
+        pool: Pool,
+        only: str | None = None,
+        roster: Roster | None = None,
+        build: Build = build,
     ) -> None:
-        self.loader = Loader(options, pool)
+        self.loader = Loader(options, pool, build)
         self.search = Search(
             file_types=self.loader.file_types,
             scratch_folder=pool.scratch_folder,

@@ -170,6 +170,8 @@ class Verdict:
     live: Live | None = None
     warnings: list[Message] = field(default_factory=list)
     helpers: list[str] = field(default_factory=list)  # The files that it has imported or read.
+    looked_at: list[str] | None = field(default_factory=list)  # As Observations has them.
+    fingerprint: str | None = None  # If it is live, a digest of all that decides how it plays.
 
     @property
     def name(self) -> str:

@@ -122,7 +122,12 @@ def _solved_in_a_player(entrant: Entrant, options: Options, pool: Pool) -> Verdi
     _check_it_answers(seen)
     built_in_tables.remember(entrant, options, decisions)
     verdict = _solved(entrant, decisions, options.rules)
-    return replace(verdict, warnings=judge.warnings_in(seen), helpers=seen.helpers)
+    return _with_observations(verdict, seen)
+
+
+def _with_observations(verdict: Verdict, seen: Observations) -> Verdict:
+    warnings = judge.warnings_in(seen)
+    return replace(verdict, warnings=warnings, helpers=seen.helpers, looked_at=seen.looked_at)
 
 
 def _solved(entrant: Entrant, decisions: Decisions, rules: Rules) -> Verdict:
@@ -168,8 +173,7 @@ def _as_live(
         loads_differ = _plays_otherwise(entrant, options, pool, pace, answers)
     handling = judge.handling_of(proof, seen, why, is_forced=is_forced, loads_differ=loads_differ)
     live = Live(why, Shadow.learnt(answers.rows, answers.chances, options.rules), *handling)
-    warnings = judge.warnings_in(seen)
-    return Verdict(entrant, answers.key, live=live, warnings=warnings, helpers=seen.helpers)
+    return _with_observations(Verdict(entrant, answers.key, live=live), seen)
 
 
 def _plays_otherwise(

@@ -14,7 +14,7 @@ from tournament.entrants.catalogue import Catalogue
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.importers import without_importers
 from tournament.entrants.lineup import Lineup
-from tournament.entrants.loader import Loader
+from tournament.entrants.loader import Build, Loader, build
 from tournament.entrants.naming import told_apart
 from tournament.entrants.notices import Notice
 from tournament.entrants.parameters import split_parameters, with_parameters
@@ -44,6 +44,7 @@ def find(
     pool: Pool,
     *,
     began_with: Collection[str] | None = None,
+    build: Build = build,
 ) -> Lineup:
     """With nothing typed, it finds ./strategies, installed packages and the built-ins.
 
@@ -51,7 +52,7 @@ def find(
     """
     roster = Roster(read_roster(options.roster)) if options.roster else None
     # The size is checked as soon as each count is known, so that too many are refused quickly.
-    catalogue = Catalogue(options, pool, options.file, roster)
+    catalogue = Catalogue(options, pool, options.file, roster, build)
     if len(typed) > MAX_ENTRANTS:
         _check_size(_separately_named(typed, catalogue.search))
     request = gather(typed, catalogue, options.rules, began_with)
@@ -69,9 +70,11 @@ def find(
     return lineup.settled(catalogue.loader.helpers)
 
 
-def find_one(typed: object, options: Options, pool: Pool, role: str) -> Entrant:
+def find_one(
+    typed: object, options: Options, pool: Pool, role: str, build: Build = build
+) -> Entrant:
     """`role` is what an error calls the entrant, such as "--baseline"."""
-    entrants = find([typed], replace(options, file=None, roster=None), pool).entrants
+    entrants = find([typed], replace(options, file=None, roster=None), pool, build=build).entrants
     if len(entrants) == 1:
         return entrants[0]
     names = tuple(entrant.name for entrant in entrants)
@@ -79,13 +82,15 @@ def find_one(typed: object, options: Options, pool: Pool, role: str) -> Entrant:
     raise UsageError(f"{role} must be one strategy, but that names {len(names)}{which}.")
 
 
-def find_baseline(typed: object, lineup: Lineup, options: Options, pool: Pool) -> Entrant:
+def find_baseline(
+    typed: object, lineup: Lineup, options: Options, pool: Pool, build: Build = build
+) -> Entrant:
     """Finds a strategy or a file, or else one of the lineup, or else one of the latest run."""
     role = flag("baseline")
     if not isinstance(typed, str | Recall):
-        return find_one(typed, options, pool, role)
+        return find_one(typed, options, pool, role, build)
     try:
-        return find_one(str(typed), options, pool, role)
+        return find_one(str(typed), options, pool, role, build)
     except UnknownName as error:
         names = [entrant.name for entrant in told_apart(lineup.entrants)]
         meanings = meanings_of(str(typed), names)

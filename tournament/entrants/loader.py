@@ -1,10 +1,11 @@
 """Has each source built by its language, and makes entrants of the strategies that it offers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tournament.entrants.entrant import Entrant
+from tournament.languages.language import Built
 from tournament.languages.observations import Offer, Offers
 from tournament.languages.registry import file_types, language_of
 from tournament.messages.faults import Fault
@@ -14,11 +15,20 @@ from tournament.processes.pool import Pool
 from tournament.submissions.sources import FileSource, Source, text_of
 from tournament.support.parallel import for_each
 
+Build = Callable[[Source, str | None, Options, Pool], Built]
+
+
+def build(source: Source, family: str | None, options: Options, pool: Pool) -> Built:
+    """Has its language build it."""
+    language = language_of(source.path if isinstance(source, FileSource) else "")
+    return language.build(source, family, options, pool)
+
 
 class Loader:
     """Loads each source once, and remembers which other files it used."""
 
-    def __init__(self, options: Options, pool: Pool) -> None:
+    def __init__(self, options: Options, pool: Pool, build: Build = build) -> None:
+        self._build = build
         self._options = options
         self._pool = pool
         self._entrants: dict[Source, list[Entrant]] = {}
@@ -39,9 +49,8 @@ class Loader:
         name = family or source.name
         if source.problem:
             return [Entrant(name + source.settings, source, name, Fault(source.problem))]
-        language = language_of(source.path if isinstance(source, FileSource) else "")
         try:
-            program, offers = language.build(source, family, self._options, self._pool)
+            program, offers = self._build(source, family, self._options, self._pool)
         except Fault as fault:
             return [Entrant(name + source.settings, source, name, fault)]
         offers = self._as_without_the_sandbox(source, offers)

@@ -7,7 +7,7 @@ number of Players. A Player answers positions, and reports what it has seen of i
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from tournament.engine.ndarrays import Floats
 from tournament.engine.player import Positions
@@ -18,7 +18,7 @@ from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.processes.watchdog import Pace
 from tournament.submissions.file_types import Traits
-from tournament.submissions.sources import Source
+from tournament.submissions.sources import FileSource, Source
 
 
 class Wanted(NamedTuple):
@@ -151,3 +151,13 @@ class Language(Protocol):
 
         With a `family`, it is asked only for the strategy of that name, such as hold-at-37.
         """
+
+
+@runtime_checkable
+class Reusable(Protocol):
+    """A language whose programs `--update` may keep. Without this, they are always built again."""
+
+    program_type: type[Program]  # A dataclass of plain values.
+
+    def ingredients(self, source: FileSource, options: Options, pool: Pool) -> list[str]:
+        """All that building reads besides the source, such as the compiler's version."""

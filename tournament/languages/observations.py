@@ -33,6 +33,8 @@ class Offers:
     sound: dict[str, Offer] = field(default_factory=dict)
     broken: dict[str, Fault] = field(default_factory=dict)
     helpers: list[str] = field(default_factory=list)  # The files that it has imported or read.
+    # All that it has tried to read, there or not, outside what is installed. None if unknown.
+    looked_at: list[str] | None = None
 
 
 @dataclass
@@ -67,5 +69,6 @@ class Observations:
     warnings: list[Message] = field(default_factory=list)
 
     helpers: list[str] = field(default_factory=list)  # The files that it has imported or read.
+    looked_at: list[str] | None = field(default_factory=list)  # Besides those that Offers has.
     has_written: bool = False
     discarded: list[str] = field(default_factory=list)  # What it changed in its private copy.

@@ -150,6 +150,15 @@ class CannotBeCopied(Message):
         return f"could not be given a private copy of its folder: {self.cause}."
 
 
+def may_not_recur(reason: Message) -> bool:
+    """Say whether a fault may be the machine's or the moment's, so that it is worth another try."""
+    of_the_moment = TimedOut | TooSlow | TooMuchMemory | TooManyProcesses | CannotBeCopied
+    if isinstance(reason, of_the_moment | Crashed | EndedItsProcess | BrokeTheLine):
+        return True
+    parts = [value for value in vars(reason).values() if isinstance(value, Message)]
+    return reason.is_a_lack() or any(map(may_not_recur, parts))
+
+
 class CannotBeSolvedFor(Message):
     """It asked for optimal play, and the solver refused."""
 

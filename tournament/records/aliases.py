@@ -1,7 +1,8 @@
 """Names for a run's entrants that give nobody away, such as "Teal Otter".
 
-A saved run does not hold its aliases: they are worked out from it each time. Students have been
-told theirs, so nothing here may change, down to the order of the words.
+A first run does not hold its aliases: they are worked out from it each time. Students have been
+told theirs, so nothing here may change, down to the order of the words. An update holds all that
+have been given out so far.
 """
 
 import hmac
@@ -27,9 +28,10 @@ def aliases(run: Results) -> dict[str, str]:
     if run.is_anonymous:
         return {name: name for name in run.names}
     hat = _Hat(run)
-    alias_of = {name: name for name in run.built_in}
-    taken = set(run.built_in)
-    for name in sorted(set(run.names) - taken, key=hat.number_for):
+    alias_of = {row.name: row.alias for row in run.aliases if not row.has_left}
+    alias_of |= {name: name for name in run.built_in}
+    taken = {*run.built_in, *(row.alias for row in run.aliases)}
+    for name in sorted(set(run.names) - alias_of.keys(), key=hat.number_for):
         alias = next(alias for alias in hat.aliases_for(name) if alias not in taken)
         alias_of[name] = alias
         taken.add(alias)

@@ -88,6 +88,7 @@ def _standings(run: Results, alias_of: dict[str, str]) -> pd.DataFrame:
             live=row.live,
             rank_uncertain=row.rank_uncertain,
             vs_optimal_margin=row.vs_optimal_margin,
+            previous_rank=row.previous_rank,
         )
         for row in rows_of(run.standings, Standing)
     ]

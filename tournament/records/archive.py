@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -27,13 +27,24 @@ def format_for(rules: Rules, decisions: Iterable[Decisions]) -> int:
     return 1
 
 
-def save_decisions(by_digest: Mapping[str, Decisions], path: Path) -> None:
-    arrays: dict[str, Any] = {
+def save_decisions(
+    by_digest: Mapping[str, Decisions], path: Path, besides: Mapping[str, Any] | None = None
+) -> None:
+    """Write them, and any other arrays `besides`."""
+    arrays = {
         f"{digest}.{name}": np.asarray(getattr(decisions, name))
         for digest, decisions in by_digest.items()
         for name in _TYPE_CODES
     }
-    write_archive(path, lambda file: np.savez_compressed(file, **arrays))
+    write_archive(path, lambda file: _write_arrays({**arrays, **(besides or {})}, file))
+
+
+def _write_arrays(arrays: Mapping[str, Any], file: IO[bytes]) -> None:
+    """Do as `np.savez_compressed` does, at the level of compression that is quickest."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, values in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, values, allow_pickle=False)
 
 
 class SavedDecisions(Mapping[str, Decisions]):
@@ -43,7 +54,7 @@ class SavedDecisions(Mapping[str, Decisions]):
         self._path = path
         self._goal = rules.goal
         self._width = opponent_limit(rules)
-        self._digests = list(dict.fromkeys(digests))
+        self._digests = dict.fromkeys(digests)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._digests)
@@ -52,6 +63,8 @@ class SavedDecisions(Mapping[str, Decisions]):
         return len(self._digests)
 
     def __getitem__(self, digest: str) -> Decisions:
+        if digest not in self._digests:
+            raise KeyError(digest)
         damaged = TournamentError(f"{self._path} is damaged.")
         try:
             decisions = self._read(digest)

@@ -15,8 +15,21 @@ from tournament.entrants.notices import Rejection
 from tournament.messages.live import TooSlowToTabulate
 from tournament.options.options import Options
 from tournament.records import unfinished
-from tournament.records.folders import PLAN_FILE, new_run_folder
-from tournament.records.hashes import Hashes, Helpers, check_sources, source_hashes
+from tournament.records.findings import Findings, findings_of
+from tournament.records.folders import PLAN_FILE, RUN_FILE, new_run_folder
+from tournament.records.hashes import (
+    Hashes,
+    Helpers,
+    check_course_code,
+    check_option_files,
+    check_sources,
+    course_code_hashes,
+    option_hashes,
+    source_hashes,
+)
+from tournament.records.loading import load
+from tournament.records.results import Results
+from tournament.records.reuse import Reuse
 from tournament.records.totals import Totals
 from tournament.records.unfinished import Request, RunPlan
 from tournament.submissions.sources import Source, sha256_of
@@ -29,12 +42,19 @@ PLAY_PER_SAVING = 50  # However many have entered, saving takes a fiftieth of th
 
 
 class Checkpoint:
-    """A run tells its checkpoint of each step. This one, for an unsaved run, keeps nothing."""
+    """A run tells its checkpoint of each step. This one, for an unsaved run, keeps nothing.
+
+    What earlier runs found out is in `reuse`, and the run that it updates is `previous`.
+    """
 
     # What an interrupted run had decided, if this one goes on from it.
     files_entered: Collection[str] | None = None
     rejected: Sequence[Rejection] = ()
     live_by_speed: Sequence[str] = ()
+
+    def __init__(self, reuse: Reuse | None = None, previous: Results | None = None) -> None:
+        self.reuse = reuse
+        self.previous = previous
 
     def note_sources(self, sources: Sequence[Source]) -> None:
         """The entrants have been found. Raises an error if an interrupted run had other files."""
@@ -59,6 +79,7 @@ class FolderCheckpoint(Checkpoint):
     """Use it in a `with` block, which locks the run's folder against any other process."""
 
     def __init__(self, results: Path, plan: RunPlan, folder: Path | None = None) -> None:
+        super().__init__()
         self.files_entered = plan.files
         self.rejected = tuple(plan.rejected)
         self.live_by_speed = tuple(plan.live_by_speed)
@@ -75,12 +96,19 @@ class FolderCheckpoint(Checkpoint):
         cls, results: Path, entrants: Sequence[str], baseline: str | None, options: Options
     ) -> Self:
         """Plan a run, which will get a folder of its own in `results`."""
-        here = Path.cwd().resolve()
-        working_folder = str(here)
-        if results.resolve().is_relative_to(here):  # Then the two may be moved together.
-            working_folder = os.path.relpath(here, results.resolve())
         request = Request(entrants, baseline, options)
-        return cls(results, unfinished.new_plan(request, working_folder))
+        return cls(results, unfinished.new_plan(request, _seen_from(results, Path.cwd())))
+
+    @classmethod
+    def updating(
+        cls, folder: Path, previous: Results, request: Request, working_folder: Path
+    ) -> Self:
+        """Plan an update of the run in this folder."""
+        plan = unfinished.new_plan(request, _seen_from(folder.parent, working_folder))
+        plan.updates = folder.name
+        checkpoint = cls(folder.parent.resolve(), plan)
+        checkpoint.previous = previous
+        return checkpoint
 
     @classmethod
     def reopen(cls, folder: Path) -> Self:
@@ -100,7 +128,7 @@ class FolderCheckpoint(Checkpoint):
     @property
     def working_folder(self) -> str:
         """The folder in which the run began, and from which its paths start."""
-        if self._is_new:
+        if self._is_new and not self._plan.updates:
             return os.curdir
         folder = os.path.normpath(self._results / self._plan.working_folder)
         if not os.path.isdir(folder):
@@ -117,6 +145,7 @@ class FolderCheckpoint(Checkpoint):
         return self._plan.request()
 
     def __enter__(self) -> Self:
+        self._read_earlier_run()
         if self._is_new:
             self._folder = new_run_folder(self._results).absolute()
         self._take_lock()
@@ -126,6 +155,14 @@ class FolderCheckpoint(Checkpoint):
             self._close_after(error)
             raise
         return self
+
+    def _read_earlier_run(self) -> None:
+        findings = Findings()
+        if self._plan.updates:
+            folder = self._results / self._plan.updates
+            self.previous = self.previous or load(folder / RUN_FILE, with_games=False)
+            findings = findings_of(self.previous, folder)
+        self.reuse = Reuse(findings, self.request().options)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if error:
@@ -168,17 +205,21 @@ class FolderCheckpoint(Checkpoint):
             self._lock.release()
 
     def note_sources(self, sources: Sequence[Source]) -> None:
+        options = self.request().options
         if self._plan.files is None:
             self._plan.files = source_hashes(sources)
+            self._plan.option_files = option_hashes(options)
             self._save_plan()
         else:
             check_sources(self._plan.files, sources)
-            helpers = Helpers(is_confined=self.request().options.sandbox)
-            helpers.check(self._plan.helpers, sources)
+            check_option_files(self._plan.option_files, options)
+            Helpers(is_confined=options.sandbox).check(self._plan.helpers, sources)
 
     def note_field(
         self, players: Sequence[Verdict], rejected: Sequence[Rejection], helpers: dict[str, Hashes]
     ) -> None:
+        check_course_code(self._plan.course_code, players)
+        self._plan.course_code = course_code_hashes(players)
         self._plan.helpers = helpers
         self._plan.rejected = [*self.rejected, *rejected]
         self._plan.live_by_speed = [player.name for player in players if is_live_by_speed(player)]
@@ -205,6 +246,14 @@ class FolderCheckpoint(Checkpoint):
 
     def _save_plan(self) -> None:
         unfinished.write_plan(self._plan, self.folder)
+
+
+def _seen_from(results: Path, working_folder: Path) -> str:
+    """If the results lie within it, the path is relative, so the two may be moved together."""
+    results, working_folder = results.resolve(), working_folder.resolve()
+    if results.is_relative_to(working_folder):
+        return os.path.relpath(working_folder, results)
+    return str(working_folder)
 
 
 def is_live_by_speed(player: Verdict) -> bool:

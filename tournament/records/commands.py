@@ -27,17 +27,24 @@ def words_of(command: str) -> list[str]:
 
 
 class Typed(NamedTuple):
-    """What follows `run` in a saved run's command."""
+    """The parts of a saved run's command."""
 
     entrants: list[str]
     values: dict[str, str]  # The word after each flag, such as "--roster".
+    flags: list[str]
+    live: list[str]
+    plugins: list[str]  # These come before `run`.
 
 
 def typed_in(command: str) -> Typed:
     words = words_of(command)[1:]
+    plugins = []
     while words[:1] == ["--plugin"]:
+        plugins += words[1:2]
         words = words[2:]
     after_run = words[1:]
     entrants = list(takewhile(lambda word: not word.startswith("--"), after_run))
     values = {flag: value for flag, value in pairwise(after_run) if flag.startswith("--")}
-    return Typed(entrants, values)
+    flags = [word for word in after_run if word.startswith("--")]
+    live = [name for flag, name in pairwise(after_run) if flag == "--live"]
+    return Typed(entrants, values, flags, live, plugins)

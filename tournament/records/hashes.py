@@ -5,11 +5,16 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from tournament.entrants.entrant import Verdict
-from tournament.submissions.sources import FileSource, Source
+from tournament.languages.registry import file_types
+from tournament.options.options import Options
+from tournament.submissions.ignored import IGNORED_FOLDERS
+from tournament.submissions.sources import FileSource, Source, sha256_of
 from tournament.support.errors import TournamentError
 
 Hashes = dict[str, str]  # The SHA-256 of each file, by a name for it.
@@ -21,6 +26,67 @@ class Change(NamedTuple):
     file: str
     then: str | None
     now: str | None
+
+
+def digest_of(*values: object) -> str:
+    """Hash some plain values, which must be written alike in every process: so no sets."""
+    return sha256_of(ascii(values).encode())
+
+
+class FileHashes:
+    """Hashes each file once, as a whole class may share a large one."""
+
+    def __init__(self) -> None:
+        self.of = cache(_hash_of_file)
+
+
+def _hash_of_file(path: Path) -> str:
+    """Return "" unless it is an ordinary file that can be read."""
+    if os.path.isfile(path):
+        with suppress(OSError), path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
+
+
+def hashes_on_classpath(classpath: str | None) -> Hashes:
+    """Hash its archives and compiled code. Its folders may hold students' sources too."""
+    endings = [ending for kind in file_types().all for ending in kind.traits.compiled_endings]
+    files = FileHashes()
+    hashes: Hashes = {}
+    for place in map(Path, filter(None, (classpath or "").split(os.pathsep))):
+        compiled = [path for path in place.rglob("*") if _is_compiled(path, endings)]
+        hashes |= {path.as_posix(): files.of(path) for path in [place, *sorted(compiled)]}
+    return {file: digest for file, digest in hashes.items() if digest}
+
+
+def _is_compiled(path: Path, endings: list[str]) -> bool:
+    return path.suffix in endings and path.parent.name not in IGNORED_FOLDERS
+
+
+def option_hashes(options: Options) -> Hashes:
+    """Hash the files that a run's options name."""
+    files = FileHashes()
+    named = [file for file in (options.roster, *options.plugins) if file]
+    return {file: files.of(Path(file)) for file in named} | hashes_on_classpath(options.classpath)
+
+
+def check_option_files(before: Hashes, options: Options) -> None:
+    """Raise an error if a file that the options name has changed, gone or appeared."""
+    now = option_hashes(options)
+    for file in before | now:
+        if before.get(file) != now.get(file):
+            raise _cannot_resume(file, before.get(file), now.get(file) or None)
+
+
+def check_course_code(before: Hashes, players: Sequence[Verdict]) -> None:
+    """Raise an error if the code that an entrant takes from the classpath has changed."""
+    for name, now in course_code_hashes(players).items():
+        if before.get(name, now) != now:
+            raise _cannot_resume(f"the code on the classpath that {name} uses", before[name], now)
+
+
+def course_code_hashes(players: Sequence[Verdict]) -> Hashes:
+    return {player.name: player.entrant.classpath_sha256 or "none" for player in players}
 
 
 def source_hashes(sources: Sequence[Source]) -> Hashes:
@@ -44,7 +110,7 @@ class Helpers:
 
     def __init__(self, *, is_confined: bool) -> None:
         self._is_confined = is_confined
-        self._digests: dict[Path, str] = {}  # A whole class may share one large file.
+        self._files = FileHashes()
 
     def hashes(self, players: Sequence[Verdict]) -> dict[str, Hashes]:
         """Hash the helpers of each entrant's file, by the name of that file."""
@@ -87,15 +153,9 @@ class Helpers:
         own = Path(source.path)
         needed = source.submission.needed_files(used, only_visible=self._is_confined)
         return {
-            Path(os.path.relpath(path, own.parent)).as_posix(): self._digest(path)
+            Path(os.path.relpath(path, own.parent)).as_posix(): self._files.of(path)
             for path in sorted(needed - {own})
         }
-
-    def _digest(self, path: Path) -> str:
-        if path not in self._digests:
-            with path.open("rb") as file:
-                self._digests[path] = hashlib.file_digest(file, "sha256").hexdigest()
-        return self._digests[path]
 
 
 def _cannot_resume(file: str, then: str | None, now: str | None) -> TournamentError:

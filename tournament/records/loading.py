@@ -13,7 +13,13 @@ from tournament.records.frames import frame_of
 from tournament.records.older_runs import bring_up_to_date
 from tournament.records.results import Results
 from tournament.records.rows import FORMAT, LoadedWith, Pairing, RunFile, Standing, TableResult
-from tournament.records.said import mistake_from, notice_from, rejection_from, student_from
+from tournament.records.said import (
+    mistake_from,
+    notice_from,
+    own_work_from,
+    rejection_from,
+    student_from,
+)
 from tournament.support.errors import TournamentError
 
 # What reading may raise if a file holds JSON of the wrong shape, or none.
@@ -24,10 +30,17 @@ class _FormatOnly(msgspec.Struct):
     format: int
 
 
-def load(path: Path) -> Results:
+class _WithoutGames(RunFile, kw_only=True):
+    """Its pairings and tables, which are nearly all of a large run, are passed over."""
+
+    pairings: list[Pairing] = msgspec.field(name="not pairings", default_factory=list)
+    tables: list[TableResult] = msgspec.field(name="not tables", default_factory=list)
+
+
+def load(path: Path, *, with_games: bool = True) -> Results:
     """Read a run.json. The decisions beside it are read only if they are asked for."""
     try:
-        saved = _read(path)
+        saved = _read(path, RunFile if with_games else _WithoutGames)
         bring_up_to_date(saved)
         return _results_from(saved, path.with_name(DECISIONS_FILE))
     except OSError as error:
@@ -39,7 +52,7 @@ def load(path: Path) -> Results:
         raise TournamentError(f"{path} is damaged: {first_line.rstrip('.')}.") from None
 
 
-def _read(path: Path) -> RunFile:
+def _read(path: Path, layout: type[RunFile]) -> RunFile:
     text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     its_format = msgspec.json.decode(text, type=_FormatOnly).format
     if its_format > FORMAT:
@@ -47,12 +60,13 @@ def _read(path: Path) -> RunFile:
             f"{path} is in format {its_format}, from a newer version than this one, "
             f"which reads format {FORMAT}. Upgrade pig-tournament."
         )
-    return msgspec.json.decode(text, type=RunFile)
+    return msgspec.json.decode(text, type=layout)
 
 
 def _results_from(saved: RunFile, decisions_path: Path) -> Results:
     rules = rules_from_json({"rules": saved.rules, "roll": saved.roll})
-    _check_who_met(saved, rules.players)
+    if not isinstance(saved, _WithoutGames):
+        _check_who_met(saved, rules.players)
     _check_names(saved)
     digests = [
         digest
@@ -87,6 +101,9 @@ def _results_from(saved: RunFile, decisions_path: Path) -> Results:
         tables=frame_of(saved.tables, TableResult),
         loaded_with=saved.loaded_with or LoadedWith(),
         working_folder=saved.working_folder,
+        private=saved.private,
+        aliases=saved.aliases,
+        own_work=None if saved.own_work is None else list(map(own_work_from, saved.own_work)),
     )
 
 
@@ -106,6 +123,11 @@ def _check_who_met(saved: RunFile, players: int) -> None:
         sizes = {len(table.names), len(table.win_rates), len(table.margins)}
         if players == 2 or sizes != {players}:
             raise ValueError("its rules and tables do not match")
+    met = {pairing.a for pairing in saved.pairings} | {pairing.b for pairing in saved.pairings}
+    for table in saved.tables:
+        met.update(table.names)
+    if met != {entrant.name for entrant in saved.entrants}:
+        raise ValueError("its standings, entrants and pairings do not match")
 
 
 def _check_names(saved: RunFile) -> None:
@@ -114,10 +136,7 @@ def _check_names(saved: RunFile) -> None:
     listed = {row.name for row in saved.standings}
     if saved.baseline:
         listed.add(saved.baseline)
-    met = {pairing.a for pairing in saved.pairings} | {pairing.b for pairing in saved.pairings}
-    for table in saved.tables:
-        met.update(table.names)
-    if listed != played or met != played:
+    if listed != played:
         raise ValueError("its standings, entrants and pairings do not match")
     explained = {row["name"] for row in saved.live_mistakes}
     if not played.issuperset(explained.union(saved.built_in or [])):

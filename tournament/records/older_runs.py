@@ -44,6 +44,7 @@ _OWN_OPENINGS = (
     r"'\w+' always keeps",
     r"'\w+' is taken to be short for",
 )
+_TOO_SLOW = "it is slow enough that a table of its decisions would cost more"
 _TWINS = re.compile(r"plays identically to (?P<names>.*), so they share", re.DOTALL)
 _ENDLESS = re.compile(r"against .* games were stopped at the limit", re.DOTALL)
 _IMPORTS = re.compile(r"(not entered: )?it only imports the strategy in (?P<file>.*)\.", re.DOTALL)
@@ -67,6 +68,10 @@ def bring_up_to_date(saved: RunFile) -> None:
         saved.built_in = [row.name for row in saved.standings if not (row.file or row.student)]
     _add_margins_against_optimal(saved)
     _add_students_keys(saved)
+    saved.entrants = [
+        replace(entrant, is_live_by_speed=True) if entrant.why_live == _TOO_SLOW else entrant
+        for entrant in saved.entrants
+    ]
     for rejected in saved.rejected:
         if "others" not in rejected:
             rejected["others"] = _imported_files(rejected["reason"])

@@ -17,6 +17,7 @@ from tournament.records import summary
 from tournament.records.frames import frame_of
 from tournament.records.rows import (
     USUAL_WORKING_FOLDER,
+    Alias,
     LoadedWith,
     RejectedRow,
     SavedEntrant,
@@ -24,6 +25,7 @@ from tournament.records.rows import (
     WarningRow,
 )
 from tournament.records.said import rejected_row, student_from, warning_row
+from tournament.submissions.own_work import OwnWork
 from tournament.submissions.sources import Student
 from tournament.support.errors import TournamentError
 
@@ -57,6 +59,9 @@ class Results:
     tables: pd.DataFrame = field(default_factory=lambda: frame_of([], TableResult))
     loaded_with: LoadedWith = field(default_factory=LoadedWith)
     working_folder: str = USUAL_WORKING_FOLDER  # Where its paths start.
+    private: Sequence[str] = ()  # Files that its sandbox hid, besides those that it always does.
+    aliases: Sequence[Alias] = ()  # Only an update has any. See aliases.py.
+    own_work: Sequence[OwnWork] | None = None  # What a server entered, in place of typed paths.
 
     @property
     def names(self) -> list[str]:

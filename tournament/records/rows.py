@@ -42,6 +42,27 @@ class SavedEntrant(Struct, frozen=True):
     strategy: str | None = None  # As its file offers it, with parameters, if that is not its name.
     helpers: dict[str, str] | None = None  # The hashes of the files that it needs, if known.
     classpath_sha256: str | None = None  # Of the code that it took from there, if any.
+    is_live_by_speed: bool = False  # If so, the run's command has a --live that nobody typed.
+
+
+class Alias(Struct, frozen=True):
+    """An alias that has been given out, and what its owner is known by from run to run."""
+
+    alias: str
+    name: str
+    file: str | None = None
+    strategy: str | None = None
+    owner: str | None = None
+    ids: tuple[str, ...] = ()  # Those that last from one download to the next.
+    is_student: bool = False
+    has_left: bool = False
+
+
+class OwnWorkRow(TypedDict):
+    """A piece of work that was handed to a server."""
+
+    file: str
+    student: dict[str, Any]
 
 
 class StudentRow(TypedDict):
@@ -69,6 +90,7 @@ class Standing(Struct):
     rank_uncertain: bool
     vs_optimal_margin: float | None = None
     student: StudentRow | None = None
+    previous_rank: int | None = None  # In the run that this one brought up to date.
 
 
 # A run may have half a million of these rows, which the garbage collector need not follow.
@@ -143,7 +165,7 @@ class LiveMistakesRow(TypedDict):
     mistakes: list[MistakeRow]
 
 
-class RunFile(Struct):
+class RunFile(Struct, kw_only=True):
     """The whole of run.json."""
 
     format: int
@@ -166,3 +188,6 @@ class RunFile(Struct):
     tables: list[TableResult] = []
     loaded_with: LoadedWith | None = None
     working_folder: str = USUAL_WORKING_FOLDER
+    private: list[str] = []
+    aliases: list[Alias] = []
+    own_work: list[OwnWorkRow] | None = None

@@ -8,7 +8,8 @@ from tournament.engine.mistakes import Mistake
 from tournament.entrants.notices import Notice, Rejection
 from tournament.messages.message import Worded
 from tournament.pig.game import Position
-from tournament.records.rows import MistakeRow, RejectedRow, StudentRow, WarningRow
+from tournament.records.rows import MistakeRow, OwnWorkRow, RejectedRow, StudentRow, WarningRow
+from tournament.submissions.own_work import OwnWork
 from tournament.submissions.sources import Student
 
 
@@ -18,6 +19,15 @@ def student_row(student: Student) -> StudentRow:
 
 def student_from(row: StudentRow, key: str | None = None) -> Student:
     return Student(row["name"], row["id"], row["late"], key or "")
+
+
+def own_work_row(work: OwnWork) -> OwnWorkRow:
+    return {"file": work.file, "student": work.student._asdict()}
+
+
+def own_work_from(row: OwnWorkRow) -> OwnWork:
+    student = Student(**row["student"])
+    return OwnWork(student._replace(other_ids=tuple(student.other_ids)), row["file"])
 
 
 def rejected_row(rejection: Rejection) -> RejectedRow:

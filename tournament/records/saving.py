@@ -10,6 +10,7 @@ import pandas as pd
 
 from tournament.pig.saved_rules import rules_to_json
 from tournament.records.archive import save_decisions
+from tournament.records.findings import Findings, as_arrays
 from tournament.records.folders import DECISIONS_FILE, RUN_FILE, STANDINGS_FILE
 from tournament.records.results import Results
 from tournament.records.rows import (
@@ -19,7 +20,7 @@ from tournament.records.rows import (
     Standing,
     TableResult,
 )
-from tournament.records.said import mistake_row, student_row
+from tournament.records.said import mistake_row, own_work_row, student_row
 from tournament.support.files import replacing
 from tournament.support.spreadsheets import to_csv
 
@@ -27,9 +28,11 @@ _ROWS_AT_ONCE = 10_000
 _STUDENT_COLUMNS = {"student": "name", "student_id": "id", "late": "late"}
 
 
-def save(run: Results, folder: Path) -> None:
+def save(run: Results, folder: Path, findings: Findings | None = None) -> None:
     """Write the run's files. run.json comes last, since it marks the run as finished."""
-    save_decisions(run.decisions, folder / DECISIONS_FILE)
+    save_decisions(
+        run.decisions, folder / DECISIONS_FILE, as_arrays(findings) if findings else None
+    )
     with replacing(folder / STANDINGS_FILE) as file:
         file.write(to_csv(for_a_spreadsheet(run.standings)).encode())
     with replacing(folder / RUN_FILE) as file:
@@ -38,12 +41,13 @@ def save(run: Results, folder: Path) -> None:
 
 def for_a_spreadsheet(standings: pd.DataFrame) -> pd.DataFrame:
     """Return the standings with each student spread over three columns, if there are any."""
-    if not any(standings.student):
-        return standings
-    spread = standings.copy()
-    for column, key in _STUDENT_COLUMNS.items():
-        values = [student[key] if student else None for student in standings.student]
-        spread[column] = pd.Series(values, standings.index, dtype=object)
+    spread = standings.drop(columns="previous_rank")
+    if any(standings.student):
+        for column, key in _STUDENT_COLUMNS.items():
+            values = [student[key] if student else None for student in standings.student]
+            spread[column] = pd.Series(values, standings.index, dtype=object)
+    if standings.previous_rank.notna().any():  # It comes last, so that no other column moves.
+        spread["previous_rank"] = standings.previous_rank
     return spread
 
 
@@ -75,6 +79,8 @@ def _header(run: Results) -> dict[str, object]:
     }
     if run.working_folder != USUAL_WORKING_FOLDER:
         header["working_folder"] = run.working_folder
+    if run.private:
+        header["private"] = list(run.private)
     return header
 
 
@@ -86,7 +92,7 @@ def _lists(run: Results) -> dict[str, Iterable[str]]:
         {"name": name, "mistakes": [mistake_row(mistake) for mistake in mistakes]}
         for name, mistakes in run.live_mistakes.items()
     ]
-    return {
+    lists: dict[str, Iterable[str]] = {
         "standings": _json_rows(run.standings, Standing),
         "entrants": map(json.dumps, entrants),
         "rejected": map(json.dumps, run.rejected),
@@ -96,6 +102,11 @@ def _lists(run: Results) -> dict[str, Iterable[str]]:
         "pairings": _json_rows(run.pairings, Pairing),
         "tables": _json_rows(run.tables, TableResult),
     }
+    if run.aliases:
+        lists["aliases"] = [json.dumps(msgspec.to_builtins(row)) for row in run.aliases]
+    if run.own_work is not None:
+        lists["own_work"] = [json.dumps(own_work_row(work)) for work in run.own_work]
+    return lists
 
 
 def _entrant_row(entrant: SavedEntrant, players: int) -> dict[str, object]:
@@ -103,7 +114,7 @@ def _entrant_row(entrant: SavedEntrant, players: int) -> dict[str, object]:
     if players == 2:
         del row["decisions_for_two"]
     of_its_student = ("owner", "feedback_prefix", "other_ids", "id_is_internal")
-    for key in (*of_its_student, "solver_in", "strategy", "classpath_sha256"):
+    for key in (*of_its_student, "solver_in", "strategy", "classpath_sha256", "is_live_by_speed"):
         if not row[key]:
             del row[key]
     if entrant.helpers is None:

@@ -68,7 +68,27 @@ def shown_columns(run: "Results", top: int | None = None) -> dict[str, list[str]
     elif run.rules.players == 2:
         columns["Won"] = [f"{row.pairings_won}/{row.pairings}" for row in rows]
     columns["Vs optimal"] = [vs_optimal_text(row) for row in rows]
+    if moved := moves(run):
+        columns["Moved"] = [move_text(moved[row.name]) for row in rows]
     return columns
+
+
+def moves(run: "Results") -> dict[str, int | None]:
+    """Return, by name, the places that each has risen in an update, or None for a newcomer."""
+    if run.standings.previous_rank.isna().all():
+        return {}
+    return {
+        row.name: None if row.previous_rank is None else row.previous_rank - row.rank
+        for row in rows_of(run.standings, Standing)
+    }
+
+
+def move_text(places: int | None) -> str:
+    if places is None:
+        return "new"
+    if places == 0:
+        return ""
+    return f"up {places}" if places > 0 else f"down {-places}"
 
 
 def rank_marks(run: "Results") -> dict[str, str]:

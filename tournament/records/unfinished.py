@@ -53,6 +53,9 @@ class RunPlan:
     helpers: dict[str, Hashes] = field(default_factory=dict)  # By the file that uses them.
     rejected: list[Rejection] = field(default_factory=list)
     live_by_speed: list[str] = field(default_factory=list)
+    option_files: Hashes = field(default_factory=dict)  # The roster, plugins and compiled code.
+    course_code: Hashes = field(default_factory=dict)  # What each entrant takes from the classpath.
+    updates: str | None = None  # The name of the folder of the run that it brings up to date.
 
     def request(self) -> Request:
         return Request(self.entrants, self.baseline, _options_from_json(self.options))

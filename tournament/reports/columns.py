@@ -7,7 +7,7 @@ import pandas as pd
 from tournament.records.frames import rows_of
 from tournament.records.results import Results
 from tournament.records.rows import Standing
-from tournament.records.summary import rank_marks
+from tournament.records.summary import moves, rank_marks
 from tournament.reports.legend import even_share, lead_for_a_page, notes_for_a_page
 
 COLUMNS_ON_A_PHONE = 2
@@ -69,6 +69,7 @@ class PageStandings:
     def __init__(self, run: Results) -> None:
         self.rows = rows_of(run.standings, Standing)
         self.marks = rank_marks(run)
+        self.moves = moves(run)
         self.has_students = any(row.student for row in self.rows)
         self.longest_name = max(len(row.name) for row in self.rows)
         self.ranked_on = _RANKED_ON[run.rank_by]

@@ -13,7 +13,7 @@ from tournament.messages.live import NamedAsLive, TooSlowToTabulate
 from tournament.messages.message import Message
 from tournament.options.options import Options
 from tournament.records.checkpoint import Checkpoint
-from tournament.runs.workers import Candidate, Workers
+from tournament.runs.workers import Candidate, Workers, examined_if_new
 from tournament.submissions.sources import Student, spelling
 from tournament.support.errors import UsageError, flag
 
@@ -43,6 +43,9 @@ class Examiner:
     def __init__(self, options: Options, workers: Workers, checkpoint: Checkpoint) -> None:
         self._options = options
         self._workers = workers
+        self._reuse = checkpoint.reuse
+        self._is_update = checkpoint.previous is not None
+        self.named_as_live = options.live
         self._outcomes: dict[tuple[str, Identity], Verdict | Rejection] = {}
         # What an interrupted run decided by timing is not decided again.
         self._too_slow = {spelling(name) for name in checkpoint.live_by_speed}
@@ -68,7 +71,9 @@ class Examiner:
         )
 
     def _examined(self, entrants: list[Entrant]) -> list[Verdict | Rejection]:
-        named_as_live = _names_meant(self._options.live, entrants)
+        if self._is_update:  # One that was named may have left since.
+            self.named_as_live = _among(entrants, self._options.live)
+        named_as_live = _names_meant(self.named_as_live, entrants)
         keys = [(entrant.name, entrant.identity) for entrant in entrants]
         candidates = {}
         for key, entrant in zip(keys, entrants, strict=True):
@@ -76,7 +81,9 @@ class Examiner:
                 self._outcomes[key] = self._rejected_before[entrant.name]
             elif key not in self._outcomes:
                 candidates[key] = Candidate(entrant, self._live_because(entrant, named_as_live))
-        outcomes = self._workers.examined(list(candidates.values()))
+        outcomes = examined_if_new(
+            list(candidates.values()), self._workers, self._options, self._reuse
+        )
         self._outcomes.update(zip(candidates, outcomes, strict=True))
         return [self._outcomes[key] for key in keys]
 
@@ -90,6 +97,11 @@ class Examiner:
 
 def _by_name(outcomes: list[Named]) -> list[Named]:
     return sorted(outcomes, key=lambda outcome: natural_order(outcome.name))
+
+
+def _among(entrants: list[Entrant], typed: Sequence[str]) -> tuple[str, ...]:
+    names = {name for entrant in entrants for name in _names_of(entrant)}
+    return tuple(each for each in typed if names_like(spelling(each), names))
 
 
 def _names_meant(named_as_live: Sequence[str], entrants: list[Entrant]) -> set[str]:

@@ -12,14 +12,20 @@ from tournament.messages.message import Message
 from tournament.options.options import Options
 from tournament.pig.rules import for_two, has_last_turns
 from tournament.processes.pool import Pool
+from tournament.records.checkpoint import Checkpoint
+from tournament.records.reuse import Reuse
 from tournament.runs.pairing_rates import PairingsOutcome, play_pairings
 from tournament.runs.pairing_schedule import PairingSchedule
-from tournament.runs.workers import Candidate, Threads
+from tournament.runs.workers import Candidate, Threads, examined_if_new
 from tournament.submissions.sources import PackageSource, text_of
 
 
 def against_optimal(
-    entrants: Sequence[Verdict], optimal: Verdict | None, options: Options, pool: Pool
+    entrants: Sequence[Verdict],
+    optimal: Verdict | None,
+    options: Options,
+    pool: Pool,
+    reuse: Reuse | None = None,
 ) -> PairingsOutcome:
     """In the outcome, those that `lasted` are as they play between two."""
     options = replace(options, rules=for_two(options.rules))
@@ -34,11 +40,11 @@ def against_optimal(
         elif optimal:
             candidates.append(Candidate(verdict.entrant, _why_kept_live(verdict)))
 
-    examined = workers.examined(candidates)
+    examined = examined_if_new(candidates, workers, options, reuse)
     verdicts += [outcome for outcome in examined if isinstance(outcome, Verdict)]
     rejected = [outcome for outcome in examined if isinstance(outcome, Rejection)]
     schedule = PairingSchedule(verdicts, None, optimal, options, only_optimal=True)
-    played = play_pairings(schedule, workers)
+    played = play_pairings(schedule, workers, Checkpoint(reuse))
     return played._replace(failed=[*rejected, *played.failed])
 
 

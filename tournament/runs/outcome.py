@@ -31,6 +31,7 @@ from tournament.runs.solver_use import file_that_uses_solver
 from tournament.runs.standings import over_pairings, ranked_by, standings_of
 from tournament.runs.table_rates import TableRates
 from tournament.submissions.own_work import ClassWork
+from tournament.submissions.surroundings import RECORDS
 from tournament.support.text import command_line
 from tournament.support.version import __version__
 
@@ -72,11 +73,18 @@ def results_of(outcome: Outcome, command: str, options: Options, pool: Pool) -> 
             sandbox=options.sandbox,
             classpath=options.classpath,
         ),
+        private=_hidden_files(options),
     )
     if outcome.tables:
         names = [player.name for player in field.players]
         results = replace(results, tables=outcome.tables.tables(names))
     return _ranked_as_asked(results, options.rank_by)
+
+
+def _hidden_files(options: Options) -> list[str]:
+    """An update must hide these too, though it reads no file of options."""
+    always_hidden = (*RECORDS, options.roster)
+    return [file for file in options.private if options.sandbox and file not in always_hidden]
 
 
 def command_to_repeat(
@@ -142,6 +150,7 @@ def _saved(player: Verdict, digest_for_two: str | None, helpers: Hashes | None) 
         strategy=None if strategy == player.name else strategy,
         helpers=helpers,
         classpath_sha256=player.entrant.classpath_sha256,
+        is_live_by_speed=is_live_by_speed(player),
     )
 
 

@@ -13,6 +13,7 @@ from tournament.engine.simulate import games_per_block
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.patience import FEW_GAMES
 from tournament.options.options import Options
+from tournament.records.findings import Meetings
 from tournament.records.totals import Totals
 from tournament.runs import costs
 from tournament.runs.live_games import live_among
@@ -70,6 +71,11 @@ class PairingSchedule:
 
     def empty_totals(self) -> Totals:
         return Totals(np.zeros(len(self.pairs), PAIRING_SUMS))
+
+    def meetings(self, labels: list[str | None]) -> Meetings:
+        if self.listed < len(self.pairs):  # "Vs optimal" is not played as a pairing with it is.
+            labels = [*labels[:-1], f"yardstick {labels[-1]}"]
+        return Meetings(labels, self.sides)
 
     def still_counting(self, totals: Totals) -> Integers:
         """List the pairings in which neither player has failed."""

@@ -41,9 +41,14 @@ def play(
     *,
     quiet: bool = False,
 ) -> Totals:
-    """Play all that the schedule needs, going on from the checkpoint if it has any totals."""
+    """Play all that the schedule needs, apart from what the checkpoint knows already."""
     checkpoint = checkpoint or Checkpoint()
-    totals = checkpoint.totals_of(schedule.players) or schedule.empty_totals()
+    reuse = checkpoint.reuse
+    totals = checkpoint.totals_of(schedule.players)
+    if not totals:
+        totals = schedule.empty_totals()
+        if reuse:
+            reuse.fill_in(totals, schedule.players, schedule.meetings, schedule.options)
     while stage := schedule.next_stage(totals):
         tasks = _tasks(stage, schedule, workers.batches_per_task(stage.live_meetings), totals)
         with (
@@ -57,6 +62,8 @@ def play(
                     return totals
                 advance(batch.seconds)
                 checkpoint.keep(totals)
+    if reuse:
+        reuse.note_totals(totals, schedule.players, schedule.meetings, schedule.options)
     return totals
 
 

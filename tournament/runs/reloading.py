@@ -94,7 +94,7 @@ def options_of(run: Results, *, sandbox: bool = False, private: Sequence[str] = 
         timeout=float(values.get("--timeout", Options.timeout)),
         patience=float(values.get("--patience", Options.patience)),
         memory=int(values.get("--memory", Options.memory)),
-        private=tuple(private),
+        private=(*run.private, *private),
     )
 
 
@@ -109,7 +109,7 @@ def entrants_of(
     assert pool.sandbox or not run.loaded_with.sandbox, "the pool must be made for `options_of`"
     roster = Roster(read_roster(options.roster)) if options.roster else None
     catalogue = Catalogue(options, pool, options.file, roster)
-    files = _Files(catalogue, typed_in(run.command).entrants)
+    files = _Files(catalogue, run)
     file_of = {row.name: row.file for row in rows_of(run.standings, Standing)}
     by_name = {entrant.name: entrant for entrant in run.entrants}
     saved = [by_name[name] for name in names]
@@ -151,10 +151,13 @@ class _Found(NamedTuple):
 class _Files:
     """Searches as the run did, since that settles whose a file is, and which others it may use."""
 
-    def __init__(self, catalogue: Catalogue, typed: Sequence[str]) -> None:
+    def __init__(self, catalogue: Catalogue, run: Results) -> None:
         self._paths = TypedPaths(catalogue.search)
         self._found: list[_Found] = []
-        for text in typed:
+        for work in run.own_work or ():
+            sources = catalogue.search.own_work(work, Path.cwd()).sources
+            self._found += [_Found(source, {}) for source in sources]
+        for text in typed_in(run.command).entrants if run.own_work is None else ():
             path, parameters = split_parameters(text)
             self._found += [_Found(source, parameters) for source in self._sources_at(path)]
         by_name = [*catalogue.local.sources, *package_sources()]

@@ -11,6 +11,7 @@ from tournament.engine.ndarrays import Integers
 from tournament.entrants.entrant import Verdict
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
+from tournament.records.findings import Meetings
 from tournament.records.totals import Totals
 
 # What a batch of solvable games should take: enough to hide its handling, and yet share out evenly.
@@ -56,6 +57,9 @@ class Schedule(Protocol):
     survives_a_fault: bool  # Whether the others' games still count, once a player has failed.
 
     def empty_totals(self) -> Totals: ...
+
+    def meetings(self, labels: list[str | None]) -> Meetings:
+        """Say what decides each row of the sums, given a label for how each player plays."""
 
     def next_stage(self, totals: Totals) -> Stage | None:
         """Say what is left to play, if anything. It may add empty rows to the totals."""

@@ -104,6 +104,7 @@ def standings_of(
             "rank_uncertain": False,
             "vs_optimal_margin": vs_optimal.margin,
             "student": pd.Series([_student_of(verdict) for verdict in entrants], names, object),
+            "previous_rank": pd.Series([None] * len(names), names, object),
         },
         index=names,
     )
@@ -121,7 +122,8 @@ def ranked_by(run: Results, measure: str | None) -> Results:
     if measure is None or measure == run.rank_by:
         return run
     check_ranking(measure, run.rules)
-    rows = _in_order_of_name(run.standings.drop(columns="rank"))
+    # The earlier ranks were by the other measure, so they say nothing of who has moved in this.
+    rows = _in_order_of_name(run.standings.drop(columns="rank").assign(previous_rank=None))
     digests = {entrant.name: entrant.decisions for entrant in run.entrants}
     if measure == "vs-optimal":
         merit = _by_vs_optimal(rows)

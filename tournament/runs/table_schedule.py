@@ -10,6 +10,8 @@ from tournament.entrants.notices import Rejection
 from tournament.entrants.patience import patience_of
 from tournament.options.options import Options
 from tournament.records.checkpoint import Checkpoint
+from tournament.records.findings import Meetings
+from tournament.records.hashes import digest_of
 from tournament.records.totals import Totals
 from tournament.runs import costs
 from tournament.runs.play import note_warnings, play, survivors
@@ -42,6 +44,17 @@ class TableSchedule:
 
     def empty_totals(self) -> Totals:
         return Totals(np.zeros(len(self.plan.groups), group_sums(self.plan.seats)))
+
+    def meetings(self, labels: list[str | None]) -> Meetings:
+        of_groups = [self._label_of(group, labels) for group in self.plan.groups]
+        return Meetings(of_groups, np.arange(len(of_groups)).repeat(2).reshape(-1, 2))
+
+    def _label_of(self, group: Group, labels: list[str | None]) -> str | None:
+        """How long a group plays may depend on the size of the field."""
+        sides = [labels[player] for player in group.players]
+        occasion = group.number if group.is_sampled else None
+        terms = group._replace(number=0, players=[]), len(self.plan.seatings)
+        return digest_of(sides, occasion, terms) if all(sides) else None
 
     def next_stage(self, totals: Totals) -> Stage | None:
         if len(totals.sums) > len(self.plan.groups):  # A sample had grown before it was resumed.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
+from tournament.entrants import loader
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import optimal_play
 from tournament.entrants.find import find, find_baseline, with_built_ins
@@ -17,6 +18,7 @@ from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
 from tournament.records.hashes import Helpers
 from tournament.records.results import Results
 from tournament.records.saving import save
+from tournament.records.succession import following
 from tournament.runs.admission import Examiner, Field
 from tournament.runs.for_two import against_optimal
 from tournament.runs.latest_names import by_latest_names
@@ -27,7 +29,7 @@ from tournament.runs.play import BaselineFailed
 from tournament.runs.table_rates import TableRates
 from tournament.runs.table_schedule import play_tables
 from tournament.runs.workers import Threads, Workers
-from tournament.submissions.own_work import ClassWork
+from tournament.submissions.own_work import ClassWork, OwnWork
 from tournament.support.errors import TournamentError, UsageError, flag
 
 
@@ -52,8 +54,9 @@ def run_tournament(
     checkpoint: Checkpoint | None = None,
 ) -> Results:
     """Play what the user typed. With a checkpoint, progress is kept, and any earlier is used."""
+    checkpoint = checkpoint or Checkpoint()
     with Pool(options.limits) as pool, _workers(options, pool) as workers:
-        tournament = _Tournament(options, pool, workers, checkpoint or Checkpoint())
+        tournament = _Tournament(options, pool, workers, checkpoint)
         too_few = EntrantsFailed if _is_a_contest(typed) else OnlyOneLeft
         lineup, found_baseline = tournament.find(typed, baseline)
         try:
@@ -62,8 +65,11 @@ def run_tournament(
             # A lone strategy plays the built-ins, even if it is alone because the others failed.
             lineup = with_built_ins(lineup, options, pool)
             outcome = tournament.play(tournament.examine(lineup, found_baseline))
-        command = command_to_repeat(typed, baseline, outcome.field, options)
-        return results_of(outcome, command, options, pool)
+        as_played = replace(options, live=tournament.examiner.named_as_live)
+        command = command_to_repeat(typed, baseline, outcome.field, as_played)
+        results = results_of(outcome, command, options, pool)
+    results = replace(results, own_work=_own_work_in(typed))
+    return following(checkpoint.previous, results) if checkpoint.previous else results
 
 
 def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | None) -> Results:
@@ -82,13 +88,18 @@ def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | 
             checkpoint.discard()
             raise
         results = replace(results, working_folder=checkpoint.working_folder_to_save)
-        save(results, checkpoint.folder)
+        save(results, checkpoint.folder, checkpoint.reuse.found if checkpoint.reuse else None)
     return results
 
 
 def _is_a_contest(typed: Sequence[object]) -> bool:
     """A server needs standings from the start, however few have handed in work."""
     return any(isinstance(item, ClassWork) for item in typed)
+
+
+def _own_work_in(typed: Sequence[object]) -> list[OwnWork] | None:
+    classes = [item for item in typed if isinstance(item, ClassWork)]
+    return [work for each in classes for work in each.pieces] if classes else None
 
 
 def _workers(options: Options, pool: Pool) -> AbstractContextManager[Workers]:
@@ -109,16 +120,18 @@ class _Tournament:
         self._pool = pool
         self._workers = workers
         self._checkpoint = checkpoint
-        self._examiner = Examiner(options, workers, checkpoint)
+        self.examiner = Examiner(options, workers, checkpoint)
 
     def find(
         self, typed: Sequence[object], baseline: object | None
     ) -> tuple[Lineup, Entrant | None]:
         """Find the entrants, and the baseline if one was named."""
         options, pool = self._options, self._pool
-        lineup = find(typed, options, pool, began_with=self._checkpoint.files_entered)
+        reuse = self._checkpoint.reuse
+        build = reuse.build if reuse else loader.build
+        lineup = find(typed, options, pool, began_with=self._checkpoint.files_entered, build=build)
         if baseline is not None:
-            found_baseline = find_baseline(baseline, lineup, options, pool)
+            found_baseline = find_baseline(baseline, lineup, options, pool, build)
             self._checkpoint.note_sources([*lineup.sources, found_baseline.source])
             return _without(found_baseline, lineup), found_baseline
         self._checkpoint.note_sources(lineup.sources)
@@ -129,7 +142,7 @@ class _Tournament:
         return lineup, None
 
     def examine(self, lineup: Lineup, baseline: Entrant | None) -> Field:
-        field = self._examiner.field(lineup, baseline)
+        field = self.examiner.field(lineup, baseline)
         _check_enough(field, self._options)
         return field
 
@@ -141,7 +154,9 @@ class _Tournament:
             field, pairings = self._play_pairings(field, optimal)
             return Outcome(field, optimal, pairings, tables=None, helpers=helpers)
         field, tables = self._play_tables(field)
-        pairings = against_optimal(field.entrants, optimal, self._options, self._pool)
+        pairings = against_optimal(
+            field.entrants, optimal, self._options, self._pool, self._checkpoint.reuse
+        )
         return Outcome(field, optimal, pairings, tables, helpers)
 
     def _with_optimal_play(self, field: Field) -> tuple[Field, Verdict | None]:

@@ -17,23 +17,28 @@ piece for any other purpose, enter `ClassWork(folder, (work,))` wherever an entr
 """
 
 import shutil
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
 from tournament.entrants.entrant import Verdict
-from tournament.entrants.examine import examine
-from tournament.entrants.find import find_one
+from tournament.entrants.find import find
 from tournament.entrants.notices import Rejection
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
+from tournament.records.checkpoint import Checkpoint
+from tournament.records.findings import Findings, findings_of, together
 from tournament.records.folders import RUN_FILE, latest_finished, new_run_folder
 from tournament.records.loading import load
 from tournament.records.results import Results
+from tournament.records.reuse import Reuse
 from tournament.records.saving import save
 from tournament.runs.tournament import run_tournament
+from tournament.runs.workers import Candidate, Threads, examined_if_new
 from tournament.submissions.own_work import ClassWork, OwnWork
 
 RESULTS_FOLDER = "results"
+MAX_REMEMBERED = 500  # Of the pieces that were examined last.
 
 
 class Contest:
@@ -42,22 +47,35 @@ class Contest:
     def __init__(self, folder: Path, options: Options) -> None:
         self._folder = folder
         self._options = options
+        self._of_latest_run = Findings()
+        self._of_pieces: deque[Findings] = deque(maxlen=MAX_REMEMBERED)
 
     def examine(self, work: OwnWork) -> Verdict | Rejection:
         """Say whether a piece of work can play. One that can may still fail in a later game."""
-        with Pool(self._options.limits) as pool:
-            entrant = find_one(ClassWork(self._folder, (work,)), self._options, pool, "It")
-            return examine(entrant, self._options, pool)
+        options, reuse = self._options, self._reuse()
+        with Pool(options.limits) as pool:
+            lineup = find([ClassWork(self._folder, (work,))], options, pool, build=reuse.build)
+            candidates = [Candidate(entrant) for entrant in lineup.entrants]
+            [outcome] = examined_if_new(candidates, Threads(options, pool), options, reuse)
+        self._of_pieces.append(reuse.found)
+        return outcome
 
     def update(self, previous: Results | None, work: Sequence[OwnWork]) -> Results:
         """Return what a whole run of this work would. If too few can play, the built-ins join."""
-        return run_tournament([ClassWork(self._folder, tuple(work))], None, self._options)
+        reuse = self._reuse()
+        everyone = ClassWork(self._folder, tuple(work))
+        run = run_tournament([everyone], None, self._options, Checkpoint(reuse, previous))
+        self._of_latest_run = reuse.found
+        return run
+
+    def _reuse(self) -> Reuse:
+        return Reuse(together([self._of_latest_run, *self._of_pieces.copy()]), self._options)
 
     def save(self, run: Results) -> Path:
         """Save a run as the latest, and return its folder. Earlier ones may then be deleted."""
         folder = new_run_folder(self._folder / RESULTS_FOLDER)
         try:
-            save(run, folder)
+            save(run, folder, self._of_latest_run)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
@@ -66,4 +84,9 @@ class Contest:
     def latest(self) -> Results | None:
         """Load the run that was saved last, if any was."""
         folder = latest_finished(self._folder / RESULTS_FOLDER)
-        return load(folder / RUN_FILE) if folder else None
+        if not folder:
+            return None
+        run = load(folder / RUN_FILE)
+        if not self._of_latest_run.of_entrants:  # This is a restart.
+            self._of_latest_run = findings_of(run, folder)
+        return run

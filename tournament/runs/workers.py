@@ -10,6 +10,7 @@ from tournament.entrants.notices import Rejection
 from tournament.messages.message import Message
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
+from tournament.records.reuse import Reuse
 from tournament.runs.tasks import BatchResult, Task
 from tournament.support.parallel import for_each, stream
 
@@ -32,6 +33,21 @@ class Workers(Protocol):
 
     def results(self, tasks: Iterator[Task], players: Sequence[Verdict]) -> TaskResults:
         """Run the tasks, and yield their results in the same order."""
+
+
+def examined_if_new(
+    candidates: Sequence[Candidate], workers: Workers, options: Options, reuse: Reuse | None
+) -> list[Verdict | Rejection]:
+    """Have the workers examine only those of which no earlier outcome still holds."""
+    if not reuse:
+        return workers.examined(candidates)
+    known = [reuse.outcome_of(entrant, why, options) for entrant, why in candidates]
+    new = [candidate for candidate, outcome in zip(candidates, known, strict=True) if not outcome]
+    outcomes = workers.examined(new)
+    for (entrant, why), outcome in zip(new, outcomes, strict=True):
+        reuse.note_outcome(entrant, why, options, outcome)
+    afresh = iter(outcomes)
+    return [outcome or next(afresh) for outcome in known]
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class Traits(NamedTuple):
     is_source: Callable[[str], bool] | None = None
     # Says whether a source file plainly uses no other file. Without it, any may.
     is_self_contained: Callable[[str], bool] | None = None
+    # Finds where a source file may learn of the world by other means than opening a file.
+    looks_around: re.Pattern[str] | None = None
     # Says whether a source file uses this project's solver. Without it, none can.
     uses_solver: Callable[[str], bool] | None = None
     # Says whether a source file may offer its strategies through hooks. Without it, none can.

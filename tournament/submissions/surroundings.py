@@ -18,7 +18,7 @@ from tournament.support.errors import TournamentError, flag
 
 MAX_FILES = 200_000
 
-_RECORDS = {"run.json", "unfinished.json", "tournament.toml"}  # These have the seed.
+RECORDS = {"run.json", "unfinished.json", "tournament.toml"}  # These have the seed.
 
 Owner = str | None  # A student's key, or None for what is nobody's.
 
@@ -110,7 +110,7 @@ class Surroundings:
 
     def _add_file(self, path: Path, contents: _Contents) -> None:
         name = path.name
-        if name in _RECORDS or self._may_be_an_entrant(path):
+        if name in RECORDS or self._may_be_an_entrant(path):
             contents.is_taken = True
         elif name.startswith(".") or name.lower().endswith(self._opaque_endings):
             return

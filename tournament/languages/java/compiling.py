@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tournament.languages.java.bytecode.classes import classes_of
 from tournament.languages.java.bytecode.classfile import ClassFile
+from tournament.languages.java.bytecode.library import Effect
 from tournament.languages.java.classpath import Classpath
 from tournament.languages.java.compiled_host import BrokenJdk
 from tournament.languages.java.contract import is_named, method_names
@@ -54,6 +55,18 @@ class Compiler:
         definition = re.compile(definition_pattern(options.entry))
         self._helpers = Helpers(self._classpath, definition, options.sandbox)
 
+    def ingredients(self, source: FileSource) -> list[str]:
+        """Returns which JDK there is, and the place and text of each helper that it needs."""
+        jdk = find_jdk()
+        ingredients = [str(jdk.identity()) if jdk else ""]
+        if len(source.text) <= MAX_CHARACTERS:  # Otherwise building says what is wrong.
+            for file in self._helpers.needed_by(source)[1:]:
+                place = (
+                    file.path if file in self._classpath.sources else _from_root(file.path, source)
+                )
+                ingredients += [str(place), file.text]
+        return ingredients
+
     def build(self, source: FileSource) -> Built:
         if len(source.text) > MAX_CHARACTERS:
             raise Fault(FileTooLarge(MAX_CHARACTERS // 2**20))
@@ -68,6 +81,7 @@ class Compiler:
         ]
         offers = Offers()
         data = Data(own_file.path.parent, [])
+        may_open_files = False
         if self._could_have_a_strategy(files):
             compiled = self._compile(files)
             course_classes = self._course_classes_used_by(compiled)
@@ -76,12 +90,14 @@ class Compiler:
             classes = classes_of(bytecode)
             offers = offers_of(classes, files, source.name, self._entry)
             data = data_of(source, classes)
+            may_open_files = classes.has_call(Effect.READS, Effect.WRITES, Effect.UNKNOWN)
         if not offers.sound and not offers.broken:
             offers.broken[source.name] = _lack_of_strategy(own_file, self._method_names)
 
         needed = [helper.path for helper in helpers if helper.path.is_relative_to(source.root)]
         needed += data.files
         offers.helpers = [str(path) for path in needed]
+        offers.looked_at = None if may_open_files else []  # What it opens cannot be watched.
         from_root = tuple(_from_root(path, source) for path in needed)
         runs_in = _from_root(data.runs_in, source)
         return Built(JavaProgram(bytecode, from_root, runs_in, _hash_of(from_course)), offers)

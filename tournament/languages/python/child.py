@@ -81,6 +81,7 @@ class Child:
                     contract, strategy.description, self._source, self._importer.file_of_helper
                 )
         offers.helpers = self._helpers()
+        offers.looked_at = self._folder.looked_at()
         return offers
 
     def load(self, name: str, family: str | None, parameters: dict[str, Plain], seed: int) -> None:
@@ -133,6 +134,7 @@ class Child:
             never_answers=self._never_answers(),
             warnings=self._warnings(),
             helpers=self._helpers(),
+            looked_at=self._folder.looked_at(),
             has_written=self._folder.has_written,
         )
         if watch:

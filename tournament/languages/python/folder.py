@@ -25,6 +25,8 @@ _CHANGES_A_NAME = {
 _CHANGES_A_FILE = {"os.chmod", "os.truncate", "os.utime"}  # These follow a link.
 # Where libraries keep files of their own, which matters if the whole home folder has entered.
 _LIBRARIES = tuple(os.path.expanduser(f"~{os.sep}.{n}") for n in ("cache", "config", "matplotlib"))
+_PACKAGE = os.path.dirname(str(sys.modules["tournament"].__file__))
+_INSTALLED = (os.path.dirname(os.__file__) + os.sep, _PACKAGE + os.sep, *_LIBRARIES)
 
 
 class Folder:
@@ -42,6 +44,7 @@ class Folder:
         self._read: set[str] = set()  # Since the latest load began.
         self._written: set[str] = set()  # Since the latest load began, or else since it ended.
         self._ever_written: set[str] = set()
+        self._ever_tried: set[str] = set()  # To read.
         self._is_loading = False
         self.reads_back = False
         self.has_written = False
@@ -77,6 +80,13 @@ class Folder:
         beside = (path for path in read if path.startswith(self.real + os.sep))
         return sorted(path for path in beside if self.holds(path) and os.path.isfile(path))
 
+    def looked_at(self) -> list[str] | None:
+        """None if it has read what it writes outside its copy, which is then never the same."""
+        tried = {path for path in self._ever_tried if self.holds(path) or not _is_installed(path)}
+        if not all(map(self.holds, tried & self._ever_written)):
+            return None
+        return sorted(set(map(_source_of, tried)) - {self._source.path})
+
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int):
             self._before_opening(os.fsdecode(arguments[0]), flags=arguments[2])
@@ -93,16 +103,19 @@ class Folder:
             self._before_connecting(os.fsdecode(arguments[0]))
 
     def _before_opening(self, path: str, flags: int) -> None:
-        if not flags & (os.O_WRONLY | os.O_TRUNC) and os.path.isfile(path):
+        if not flags & (os.O_WRONLY | os.O_TRUNC):
             real = self.as_real(os.path.abspath(path))
-            self.reads_back |= real in self._written and not self._is_loading
-            self._read.add(real)
+            self._ever_tried.add(real)
+            if os.path.isfile(path):
+                self.reads_back |= real in self._written and not self._is_loading
+                self._read.add(real)
         if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT):
             self._before_change(path)
 
     def _before_connecting(self, database: str) -> None:
         """SQLite goes on to read and write unseen. Comparing the copy will show what it did."""
         file, _, query = database.removeprefix("file:").partition("?")
+        self._ever_tried.add(self.as_real(os.path.abspath(unquote(file))))
         if file not in ("", ":memory:") and "mode=ro" not in query and "=memory" not in query:
             self.has_written = True
             self._refuse_if_past_the_copy(unquote(file), follows_link=True)
@@ -144,3 +157,15 @@ class Folder:
             return plain(file, *arguments, **keywords)
 
         builtins.open = io.open = open_in_copy
+
+
+def _is_installed(path: str) -> bool:
+    return path.startswith(_INSTALLED) or "site-packages" in path.split(os.sep)
+
+
+def _source_of(path: str) -> str:
+    """Python opens a module's cached bytecode in place of its file."""
+    folder, name = os.path.split(path)
+    if os.path.basename(folder) != "__pycache__":
+        return path
+    return os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py")

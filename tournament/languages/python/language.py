@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from tournament.languages.editing import Editor, Played
-from tournament.languages.language import Built, Setting, Starter
+from tournament.languages.language import Built, Program, Setting, Starter
 from tournament.languages.players import started
 from tournament.languages.python import built_in, file_use
 from tournament.languages.python.definition import definition_pattern
@@ -40,6 +40,7 @@ class Python:
     endings: tuple[str, ...] = (".py", ".ipynb")
     usual_file = "strategy.py"
     traits = TRAITS
+    program_type: type[Program] = PythonProgram
 
     def definition(self, entry: Entry | None) -> str:
         return definition_pattern(entry)
@@ -49,6 +50,9 @@ class Python:
 
     def editor(self, strategy: Played) -> Editor:
         return editor_for(strategy)
+
+    def ingredients(self, source: FileSource, options: Options, pool: Pool) -> list[str]:
+        return []  # Its process sees what it imports.
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         """Only running the source shows what it offers, so that takes a process."""

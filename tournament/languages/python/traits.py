@@ -11,6 +11,15 @@ _NEED_NO_FILES = {"math", "random", "functools", "itertools", "collections", "st
 _MAY_NEED_FILES = {"open", "eval", "exec", "__import__", "__file__"}
 # A file may define a hook that offers strategies, or get one by `from somewhere import *`.
 _HOOK = re.compile(r"tournament_strateg|import[\s\\]*\*")
+_LOOKS_AROUND = re.compile(
+    r"""\b(
+        (listdir | scandir | [ir]?glob | iterdir | f?walk | l?exists | is_?file | is_?dir | l?stat
+            | getsize | get[mc]time | access | system | popen | import_module | __import__) \s* \(
+        | (sys\.path | importlib | pkgutil | runpy | glob | subprocess | multiprocessing | socket
+            | urllib | http\.client | requests | httpx | ctypes | cffi | dbm | shelve) \b
+    )""",
+    re.VERBOSE,
+)
 
 
 def _parsed(text: str) -> ast.Module | None:
@@ -50,6 +59,7 @@ TRAITS = Traits(
     any_function=re.compile(r"^def \w+\(.*\):", re.MULTILINE),
     is_source=_is_python,
     is_self_contained=_is_self_contained,
+    looks_around=_LOOKS_AROUND,
     uses_solver=uses_solver,
     may_have_hooks=_may_have_hooks,
     to_add_a_parameter=(

@@ -1,0 +1,134 @@
+"""Works out the run that `--update` stands for: the latest one's, with the entrants of today."""
+
+import glob
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tournament.entrants.parameters import join_parameters, split_parameters
+from tournament.options.options import Options
+from tournament.plugins.installed import package_sources
+from tournament.plugins.trusted import TrustedPlugins
+from tournament.records.checkpoint import FolderCheckpoint
+from tournament.records.commands import typed_in
+from tournament.records.folders import finished_run
+from tournament.records.loading import load
+from tournament.records.results import Results
+from tournament.records.unfinished import Request
+from tournament.runs.reloading import options_of, working_folder_of
+from tournament.submissions.zips import is_zip
+from tournament.support.console import log
+from tournament.support.errors import TournamentError, UsageError
+from tournament.support.usual_folders import STRATEGIES
+
+
+def planned_update(results: Path, named: Sequence[str]) -> FolderCheckpoint:
+    """Plan an update of the latest run in `results`, which the `named` entrants join."""
+    run_file = finished_run(results, None)
+    previous = load(run_file, with_games=False)
+    if previous.own_work is not None:
+        raise UsageError("A server made this run, and brings it up to date by itself.")
+    options = _options_of(previous)
+    folder = working_folder_of(previous, run_file).resolve()
+    _check_plugins(options, folder)
+    entrants = _entrants(previous, [_from(folder, text) for text in named], folder)
+    request = Request(entrants, typed_in(previous.command).values.get("--baseline"), options)
+    return FolderCheckpoint.updating(run_file.parent, previous, request, folder)
+
+
+def _options_of(run: Results) -> Options:
+    """A run's command gives every option that can change its result."""
+    typed = typed_in(run.command)
+    games, margin = typed.values.get("--games"), typed.values.get("--margin")
+    by_speed = {entrant.name for entrant in run.entrants if entrant.is_live_by_speed}
+    return replace(
+        options_of(run),
+        games=int(games) if games else None,
+        margin=float(margin) if margin else None,
+        exact="--exact" in typed.flags,
+        rank_by=typed.values.get("--rank-by", run.rank_by),
+        live=tuple(name for name in typed.live if name not in by_speed),
+        plugins=tuple(typed.plugins),
+        spelt_out=tuple(flag.removeprefix("--no-").removeprefix("--") for flag in typed.flags),
+    )
+
+
+def _check_plugins(options: Options, folder: Path) -> None:
+    """A run holds its own rules. But a plugin that now gives others must not seem to count."""
+    files = [str(folder / file) for file in options.plugins]
+    if not files or not all(map(os.path.isfile, files)):
+        return
+    rules = options.rules
+    if rules.variant != "pig" and TrustedPlugins(files).variant(rules.variant) != rules.roll:
+        raise UsageError(
+            f"--update keeps the latest run's rules, but the variant {rules.variant} has "
+            "changed since. Restore it, or start a new run."
+        )
+
+
+def _from(folder: Path, typed: str) -> str:
+    """Write what was typed here as it would be typed in the run's own folder."""
+    name, parameters = split_parameters(typed)
+    if folder == Path.cwd().resolve() or not _is_there(Path(name)):
+        return typed
+    return join_parameters(os.path.abspath(name), parameters)
+
+
+def _entrants(previous: Results, named: list[str], folder: Path) -> list[str]:
+    """The named come last, since of a student's downloads the last counts."""
+    earlier = typed_in(previous.command).entrants
+    if not earlier and not named:
+        return []
+    entrants: dict[object, str] = {}
+    for text in [*_still_there(earlier or _by_default(previous), previous, folder), *named]:
+        name, parameters = split_parameters(text)
+        entrants.setdefault(join_parameters(os.path.normpath(folder / name), parameters), text)
+    if not entrants:
+        raise TournamentError(f"All that the latest run entered has gone from {folder}.")
+    return list(entrants.values())
+
+
+def _by_default(previous: Results) -> list[str]:
+    """Spell out what a run with no entrants entered, so that more can be named beside them."""
+    has_own = any(file.startswith(f"{STRATEGIES}/") for file in _files_of(previous).values())
+    packages = [source.name for source in package_sources()]
+    built_in = [name for name in previous.built_in if name != previous.baseline]
+    return [*([STRATEGIES] if has_own else []), *packages, *built_in]
+
+
+def _still_there(typed: list[str], previous: Results, folder: Path) -> list[str]:
+    """Leave out the paths that have gone, and the names whose files have."""
+    files = _files_of(previous)
+    packages = {source.file for source in package_sources()}
+    kept = []
+    for text in typed:
+        name, _ = split_parameters(text)
+        file = files.get(text) or files.get(name) or name
+        is_a_name = file in packages or (file == name and not _was_a_path(name, previous))
+        if is_a_name or _is_there(folder / os.path.expanduser(file)) or _is_there(folder / name):
+            kept.append(text)
+        else:
+            log.warning("%s has gone, and is left out from now on.", name)
+    return kept
+
+
+def _was_a_path(name: str, previous: Results) -> bool:
+    if Path(name).name != name or Path(name).suffix.lstrip(".").isalpha():
+        return True
+    return any(Path(file).parts[0] == name for file in _files_of(previous).values())
+
+
+def _is_there(path: Path) -> bool:
+    """A path may be a pattern, or lead into a zip. An empty folder is as good as gone."""
+    if os.path.isdir(path):
+        return any(path.iterdir())
+    if os.path.lexists(path) or any(map(is_zip, path.parents)):
+        return True
+    return bool(glob.glob(str(path), recursive=True))
+
+
+def _files_of(run: Results) -> dict[str, str]:
+    files = dict(zip(run.standings.name, run.standings.file, strict=True))
+    files |= {rejection.name: rejection.file for rejection in run.rejections}
+    return {name: file for name, file in files.items() if file}
