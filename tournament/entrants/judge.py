@@ -88,7 +88,7 @@ def handling_of(
         remembers=remembers,
         dependence=dependence,
         needs_new_processes=loads_differ and is_tied_to_its_process,
-        ignores_order=proof.ignores_order and not seen.uses,
+        ignores_order=proof.ignores_order,
     )
 
 

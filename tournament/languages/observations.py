@@ -47,7 +47,7 @@ class Proof:
     may_remember: bool  # It does change things that outlive a game, or may do so unseen.
     is_bulky: bool  # Its instance is too large to have one for each of many games at once.
     keeps_unseen: bool = False  # It has a cache, sets a global, or holds what cannot be inspected.
-    ignores_order: bool = False  # It is forgetful and draws nothing, so games may go in any order.
+    ignores_order: bool = False  # It is forgetful and draws nothing in games, so any order will do.
 
 
 @dataclass
