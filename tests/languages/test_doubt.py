@@ -1,15 +1,17 @@
 """Ordinary ways to come by luck or memory, and what the games of one load then have in common."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
-from support import DATA, by_name, needs_java, warnings_of, write
+from support import DATA, by_name, needs_java, write
 
 from benchmarks.timing import verdict_of
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
+from tournament.runs.against import against
 
 pytestmark = pytest.mark.xdist_group("doubt")
 
@@ -134,18 +136,19 @@ def test_a_record_of_the_game_is_no_memo(pool, file):
     assert "remembers something between decisions, in 'seen'" in str(live.why)
 
 
-def test_loads_differ_as_runs_of_the_students_own_would(run):
+def test_loads_differ_as_runs_of_the_students_own_would(pool):
     """Each holds at 6 in some loads, and at 18 in others."""
     shutil.copy(CASES / "set-order" / "objs.py", ".")
     write("pid.py", at_load("limit = random.Random(os.getpid()).choice([6, 18])"))
     write("hour.py", at_load("limit = 6 if time.localtime().tm_hour < 12 else 18"))
     write("address.py", at_load("limit = random.Random(hash(object())).choice([6, 18])"))
-    files = ["objs.py", "pid.py", "hour.py", "address.py", "hold-at-6", "hold-at-18"]
-    result = run(*files, "--baseline", "hold-at-20", "--goal", 20, games=2000)
-    rates = {name: row["win_rate"] for name, row in by_name(result["standings"]).items()}
-    for name in ("objs", "pid", "hour", "address"):
-        assert rates["hold-at-6"] + 0.01 < rates[name] < rates["hold-at-18"] - 0.01
-        assert "will not repeat" in warnings_of(result, name)
+    files = ["objs.py", "pid.py", "hour.py", "address.py"]
+    options = replace(OPTIONS, games=2000, seed=1)
+    entrants = [verdict_of(typed, options, pool) for typed in ["hold-at-6", "hold-at-18", *files]]
+    low, high, *rows = against(verdict_of("hold-at-20", options, pool), entrants, options, pool)
+    for verdict, row in zip(entrants[2:], rows, strict=True):
+        assert low["win_rate"] + 0.01 < row["win_rate"] < high["win_rate"] - 0.01
+        assert any("will not repeat" in str(notice) for notice in verdict.notices)
 
 
 def test_a_class_can_keep_a_function_that_has_a_stand_in(run):

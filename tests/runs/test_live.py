@@ -182,6 +182,7 @@ def test_playing_ahead_by_a_script_gives_just_what_being_asked_does(
     ("code", "ignores_order"),
     [
         (MINDS_EVERYTHING, True),
+        ("import random\nN = random.random()\ndef should_roll(): return N", True),
         ("def should_roll(history): return len(history) % 3 > 0", True),
         ("def should_roll(history, rng): return len(history) < 99 or rng.random()", False),
         (
@@ -190,7 +191,7 @@ def test_playing_ahead_by_a_script_gives_just_what_being_asked_does(
         ),
         ("seen = []\ndef should_roll(history): return len(history) < 99 or seen.append(1)", False),
     ],
-    ids=["instance", "history", "rare-rng", "rare-draw", "rare-memory"],
+    ids=["instance", "at-load", "history", "rare-rng", "rare-draw", "rare-memory"],
 )
 def test_order_is_ignored_only_where_the_code_shows_that_it_cannot_matter(code, ignores_order):
     options = Options(rules=Rules(goal=10), games=2)

@@ -6,10 +6,16 @@ from textwrap import indent
 from typing import NamedTuple
 
 import pytest
-from pytest import approx
-from support import by_name, exact_seats, write, write_all
+from support import write
+
+from benchmarks.timing import verdict_of
+from tournament.options.options import Options
+from tournament.pig.rules import Rules
+from tournament.processes.pool import Pool
 
 pytestmark = pytest.mark.xdist_group("earned")
+
+OPTIONS = Options(rules=Rules(goal=30), games=2)
 
 
 class Home(NamedTuple):
@@ -189,19 +195,23 @@ PURE = {name: strategy(home) for name, home in HOMES.items()} | {
 
 
 @pytest.fixture(scope="module")
-def result(shared_run, shared_folder):
-    write(shared_folder / "class" / "_helper.py", "x = 0")
-    write_all(shared_folder / "class", WITH_STATE | PURE)
-    return shared_run("class", "hold-at-9", "--baseline", "hold-at-8", "--goal", 30, games=2)
+def pool():
+    with Pool(OPTIONS.limits) as pool:
+        yield pool
+
+
+def examined(code, pool):
+    write("_helper.py", "x = 0")
+    return verdict_of(write("mine.py", code), OPTIONS, pool)
 
 
 @pytest.mark.parametrize("name", WITH_STATE)
-def test_no_strategy_with_state_is_called_exact(result, name):
-    assert by_name(result["standings"])[name]["live"], WITH_STATE[name]
+def test_no_strategy_with_state_is_called_exact(pool, name):
+    assert examined(WITH_STATE[name], pool).live, WITH_STATE[name]
 
 
 @pytest.mark.parametrize("name", PURE)
-def test_every_pure_one_is(result, name):
-    assert not by_name(result["standings"])[name]["live"], PURE[name]
-    truth = exact_seats(result, "hold-at-9", "hold-at-8")
-    assert exact_seats(result, name, "hold-at-8") == approx(truth, abs=1e-12)
+def test_every_pure_one_is(pool, name):
+    verdict = examined(PURE[name], pool)
+    assert not verdict.live, PURE[name]
+    assert verdict.key == verdict_of("hold-at-9", OPTIONS, pool).key  # Of all its decisions.

@@ -7,10 +7,13 @@ import pytest
 from pytest import approx
 from support import by_name, exact_seats, warnings_of, write, write_all
 
+from tournament.runs import stopping
+
 pytestmark = pytest.mark.xdist_group("hidden-state")
 
 OPTIONS = ("--baseline", "hold-at-8", "--goal", 30)
-GAMES = 1200  # That is three loads of each.
+GAMES = 60
+GAMES_IN_A_LOAD = 20  # So that each is loaded at least three times.
 
 TALLY = """
     n = 0
@@ -426,6 +429,13 @@ STATELESS = {
 }
 
 
+@pytest.fixture(scope="module", autouse=True)
+def short_loads():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stopping, "BLOCK", GAMES_IN_A_LOAD)
+        yield
+
+
 @pytest.fixture(scope="module")
 def repeatable(shared_run, shared_folder):
     write(shared_folder / "repeatable" / "_tally.py", TALLY)
@@ -436,7 +446,7 @@ def repeatable(shared_run, shared_folder):
 @pytest.fixture(scope="module")
 def others(shared_run, shared_folder):
     write_all(shared_folder / "others", UNREPEATABLE | STATELESS)
-    return shared_run("others", "hold-at-12", *OPTIONS, games=100)
+    return shared_run("others", "hold-at-12", *OPTIONS, games=GAMES_IN_A_LOAD)
 
 
 @pytest.mark.parametrize("name", REPEATABLE)

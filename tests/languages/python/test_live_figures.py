@@ -1,6 +1,7 @@
 """The figures and ranks of Python strategies that are played live."""
 
 import pytest
+from live_pairings import pairings_by_seed
 from pytest import approx
 from support import by_name, pairing, warnings_of, write, write_all
 
@@ -38,37 +39,35 @@ def seen_by(name, row):
     return (first, row["win_rate"]) if row["a"] == name else (1 - second, 1 - row["win_rate"])
 
 
-def test_margins_widen_when_games_are_not_independent(run):
+def test_margins_widen_when_games_are_not_independent():
     """It is good or bad for a whole block of games at a time, so 20,000 games are 40 samples."""
     moody = """
         import random
         LIMIT = random.choice([2, 20])
         def should_roll(turn_total): return turn_total < LIMIT
     """
-    [row] = run(write("moody.py", moody), "--baseline", "hold-at-20", games=20_000)["pairings"]
+    [row] = pairings_by_seed(write("moody.py", moody), "hold-at-20", goal=100, games=20_000)
     assert 0.07 < row["margin"] < 0.15
 
 
-def test_live_intervals_cover_the_exact_value(run):
-    family = """
-        from tournament import Strategy, hookimpl
-
-        def live(chance):
-            return Strategy(f"live {chance}", lambda history: chance)
-
-        def exact(chance):
-            return Strategy(f"exact {chance}", lambda: chance)
-
-        @hookimpl
-        def tournament_strategies():
-            return [make(n / 201) for make in (live, exact) for n in range(60, 200)]
-    """
-    result = run(write("family.py", family), "--baseline", "hold-at-8", "--goal", 12, games=600)
-    rows = by_name(result["standings"])
-    pairs = [(rows[f"live {n / 201}"], rows[f"exact {n / 201}"]) for n in range(60, 200)]
-    covered = [abs(live["win_rate"] - exact["win_rate"]) <= live["margin"] for live, exact in pairs]
+def test_live_intervals_cover_the_exact_value():
+    rows, covered = [], []
+    for chance in (0.3, 0.41, 0.52, 0.63, 0.74, 0.85, 0.99):
+        file = write("live.py", f"def should_roll(history): return {chance}")
+        [exact] = pairings_by_seed(f"coin-flip:chance={chance}", "hold-at-8", goal=12, games=2)
+        live = pairings_by_seed(file, "hold-at-8", goal=12, games=600, seeds=range(20))
+        covered += [abs(row["win_rate"] - exact["win_rate"]) <= row["margin"] for row in live]
+        rows += live
     assert sum(covered) / len(covered) >= 0.93
-    assert max(row["margin"] for row in rows.values()) < 0.01
+    assert all(0 < row["margin"] < 0.01 for row in rows)
+
+
+def test_the_standings_show_the_figures_of_a_lone_pairing(run):
+    file = write("live.py", "def should_roll(history): return 0.63")
+    [expected] = pairings_by_seed(file, "hold-at-8", goal=12, games=600)
+    result = run(file, "--baseline", "hold-at-8", "--goal", 12, games=600)
+    row = by_name(result["standings"])["live"]
+    assert (row["win_rate"], row["margin"]) == approx((expected["win_rate"], expected["margin"]))
 
 
 def test_identical_entrants_share_a_rank_and_close_ones_are_marked(cli, run):

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from live_pairings import pairings_by_seed
 from pytest import approx
 from support import DATA, by_name, pairing, warnings_of
 
@@ -97,10 +98,16 @@ def fixed_limits(shared_run):
 
 @pytest.mark.xdist_group("wrong-numbers")
 @pytest.mark.parametrize("games", [2, 40, 1000])
-@pytest.mark.parametrize("seed", range(7))
-def test_the_margin_covers_chance_at_load(case, fixed_limits, games, seed):
-    result = case("chance-at-load", *VS_20, "--goal", 40, "--games", games, seed=seed)
-    row = standing(result, "mood")
+def test_the_margin_covers_chance_at_load(fixed_limits, games):
+    mood = CASES / "chance-at-load" / "mood.py"
+    truth = mean_rate(fixed_limits, "hold-at-12", "hold-at-25")
+    for row in pairings_by_seed(mood, "hold-at-20", goal=40, games=games, seeds=range(7)):
+        assert abs(row["win_rate"] - truth) <= row["margin"]
+
+
+@pytest.mark.xdist_group("wrong-numbers")
+def test_the_standings_margin_covers_chance_at_load(case, fixed_limits):
+    row = standing(case("chance-at-load", *VS_20, "--goal", 40, "--games", 40), "mood")
     truth = mean_rate(fixed_limits, "hold-at-12", "hold-at-25")
     assert abs(row["win_rate"] - truth) <= row["margin"]
 
