@@ -1,6 +1,7 @@
 """The command that `new`, `check` and `run` offer next works as it is printed."""
 
 import shlex
+from pathlib import Path
 
 import pytest
 from support import write, write_all
@@ -52,6 +53,30 @@ def test_after_check(cli, typed, offered):
 def test_after_a_rejection_comes_the_same_check(cli):
     checked = cli("check", write("a.py", "def"), "--baseline", "optimal", *SMALL, status=1)
     assert checked.next_step == "check a.py --goal 10 --baseline optimal"
+
+
+def test_after_a_run_of_ones_own_strategy_come_tips(cli):
+    ran = cli(*QUICK_RUN, write("my_idea.py", SOUND), "hold-at-5", "--results", "runs")
+    assert ran.next_step == "explain my_idea.py --goal 10 --results runs"
+    assert "Pig to 10" in follow(cli, ran).out
+
+
+def test_an_update_has_rules_that_were_not_typed_and_so_offers_no_tips(cli):
+    cli(*QUICK_RUN, write("my_idea.py", SOUND), "hold-at-5")
+    assert cli("run", "--update").next_step.startswith("report results/")
+
+
+def test_after_a_class_come_its_grades(cli):
+    write("roster.csv", "name\nAnn Lee\nBo Ray\n")
+    write("class/Ann Lee.py", SOUND)
+    options = ["--roster", "roster.csv", "--baseline", "hold-at-5", "--results", "week 1"]
+    assert "Bo Ray" in follow(cli, cli(*QUICK_RUN, "class", *options)).out
+
+
+def test_after_any_other_run_comes_its_page(cli):
+    follow(cli, cli(*QUICK_RUN, "hold-at-4", "hold-at-5"))
+    assert len(list(Path("results").glob("*/report.html"))) == 1
+    assert "Next" not in cli(*QUICK_RUN, "hold-at-4", "hold-at-5", "--no-save").err
 
 
 @pytest.mark.parametrize("form", ["json", "csv", "markdown"])

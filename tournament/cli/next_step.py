@@ -10,11 +10,13 @@ from click.core import ParameterSource
 
 from tournament.cli import shared
 from tournament.options.options import RULE_NAMES, as_flags
+from tournament.submissions.sources import spelling
 from tournament.support.console import say
 from tournament.support.text import command_line
 
 if TYPE_CHECKING:
     from tournament.analysis.check import Checked
+    from tournament.records.results import Results
 
 # Whichever of these were typed are typed again. The next command reads tournament.toml itself.
 _TO_LOAD_ALIKE = (*RULE_NAMES, "entry", "classpath", "sandbox", "timeout", "patience", "memory")
@@ -32,6 +34,27 @@ def after_check(typed: Sequence[str], checked: "Checked") -> None:
         _offer("get tips for it", "explain", typed[:1], _TO_LOAD_ALIKE)
     else:
         _offer("play a tournament", "run", typed, _TO_LOAD_ALIKE)
+
+
+def after_run(run: "Results", folder: Path | None, *, has_typed_rules: bool) -> None:
+    """`folder` is where it is saved. A run that is resumed or updated has rules of its own."""
+    if folder and (run.missing or run.standings.student.notna().any()):
+        _offer("see each student's result", "grades", [folder.as_posix()])
+    elif has_typed_rules and (file := _only_own_file(run)):
+        _offer("get tips for yours", "explain", [file], [*_TO_LOAD_ALIKE, "results"])
+    elif folder:
+        page = ["--output", (folder / "report.html").as_posix()]  # There it replaces nothing.
+        _offer("see it as a web page", "report", [folder.as_posix()], more=page)
+
+
+def _only_own_file(run: "Results") -> str | None:
+    """Return the file of the one entrant that is not built in, if `explain` can take it."""
+    own = run.standings[~run.standings.name.isin(run.built_in)]
+    if len(own) != 1 or run.rejections or run.rules.players > 2 or own.vs_optimal.isna().any():
+        return None
+    [name], [file] = own.name, own.file
+    is_all_that_the_file_holds = isinstance(file, str) and name == spelling(Path(file).stem)
+    return file if is_all_that_the_file_holds else None
 
 
 def _offer(

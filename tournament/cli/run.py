@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tournament.cli import shared
+from tournament.cli import next_step, shared
 from tournament.cli.help import Command
 from tournament.cli.interrupts import Interrupted
 from tournament.cli.options import with_options
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @click.command(
     cls=Command,
     short_help="Play a tournament and print the standings.",
-    everyday=["--baseline", "--matrix", "--seed"],
+    everyday=["--baseline", "--matrix", "--seed", "--update"],
     examples={
         "Rank your strategies among the built-in ones": "tournament run",
         "Play three, and see who beats whom": "tournament run mine hold-at-20 optimal --matrix",
@@ -106,6 +106,7 @@ def run(
         [*typed, opponent], options = by_latest_names([*entrants, baseline], results, options)
         finished = run_tournament(typed, opponent, options)
         print_run(finished, form, matrix, folder=None)
+        next_step.after_run(finished, folder=None, has_typed_rules=True)
     else:
         if update:
             checkpoint = _checkpoint_of_update(results, entrants, baseline, options)
@@ -115,6 +116,7 @@ def run(
         folder = Path(as_shown(checkpoint.folder))
         print_run(finished, form, matrix, folder)
         say(f"Saved in {folder}")
+        next_step.after_run(finished, folder, has_typed_rules=resume is None and not update)
     return shared.FAILED if strict and finished.rejected else shared.DONE
 
 
