@@ -8,6 +8,7 @@ from support import ROOT, write
 from tournament.engine.spot_checks import SpotCheck
 from tournament.engine.tabulate import tabulate
 from tournament.entrants import built_in_tables
+from tournament.entrants.altered import swapped
 from tournament.entrants.examine import examine
 from tournament.entrants.find import find
 from tournament.languages.language import Setting
@@ -77,6 +78,15 @@ def test_a_spot_check_rules_out_another_strategy_but_never_the_same(rules):
         check = SpotCheck(player, rules, entrant.arguments)
         is_other = [table.digest != own.digest for table in tables]
         assert [check.rules_out(table) for table in tables] == is_other, entrant.name
+
+
+def test_an_altered_built_in_does_not_get_the_remembered_table():
+    options = Options(rules=Rules(goal=10))
+    with Pool(options.limits) as pool:
+        [entrant] = find(["hold-at-4"], options, pool).entrants
+        usual = examine(entrant, options, pool).key
+        assert examine(swapped(entrant, options.rules), options, pool).key != usual
+        assert examine(entrant, options, pool).key == usual
 
 
 def test_the_built_ins_need_no_process(run, monkeypatch):

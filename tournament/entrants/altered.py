@@ -43,6 +43,10 @@ def swapped(entrant: Entrant, rules: Rules) -> Entrant:
 class _Altered(Entrant):
     alter: Callable[[Player], Player]
 
+    @property
+    def is_untouched_built_in(self) -> bool:
+        return False
+
     @contextmanager
     def player(
         self,

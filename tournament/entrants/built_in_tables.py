@@ -14,7 +14,6 @@ from tournament.engine.tabulate import tabulate
 from tournament.entrants.entrant import Entrant, Identity
 from tournament.entrants.patience import Patience
 from tournament.languages.python.built_in import BuiltInPlayer
-from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
 from tournament.pig.questions import BY_NAME
 from tournament.pig.rules import Rules
@@ -28,10 +27,9 @@ _lock = threading.Lock()
 _remembered: OrderedDict[tuple[Identity, Rules], Decisions] = OrderedDict()
 
 
-def known_decisions(entrant: Entrant, options: Options) -> Decisions | None:
+def known_decisions(entrant: Entrant, rules: Rules) -> Decisions | None:
     """Its decisions, if it is a built-in that needs no process."""
-    rules = options.rules
-    if not _is_untouched_built_in(entrant):
+    if not entrant.is_untouched_built_in:
         return None
     if entrant.is_optimal and rules.players == 2:
         with suppress(TournamentError):  # If it cannot be solved, examining it will say so.
@@ -43,29 +41,24 @@ def known_decisions(entrant: Entrant, options: Options) -> Decisions | None:
     if not player or Patience(rules).table_decisions(entrant.arguments) > MAX_DECISIONS_HERE:
         return None
     decisions = tabulate(player, rules, entrant.arguments)
-    remember(entrant, options, decisions)
+    remember(entrant, rules, decisions)
     return decisions
 
 
 def player_in_this_process(entrant: Entrant, rules: Rules) -> BuiltInPlayer | None:
     """A player for it, if it is a built-in that asks only for numbers."""
     source = entrant.source
-    if not (_is_untouched_built_in(entrant) and isinstance(source, FileSource)):
+    if not (entrant.is_untouched_built_in and isinstance(source, FileSource)):
         return None
     asks_only_for_numbers = set(entrant.arguments) <= {*BY_NAME, "goal"}
     return BuiltInPlayer(source, entrant.to_load, rules) if asks_only_for_numbers else None
 
 
-def remember(entrant: Entrant, options: Options, decisions: Decisions) -> None:
+def remember(entrant: Entrant, rules: Rules, decisions: Decisions) -> None:
     """Keep a built-in's decisions. Any other entrant may change with the files around it."""
-    if not _is_untouched_built_in(entrant):
+    if not entrant.is_untouched_built_in:
         return
     with _lock:
-        _remembered[entrant.identity, options.rules] = decisions
+        _remembered[entrant.identity, rules] = decisions
         if len(_remembered) > MAX_REMEMBERED:
             _remembered.popitem(last=False)
-
-
-def _is_untouched_built_in(entrant: Entrant) -> bool:
-    is_altered = type(entrant) is not Entrant  # See altered.py.
-    return entrant.source.is_built_in and not (entrant.parameters or is_altered)

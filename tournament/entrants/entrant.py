@@ -59,6 +59,11 @@ class Entrant:
         return isinstance(fault, Fault) and fault.functions is not None and not fault.line
 
     @property
+    def is_untouched_built_in(self) -> bool:
+        """Whether it plays just as the package ships it, and so is known to be sound."""
+        return self.source.is_built_in and not self.parameters
+
+    @property
     def is_optimal(self) -> bool:
         return self.source.is_built_in and self.strategy == "optimal"
 

@@ -95,7 +95,7 @@ def _verdict(
 def _as_solvable(entrant: Entrant, options: Options, pool: Pool) -> Verdict:
     """Raises Doubt if it has to be played live instead."""
     try:
-        decisions = built_in_tables.known_decisions(entrant, options)
+        decisions = built_in_tables.known_decisions(entrant, options.rules)
         if decisions:
             return _solved(entrant, decisions, options.rules)
         return _solved_in_a_player(entrant, options, pool)
@@ -120,7 +120,7 @@ def _solved_in_a_player(entrant: Entrant, options: Options, pool: Pool) -> Verdi
             raise
         seen = beyond_doubt(player)
     _check_it_answers(seen)
-    built_in_tables.remember(entrant, options, decisions)
+    built_in_tables.remember(entrant, options.rules, decisions)
     verdict = _solved(entrant, decisions, options.rules)
     return _with_observations(verdict, seen)
 
