@@ -1,7 +1,9 @@
 """The table of routes, each with who may use it."""
 
+import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Collection
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -78,14 +80,15 @@ def app_for(site: Site) -> ASGIApp:
     async def refuse(request: Request, error: Exception) -> Response:
         return refusal_for(request, _as_refusal(error))
 
-    routes = [Route("/join/{token}", by_link), *(_route(way, site) for way in WAYS)]
+    turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+    routes = [Route("/join/{token}", by_link), *(_route(way, site, turns) for way in WAYS)]
     expected = (Refusal, HTTPException, UsageError, CannotWrite, OSError)
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, refuse))
     app.router.redirect_slashes = False  # It would redirect to plain HTTP, behind a proxy.
     return Guards(app, site.address)
 
 
-def _route(way: Way, site: Site) -> Route:
+def _route(way: Way, site: Site, turns: Mapping[int, asyncio.Lock]) -> Route:
     async def endpoint(request: Request) -> Response:
         person = person_asking(request, site)
         if person.role not in way.roles:
@@ -94,7 +97,8 @@ def _route(way: Way, site: Site) -> Route:
         if inspect.iscoroutinefunction(way.answer):
             response = await way.answer(visit)
         else:
-            response = await run_in_threadpool(way.answer, visit)
+            async with turns[person.number]:  # Nobody can take up all the threads.
+                response = await run_in_threadpool(way.answer, visit)
         assert isinstance(response, Response)
         return response
 

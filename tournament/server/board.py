@@ -1,6 +1,5 @@
 """One published run, as the pages need it. It never changes, so each part is worked out once."""
 
-import time
 from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -30,7 +29,6 @@ class Place(NamedTuple):
 class Board:
     def __init__(self, run: Results) -> None:
         self.run = run
-        self.published_at = time.time()
         alias_of = aliases(run)
         key_of = {name: student.key for name, student in students_in(run).items()}
         places = {

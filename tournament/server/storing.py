@@ -1,14 +1,20 @@
 """Writes an upload into the data folder, in a folder that holds nothing else."""
 
+import errno
 import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
+from tournament.entrants.notices import Rejection
+from tournament.messages.files import CannotBeCollected, CannotBeUnpacked
 from tournament.server.quotas import Quotas
 from tournament.server.refusals import cannot_save
 from tournament.server.uploads import Upload
+
+_ROOM_TO_WORK = 20 * 2**20
 
 
 def store(upload: Upload, data: Path, within: str, quotas: Quotas, *, must_last: bool) -> str:
@@ -30,6 +36,16 @@ def store(upload: Upload, data: Path, within: str, quotas: Quotas, *, must_last:
         shutil.rmtree(folder, ignore_errors=True)
         raise cannot_save() from None
     return f"{within}/{folder.name}/{upload.name}"
+
+
+def check_room_to_work(rejections: Iterable[Rejection] = ()) -> None:
+    """Entrants are loaded from temporary copies. A lack of room for those must reject nobody."""
+    full = os.strerror(errno.ENOSPC)
+    not_copied = (CannotBeCollected(full), CannotBeUnpacked(full))
+    scratch = tempfile.gettempdir()
+    is_blamed = any(rejection.cause in not_copied for rejection in rejections)
+    if is_blamed or shutil.disk_usage(scratch).free < _ROOM_TO_WORK:
+        raise OSError(errno.ENOSPC, full, scratch)
 
 
 def stored_file_around(path: str) -> str:

@@ -1,5 +1,6 @@
 """Submit: a file is stored, acknowledged, examined in its author's turn, and then entered."""
 
+import errno
 import threading
 import time
 from collections import defaultdict
@@ -18,15 +19,14 @@ from tournament.server.measuring import Yardsticks
 from tournament.server.people import People, Person
 from tournament.server.quotas import Rate
 from tournament.server.settings import Settings
-from tournament.server.storing import discard, store
+from tournament.server.storing import check_room_to_work, discard, store
 from tournament.server.uploads import Upload
 from tournament.server.versions import Failure, Outcome, State, Version, Versions
 from tournament.submissions.own_work import OwnWork
 from tournament.support.console import log
-from tournament.support.errors import TournamentError, UsageError
 
 RETRY_SECONDS = 5
-OUR_FAULT = "the server failed while examining it. Tell whoever runs it."
+OUR_FAULT = "the server failed while examining it. Send it again, and tell whoever runs the server."
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,7 @@ class Submitting:
 
     def resume(self, people: People) -> None:
         """Queue whatever was still waiting when the server last stopped."""
+        self._versions.take_up_again()
         for version in self._versions.all():
             if version.state == State.WAITING and (person := people.numbered(version.person)):
                 self._enqueue(person, version)
@@ -114,32 +115,35 @@ class Submitting:
         """Trouble with the machine, such as a full disk, is nobody's rejection. It only waits."""
         while not self._stopping.is_set():
             try:
-                outcome = self._outcome_of(OwnWork(person.student, version.file))
-                if not self._stopping.is_set():
-                    self._versions.record({version.id: outcome})
-                    self._on_examined()
-                return
-            except (OSError, TournamentError) as error:
+                self._settle(OwnWork(person.student, version.file), version.id)
+            except (OSError, CannotWrite) as error:
                 log.warning("submission %s has to wait: %s", version.id, error)
                 self._stopping.wait(RETRY_SECONDS)
+            else:
+                self._on_examined()
+                return
 
-    def _outcome_of(self, work: OwnWork) -> Outcome:
+    def _settle(self, work: OwnWork, id: int) -> None:
+        check_room_to_work()
         try:
-            return self._measured(work)
-        except UsageError as error:
-            return Failure(str(error))
-        except (OSError, TournamentError):
-            raise
+            outcome = self._measured(work)
         except Exception as error:
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                raise
+            check_room_to_work()
             if not self._stopping.is_set():
-                log.error("Error: examining %s failed: %r", work.file, error)
-            return Failure(OUR_FAULT)
+                log.error("Error: submission %s, %s, is set aside: %r", id, work.file, error)
+                self._versions.set_aside(id, OUR_FAULT)
+        else:
+            if not self._stopping.is_set():  # It may have failed only because of that.
+                self._versions.record({id: outcome})
 
     def _measured(self, work: OwnWork) -> Outcome:
         """It meets optimal play here, so that a hang in a game costs the shared update nothing."""
         yardsticks = self._yardsticks
         verdict = self._contest.examine(work)
         if isinstance(verdict, Rejection):
+            check_room_to_work([verdict])
             return Failure.of(verdict, work.file)
         runs_its_code = bool(verdict.live) or yardsticks.options.rules.players > 2
         limits = yardsticks.options.limits

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from contextvars import copy_context
 from pathlib import Path
 
-from tournament.records.folders import DECISIONS_FILE, RUN_FILE, STANDINGS_FILE, latest_finished
+from tournament.records.folders import RUN_FILE, latest_finished
 from tournament.records.frames import rows_of
 from tournament.records.results import Results, students_in
 from tournament.records.rows import Standing
@@ -21,6 +21,7 @@ from tournament.server.board import Board
 from tournament.server.closing import Closing
 from tournament.server.database import Database
 from tournament.server.people import People
+from tournament.server.storing import check_room_to_work
 from tournament.server.versions import Failure, Outcome, State, Version, Versions, entries_among
 from tournament.submissions.own_work import OwnWork
 from tournament.support.console import log
@@ -48,7 +49,6 @@ class Updater:
     ) -> None:
         self.board: Board | None = None
         self.trouble = ""  # Why the last update failed, if it did.
-        self.is_behind = True  # Whether there are changes that the board does not show yet.
         self._results = folder / RESULTS_FOLDER
         self._contest = contest
         self._database = database
@@ -59,6 +59,7 @@ class Updater:
         self._entered: set[OwnWork] | None = None
         self._saved_in = self._results  # The folder of the latest run, once there is one.
         self._wanted = threading.Event()
+        self._is_updating = False
         self._is_stopping = False
         self._thread = threading.Thread(target=copy_context().run, args=(self._work,), daemon=True)
 
@@ -74,9 +75,13 @@ class Updater:
         self.wake()
         self._thread.start()
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether there may be changes that the board does not show yet."""
+        return self._wanted.is_set() or self._is_updating
+
     def wake(self) -> None:
         self._wanted.set()
-        self.is_behind = True
 
     def stop(self, seconds: float) -> None:
         self._is_stopping = True
@@ -87,13 +92,14 @@ class Updater:
         while True:
             self._wanted.wait(RETRY_SECONDS if self.trouble else self._seconds_to_closing())
             self._gather()
+            self._is_updating = True
             self._wanted.clear()
             if self._is_stopping:
                 return
             try:
                 self._update()
                 self.trouble = ""
-                self.is_behind = self._wanted.is_set()
+                self._is_updating = False
             except Exception as error:
                 self._report(error)
 
@@ -117,7 +123,7 @@ class Updater:
         self.trouble = trouble
 
     def _update(self) -> None:
-        everything = self._versions.all()
+        everything = [each for each in self._versions.all() if self._people.numbered(each.person)]
         examined = [version for version in everything if version.state != State.WAITING]
         if set(self._entries(examined)) != self._entered:
             self._publish(*self._played(examined))
@@ -138,7 +144,9 @@ class Updater:
         ids = {version.id for version in versions}
         entries = self._entries(versions)
         while True:
+            check_room_to_work()
             run = self._contest.update(previous, list(entries))
+            check_room_to_work(run.rejections)
             if self._is_stopping:  # An entrant may have failed only because of that.
                 raise TournamentError("The server is stopping.")
             self._versions.record(outcomes_in(run, entries))
@@ -166,9 +174,10 @@ class Updater:
         if not is_complete or self._database.fact("closing_run") == which:
             return
         (self._results / CLOSING_RUN).mkdir(exist_ok=True)
-        for name in (DECISIONS_FILE, STANDINGS_FILE, RUN_FILE):
-            with replacing(self._results / CLOSING_RUN / name) as file:
-                file.write((self._saved_in / name).read_bytes())
+        # run.json comes last, since it marks a run as finished.
+        for path in sorted(self._saved_in.iterdir(), key=lambda path: path.name == RUN_FILE):
+            with replacing(self._results / CLOSING_RUN / path.name) as file:
+                file.write(path.read_bytes())
         self._database.set_fact("closing_run", which)
 
 

@@ -8,12 +8,15 @@ from typing import NamedTuple
 from tournament.entrants.notices import Rejection
 from tournament.runs.against import WinRate
 from tournament.server.database import Database
+from tournament.support.text import printable, printable_code
 
 
 class State(StrEnum):
     WAITING = "waiting"  # To be examined.
     PLAYABLE = "playable"
     REJECTED = "rejected"
+    # The server itself failed on it. It is in no run, which it might spoil, until a restart.
+    SET_ASIDE = "set aside"
 
 
 class Failure(NamedTuple):
@@ -66,7 +69,8 @@ class Version(NamedTuple):
 
 def entries_among(versions: Iterable[Version]) -> dict[int, Version]:
     """Return each person's latest that can play, or else their latest that cannot."""
-    examined = [each for each in versions if each.state != State.WAITING and not each.is_removed]
+    judged = (State.PLAYABLE, State.REJECTED)
+    examined = [each for each in versions if each.state in judged and not each.is_removed]
     examined.sort(key=lambda version: (version.state == State.PLAYABLE, version.id))
     return {version.person: version for version in examined}
 
@@ -101,6 +105,15 @@ class Versions:
         with self._database.transaction() as connection:
             connection.executemany(statement, rows)
 
+    def set_aside(self, id: int, reason: str) -> None:
+        statement = "UPDATE versions SET state = ?, reason = ? WHERE id = ?"
+        self._database.change(statement, State.SET_ASIDE, reason, id)
+
+    def take_up_again(self) -> None:
+        """Make all that was set aside wait once more."""
+        statement = "UPDATE versions SET state = ?, reason = NULL, is_published = 0 WHERE state = ?"
+        self._database.change(statement, State.WAITING, State.SET_ASIDE)
+
     def mark_published(self, versions: Sequence[Version]) -> None:
         ids = [(version.id,) for version in versions if not version.is_published]
         with self._database.transaction() as connection:
@@ -118,8 +131,9 @@ class Versions:
 
 def _columns_for(outcome: Outcome) -> tuple[object, ...]:
     if isinstance(outcome, Failure):
-        reason = outcome.reason.encode(errors="replace").decode()  # SQLite refuses a surrogate.
-        return State.REJECTED, None, 0.0, reason, outcome.line, outcome.code
+        # SQLite would refuse half of a surrogate pair, which `printable` spells out.
+        code = outcome.code and printable_code(outcome.code)
+        return State.REJECTED, None, 0.0, printable(outcome.reason), outcome.line, code
     if outcome is None:
         return State.PLAYABLE, None, 0.0, None, None, None
     return State.PLAYABLE, outcome["win_rate"], outcome["margin"], None, None, None

@@ -20,7 +20,8 @@ from tournament.server.routes.visit import Visit, attachment, done
 from tournament.server.signing_in import signed_in
 from tournament.server.site import Site
 from tournament.server.versions import Version, entries_among
-from tournament.support.errors import whole_number
+from tournament.support.console import log
+from tournament.support.errors import TournamentError, whole_number
 from tournament.support.spreadsheets import to_csv
 
 MAX_EXTRA_MINUTES = 366 * 24 * 60
@@ -121,7 +122,10 @@ def replace_link(visit: Visit) -> Response:
     """A teacher who replaces their own stays signed in, in this browser alone."""
     site = visit.site
     person = site.people.replace_token(_person_named(visit).number)
-    site.write_links()
+    try:
+        site.write_links()
+    except TournamentError as error:  # The link has been replaced all the same.
+        log.warning("%s Download the links from the teacher's page.", error)
     return signed_in(done(), person, site) if person.role == Role.TEACHER else done()
 
 
