@@ -102,10 +102,10 @@ document.addEventListener("submit", async (event) => {
 document.addEventListener("click", (event) => {
   if (!event.target.matches("[data-copy]")) return;
   const link = event.target.previousElementSibling;
-  link.type = "text";
+  link.classList.remove("secret");
   link.select();
   if (document.execCommand("copy")) {
-    link.type = "password";
+    link.classList.add("secret");
     toast("The link is copied.");
   }
 });
