@@ -20,6 +20,7 @@ from tournament.cli.report import report
 from tournament.cli.run import run
 from tournament.cli.scenario import scenario
 from tournament.cli.scenarios.plugin import tournament_scenarios
+from tournament.cli.serve import serve
 from tournament.cli.shared import DONE, FAILED, WRONG_USAGE
 from tournament.cli.show import show
 from tournament.cli.solve import solve
@@ -35,7 +36,7 @@ from tournament.support.version import __version__
 COMMANDS: Sections = {
     "Write a strategy": [new, check, watch, explain, tune],
     "Hold a tournament": [run, show, list_entrants],
-    "Teach a class": [grades, report, final],
+    "Teach a class": [serve, grades, report, final],
     "Explore the game": [play, solve, scenario],
 }
 HELP_FLAGS = ["-h", "--help"]

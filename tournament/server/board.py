@@ -70,6 +70,6 @@ def _place(row: Standing, alias: str, is_built_in: bool) -> Place:
         margin=row.margin,
         vs_optimal=row.vs_optimal,
         vs_optimal_margin=row.vs_optimal_margin or 0.0,
-        previous_rank=getattr(row, "previous_rank", None),
+        previous_rank=row.previous_rank,
         is_built_in=is_built_in,
     )
