@@ -1,6 +1,7 @@
 """`run --update` gives what a whole run would, and does only the work that a change calls for."""
 
 import os
+import random
 import shlex
 import shutil
 import zipfile
@@ -188,7 +189,7 @@ def test_a_newer_download_replaces_a_students_work(cli, update, confined):
     assert (now["Ann Alder"], now["Bo Birch"]) == (given["Ann Ash"], given["Bo Birch"])
 
 
-def test_tables_are_kept_and_the_built_ins_come_and_go(cli, update):
+def test_tables_are_kept_and_the_built_ins_leave(cli, update):
     write("class/ann.py", holds_at(3))
     write("class/bo.py", holds_at(5))
     write("class/cy.py", LUCKY)
@@ -247,7 +248,7 @@ def test_an_update_keeps_its_runs_options_and_folder(cli, refused, monkeypatch):
     assert by_name(again["standings"])["bo"]["file"] == "elsewhere/bo.py"
 
 
-def test_damaged_or_older_findings_are_not_used(cli, update):
+def test_damaged_findings_are_not_used(cli, update):
     write("class/ann.py", holds_at(3))
     write("class/bo.py", holds_at(5))
     cli("run", "class", *SMALL)
@@ -280,3 +281,25 @@ def test_an_interrupted_update_resumes_unless_its_roster_has_changed(cli, refuse
     standings = cli("run", "--resume", "--format", "json").json["standings"]
     assert [row["previous_rank"] for row in standings] == [None, 1, 2]
     assert given.items() < latest_aliases().items()
+
+
+# So long a game is rare, and may first come up after it has been examined.
+FORGETS_LATE = "def should_roll(turn_total, history):\n    if len(history) < 22:\n        return turn_total < 2\n"
+KINDS = [holds_at(2), holds_at(5), holds_at(9), LUCKY, USES_A_HELPER, FORGETS_LATE, holds_at("x")]
+
+
+def test_any_sequence_of_changes_gives_what_a_whole_run_would(cli, update):
+    dice = random.Random(3)
+    write("class/_limits.py", "LIMIT = 4")
+    for number, code in enumerate([FORGETS_LATE, USES_A_HELPER, holds_at(7)]):
+        write(f"class/a{number}.py", code)
+    cli("run", "class", "--goal", 12, "--seed", 1, "--games", 400)
+    for step in range(3):
+        removed, renamed = dice.sample(sorted(Path("class").glob("[a-z]*.py")), 2)
+        if step:
+            removed.unlink()
+            renamed.rename(f"class/{dice.choice('az')}-renamed-{step}.py")
+        for name in dice.sample("bcdefg", 2):
+            write(f"class/{name}.py", dice.choice(KINDS))
+        write("class/_limits.py", f"LIMIT = {dice.randint(3, 5)}")
+        update()
