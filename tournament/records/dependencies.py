@@ -51,8 +51,10 @@ class Dependencies:
         if self.has_none(source):
             return NO_FILES
         try:
-            if self._is_confined:
-                return self._digest_of({*source.visible, *map(Path, seen or ())}, source)
+            if self._is_confined:  # Any other path that it gives is not ours to open.
+                paths = {Path(os.path.normpath(path)) for path in seen or ()}
+                within = {path for path in paths if path.is_relative_to(source.root)}
+                return self._digest_of({*source.visible, *within}, source)
             if seen is None:
                 return None
             files, settings = self._named_by(source, map(Path, seen))

@@ -26,6 +26,7 @@ _CHANGES_A_FILE = {"os.chmod", "os.truncate", "os.utime"}  # These follow a link
 # Where libraries keep files of their own, which matters if the whole home folder has entered.
 _LIBRARIES = tuple(os.path.expanduser(f"~{os.sep}.{n}") for n in ("cache", "config", "matplotlib"))
 _PACKAGE = os.path.dirname(str(sys.modules["tournament"].__file__))
+_MAX_LISTED = 1_000
 _INSTALLED = (os.path.dirname(os.__file__) + os.sep, _PACKAGE + os.sep, *_LIBRARIES)
 
 
@@ -81,9 +82,9 @@ class Folder:
         return sorted(path for path in beside if self.holds(path) and os.path.isfile(path))
 
     def looked_at(self) -> list[str] | None:
-        """None if it has read what it writes outside its copy, which is then never the same."""
+        """None if they are too many, or if it reads what it writes outside its copy."""
         tried = {path for path in self._ever_tried if self.holds(path) or not _is_installed(path)}
-        if not all(map(self.holds, tried & self._ever_written)):
+        if len(tried) > _MAX_LISTED or not all(map(self.holds, tried & self._ever_written)):
             return None
         return sorted(set(map(_source_of, tried)) - {self._source.path})
 
