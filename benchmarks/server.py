@@ -1,9 +1,11 @@
 """`tournament serve`, beside the commands that do the same work.
 
-`python -m benchmarks.server 6 4` tries it with a class of 6, and then a crowd of 4.
+`python -m benchmarks.server 6 4 10` tries it with a class of 6, and then with a crowd of 4 who each
+send all 10 of their versions.
 """
 
 import csv
+import io
 import signal
 import statistics
 import subprocess
@@ -12,7 +14,7 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
@@ -20,17 +22,18 @@ import psutil
 
 from benchmarks.entrants import HEAD, write_class
 from benchmarks.timing import command, figure, median_of, seconds
+from tournament.server.database import Database
+from tournament.server.folder import DATABASE, SUBMISSIONS
+from tournament.server.quotas import Quotas
+from tournament.server.storing import store
+from tournament.server.uploads import Upload
+from tournament.server.versions import Versions
 
 SECONDS_BETWEEN_ASKING = 0.05
 VERSIONS = 10
 
 
-def server(yardsticks, scratch, students=90, crowd=300):
-    yield from _a_class(scratch / "class", students)
-    yield from _a_crowd(scratch / "crowd", crowd)
-
-
-def _a_class(folder, students):
+def server(yardsticks, folder, students=90):
     files = sorted(write_class(folder / "class", size=max(students, 30)).iterdir())
     for extra in files[students:]:
         extra.unlink()
@@ -69,15 +72,30 @@ def _a_class(folder, students):
         yield figure(work, median_of(3, submit_beside_update), "×")
 
 
-def _a_crowd(folder, students):
-    folder.mkdir()
+def server_crowd(yardsticks, folder, students=300, sent=1):
+    """Only each student's last versions are `sent`, since examining all 3,000 takes too long.
+
+    The earlier ones are put straight into the data folder, as the server would have left them.
+    """
     codes = [[_strategy(n * VERSIONS + k) for k in range(VERSIONS)] for n in range(students)]
     with _serving(folder, students) as site, _sampling(site.megabytes, 0.5) as sizes:
-        taken = seconds(site.enter_all, codes)
-    work = f"{students} students with {VERSIONS} submissions each ({taken:.0f} s)"
+        _store_as_scored(folder / "contest", [theirs[:-sent] for theirs in codes])
+        taken = seconds(site.enter_all, [theirs[-sent:] for theirs in codes])
+    work = f"{students} students with {VERSIONS} submissions each, {sent} sent ({taken:.0f} s)"
     yield figure(f"{work}: memory", max(sizes), "MB")
     blocks = sum(path.stat().st_blocks for path in (folder / "contest").rglob("*"))
     yield figure(f"{work}: disk", blocks * 512 / 2**20, "MB")
+
+
+def _store_as_scored(data, codes_by_student):
+    with closing(Database(data / DATABASE)) as database:
+        versions = Versions(database)
+        people = database.rows("SELECT number FROM people WHERE role = 'student' ORDER BY number")
+        for [person], codes in zip(people, codes_by_student, strict=True):
+            for code in codes:
+                upload = Upload("strategy.py", io.BytesIO(code.encode()), len(code))
+                file = store(upload, data, SUBMISSIONS, Quotas(), must_last=False)
+                versions.record({versions.add(person, file, upload.size, time.time()).id: None})
 
 
 def _strategy(number):
@@ -189,6 +207,8 @@ def _sampling(measure, interval):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        for row in server(None, Path(temporary), *map(int, sys.argv[1:])):
-            print(*row, sep=" | ", flush=True)
+    sizes = list(map(int, sys.argv[1:]))
+    for part, its_sizes in [(server, sizes[:1]), (server_crowd, sizes[1:])]:
+        with tempfile.TemporaryDirectory() as temporary:
+            for row in part(None, Path(temporary), *its_sizes):
+                print(*row, sep=" | ", flush=True)

@@ -9,12 +9,14 @@ import stat
 import sys
 import zipfile
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from classroom import GOAL
 from support import holds_at, needs_java, needs_sandbox, wait_until
 
 from tournament import evaluate
+from tournament.records.reuse import Reuse
 from tournament.server.app import WAYS
 from tournament.server.people import Role
 
@@ -127,7 +129,7 @@ def test_java_can_be_submitted(room):
     assert room.client("gus").enter(code, "Strategy.java")["vs_optimal"] == vs_optimal(13)
 
 
-def test_a_hang_is_rejected_and_fills_only_its_authors_line(room):
+def test_a_hang_fills_only_its_authors_line_and_is_in_no_update(room, monkeypatch):
     hal, quotas = room.client("hal"), room.site.settings.quotas
     ids = [hal.submit("import time\ntime.sleep(999)")]
     ids += [hal.submit("", "empty.txt") for _ in range(quotas.waiting - 1)]
@@ -136,7 +138,12 @@ def test_a_hang_is_rejected_and_fills_only_its_authors_line(room):
     assert hal.send_file(b"#" * (quotas.upload_bytes + 1)).status_code == 413
     assert "timed out" in hal.outcome(ids[0])["reason"]
     hal.outcome(ids[-1])
-    assert grades_by_id(room)["hal"]["status"] == "rejected"
+
+    loads = Mock(wraps=Reuse._built_afresh)
+    monkeypatch.setattr(Reuse, "_built_afresh", lambda *arguments: loads(*arguments))
+    reason = hal.enter("while True:\n    pass", "spins.py")["reason"]
+    assert [call.args[2].name for call in loads.mock_calls].count("spins") == 1
+    assert [grades_by_id(room)["hal"][key] for key in ("status", "reason")] == ["rejected", reason]
 
 
 def test_a_bad_upload_is_refused_and_nothing_is_kept(room, monkeypatch):

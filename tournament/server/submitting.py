@@ -64,11 +64,16 @@ class Submitting:
         self._stopping = threading.Event()
 
     def resume(self, people: People) -> None:
-        """Queue whatever was still waiting when the server last stopped."""
-        self._versions.take_up_again()
-        for version in self._versions.all():
-            if version.state == State.WAITING and (person := people.numbered(version.person)):
-                self._enqueue(person, version)
+        """Queue whatever was still waiting when the server last stopped.
+
+        A latest version that failed is examined again, as a limit or what is installed may differ.
+        """
+        for person in people.entering:
+            versions = self._versions.of(person.number)
+            for version in versions:
+                has_another_chance = version.failure and version is versions[-1]
+                if version.state == State.WAITING or has_another_chance:
+                    self._enqueue(person, version)
 
     def stop(self) -> None:
         self._stopping.set()

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from contextvars import copy_context
 from pathlib import Path
 
+from tournament.messages.message import Worded
 from tournament.records.folders import RUN_FILE, latest_finished
 from tournament.records.frames import rows_of
 from tournament.records.results import Results, students_in
@@ -20,7 +21,7 @@ from tournament.runs.updating import RESULTS_FOLDER, Contest
 from tournament.server.board import Board
 from tournament.server.closing import Closing
 from tournament.server.database import Database
-from tournament.server.people import People
+from tournament.server.people import People, Person
 from tournament.server.storing import check_room_to_work
 from tournament.server.versions import Failure, Outcome, State, Version, Versions, entries_among
 from tournament.submissions.own_work import OwnWork
@@ -133,7 +134,7 @@ class Updater:
     def _entries(self, versions: list[Version]) -> Entries:
         by_person = entries_among(versions)
         return {
-            OwnWork(person.student, by_person[person.number].file): by_person[person.number]
+            _work_of(person, by_person[person.number]): by_person[person.number]
             for person in self._people.entering
             if person.number in by_person
         }
@@ -149,7 +150,7 @@ class Updater:
             check_room_to_work(run.rejections)
             if self._is_stopping:  # An entrant may have failed only because of that.
                 raise TournamentError("The server is stopping.")
-            self._versions.record(outcomes_in(run, entries))
+            self._versions.record(_outcomes_in(run, entries))
             now = self._entries([each for each in self._versions.all() if each.id in ids])
             if set(now) == set(entries):
                 return run, set(entries)
@@ -181,10 +182,16 @@ class Updater:
         self._database.set_fact("closing_run", which)
 
 
-def outcomes_in(run: Results, entries: Entries) -> dict[int, Outcome]:
-    """Return how each entry did, by its version's id. The run has the last word."""
-    version_of = {work.student.key: version for work, version in entries.items()}
-    by_name = {name: version_of[student.key] for name, student in students_in(run).items()}
+def _work_of(person: Person, version: Version) -> OwnWork:
+    """What was rejected is not run again, or one hang would delay every update."""
+    problem = Worded(str(version.failure)) if version.failure else None
+    return OwnWork(person.student, version.file, problem)
+
+
+def _outcomes_in(run: Results, entries: Entries) -> dict[int, Outcome]:
+    """Return how each entry that could play has done, by its version's id."""
+    playing = {work.student.key: version for work, version in entries.items() if not work.problem}
+    by_name = {name: playing.get(student.key) for name, student in students_in(run).items()}
     outcomes: dict[int, Outcome] = {}
     for row in rows_of(run.standings, Standing):
         if version := by_name.get(row.name):

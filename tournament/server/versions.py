@@ -15,7 +15,7 @@ class State(StrEnum):
     WAITING = "waiting"  # To be examined.
     PLAYABLE = "playable"
     REJECTED = "rejected"
-    # The server itself failed on it. It is in no run, which it might spoil, until a restart.
+    # The server itself failed on it. It is in no run, which it might spoil.
     SET_ASIDE = "set aside"
 
 
@@ -108,11 +108,6 @@ class Versions:
     def set_aside(self, id: int, reason: str) -> None:
         statement = "UPDATE versions SET state = ?, reason = ? WHERE id = ?"
         self._database.change(statement, State.SET_ASIDE, reason, id)
-
-    def take_up_again(self) -> None:
-        """Make all that was set aside wait once more."""
-        statement = "UPDATE versions SET state = ?, reason = NULL, is_published = 0 WHERE state = ?"
-        self._database.change(statement, State.WAITING, State.SET_ASIDE)
 
     def mark_published(self, versions: Sequence[Version]) -> None:
         ids = [(version.id,) for version in versions if not version.is_published]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from tournament.messages.message import Message
 from tournament.submissions.sources import Student
 
 
@@ -12,6 +13,7 @@ class OwnWork(NamedTuple):
 
     student: Student
     file: str  # Its path from the class's folder, with forward slashes. It is shown as this.
+    problem: Message | None = None  # Why it cannot play, if that is known. It is then not read.
 
 
 @dataclass(frozen=True)

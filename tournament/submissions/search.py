@@ -118,6 +118,9 @@ class Search:
     def own_work(self, work: OwnWork, folder: Path) -> Contents:
         """Reads one student's file or zip, from a copy that has nothing else around it."""
         path, student = folder / work.file, work.student
+        origin = Origin("", is_one_piece=True)
+        if work.problem:
+            return Contents([_without_code(student, work.file, work.problem)]).that_came_in(origin)
         handed_in = [
             HandedIn(student, file, file.name if file.path.is_dir() else file.name or path.name)
             for file in files_of_one(path, self.scratch_folder)
@@ -127,7 +130,7 @@ class Search:
         surroundings = Surroundings(self.file_types, self.private, lambda _: student.key)
         reader = _Reader(self, work.file, surroundings)
         contents = reader.read_work_of_one_student(copies, own_folder)
-        return contents.that_came_in(Origin("", is_one_piece=True))
+        return contents.that_came_in(origin)
 
     def is_wanted(self, *names: str) -> bool:
         """Says whether a file that has these names fits `only`, with its ending or without."""
