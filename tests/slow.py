@@ -54,6 +54,10 @@ def mover_chances(rules, first, second):
     # The chance that the mover wins as a turn begins, at (seat, its score, the other's).
     chances = dict.fromkeys(product((0, 1), scores, scores), 0.5)
 
+    @cache
+    def new_scores_at(seat, *situation):
+        return scores_after_turn(rules, players[seat], *situation)
+
     def turn(seat, score, opponent_score, total_so_far=0):
         is_final = opponent_score >= goal or turns_after_goal(rules, seat) == 0
 
@@ -64,23 +68,26 @@ def mover_chances(rules, first, second):
                 return 1 - last_turn(1 - seat, opponent_score, new_score)
             return 1 - chances[1 - seat, opponent_score, new_score]
 
+        if players[seat] is not None:
+            new_scores = new_scores_at(seat, score, opponent_score, is_final, total_so_far)
+            return sum(chance * after_banking(new) for new, chance in new_scores.items())
+
+        after_losing = roll.lose_turn * after_banking(score) + roll.lose_all * after_banking(0)
+
         @cache
-        def value(total, rolls):
+        def best_value(total):
             if is_past_ceiling(rules, score + total):
                 return after_banking(score)
-            position = total, score, opponent_score, rolls
-            answer = chance_to_roll(rules, players[seat], position, is_final)
+            answer = chance_to_roll(rules, None, (total, score, opponent_score, 0), is_final)
             holding = after_banking(score + total)
             if answer == 0:
                 return holding
-            rolling = roll.lose_turn * after_banking(score) + roll.lose_all * after_banking(0)
+            rolling = after_losing
             for points, chance in roll.points.items():
-                rolling += chance * value(total + points, rolls + 1)
-            if answer is None:
-                return max(rolling, holding)
-            return answer * rolling + (1 - answer) * holding
+                rolling += chance * best_value(total + points)
+            return rolling if answer == 1 else max(rolling, holding)
 
-        return value(total_so_far, 0)
+        return best_value(total_so_far)
 
     last_turn = cache(turn)  # Nothing follows it, so its value never changes.
 
@@ -98,25 +105,26 @@ def seats(rules, a, b):
     return first_player_chance(rules, a, b), 1 - first_player_chance(rules, b, a)
 
 
-def scores_after_turn(rules, player, score, opponent_score, is_final=True):
+def scores_after_turn(rules, player, score, opponent_score, is_final=True, total_so_far=0):
     """The chance of each score that the player may have after one turn."""
     new_scores = Counter()
-
-    def follow(total, rolls, chance):
-        if is_past_ceiling(rules, score + total):
-            new_scores[score] += chance
-            return
-        position = total, score, opponent_score, rolls
-        rolling = chance * chance_to_roll(rules, player, position, is_final)
-        new_scores[score + total] += chance - rolling
-        if not rolling:
-            return
-        new_scores[score] += rolling * rules.roll.lose_turn
-        new_scores[0] += rolling * rules.roll.lose_all
-        for points, chance_of_points in rules.roll.points.items():
-            follow(total + points, rolls + 1, rolling * chance_of_points)
-
-    follow(total=0, rolls=0, chance=1.0)
+    totals, rolls = {total_so_far: 1.0}, 0  # The chance of each turn total after so many rolls.
+    while totals:
+        next_totals = Counter()
+        for total, chance in totals.items():
+            if is_past_ceiling(rules, score + total):
+                new_scores[score] += chance
+                continue
+            position = total, score, opponent_score, rolls
+            rolling = chance * chance_to_roll(rules, player, position, is_final)
+            new_scores[score + total] += chance - rolling
+            if not rolling:
+                continue
+            new_scores[score] += rolling * rules.roll.lose_turn
+            new_scores[0] += rolling * rules.roll.lose_all
+            for points, chance_of_points in rules.roll.points.items():
+                next_totals[total + points] += rolling * chance_of_points
+        totals, rolls = next_totals, rolls + 1
     return {new_score: chance for new_score, chance in new_scores.items() if chance}
 
 
