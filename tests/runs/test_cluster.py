@@ -123,7 +123,7 @@ def test_workers_outlive_entrants_that_fail_and_have_what_is_imported_late(run, 
     write("class/raises.py", on_a_worker("1 / 0"))
     write("class/lazy.py", on_a_worker("import _late; return turn_total < _late.LIMIT"))
     write("class/_late.py", "LIMIT = 2")
-    options = "--baseline", "hold-at-9", "--goal", 20, "--timeout", 2, "--players", players
+    options = "--baseline", "hold-at-9", "--goal", 20, "--timeout", 0.5, "--players", players
     there = run("class", *options, "--cluster", dask.with_workers(2), games=600)
 
     reasons = {row["name"]: row["reason"] for row in there["rejected"]}

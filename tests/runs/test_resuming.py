@@ -17,6 +17,7 @@ from tournament import TournamentError
 from tournament.runs import table_plan
 
 AS_JSON = ("--format", "json")
+INTERRUPTED = "Interrupted. `tournament run --resume` finishes the run."
 
 
 @contextmanager
@@ -42,22 +43,27 @@ def end(process, signal_number):
 
 
 @posix_only
-@pytest.mark.parametrize("signal_name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_an_interrupted_run_resumes_to_the_pinned_result(cli, refused, monkeypatch, signal_name):
-    """Its entrant adds a dot to "blocks" for each block, and waits while "stall" exists."""
+@pytest.mark.parametrize("signals", ["SIGKILL", "SIGINT SIGTERM"])
+def test_an_interrupted_run_resumes_to_the_pinned_result(cli, refused, monkeypatch, signals):
+    """Its entrant adds a dot to "blocks" for each block, and waits at 26 while "stall" exists."""
     expected = expected_run("resumed")
     _, *arguments = shlex.split(expected["command"])
     shutil.copytree(PINNED / "gated", "gated")
     monkeypatch.setenv("GATE", os.getcwd())
     write("stall", "")
 
-    with stalled(*arguments, "--jobs", 1) as process:
-        assert "still going on" in refused("run", "--resume", status=1)
-        out, err = end(process, getattr(signal, signal_name))
-    if signal_name != "SIGKILL":
-        assert (process.returncode, out) == (130, "")
-        assert err.splitlines()[-1] == "Interrupted. `tournament run --resume` finishes the run."
-    assert "is unfinished" in refused("show", status=1)
+    for name in signals.split():
+        with stalled(*arguments, "--jobs", 1) as process:
+            assert "still going on" in refused("run", "--resume", status=1)
+            out, err = end(process, getattr(signal, name))
+        if name != "SIGKILL":
+            assert (process.returncode, out) == (130, "")
+            assert err.splitlines()[-1] == INTERRUPTED
+        assert "is unfinished" in refused("show", status=1)
+        # A second signal comes after the run has been resumed for a few more blocks.
+        arguments = "run", "--resume"
+        write("blocks", "." * 20)
+        os.remove("stalled")
 
     os.remove("stall")
     os.remove("blocks")
