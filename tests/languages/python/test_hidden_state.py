@@ -456,6 +456,7 @@ def test_hidden_state_is_played_live(repeatable, name):
     assert "not repeat" not in warnings_of(repeatable, name)
 
 
+@pytest.mark.usefixtures("with_fresh_forkers")
 def test_it_all_repeats_with_the_seed(shared_run, repeatable):
     assert repeatable["rejected"] == []
     assert shared_run("repeatable", *OPTIONS, "--jobs", 1, games=GAMES) == repeatable
