@@ -111,6 +111,10 @@ def test_it_takes_no_folder_that_has_other_files(refused):
     assert "such as essay.txt" in refused("serve", "--port", 0, "--data", ".")
 
 
+def test_submissions_are_kept_off_the_classpath(refused):
+    assert "holds the data folder" in refused("serve", "--port", 0, "--classpath", ".")
+
+
 def test_it_says_how_to_install_what_it_needs(refused, monkeypatch):
     monkeypatch.setattr("tournament.cli.serve.NEEDED", ["a_package_that_is_missing"])
     assert 'pip install ".[serve]"' in refused("serve", status=1)

@@ -109,6 +109,7 @@ def opened(settings: Settings, address: Address) -> Iterator[Site]:
         tips=settings.tips or settings.is_playground,
     )
     roster = _students_on(options.roster) if options.roster else None
+    _check_off_the_classpath(settings)
     if settings.options.sandbox:
         _check_sandbox(settings, is_chosen=options.sandbox)
     with claimed(settings) as database:
@@ -124,6 +125,16 @@ def _students_on(roster: str) -> list[Student]:
     if times > 1:
         raise UsageError(f"{flag('roster')}: {student.name} is listed twice, with the same id.")
     return students
+
+
+def _check_off_the_classpath(settings: Settings) -> None:
+    """Every entrant may use the code that lies there."""
+    for place in filter(None, (settings.options.classpath or "").split(os.pathsep)):
+        if settings.folder.is_relative_to(os.path.realpath(place)):
+            raise UsageError(
+                f"{flag('classpath')} {place} holds the data folder, where the submissions go. "
+                f"Give {flag('data')} a folder outside it."
+            )
 
 
 def _check_sandbox(settings: Settings, *, is_chosen: bool) -> None:

@@ -56,8 +56,9 @@ async function contentsToSend() {
   return new File([bytes], chosenFile.name);
 }
 
+// Says whether the server took it.
 async function send(button, address, results) {
-  if (button.disabled) return;
+  if (button.disabled) return false;
   button.disabled = true;
   try {
     const body = new FormData();
@@ -66,16 +67,21 @@ async function send(button, address, results) {
     await refreshAll();
     const { top } = find(results).getBoundingClientRect();
     if (top < 0 || top > innerHeight - 160) find(results).scrollIntoView({ behavior: "smooth" });
+    return true;
   } catch (error) {
     toast(error.message);
+    return false;
+  } finally {
+    button.disabled = false;
+    showProgress();
   }
-  button.disabled = false;
-  showProgress();
 }
 
-function tryIt() {
-  triedText = chosenFile ? null : editor.text;
-  send(find("#try"), "/try", "#latest-try").then(markFailure);
+async function tryIt() {
+  const text = chosenFile ? null : editor.text;
+  if (!(await send(find("#try"), "/try", "#latest-try"))) return;
+  triedText = text;
+  markFailure();
 }
 
 function markFailure() {
