@@ -17,7 +17,7 @@ from tournament.server.refusals import Refusal
 from tournament.server.routes.visit import Visit, done
 from tournament.server.signing_in import home_of, signed_out
 from tournament.server.storing import store
-from tournament.server.versions import entries_among
+from tournament.server.versions import Version, entries_among
 from tournament.submissions.own_work import OwnWork
 from tournament.support.decoding import decode
 from tournament.support.errors import TournamentError
@@ -40,21 +40,21 @@ async def home(visit: Visit) -> Response:
     _, site, person = visit
     if home_of(person) != "/":
         return RedirectResponse(home_of(person), HTTPStatus.SEE_OTHER)
+    versions = site.versions.of(person.number)
     return page(
         "student.html",
         ["colouring.js", "editor.js", "student.js"],
         site=site,
         person=person,
         rules_in_words=rules_in_words(site.rules),
-        sheets=_sheets_for(visit),
+        sheets=_sheets_for(visit, versions),
         latest_try=_latest_try(visit),
-        progress=_progress(visit),
+        progress=_progress(visit, versions),
     )
 
 
-def _sheets_for(visit: Visit) -> list[Sheet]:
+def _sheets_for(visit: Visit, versions: list[Version]) -> list[Sheet]:
     settings = visit.site.settings
-    versions = visit.site.versions.of(visit.person.number)
     by_name = {each.name: each for each in versions if each.size <= settings.quotas.small_bytes}
     sheets = []
     for language in LANGUAGES:
@@ -100,12 +100,11 @@ async def game(visit: Visit) -> Response:
 
 
 async def progress(visit: Visit) -> Response:
-    return HTMLResponse(_progress(visit))
+    return HTMLResponse(_progress(visit, visit.site.versions.of(visit.person.number)))
 
 
-def _progress(visit: Visit) -> Markup:
+def _progress(visit: Visit, versions: list[Version]) -> Markup:
     _, site, person = visit
-    versions = site.versions.of(person.number)
     board = site.updater.board
     place = board.place_of(person.student) if board else None
     return part(
