@@ -23,6 +23,7 @@ from benchmarks import (
     kernels,
     pages,
     research,
+    server,
     tables,
     updating,
 )
@@ -49,6 +50,8 @@ PARTS = {
         tables.tables,
         pages.pages,
         advice.advice,
+        server.server,
+        server.server_crowd,
         research.research,
         cluster.overhead,
         coverage.honesty,
