@@ -38,6 +38,7 @@ def test_explain_gives_the_numbers_of_its_command(cli):
     assert printed["mistakes"]
     assert explained.mistakes.equals(pd.DataFrame(printed["mistakes"]))
     assert (explained.win_rate, explained.margin) == (printed["vs_optimal"], printed["margin"])
+    assert explained.vs_optimal == printed["vs_optimal"]
     assert explained.points_per_turn == printed["points_per_turn"]
     assert explained.turns_per_game == printed["turns_per_game"]
 

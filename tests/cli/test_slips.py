@@ -245,6 +245,14 @@ def test_a_keyword_of_the_wrong_type_is_named(keyword, value):
         (lambda: tournament.tune("hold-at-5", limit=range(9)), 'give ranges={"limit"'),
         (lambda: tournament.check("optimal", results=5), "results must be a path"),
         (lambda: Rules(variant=["pig"]), "There is no variant"),
+        (lambda: tournament.solve(variant="mine"), "--plugin FILE .* the Variant itself"),
+        (lambda: tournament.solve(plugin="mine.py"), "Give the Variant itself"),
+        (lambda: tournament.solve(Rules(goal=9)), "Give the rules as keywords"),
+        (lambda: tournament.evaluate(tournament.solve(goal=9), goal=9), "Try its .policy"),
+        (lambda: tournament.evaluate("optimal", opponent="optimal"), "mean 'against'"),
+        (lambda: tournament.check("optimal", against="optimal"), "mean 'baseline'"),
+        (lambda: tournament.check("hold-at-5:limit=8..12"), "once for each"),
+        (lambda: tournament.check("hold-at-5:limit=8,12"), "once for each"),
     ],
 )
 def test_a_call_of_the_wrong_shape_gets_advice(call, advice):

@@ -45,7 +45,7 @@ class Explained(Shown):
     name: str
     rules: Rules
     seed: int | None  # None if no games were played.
-    vs_optimal: Explanation
+    against_optimal: Explanation
     rivals: list[str]
     against: str  # What to call them.
     found: Explanation | None  # Against the rival, if there is just one and it is solvable.
@@ -60,16 +60,20 @@ class Explained(Shown):
         return self.advice.before["margin"]
 
     @property
+    def vs_optimal(self) -> float:
+        return self.against_optimal.win_rate
+
+    @property
     def is_against_optimal(self) -> bool:
-        return self.found is self.vs_optimal
+        return self.found is self.against_optimal
 
     @property
     def points_per_turn(self) -> float:
-        return self.vs_optimal.habits.points_per_turn
+        return self.against_optimal.habits.points_per_turn
 
     @property
     def turns_per_game(self) -> float:
-        return self.vs_optimal.habits.turns_per_game
+        return self.against_optimal.habits.turns_per_game
 
     @cached_property
     def tips(self) -> "pd.DataFrame":
@@ -114,7 +118,7 @@ class Explained(Shown):
         return self.found.mistakes if self.found else []
 
     def _summary(self) -> Summary:
-        figures = {"Vs optimal": rate_text(self.vs_optimal.win_rate, self.vs_optimal.margin)}
+        figures = {"Vs optimal": rate_text(self.vs_optimal, self.against_optimal.margin)}
         if not self.is_against_optimal:
             figures[f"Vs {self.against}"] = rate_text(self.win_rate, self.margin)
         figures["Points per turn"] = f"{self.points_per_turn:,.2f}"

@@ -16,6 +16,7 @@ from tournament.support.text import listed
 
 _WITH_PARAMETERS = re.compile(r"(?P<entrant>.+?):\s*(?P<settings>\w+\s*=.*)")
 _WHOLE_NUMBER = re.compile(r"-?\d{1,30}")  # Python would refuse one with a leading zero.
+_FOR_SEVERAL = " To try several values, enter it once for each, or use `tournament tune`."
 
 
 def split_parameters(typed: str) -> tuple[str, dict[str, object]]:
@@ -27,7 +28,9 @@ def split_parameters(typed: str) -> tuple[str, dict[str, object]]:
     for setting in match["settings"].split(","):
         name, _, value = (part.strip() for part in setting.partition("="))
         if not name.isidentifier() or not value or name in parameters:
-            raise UsageError(f"{typed}: parameters look like limit=23,other=4, each given once.")
+            raise UsageError(
+                f"{typed}: parameters look like limit=23,other=4, each given once.{_FOR_SEVERAL}"
+            )
         parameters[name] = parse_value(value)
     return match["entrant"], parameters
 
@@ -92,4 +95,5 @@ def _how_to_add(name: str, source: Source) -> str:
 def _check_value(strategy: str, name: str, value: object, default: object) -> None:
     if isinstance(default, int | float) and isinstance(value, str):
         wanted = "True or False" if isinstance(default, bool) else "a number"
-        raise UsageError(f"{strategy}: {name} must be {wanted}, not {value!r}.")
+        hint = _FOR_SEVERAL if ".." in value else ""
+        raise UsageError(f"{strategy}: {name} must be {wanted}, not {value!r}.{hint}")

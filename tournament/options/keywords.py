@@ -24,6 +24,8 @@ EntrantLike = str | os.PathLike[str] | Strategy | Callable[..., object] | Array
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+_WORDS_FOR_OPPONENT = ("against", "opponent", "baseline")
+
 
 class Loading(TypedDict, total=False):
     """The keywords for the rules, and for how entrants are loaded."""
@@ -164,6 +166,12 @@ def _hint(unknown: str, known: Collection[str]) -> str:
         return " Give goal, sides and variant."
     if unknown == "players":
         return " It is for two players only."
+    if unknown == "plugin":
+        return " Give the Variant itself as variant, or the Strategy as an entrant."
+    if unknown in _WORDS_FOR_OPPONENT:
+        for word in _WORDS_FOR_OPPONENT:
+            if word in known:
+                return f" Did you mean {word!r}?"
     if "ranges" in known:
         as_a_range = f' To tune it, give ranges={{"{unknown}": ...}}.'
         return did_you_mean(unknown, known, cutoff=0.75) or as_a_range

@@ -194,7 +194,10 @@ def variant_named(name: str, variants: Iterable[Variant] = BUILT_IN_VARIANTS) ->
     for spelling in (str(name), str(name).replace("_", "-")):
         if spelling in by_name:
             return by_name[spelling]
-    hint = did_you_mean(str(name), by_name) or f" Choose {listed(list(by_name), 'or')}."
+    hint = did_you_mean(str(name), by_name) or (
+        f" Choose {listed(list(by_name), 'or')}. For one of your own, put --plugin FILE before "
+        "the command, or in Python give the Variant itself."
+    )
     raise UsageError(f"There is no variant {name!r}.{hint}")
 
 

@@ -10,6 +10,7 @@ from numbers import Number
 
 from tournament.messages.files import CannotBeSent
 from tournament.pig.arguments import FUNCTION_NAME
+from tournament.pig.rules import Rules
 from tournament.pig.strategy import Strategy
 from tournament.plugins.pickling import pickled_with_modules
 from tournament.submissions.sources import ObjectSource, sha256_of, spelling
@@ -24,7 +25,7 @@ def object_source(entrant: object) -> ObjectSource:
     if not callable(target) and not hasattr(target, FUNCTION_NAME):
         raise UsageError(
             "An entrant is a name, a path, a function, a class, an array or a Strategy, "
-            f"not {reprlib.repr(entrant)}."
+            f"not {_what_it_is(entrant)}."
         )
     problem = None
     try:
@@ -41,6 +42,15 @@ def object_source(entrant: object) -> ObjectSource:
         pickled=base64.b64encode(pickled).decode(),
         import_path=tuple(os.path.abspath(folder) for folder in sys.path),
     )
+
+
+def _what_it_is(value: object) -> str:
+    """Describes what is not an entrant, with advice if it is an easy thing to give by mistake."""
+    if isinstance(value, Rules):
+        return "Rules. Give the rules as keywords, as in goal=50"
+    if hasattr(type(value), "policy"):  # Asking the value would make a solution's array.
+        return f"a {type(value).__name__} object. Try its .policy"
+    return reprlib.repr(value)
 
 
 def _file_of(target: object) -> str:

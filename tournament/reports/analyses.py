@@ -101,7 +101,7 @@ def _nearest(scores: list[int], wanted: int) -> int:
 
 
 def explain_output(explained: "Explained") -> Output:
-    vs_optimal = explained.vs_optimal
+    vs_optimal = explained.against_optimal
     habits = vs_optimal.habits._asdict()
     data = {
         "name": explained.name,
@@ -130,7 +130,7 @@ def explain_output(explained: "Explained") -> Output:
 
 
 def _figures_of(explained: "Explained") -> list[Block]:
-    vs_optimal = explained.vs_optimal
+    vs_optimal = explained.against_optimal
     figures = [["Vs optimal", rate_with_margin(vs_optimal.win_rate, vs_optimal.margin)]]
     habits = [
         ["Points per turn", f"{explained.points_per_turn:.2f}"],
