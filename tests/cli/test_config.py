@@ -61,6 +61,7 @@ def test_the_file_and_its_roster_are_private_even_where_there_is_no_roster_flag(
     [
         ("gaol = 50", "Did you mean 'goal'?"),
         ("goal = fifty", "line 1"),
+        ("entry = go(turn_total)", "Text needs straight quotes"),
         ('goal = "fifty"', "tournament.toml: goal"),
         ('exact = "yes"', "true or false"),
         ("goal = [1, 2]", "goal must be one number or text"),

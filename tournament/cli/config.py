@@ -137,7 +137,10 @@ def _read_toml(file: str) -> dict[str, object]:
     except OSError as error:
         raise UsageError(f"Cannot read {file}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        hint = 'Lines look like goal = 50 or variant = "pig", and a path has no backslashes.'
+        hint = (
+            'Lines look like goal = 50 or variant = "pig". '
+            "Text needs straight quotes around it, and a path has no backslashes."
+        )
         raise UsageError(f"{file}: {error}. {hint}") from None
 
 

@@ -83,7 +83,10 @@ def _filling(fill: Path | None, column: str | None, output: Path | None) -> "Fil
     has_output = shared.was_typed("output")
     if fill is None:
         if has_output or shared.was_typed("column"):
-            raise UsageError("--column and --output go with --fill, which names your gradebook.")
+            raise UsageError(
+                "--column and --output go with --fill, which names your gradebook. "
+                "For a spreadsheet of its own, end the command with --format csv > grades.csv"
+            )
         return None
     if not (output and has_output):
         raise UsageError("--fill never changes your file. Name a new one with --output.")

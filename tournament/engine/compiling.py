@@ -106,7 +106,7 @@ def _announce_compiling() -> None:
             is_ours = started.data["dispatcher"].__module__.startswith(__package__)
             if is_ours and not self.has_announced:
                 self.has_announced = True
-                log.info("Compiling the engine for this machine. Later runs skip this step.")
+                log.info("Compiling a part of the engine. Each part is compiled only once.")
 
         def on_end(self, ended: event.Event) -> None:
             pass

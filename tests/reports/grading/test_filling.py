@@ -214,6 +214,7 @@ def test_the_input_is_known_through_a_link(refused, link, fill, output):
         ("--fill in.csv --output out.csv", "Add --scale"),
         ("--fill in.csv --scale 0:0,50:10", "with --output"),
         ("--output out.csv", "go with --fill"),
+        ("--scale 0:0,50:10 --output out.csv", "--format csv > grades.csv"),
         ("--column Pig", "go with --fill"),
     ],
 )

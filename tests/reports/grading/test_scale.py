@@ -60,6 +60,14 @@ def test_a_bad_scale_is_refused_before_any_run_is_read(refused, options, expecte
     assert expected in refused("grades", *options.split())
 
 
+@pytest.mark.parametrize(("penalty", "is_warned_of"), [("0.1", True), ("0", False), ("1", False)])
+def test_a_penalty_that_looks_like_a_fraction_is_pointed_out(cli, penalty, is_warned_of):
+    run = ROOT / "results/reference"
+    result = cli("grades", run, "--scale", USUAL, "--late-penalty", penalty)
+
+    assert (f"takes off only {penalty}%" in result.err) == is_warned_of
+
+
 def test_the_table_has_points_and_no_long_decimals(cli):
     result = cli("grades", ROOT / "results/reference", "--scale", USUAL, "--late-penalty", 10)
 

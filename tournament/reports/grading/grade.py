@@ -98,3 +98,8 @@ def _warn_of_what_the_scale_misses(grades: list[Grade], scale: Scale) -> None:
         log.warning('with no "Vs optimal", there are no points for %s.', listed(names))
     if scale.late_penalty and not any(grade.person.late for grade in grades):
         log.warning("--late-penalty takes nothing off, since the download marks nobody as late.")
+    if 0 < scale.late_penalty < 1:
+        log.warning(
+            "--late-penalty is in per cent, so it takes off only %s%%. For a tenth, write 10.",
+            scale.late_penalty,
+        )
