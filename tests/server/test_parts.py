@@ -11,6 +11,7 @@ from starlette.datastructures import Headers
 from tournament.server.address import Address, checked_url
 from tournament.server.fair_queue import FairQueue
 from tournament.server.guards import check_request
+from tournament.server.pages import _when
 from tournament.server.people import as_known_before
 from tournament.server.quotas import Quotas, Rate
 from tournament.server.refusals import Refusal
@@ -81,6 +82,13 @@ def test_a_url_is_written_as_a_browser_would():
     for url in ["pig.example.edu", "https://example.edu/pig", "ftp://a", "http://a:b", "http://"]:
         with pytest.raises(UsageError, match="with no path"):
             checked_url(url)
+
+
+def test_a_moment_shows_its_year_unless_that_is_this_year():
+    this_year = datetime.now().year
+
+    assert f"1 Mar {this_year + 5}, 17:00" in _when(datetime(this_year + 5, 3, 1, 17).timestamp())
+    assert "1 Mar, 17:00" in _when(datetime(this_year, 3, 1, 17).timestamp())
 
 
 def test_a_deadline_is_local_unless_it_has_an_offset():

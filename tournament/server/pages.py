@@ -52,7 +52,8 @@ def _environment() -> jinja2.Environment:
 def _when(moment: float) -> Markup:
     """Write a moment in the server's time zone. live.js rewrites it in the reader's."""
     local = datetime.fromtimestamp(moment).astimezone()
-    words = f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
+    year = "" if local.year == datetime.now().year else f" {local.year}"
+    words = f"{local:%a} {local.day} {local:%b}{year}, {local:%H:%M %Z}"
     return Markup('<time datetime="{}">{}</time>').format(local.isoformat("T", "seconds"), words)
 
 

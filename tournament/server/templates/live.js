@@ -25,8 +25,13 @@ async function ask(address, options) {
 
 function showLocalTimes(within) {
   const style = { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
-  const format = new Intl.DateTimeFormat(undefined, style);
-  for (const time of within.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
+  const thisYear = new Intl.DateTimeFormat(undefined, style);
+  const otherYear = new Intl.DateTimeFormat(undefined, { ...style, year: "numeric" });
+  for (const time of within.querySelectorAll("time")) {
+    const moment = new Date(time.dateTime);
+    const format = moment.getFullYear() === new Date().getFullYear() ? thisYear : otherYear;
+    time.textContent = format.format(moment);
+  }
 }
 
 // A part of the page that the server draws afresh. It fires "drawn" each time that it changes.
