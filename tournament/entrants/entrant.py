@@ -13,7 +13,7 @@ from tournament.entrants.notices import Notice, Rejection
 from tournament.languages.language import Player, Program, Setting, Wanted
 from tournament.languages.observations import Offer
 from tournament.languages.players import ANY_PACE, started
-from tournament.messages.faults import Fault, InCell, MayBeMisread
+from tournament.messages.faults import Fault, FoundEarlier, InCell, MayBeMisread
 from tournament.messages.message import Message
 from tournament.messages.own_names import with_own_names
 from tournament.options.options import Options
@@ -127,6 +127,8 @@ class Entrant:
 
     def rejection(self, fault: Fault) -> Rejection:
         source = self.source
+        if isinstance(known := fault.reason, FoundEarlier):
+            return Rejection(self.name, source.file, known.line, known, self.student, known.code)
         code = self._code_at(fault.line) if fault.line else None
         reason = self._in_its_own_names(fault.reason)
         if source.has_legacy_encoding:

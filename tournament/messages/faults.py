@@ -50,6 +50,17 @@ class MayBeMisread(Message):
         return self.reason.others()
 
 
+class FoundEarlier(Message):
+    """A fault of code that is not read again, so its line and the code there come with it."""
+
+    words: str
+    line: int | None
+    code: str | None
+
+    def text(self) -> str:
+        return self.words
+
+
 class TimedOut(Message):
     position: Position | None
     seconds: float

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from contextvars import copy_context
 from pathlib import Path
 
-from tournament.messages.message import Worded
+from tournament.messages.faults import FoundEarlier
 from tournament.records.folders import RUN_FILE, latest_finished
 from tournament.records.frames import rows_of
 from tournament.records.results import Results, students_in
@@ -184,7 +184,7 @@ class Updater:
 
 def _work_of(person: Person, version: Version) -> OwnWork:
     """What was rejected is not run again, or one hang would delay every update."""
-    problem = Worded(str(version.failure)) if version.failure else None
+    problem = FoundEarlier(*version.failure) if version.failure else None
     return OwnWork(person.student, version.file, problem)
 
 
