@@ -141,9 +141,13 @@ def test_a_hang_fills_only_its_authors_line_and_is_in_no_update(room, monkeypatc
 
     loads = Mock(wraps=Reuse._built_afresh)
     monkeypatch.setattr(Reuse, "_built_afresh", lambda *arguments: loads(*arguments))
-    reason = hal.enter("while True:\n    pass", "spins.py")["reason"]
+    hal.enter("while True:\n    pass", "spins.py")
     assert [call.args[2].name for call in loads.mock_calls].count("spins") == 1
-    assert [grades_by_id(room)["hal"][key] for key in ("status", "reason")] == ["rejected", reason]
+    assert grades_by_id(room)["hal"]["status"] == "rejected"
+    hals = room.site.versions.of(room.person("hal").number)[-1]
+    [saved] = [each for each in room.site.updater.board.run.rejections if each.name == "Hal Hazel"]
+    assert (saved.reason, saved.line, saved.code) == hals.failure
+    assert "timed out" in saved.reason and saved.code in ("while True:", "    pass")
 
 
 def test_a_bad_upload_is_refused_and_nothing_is_kept(room, monkeypatch):
@@ -180,6 +184,7 @@ def test_an_update_that_cannot_be_saved_is_tried_again(room, monkeypatch):
         id = room.client("twin").submit(holds_at(8))
         wait_until(lambda: "No space left" in room.client(TEACHER).get("/teacher").text)
         assert room.client("twin").status(id)["status"] == "waiting"
+        assert room.client(TEACHER).get("/teacher/grades.csv").status_code == 503
     assert room.client("twin").outcome(id)["status"] == "ranked"
 
 
@@ -232,6 +237,7 @@ def test_every_route_as_nobody_as_another_student_and_after_the_deadline(room):
         "GET /report": 200,
         "GET /versions/{id:int}": 404,
         "GET /versions/{id:int}/file": 404,
+        "GET /versions/{id:int}/text": 404,
     }
     wait_until(lambda: "data-busy" not in flo.get("/try").text)
 
@@ -242,9 +248,9 @@ def test_every_route_as_nobody_as_another_student_and_after_the_deadline(room):
 
 def test_more_time_is_for_one_student_and_the_closing_run_stays(room, cli):
     teacher, bo = room.client(TEACHER), room.client("bo")
-    bo.enter(holds_at(10))
+    bo.submit(holds_at(9))
     teacher.post("/teacher/close")
-    room.settle()
+    assert float(grades_by_id(room)["bo"]["vs_optimal"]) == vs_optimal(9)  # It waits for that.
     assert bo.send_file(holds_at(14)).status_code == 403
     teacher.post(f"/teacher/students/{room.person('bo').number}/extend?minutes=15")
     assert room.client("ann").send_file(holds_at(14)).status_code == 403
@@ -255,7 +261,7 @@ def test_more_time_is_for_one_student_and_the_closing_run_stays(room, cli):
         rows = cli("grades", *run, "--results", room.folder / "results", "--format", "json").json
         return next(row["vs_optimal"] for row in rows["students"] if row["id"] == "bo")
 
-    assert (bos_figure("closing"), bos_figure()) == (vs_optimal(10), vs_optimal(14))
+    assert (bos_figure("closing"), bos_figure()) == (vs_optimal(9), vs_optimal(14))
     teacher.post(f"/teacher/students/{room.person('bo').number}/extend?minutes=0")
     assert bo.send_file(holds_at(14)).status_code == 403
 

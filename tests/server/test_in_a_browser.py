@@ -10,14 +10,16 @@ from tournament.server.people import Role
 pytestmark = pytest.mark.xdist_group("server")
 
 PHONE = {"width": 360, "height": 740}
+REFUSED = "Failed to load resource: the server responded with a status of 401 (Unauthorized)"
 
 
 @pytest.fixture
 def open_link(browser):
     """Opens a link in a window of its own. At the end, no page may have had an error."""
-    windows, problems = [], []
+    windows, problems, expected = [], [], []
 
-    def opened(link, viewport=None):
+    def opened(link, viewport=None, may_log=None):
+        expected.append(may_log)
         window = browser.new_context(viewport=viewport or {"width": 1280, "height": 720})
         window.set_default_timeout(120_000)
         windows.append(window)
@@ -32,7 +34,7 @@ def open_link(browser):
     yield opened
     for window in windows:
         window.close()
-    assert problems == []
+    assert [each for each in problems if str(each) not in expected] == []
 
 
 def score_of(limit):
@@ -41,7 +43,7 @@ def score_of(limit):
 
 @needs_sandbox
 def test_a_student_writes_mends_tries_and_submits(room, open_link):
-    page = open_link(room.link("flo"))
+    page = open_link(room.link("flo"), may_log=REFUSED)
     assert "def should_roll" in page.input_value("#code")
     page.fill("#code", "")
     page.keyboard.type("def should_roll(turn_total):\nprint('<i>hm</i>')\nreturn turn_total < n")
@@ -70,10 +72,21 @@ def test_a_student_writes_mends_tries_and_submits(room, open_link):
     page.click("#submit")
     page.wait_for_selector("#rank")
     assert score_of(9) in page.inner_text("#leaders [aria-current]")
-    page.fill("#code", "# Spoilt")
+    assert not page.is_visible(".if-outdated")
+
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url)
+    other_tab.fill("#code", "# Spoilt")
+    page.wait_for_selector("#editor :text('Spoilt')")
+    assert page.is_visible(".if-outdated")
     page.click("[data-edit]")
     page.wait_for_selector("#editor :text('hm')")
     assert page.input_value("#code") == typed[:-1] + "9"
+
+    other_tab.close()
+    page.request.get(room.link("gus"))
+    page.click("#submit")
+    assert "Somebody else's link" in page.inner_text("#toast:visible")
 
 
 @needs_sandbox
@@ -121,7 +134,8 @@ def test_one_person_practises_with_an_upload_on_a_phone(tmp_path, open_link):
         assert not room.site.settings.options.sandbox
         page = open_link(room.link(Role.PLAYER), PHONE)
         assert "Nobody has entered yet" in page.inner_text("#leaders")
-        file = {"name": "mine.py", "mimeType": "text/plain", "buffer": holds_at(10).encode()}
+        text = holds_at(10) + "# Café\n"
+        file = {"name": "strategy.py", "mimeType": "text/plain", "buffer": text.encode("utf-16")}
         page.set_input_files("#upload", file)
         page.click("#try")
         page.wait_for_selector("#tip")
@@ -129,4 +143,7 @@ def test_one_person_practises_with_an_upload_on_a_phone(tmp_path, open_link):
         assert score_of(10) in page.inner_text("#leaders [aria-current]")
         assert "built in" in page.inner_text("#leaders")
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        page.click("[data-edit]")
+        page.wait_for_selector("#editor :text('Café')")
+        assert page.input_value("#code") == text
         page.close()

@@ -50,6 +50,7 @@ WAYS = [
     Way("GET", "/report", ENTERING, student.report),
     Way("GET", "/versions/{id:int}", ENTERING | TEACHER, versions.show),
     Way("GET", "/versions/{id:int}/file", ENTERING | TEACHER, versions.download),
+    Way("GET", "/versions/{id:int}/text", ENTERING, versions.text),
     Way("GET", "/board", ANYONE, board.whole_page),
     Way("GET", "/board/places", ANYONE, board.places),
     Way("GET", "/final", TEACHER | {Role.PROJECTOR}, board.final),

@@ -26,8 +26,18 @@ def person_asking(request: Request, site: Site) -> Person:
         tokens = [request.cookies.get(name, "") for name in _cookies_of(site)]
     for token in tokens:
         if person := site.people.with_token(token):
+            _check_own_page(request, person)
             return person
     raise Refusal(HTTPStatus.UNAUTHORIZED, "You are not signed in. Open your own link to come in.")
+
+
+def _check_own_page(request: Request, person: Person) -> None:
+    """A browser's tabs share one cookie, so each says for whom its page was drawn."""
+    if request.headers.get("page-of") not in (None, str(person.number)):
+        raise Refusal(
+            HTTPStatus.UNAUTHORIZED,
+            "Somebody else's link has been opened in this browser. Open your own again.",
+        )
 
 
 def join(request: Request, site: Site) -> Response:

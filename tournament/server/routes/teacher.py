@@ -12,19 +12,21 @@ from starlette.responses import HTMLResponse, Response
 from tournament.reports.grading.grade import grades_in
 from tournament.reports.grading.listing import grades_output
 from tournament.reports.grading.scale import EXAMPLE, Scale
-from tournament.server.board import Place
+from tournament.server.board import Board, Place
 from tournament.server.pages import page, part
 from tournament.server.people import Person, Role
 from tournament.server.refusals import Refusal, not_found
 from tournament.server.routes.visit import Visit, attachment, done
 from tournament.server.signing_in import signed_in
 from tournament.server.site import Site
+from tournament.server.updater import GLANCE_SECONDS
 from tournament.server.versions import Version, entries_among
 from tournament.support.console import log
 from tournament.support.errors import TournamentError, whole_number
 from tournament.support.spreadsheets import to_csv
 
 MAX_EXTRA_MINUTES = 366 * 24 * 60
+SECONDS_TO_CATCH_UP = 20
 
 
 class Record(NamedTuple):
@@ -70,7 +72,24 @@ def _whole_class(site: Site) -> Markup:
     for version in site.versions.all():
         versions_of[version.person].append(version)
     records = [_record(site, person, versions_of[person.number]) for person in site.people.entering]
-    return part("class.html", site=site, records=records)
+    return part("class.html", site=site, records=records, is_scoring=_is_scoring(site))
+
+
+def _is_scoring(site: Site) -> bool:
+    """A submission wakes the updater before it leaves the queue, so the queue is asked first."""
+    return site.submitting.has_waiting() or site.updater.is_behind
+
+
+def _complete_board(visit: Visit) -> Board:
+    """Wait for the last changes, or work sent just before closing would not count."""
+    site = visit.site
+    until = time.monotonic() + SECONDS_TO_CATCH_UP
+    while _is_scoring(site):
+        if site.updater.trouble or time.monotonic() > until:
+            reason = "Some work has not been scored yet, and would be left out. Try again soon."
+            raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, reason, retry_after=5)
+        time.sleep(GLANCE_SECONDS)
+    return visit.board()
 
 
 def one_student(visit: Visit) -> Response:
@@ -87,7 +106,7 @@ def grades(visit: Visit) -> Response:
     """These are the rows of `tournament grades --format csv`, for the latest run."""
     pairs = visit.request.query_params.get("scale", "").strip()
     scale = Scale.parse(pairs) if pairs else None
-    run = visit.board().run
+    run = _complete_board(visit).run
     records = grades_output(run, grades_in(run, scale), has_points=bool(scale)).records
     table = to_csv(pd.DataFrame(records, dtype=object))
     return attachment(table.encode(), "grades.csv", "text/csv")
@@ -144,7 +163,7 @@ def _set_removed(visit: Visit, is_removed: bool) -> Response:
 
 
 def start_final(visit: Visit) -> Response:
-    board = visit.board()
+    board = _complete_board(visit)
     if not board.entries:
         raise Refusal(HTTPStatus.CONFLICT, "A final needs entries, and there are none yet.")
     top, best_of = _number(visit, "top"), _number(visit, "best-of")

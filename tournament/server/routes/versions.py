@@ -6,6 +6,7 @@ from tournament.server.listings import listings_of
 from tournament.server.pages import page
 from tournament.server.refusals import not_found
 from tournament.server.routes.visit import Visit, attachment
+from tournament.support.decoding import decode
 
 
 def show(visit: Visit) -> Response:
@@ -22,8 +23,16 @@ def show(visit: Visit) -> Response:
 
 
 def download(visit: Visit) -> Response:
-    version = visit.version()
-    path = visit.site.settings.folder / version.file
+    return attachment(_as_sent(visit), visit.version().name)
+
+
+def text(visit: Visit) -> Response:
+    """This is for the editor, which takes only UTF-8."""
+    return attachment(decode(_as_sent(visit)).encode(errors="replace"), visit.version().name)
+
+
+def _as_sent(visit: Visit) -> bytes:
+    path = visit.site.settings.folder / visit.version().file
     if not path.is_file():
         raise not_found()
-    return attachment(path.read_bytes(), version.name)
+    return path.read_bytes()

@@ -3,10 +3,12 @@
 
 const FIRST_WAIT = 60; // Milliseconds. While a part is busy, each wait is longer than the last.
 const USUAL_SECONDS = 4;
+const PATIENCE_MILLISECONDS = 30_000; // A dropped connection may otherwise never answer.
 const TOAST_MILLISECONDS = 7000;
 const UNREACHABLE = "The server cannot be reached.";
 
 const find = (selector) => document.querySelector(selector);
+const pageOf = find("[data-page-of]")?.dataset.pageOf;
 let toastTimer;
 
 function toast(words) {
@@ -17,7 +19,8 @@ function toast(words) {
 
 // Gives the response, or throws an error that has words for the reader.
 async function ask(address, options) {
-  const response = await fetch(address, options).catch(() => null);
+  const headers = pageOf ? { "Page-Of": pageOf } : {};
+  const response = await fetch(address, { headers, ...options }).catch(() => null);
   if (response?.ok) return response;
   const refusal = await response?.json().catch(() => null);
   throw new Error(refusal?.error ?? (response?.status === 413 ? "That is too large." : UNREACHABLE));
@@ -48,7 +51,8 @@ class LivePart {
     if (eagerly) this.#wait = FIRST_WAIT;
     const request = ++this.#requests;
     try {
-      const html = await (await ask(this.#element.dataset.live)).text();
+      const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+      const html = await (await ask(this.#element.dataset.live, { signal })).text();
       if (request === this.#requests) this.#draw(html);
       find("#connection").hidden = true;
     } catch (error) {
@@ -92,6 +96,8 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const form = event.target;
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  const button = form.querySelector("button");
+  button.classList.add("busy");
   try {
     const values = new URLSearchParams(new FormData(form));
     const response = await ask(`${form.getAttribute("action")}?${values}`, { method: form.method });
@@ -101,6 +107,7 @@ document.addEventListener("submit", async (event) => {
   } catch (error) {
     toast(error.message);
   }
+  button.classList.remove("busy");
 });
 
 // A link is hidden, as the page may be on a projector. Plain HTTP has no navigator.clipboard.

@@ -4,7 +4,7 @@ const { owner, mostBytes } = find("main").dataset;
 const editor = new Editor(find("#editor"));
 const language = find("#language");
 let chosenFile = null;
-let triedText = null; // What the editor held at the latest try, unless that was of a file.
+let tried = recall("tried"); // The text or the file of the latest try.
 
 // Each student has their own drafts, even on a shared computer. A browser may refuse to keep any.
 function recall(name) {
@@ -24,6 +24,7 @@ function remember(name, value) {
   }
 }
 
+const currentWork = () => chosenFile ?? editor.text;
 const textFor = (kind) => find(`[data-${kind}="${language.value}"]`).value;
 const isInEditor = (file) => [...language.options].some((option) => option.value === file);
 
@@ -39,6 +40,7 @@ function choose(file) {
   find("#chosen").hidden = !file;
   find("#chosen b").textContent = file?.name ?? "";
   if (!file) find("#upload").value = "";
+  showTry();
 }
 
 function replaceText(text, what) {
@@ -78,14 +80,18 @@ async function send(button, address, results) {
 }
 
 async function tryIt() {
-  const text = chosenFile ? null : editor.text;
+  const work = currentWork();
   if (!(await send(find("#try"), "/try", "#latest-try"))) return;
-  triedText = text;
-  markFailure();
+  tried = work;
+  remember("tried", work instanceof File ? work.name : work);
+  showTry();
 }
 
-function markFailure() {
-  if (editor.text === triedText) editor.markLine(Number(find("#failure")?.dataset.line ?? 0));
+// A score, or a line at fault, holds only for the very work that was tried.
+function showTry() {
+  const isCurrent = tried === currentWork();
+  find("#latest-try").classList.toggle("outdated", !isCurrent);
+  if (isCurrent && !chosenFile) editor.markLine(Number(find("#failure")?.dataset.line ?? 0));
 }
 
 function showProgress() {
@@ -95,7 +101,7 @@ function showProgress() {
 
 async function editVersion({ edit, file }) {
   try {
-    const text = await (await ask(`/versions/${edit}/file`)).text();
+    const text = await (await ask(`/versions/${edit}/text`)).text();
     if (file !== language.value) openSheet(file);
     remember("language", file);
     replaceText(text, "that version");
@@ -108,6 +114,13 @@ const warnBeforeLeaving = (event) => event.preventDefault();
 
 find("#code").addEventListener("input", () => {
   if (!remember(language.value, editor.text)) addEventListener("beforeunload", warnBeforeLeaving);
+  showTry();
+});
+// Another tab has changed the draft. A key pressed here would otherwise save the old one over it.
+addEventListener("storage", ({ key, newValue }) => {
+  if (key !== `${owner} ${language.value}` || newValue === null) return;
+  editor.open(newValue);
+  showTry();
 });
 language.addEventListener("change", () => {
   remember("language", language.value);
@@ -119,7 +132,7 @@ find("#upload").addEventListener("change", (event) => choose(event.target.files[
 find("#back").addEventListener("click", () => choose(null));
 find("#try").addEventListener("click", tryIt);
 find("#submit").addEventListener("click", () => send(find("#submit"), "/api/submissions", "#progress"));
-find("#latest-try").addEventListener("drawn", markFailure);
+find("#latest-try").addEventListener("drawn", showTry);
 find("#progress").addEventListener("drawn", showProgress);
 find("#progress").addEventListener("click", ({ target }) => target.dataset.edit && editVersion(target.dataset));
 find("#rules").addEventListener("toggle", ({ target }) => remember("rules", target.open ? "open" : "closed"));
