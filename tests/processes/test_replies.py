@@ -84,7 +84,7 @@ def player_that_sends(sent):
         is_confined=True,
         pid=1,
         status=1,
-        adopt=lambda: None,
+        adopt=lambda megabytes: None,
         end=lambda **_: None,
         cause_of_crash=lambda: None,
         stack=list,

@@ -214,7 +214,7 @@ def test_the_table_says_why_a_rate_is_not_the_share_won(cli):
     write("my_rule.py", AS_CHANCES)
     printed = cli("run", "my_rule.py", "optimal", "--live", "my_rule", "--goal", 20, "--no-save")
     note = "A live win rate has the dice's luck taken out, so it is not the share won."
-    assert note in printed.out
+    assert note in " ".join(printed.out.split())
 
 
 @pytest.mark.parametrize("others", [1, 12])
