@@ -142,6 +142,7 @@ def tournament_variants():
         ),
         (OFFERS_VARIANTS.format("'loaded'"), "must return a list of Variant, not 'loaded'"),
         (FAMILY, "offers no variant"),
+        ("x = 1\0\0\0 + 1", "plugin.py: it is not plain text"),
         ("1/0", "plugin.py:1: ZeroDivisionError"),
     ],
 )

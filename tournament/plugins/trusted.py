@@ -93,6 +93,8 @@ def _load_file(file: str) -> ModuleType:
     if not Path(file).is_file():
         raise UsageError("there is no such plugin file.")
     source = read_file(Path(file), file)
+    if source.problem:
+        raise UsageError(str(source.problem))
     module = ModuleType(f"tournament_plugin_{source.sha256[:16]}")
     module.__file__ = source.path
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
