@@ -21,6 +21,10 @@ THEIRS = "def should_roll(): return 2"
             [f"%%writefile strategy.py\n{MINE}", f"%%writefile opponent.py\n{THEIRS}", "from strategy import should_roll"],
             ["%%writefile strategy.py", MINE],
         ),
+        (
+            ["%%writefile lib/mine.py\nN = 1", "from mine import *\nfrom mine import N as M\nfrom math import pi"],
+            ["%%writefile lib/mine.py", "N = 1", "from mine import N as M", "from math import pi"],
+        ),
     ],
 )  # fmt: skip
 def test_the_lines_that_run(cells, lines):

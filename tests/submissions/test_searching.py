@@ -192,6 +192,16 @@ def test_zips_within_zips_share_the_limits(monkeypatch):
     assert "too deep" in problems["bo"] and "too large" in problems["di"]
 
 
+def test_deep_folders_in_zips_within_zips_fail_only_their_own_student():
+    folders = 90 * "a/"
+    files = {f"{folders}pig.py": HOLD_AT_20}
+    deeper = files
+    for _ in range(4):
+        deeper = {f"{folders}in.zip": zipped(deeper)}
+    problems = problems_in(search(download(from_moodle(ann=files, bo=deeper))))
+    assert problems == {"ann": "", "bo": "it lies more than 100 folders deep."}
+
+
 def test_names_that_windows_forbids_lose_nobody():
     names = ["con", "final?", "final*", "Case", "case"]
     contents = search(download({f"{name}.py": name for name in names}))

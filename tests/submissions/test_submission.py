@@ -177,3 +177,8 @@ def test_at_a_table_of_three_a_classmates_data_is_hidden_in_the_games_for_two_as
     result = run("class", *options, games=60)
     [ann] = [row for row in result["standings"] if row["name"] == "Ann Ash"]
     assert ann["vs_optimal"] is not None
+
+
+def test_an_endless_dotted_name_gives_only_its_first_packages():
+    modules = references_in("import " + 5_000 * "a.").modules
+    assert modules == {"/".join(depth * "a") for depth in range(1, 21)}

@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from tournament.support.quiet import without_warnings
@@ -15,10 +15,11 @@ SAVING_MAGICS = ("writefile", "file")
 
 Cells = tuple[tuple[int, int], ...]  # Each code cell's first line in the script, and its number.
 
-_SAVES_MODULE = re.compile(rf"\s*%%(?:{'|'.join(SAVING_MAGICS)})\b.*?(\w+)\.py[\"']?[ \t]*\n")
+_SAVES_MODULE = re.compile(rf"\s*%%(?:{'|'.join(SAVING_MAGICS)})\b.*?\b(\w+)\.py[\"']?[ \t]*\n")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 _SHELL_COMMAND = re.compile(r"\s*(pwd|ls|cd)( +[\w./~-]+)*\s*")
 _FUTURE_IMPORT = re.compile(r"^from __future__ import [\w, ]+$", re.MULTILINE)
+_FROM_IMPORT = re.compile(r"^from +(?P<module>\w+) +import (?P<names>[\w, *]+)$", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:def +(\w+)|class +(\w+)|(\w+) *=[^=])", re.MULTILINE)
 
 
@@ -74,24 +75,26 @@ def _code_that_runs(codes: list[str]) -> list[str]:
     """
     inlined = _modules_to_inline(codes)
     kept = [code if _runs(code) or _module_saved_by(code) in inlined else "" for code in codes]
-    if not inlined:
-        return kept
-    imports = re.compile(rf"^from +({'|'.join(inlined)}) +import +(?!.* as )[\w, *]+$", re.M)
-    return [imports.sub("", code) for code in kept]
+
+    def unless_inlined(line: re.Match[str]) -> str:
+        return "" if line["module"] in inlined and " as " not in line["names"] else line[0]
+
+    return [_FROM_IMPORT.sub(unless_inlined, code) for code in kept]
 
 
-def _modules_to_inline(codes: list[str]) -> list[str]:
+def _modules_to_inline(codes: list[str]) -> set[str]:
     """A saved module must not replace what another cell defines. Of two, `strategy` is chosen."""
     in_notebook = names_defined_in("\n".join(filter(_runs, codes)))
     in_module: defaultdict[str, set[str]] = defaultdict(set)
     for code in codes:
         if module := _module_saved_by(code):
             in_module[module] |= names_defined_in(code)
-    inlined = []
+    modules_defining = Counter(name for names in in_module.values() for name in names)
+    inlined = set()
     for module, names in in_module.items():
-        has_rival = any(names & theirs for other, theirs in in_module.items() if other != module)
+        has_rival = any(modules_defining[name] > 1 for name in names)
         if names.isdisjoint(in_notebook) and (module == "strategy" or not has_rival):
-            inlined.append(module)
+            inlined.add(module)
     return inlined
 
 

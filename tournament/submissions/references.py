@@ -9,9 +9,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+_MAX_PACKAGE_DEPTH = 20
+
 _WORD = re.compile(r"[\w-]+")
-_IMPORT = re.compile(r"\s*(?:from\s+(?P<package>[\w.]+)\s+)?import\b(?P<names>.*)")
-_DOTTED_NAME = re.compile(r"[\w.]+")
+# No real module has a longer name, and the work of listing its packages grows with the square.
+_DOTTED_NAME = re.compile(r"[\w.]{1,200}")
+_IMPORT = re.compile(rf"\s*(?:from\s+(?P<package>{_DOTTED_NAME.pattern})\s+)?import\b(?P<names>.*)")
 # A closing quote may also open the next match, so that a stray apostrophe hides nothing.
 _QUOTED = re.compile(r"""["']([^"'\n\0]{1,200})(?=["'])""")
 
@@ -49,7 +52,7 @@ def _statements_in(code: str) -> Iterator[str]:
 
 
 def _with_its_packages(dotted_name: str) -> list[str]:
-    parts = [part for part in dotted_name.split(".") if part]
+    parts = [part for part in dotted_name.split(".") if part][:_MAX_PACKAGE_DEPTH]
     return ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]
 
 

@@ -9,13 +9,14 @@ from tournament.messages.files import (
     AlreadyUnpacked,
     CannotBeCollected,
     LinkNotFollowed,
+    MemberTooDeep,
     ZipTooDeep,
     ZipTooLarge,
 )
 from tournament.messages.message import Message
 from tournament.submissions.ignored import is_ignored
 from tournament.submissions.sources import valid_text
-from tournament.submissions.zips import BadZip, Unzipper, is_zip
+from tournament.submissions.zips import MAX_FOLDER_DEPTH, BadZip, Unzipper, is_zip
 from tournament.support.errors import TournamentError, UsageError
 
 
@@ -92,8 +93,7 @@ class _Walker:
             if not is_ignored(path):
                 yield file._replace(problem=LinkNotFollowed())
         elif os.path.isdir(path):
-            if not is_ignored(path) and path.resolve() not in self._visited:
-                yield from self.in_folder(file._replace(name=f"{file.name}/"), zip_depth)
+            yield from self._at_folder(file, zip_depth)
         elif not is_zip(path) or path.name.startswith(("_", ".")):
             yield file
         elif _is_already_unpacked(file, zip_depth):
@@ -103,6 +103,15 @@ class _Walker:
                 yield from self.in_zip(path, f"{file.name}/", zip_depth + 1)
             except BadZip as bad:
                 yield file._replace(problem=bad.problem)
+
+    def _at_folder(self, folder: File, zip_depth: int) -> Iterator[File]:
+        if is_ignored(folder.path) or folder.path.resolve() in self._visited:
+            return
+        # Each zip is held to this limit too, but the depths of zips within zips add up.
+        if folder.name.count("/") >= MAX_FOLDER_DEPTH:
+            yield folder._replace(problem=MemberTooDeep(MAX_FOLDER_DEPTH))
+        else:
+            yield from self.in_folder(folder._replace(name=f"{folder.name}/"), zip_depth)
 
 
 def _is_already_unpacked(archive: File, zip_depth: int) -> bool:
