@@ -76,3 +76,10 @@ def test_the_highest_scores_win(scores, winners):
 def test_house_rules_that_make_no_sense_are_refused(keywords, complaint):
     with pytest.raises(TournamentError, match=complaint):
         Rules(**keywords)
+
+
+def test_saved_rules_that_lack_their_goal_are_not_given_the_default():
+    saved = rules_to_json(Rules(goal=20))
+    del saved["rules"]["goal"]
+    with pytest.raises(KeyError, match="goal"):
+        rules_from_json(saved)

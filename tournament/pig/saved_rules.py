@@ -30,10 +30,12 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
 def rules_from_json(saved: Mapping[str, Any]) -> Rules:
     """Read rules. Any that an older run does not have take their defaults."""
     rules, roll = saved["rules"], saved["roll"]
+    if "goal" not in rules:  # Every release has saved it, so the default would be a guess.
+        raise KeyError("goal")
     if rules["sides"] is not None:  # It is ordinary Pig, whose sides say everything.
         return Rules(**rules)
     variant = _variant_from_json(str(rules["variant"]), roll)
-    return Rules(**{**rules, "goal": rules["goal"], "variant": variant})
+    return Rules(**{**rules, "variant": variant})
 
 
 def _variant_from_json(name: str, roll: Mapping[str, Any]) -> Variant:
