@@ -29,6 +29,8 @@ __all__: list[str] = []  # The id is all that is public.
 
 MAX_GAMES = 10**7
 
+_NO_GAME = "No game is being played. Call reset() first."
+
 _Info = dict[str, Any]
 
 
@@ -58,7 +60,7 @@ class PigEnv(gymnasium.Env[Integers, Any]):
 
     def step(self, action: Any) -> tuple[Integers, float, bool, bool, _Info]:
         if not self._is_playing:
-            raise gymnasium.error.ResetNeeded("No game is being played. Call reset() first.")
+            raise gymnasium.error.ResetNeeded(_NO_GAME)
         step = self._episodes.step(_rolls(action, 1), self.np_random)
         ended, stopped = bool(step.ended[0]), bool(step.stopped[0])
         self._is_playing = not (ended or stopped)
@@ -98,7 +100,7 @@ class PigVectorEnv(VectorEnv[Integers, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Integers, Floats, Booleans, Booleans, _Info]:
         if not self._is_playing:
-            raise gymnasium.error.ResetNeeded("No game is being played. Call reset() first.")
+            raise gymnasium.error.ResetNeeded(_NO_GAME)
         step = self._episodes.step(_rolls(actions, self.num_envs), self.np_random)
         return step.positions, step.rewards, step.ended, step.stopped, {}
 

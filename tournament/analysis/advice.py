@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tournament.analysis.showing import Passage
 from tournament.engine.tip_search import Found
 from tournament.runs.against import WinRate
-from tournament.support.text import listed, percent
+from tournament.support.text import listed, percent, percent_with_margin
 
 MIN_GAIN = 0.0005  # In win rate. A line that gains less is not worth reading.
 MOSTLY = 2 / 3
@@ -65,9 +65,9 @@ class Advice:
         A strategy's errors may name any file or folder, so a page goes without them.
         """
         passages = []
-        last = _figure(self.before["win_rate"], self.before["margin"])
+        last = percent_with_margin(self.before["win_rate"], self.before["margin"])
         for number, tip in enumerate(self.tips):
-            rate = _figure(tip.win_rate, tip.margin)
+            rate = percent_with_margin(tip.win_rate, tip.margin)
             passages += self._how_to_add(tip, number)
             outcome = f"That takes it from {last} to {rate} against {against}."
             passages.append(Passage(f"{self._why(tip)} {outcome}"))
@@ -158,7 +158,3 @@ def reason_for(found: Found) -> str:
             return "With a lead, banking sooner is the surest way to keep it."
         return "Past that turn total, one more roll is not worth what it could lose."
     return "It is too bold in some of those turns and too timid in others, and this evens them out."
-
-
-def _figure(win_rate: float, margin: float) -> str:
-    return f"{percent(win_rate)} ± {100 * margin:.2f}" if margin else percent(win_rate)

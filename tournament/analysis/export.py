@@ -9,6 +9,7 @@ from tournament.support.files import replacing
 
 MARK = "# Written by `tournament solve`."
 
+_ABOUT_SEATS = "\n# The lines for moving second follow those for moving first."
 _TEMPLATE = '''\
 {mark}
 # TABLE has a line for each score, with an entry for each opponent's score. An entry lists the
@@ -58,9 +59,7 @@ def write_strategy_file(path: Path, policy: Policy, description: str) -> None:
         description=description,
         complaint=f"this strategy was solved for {rules}",
         solved_for=(rules.variant, rules.goal, rules.sides, rules.ending),
-        about_seats="\n# The lines for moving second follow those for moving first."
-        if by_seat
-        else "",
+        about_seats=_ABOUT_SEATS if by_seat else "",
         seat="seat, " if by_seat else "",
         row="score + (rules.goal if seat == rules.players - 1 else 0)" if by_seat else "score",
         lines="\n".join(

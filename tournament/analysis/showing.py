@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from tournament.support.text import percent, printable, printable_code
+from tournament.support.text import percent_with_margin, printable, printable_code
 
 if TYPE_CHECKING:  # The commands should not wait for it.
     import pandas as pd
@@ -87,6 +87,4 @@ def data_frame(
 
 def rate_text(rate: float, margin: float) -> str:
     """Write a win rate with its margin, or with more decimals if it is exact."""
-    if margin:
-        return f"{percent(rate)} ± {100 * margin:.2f}"
-    return percent(rate, 4)
+    return percent_with_margin(rate, margin, decimals=2 if margin else 4)

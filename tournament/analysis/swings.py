@@ -25,13 +25,13 @@ class Swings:
         """Return the first player's chance to win once this move is made."""
         position = move.before._replace(turn_total=move.turn_total)
         if move.action == Action.BEGINS:
-            chance, _ = self._choices(move.seat, position)  # Perfect play never passes.
+            chance, _ = self.choices(move.seat, position)  # Perfect play never passes.
         elif move.action == Action.SCORES:
-            chance = max(self._choices(move.seat, position))
+            chance = max(self.choices(move.seat, position))
         else:
             # However a turn ends, it is as if the mover had held on all of its new score.
             position = position._replace(score=0, turn_total=move.scores[move.seat])
-            _, chance = self._choices(move.seat, position)
+            _, chance = self.choices(move.seat, position)
         return chance if move.seat == 0 else 1 - chance
 
     def cost(self, move: Move) -> float:
@@ -39,11 +39,11 @@ class Swings:
         is_first_roll = move.faces and move.before.turn_total == 0
         if not move.was_chosen or is_first_roll:
             return 0.0
-        rolling, holding = self._choices(move.seat, move.before)
+        rolling, holding = self.choices(move.seat, move.before)
         return max(rolling, holding) - (rolling if move.faces else holding)
 
-    def _choices(self, seat: int, position: Position) -> tuple[float, float]:
+    def choices(self, seat: int, position: Position) -> tuple[float, float]:
         """Return the mover's chance to win after rolling, and after holding."""
         rolling, holding = self._turn_values(position.score, position.opponent_score, seat)
-        turn_total = min(position.turn_total, len(rolling) - 1)
+        turn_total = min(position.turn_total, len(rolling) - 1)  # A player may roll past the goal.
         return float(rolling[turn_total]), float(holding[turn_total])

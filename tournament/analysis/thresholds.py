@@ -20,9 +20,8 @@ def hold_thresholds(decisions: Decisions, seat: int = 0) -> Floats:
     goal = decisions.goal
     layers = np.asarray(decisions.index).reshape(-1, goal, decisions.width)
     thresholds = threshold_of_plan.take(layers[seat % len(layers), :, :goal])
-    if (
-        decisions.width == goal
-    ):  # The first to bank the goal wins, so that hold goes without saying.
+    if decisions.width == goal:
+        # The first to bank the goal wins, so that hold goes without saying.
         thresholds[np.arange(goal)[:, np.newaxis] + thresholds >= goal] = NEVER_HOLDS
     return thresholds
 

@@ -29,7 +29,7 @@ from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError, UsageError, flag, whole_number
 from tournament.support.parallel import for_each
 from tournament.support.seeds import derive_seed
-from tournament.support.text import percent
+from tournament.support.text import percent_with_margin
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,9 +97,7 @@ class Tuning(Shown):
         for trial in sorted(self.tried, key=_height, reverse=True)[:MAX_TRIALS_SHOWN]:
             if trial.win_rate is None:
                 break
-            rate = percent(trial.win_rate, 3)
-            if trial.margin:
-                rate += f" ± {100 * trial.margin:.2f}"
+            rate = percent_with_margin(trial.win_rate, trial.margin or 0.0, decimals=3)
             rows.append([*map(str, trial.parameters.values()), rate])
         return rows
 

@@ -8,7 +8,7 @@ from tournament.messages.places import Place, where
 from tournament.pig.arguments import same_as
 from tournament.pig.entry import BLANK
 from tournament.support.errors import flag
-from tournament.support.text import listed
+from tournament.support.text import listed, listed_briefly
 
 MAX_MENTIONS = 5
 
@@ -25,10 +25,7 @@ class Mention:
 
 
 def some_mentions(mentions: tuple[Mention, ...], conjunction: str = "and") -> str:
-    named = [str(mention) for mention in mentions[:MAX_MENTIONS]]
-    if len(mentions) > MAX_MENTIONS:
-        named.append("others")
-    return listed(named, conjunction)
+    return listed_briefly(mentions, MAX_MENTIONS, conjunction)
 
 
 class PassedOver(Message):

@@ -2,7 +2,7 @@
 
 from tournament.messages.message import Message
 from tournament.support.errors import flag
-from tournament.support.text import listed
+from tournament.support.text import listed, listed_briefly
 
 MAX_FILES_NAMED = 6
 
@@ -265,7 +265,7 @@ class SubmissionLacksCode(Message):
 
 
 def some_of(names: tuple[str, ...]) -> str:
-    """Lists a few names in full, and of many only the first."""
+    """Lists a few names in full, and of many only the first few."""
     if len(names) > MAX_FILES_NAMED:
-        return listed([*names[: MAX_FILES_NAMED - 1], "others"])
+        return listed_briefly(names, MAX_FILES_NAMED - 1)
     return listed(names or ["nothing"])

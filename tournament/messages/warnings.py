@@ -2,7 +2,7 @@
 
 from tournament.messages.live import Luck
 from tournament.messages.message import Message
-from tournament.support.text import listed, percent
+from tournament.support.text import listed, listed_briefly, percent
 
 MAX_FILES_NAMED = 5
 
@@ -55,7 +55,5 @@ class ChangesDiscarded(Message):
     files: tuple[str, ...]
 
     def text(self) -> str:
-        named = list(self.files[:MAX_FILES_NAMED])
-        if len(self.files) > MAX_FILES_NAMED:
-            named.append("others")
-        return f"changed {listed(named)} in a private copy of its folder, which was discarded."
+        files = listed_briefly(self.files, MAX_FILES_NAMED)
+        return f"changed {files} in a private copy of its folder, which was discarded."

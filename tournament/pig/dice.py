@@ -47,9 +47,12 @@ def _check_faces(scripted: Sequence[str], dice: _Dice) -> None:
     choices = f"1 to {faces[-1]}" if are_numbered else listed(faces)
     for face in scripted:
         if face not in faces:
-            raise UsageError(
-                f"{flag('faces')}: {face!r} cannot be rolled. The faces are {choices}."
-            )
+            raise no_such_face(face, choices)
+
+
+def no_such_face(face: str, choices: str) -> UsageError:
+    """Make the error for a scripted face that is none of the `choices`, such as "1 to 6"."""
+    return UsageError(f"{flag('faces')}: {face!r} cannot be rolled. The faces are {choices}.")
 
 
 def _endless_rolls(dice: _Dice, rng: Random, script: deque[str]) -> Iterator[Roll]:

@@ -8,7 +8,16 @@ from tournament.analysis.thresholds import NEVER_HOLDS
 from tournament.engine.mistakes import cost_text
 from tournament.engine.ndarrays import Floats
 from tournament.pig.rules import has_last_turns, house_rules, turn_limit
-from tournament.reports.output import Block, Code, Items, Output, Table, Unwrapped, rate_with_margin
+from tournament.reports.output import (
+    Block,
+    Code,
+    Items,
+    Output,
+    Table,
+    Unwrapped,
+    rate_with_margin,
+    titled,
+)
 from tournament.support.text import command_line, counted, percent
 
 if TYPE_CHECKING:  # `check` should not wait for these.
@@ -44,10 +53,7 @@ def _check_blocks(checked: Checked) -> list[Block]:
     if live:
         blocks.append(LIVE_MEANS)
         blocks.append(Items([f"{row['name']} is not solvable: {row['why_live']}." for row in live]))
-    if checked.rejections:
-        reasons = [str(rejection) for rejection in checked.rejections]
-        blocks += ["Rejected:", Items(reasons, wrap=False)]
-    return blocks
+    return blocks + titled("Rejected:", [str(rejection) for rejection in checked.rejections])
 
 
 def solve_output(solved: "Solved") -> Output:

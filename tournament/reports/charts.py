@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from tournament.engine.margins import Z
 from tournament.engine.ndarrays import Floats
 from tournament.support.console import log
 from tournament.support.files import replacing
@@ -36,7 +37,6 @@ MAX_TITLE_LENGTH = 80
 MAX_PANEL_TITLE_LENGTH = 60
 CHARACTERS_ALONG_AN_AXIS = 45
 TOP_PERCENTILE = 99  # A colour scale ends here, so that a few extremes do not flatten the rest.
-Z_95 = 1.96
 
 
 def save(figure: Figure, path: Path) -> None:
@@ -160,7 +160,7 @@ def race_chart(course: Sequence[tuple[int, int]], exact: float) -> Figure:
         return _chances_chart(exact)
     figure, [axes] = _figure("Alice's winning percentage")
     races, wins = np.array(course, float).T
-    margin = Z_95 * np.sqrt(exact * (1 - exact) / races)
+    margin = Z * np.sqrt(exact * (1 - exact) / races)
     low, high = np.clip([exact - margin, exact + margin], 0, 1)
     axes.fill_between(
         races, low, high, color=ORANGE, alpha=0.15, label="Where 95% of simulations fall"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tournament.entrants.entrant import Entrant
 from tournament.entrants.naming import natural_order, told_apart
 from tournament.messages.faults import Fault
-from tournament.reports.output import Block, Items, Output, Table
+from tournament.reports.output import Block, Output, Table, titled
 
 
 class _Listed(NamedTuple):
@@ -42,9 +42,8 @@ def list_output(entrants: Sequence[Entrant]) -> Output:
     blocks: list[Block] = [
         Table(["Strategy", "Description"], rows, left=(0, 1), flexible=1, wraps=True),
         "hold-at-N and roll-N-times work for any N. NAME:limit=23 sets a parameter.",
+        *titled("Rejected:", [str(rejection) for rejection in rejections]),
     ]
-    if rejections:
-        blocks += ["Rejected:", Items([str(rejection) for rejection in rejections], wrap=False)]
 
     rejected = [rejection.row() for rejection in rejections]
     records = [strategy._asdict() | {"parameters": strategy.settings} for strategy in strategies]

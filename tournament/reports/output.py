@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from tournament.reports.grids import fitted, grid
 from tournament.support.spreadsheets import to_csv
-from tournament.support.text import percent, printable, printable_code
+from tournament.support.text import percent_with_margin, printable, printable_code
 
 FORMATS = ("table", "markdown", "csv", "json")
 WIDTH = 80
@@ -94,9 +94,14 @@ def write_utf8(pieces: Iterable[str]) -> None:
 
 
 def rate_with_margin(rate: float, margin: float) -> str:
-    if margin:
-        return f"{percent(rate)} ± {100 * margin:.2f}"
-    return f"{percent(rate)} (exact)"
+    """Write a win rate with its margin, or say that it is exact."""
+    text = percent_with_margin(rate, margin)
+    return text if margin else f"{text} (exact)"
+
+
+def titled(title: str, lines: Sequence[str]) -> list[Block]:
+    """Return a title with its lines below it, or nothing if there are no lines."""
+    return [title, Items(lines, wrap=False)] if lines else []
 
 
 def as_text(blocks: Sequence[Block], *, markdown: bool = False) -> str:

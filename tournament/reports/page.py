@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tournament.entrants.notices import Notice
+from tournament.pig.rules import DEFAULT_GOAL
 from tournament.records.results import Results
 from tournament.records.rows import Standing
 from tournament.reports.columns import Column, PageStandings
@@ -24,7 +25,6 @@ from tournament.reports.rendering import render
 MAX_PROJECTED = 10
 MAX_ANALYSED = 1_000
 MIN_ANALYSED = 10
-USUAL_GOAL = 100
 
 
 class TopTen(NamedTuple):
@@ -72,7 +72,7 @@ def _warnings_with_entrants(run: Results, remarks: Remarks) -> list[tuple[Notice
 
 def _most_analysed(goal: int) -> int:
     """The work for each entrant grows with the cube of the goal, so larger goals get fewer."""
-    share = min(1, USUAL_GOAL / goal) ** 3
+    share = min(1, DEFAULT_GOAL / goal) ** 3
     return max(MIN_ANALYSED, int(MAX_ANALYSED * share))
 
 

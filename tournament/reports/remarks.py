@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tournament.entrants.notices import Notice, Rejection
+from tournament.messages.finding import RosterProblem
 from tournament.messages.message import Worded
 from tournament.messages.run_warnings import PlaysIdentically, StoppedInPairing
 from tournament.records.frames import rows_of
@@ -50,6 +51,10 @@ class Remarks:
 
     def about(self, name: str) -> list[Notice]:
         return self._notices[name]
+
+    def roster_doubts(self, name: str) -> list[str]:
+        """Return the ways in which an entrant's student differs from the roster."""
+        return [notice.message for notice in self.about(name) if notice.kind == RosterProblem.kind]
 
     def for_the_teacher(self, name: str) -> list[Caution]:
         """Return an entrant's warnings, but for two that its panel works out from the figures.

@@ -11,7 +11,7 @@ from tournament.records.rows import TableResult
 from tournament.records.saving import as_json, for_a_spreadsheet
 from tournament.records.summary import margin_text, seats_optimal_at_a_table, shown_columns
 from tournament.reports.legend import headline, notes_for_a_terminal
-from tournament.reports.output import Block, Items, Table, as_text, write_utf8
+from tournament.reports.output import Block, Items, Table, as_text, titled, write_utf8
 from tournament.reports.warnings import warn_of
 from tournament.support.console import log
 from tournament.support.spreadsheets import to_csv
@@ -76,14 +76,12 @@ def _standings(run: Results, folder: Path | None, top: int | None) -> list[Block
 
 
 def _those_left_out(run: Results) -> list[Block]:
-    blocks: list[Block] = []
-    if run.rejections:
-        reasons = [str(rejection) for rejection in run.rejections]
-        blocks += [f"Rejected ({len(reasons)}):", Items(reasons, wrap=False)]
-    if run.missing:
-        names = [student.name for student in run.missing]
-        blocks += [f"Missing ({len(names)}):", Items(names, wrap=False)]
-    return blocks
+    reasons = [str(rejection) for rejection in run.rejections]
+    names = [student.name for student in run.missing]
+    return [
+        *titled(f"Rejected ({len(reasons)}):", reasons),
+        *titled(f"Missing ({len(names)}):", names),
+    ]
 
 
 def _who_beat_whom(run: Results, markdown: bool) -> list[Block]:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tournament.engine.optimal import solve
-from tournament.engine.regrets import NEGLIGIBLE, choice_values
+from tournament.analysis.swings import Swings
+from tournament.engine.regrets import NEGLIGIBLE
 from tournament.pig.game import Position
 from tournament.pig.rules import Rules
 from tournament.support.text import counted, percent
@@ -20,12 +20,12 @@ class Coach:
     """A coach whose chances assume that both players are perfect from then on."""
 
     def __init__(self, rules: Rules) -> None:
-        self._solution = solve(rules)
+        self._swings = Swings(rules)
         self._mistakes_by_seat: dict[int, list[_Mistake]] = {}
 
     def hint(self, seat: int, position: Position) -> str:
         """Say what each choice would do to the chance to win."""
-        rolling, holding = self._chances(seat, position)
+        rolling, holding = self._swings.choices(seat, position)
         return (
             f"Hint: your chance to win is {percent(rolling, 1)} if you roll, "
             f"{percent(holding, 1)} if you stop."
@@ -33,7 +33,7 @@ class Coach:
 
     def judge(self, seat: int, position: Position, rolled: bool) -> None:
         """Note a human's choice, for the summary."""
-        rolling, holding = self._chances(seat, position)
+        rolling, holding = self._swings.choices(seat, position)
         if rolled:
             choice = "rolling"
             cost = holding - rolling
@@ -49,14 +49,6 @@ class Coach:
         """Say what each human's mistakes cost, and list the worst."""
         by_seat = sorted(self._mistakes_by_seat.items())
         return "\n".join(_account(seat, mistakes) for seat, mistakes in by_seat)
-
-    def _chances(self, seat: int, position: Position) -> tuple[float, float]:
-        """Return the chance to win after rolling, and after holding."""
-        rolling, holding = choice_values(
-            self._solution, position.score, position.opponent_score, seat
-        )
-        turn_total = min(position.turn_total, len(rolling) - 1)  # A human may roll past the goal.
-        return rolling[turn_total], holding[turn_total]
 
 
 def _account(seat: int, mistakes: list[_Mistake]) -> str:

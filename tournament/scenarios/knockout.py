@@ -50,7 +50,9 @@ def finalists(run: Results, top: int) -> list[str]:
         log.warning(
             "the last place in the final went by lot to one of several who share rank %s. "
             "%s %s takes them all.",
-            *(rank, flag("top"), top + left_out),
+            rank,
+            flag("top"),
+            top + left_out,
         )
     return [row.name for row in rows[:top]]
 

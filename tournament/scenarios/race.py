@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from tournament.pig.dice import no_such_face
 from tournament.reports.output import Output, Table, Unwrapped
 from tournament.scenarios.race_odds import ALICE, BOB, Race
 from tournament.support.console import log, progress
-from tournament.support.errors import UsageError, flag
 from tournament.support.text import counted, listed
 
 _GROWTH_BETWEEN_POINTS = 1.02  # The chart's axis of games is logarithmic.
@@ -117,9 +117,7 @@ def replay_output(rules: Race, typed_faces: Sequence[str]) -> Output:
 
 def _parse_face(typed: str, sides: int) -> int:
     if typed not in [str(face) for face in range(1, sides + 1)]:
-        raise UsageError(
-            f"{flag('faces')}: {typed!r} cannot be rolled. The faces are 1 to {sides}."
-        )
+        raise no_such_face(typed, f"1 to {sides}")
     return int(typed)
 
 

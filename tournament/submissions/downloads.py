@@ -15,7 +15,7 @@ from tournament.submissions.courses import (
     gradescope,
     moodle,
 )
-from tournament.submissions.courses.system import CourseSystem, Download, HandedIn, Match
+from tournament.submissions.courses.system import CourseSystem, Download, HandedIn, PathMatch
 from tournament.submissions.unpacking import File
 
 # Of two that fit a folder equally well, the earlier takes it. So the loosest pattern comes last.
@@ -42,7 +42,7 @@ class _Candidate(NamedTuple):
 
     system: CourseSystem
     folder: str
-    matches: list[Match]
+    matches: list[PathMatch]
 
 
 def may_be_handed_in(file_name: str) -> bool:
@@ -92,7 +92,7 @@ def _candidates(system: CourseSystem, files: Sequence[File], root: str) -> list[
     return [_Candidate(system, folder, matches[folder]) for folder in matches]
 
 
-def _ways_to_match(system: CourseSystem, file: File, root: str) -> Iterator[tuple[str, Match]]:
+def _ways_to_match(system: CourseSystem, file: File, root: str) -> Iterator[tuple[str, PathMatch]]:
     """Yields each folder that may be a download with this file in it."""
     path = f"/{root}/{file.name}"
     # The teacher's own name for the root must not be taken for a student's.
@@ -101,5 +101,5 @@ def _ways_to_match(system: CourseSystem, file: File, root: str) -> Iterator[tupl
         folder = path[: match.start("name")].rpartition("/")[0]
         entry = path[len(folder) + 1 :].partition("/")[0]
         prefix = path[len(folder) + 1 : match.start("file")] if system.takes_feedback else ""
-        yield folder, Match(file, match.groupdict(""), entry, prefix, system.has_internal_ids)
+        yield folder, PathMatch(file, match.groupdict(""), entry, prefix, system.has_internal_ids)
         start = match.start() + 1

@@ -177,9 +177,8 @@ class Roster:
             return self._by_key[student.key]
         # The name is a user name, which is no accident if it matches.
         if student.id == student.name and (with_id := self.with_id(student.id)):
-            return (with_id & with_name) or (
-                with_id | with_name
-            )  # Both agree, or it may be either.
+            # Both agree, or it may be either.
+            return (with_id & with_name) or (with_id | with_name)
         # An id from elsewhere, such as an earlier roster, agrees with the name.
         if agreeing := self.with_id(*student.other_ids) & with_name:
             return agreeing

@@ -12,7 +12,7 @@ from tournament.submissions.sheet import Record, Sheet, read_bytes, sheet_in
 from tournament.submissions.sources import Student, new_student
 from tournament.submissions.spellings import plain_id, plain_letters, plain_words
 from tournament.support.console import log
-from tournament.support.decoding import decode
+from tournament.support.decoding import decode, has_legacy_encoding
 from tournament.support.errors import UsageError, flag
 from tournament.support.text import listed
 
@@ -56,7 +56,7 @@ def read_roster(file: str) -> list[Row]:
         raise UsageError(f"{flag('roster')}: cannot read {file}: {error.strerror}.") from None
     except (ValueError, csv.Error) as error:
         raise UsageError(f"{flag('roster')}: {file}: {error}.") from None
-    if not _is_unicode(data):
+    if has_legacy_encoding(data):
         log.warning(
             "%s does not say its encoding, and is read as Western European. If its names look "
             "wrong, save it as CSV UTF-8.",
@@ -71,14 +71,6 @@ def read_roster(file: str) -> list[Row]:
             rows[0].name,
         )
     return rows
-
-
-def _is_unicode(data: bytes) -> bool:
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return b"\0" in data  # Only UTF-16 and UTF-32 have zeros.
-    return True
 
 
 def rows_of(sheet: Sheet) -> list[Row]:

@@ -81,9 +81,8 @@ class Search:
         downloads = self._downloads_in(files, root)
         downloaded = [item for download in downloads for item in download.work]
         on_roster = []
-        if self.roster:
-            named_paths = NamedPaths(self.roster, self.file_types)
-            on_roster = named_paths.owned(_besides(downloaded, files), root, downloads)
+        if self._named_paths:
+            on_roster = self._named_paths.owned(_besides(downloaded, files), root, downloads)
         owned = [*downloaded, *on_roster]
         owners = {real_path(item.file.path): item.student.key for item in owned}
         reader = _Reader(self, shown, Surroundings(self.file_types, self.private, owners.get))
@@ -144,17 +143,21 @@ class Search:
     def _downloads_in(self, files: list[File], root: str) -> list[Recognised]:
         """Lists them in order of name, with each group's work given to its members."""
         downloads = sorted(recognise(files, root), key=lambda each: _place_of(each.folder))
-        if not self.roster:
+        named_paths = self._named_paths
+        if not named_paths:
             return downloads
-        named_paths = NamedPaths(self.roster, self.file_types)
         return [
-            download._replace(work=shared_with_members(download.work, self.roster))
+            download._replace(work=shared_with_members(download.work, named_paths.roster))
             for download in downloads
             if not named_paths.is_within_a_students_folder(download)
         ]
 
     def student_at(self, path: Path) -> Student | None:
-        return NamedPaths(self.roster, self.file_types).student_at(path) if self.roster else None
+        return self._named_paths.student_at(path) if self._named_paths else None
+
+    @cached_property
+    def _named_paths(self) -> NamedPaths | None:
+        return NamedPaths(self.roster, self.file_types) if self.roster else None
 
     @cached_property
     def _around_named_files(self) -> Surroundings:

@@ -60,6 +60,13 @@ def listed(words: Sequence[object], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
+def listed_briefly(words: Sequence[object], most: int, conjunction: str = "and") -> str:
+    """List up to `most` of the words, and then "others" if any are left."""
+    if len(words) > most:
+        return listed([*words[:most], "others"], conjunction)
+    return listed(words, conjunction)
+
+
 def as_sentence(text: str) -> str:
     """End the text with a full stop, unless it has an ending already."""
     return text if text.endswith((".", "?", "!")) else f"{text}."
@@ -67,6 +74,12 @@ def as_sentence(text: str) -> str:
 
 def percent(rate: float, decimals: int = 2) -> str:
     return f"{100 * rate:.{decimals}f}%"
+
+
+def percent_with_margin(rate: float, margin: float, decimals: int = 2) -> str:
+    """Write a rate as "49.10% ± 0.25", or as "49.10%" if it has no margin."""
+    text = percent(rate, decimals)
+    return f"{text} ± {100 * margin:.2f}" if margin else text
 
 
 def shared_length(sequences: Sequence[Sequence[object]]) -> int:

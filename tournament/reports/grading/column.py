@@ -8,7 +8,7 @@ from decimal import Decimal
 from tournament.reports.grading.gradebook import Gradebook
 from tournament.submissions.columns import columns_of
 from tournament.support.errors import did_you_mean
-from tournament.support.text import listed
+from tournament.support.text import listed_briefly
 
 MAX_HEADINGS_NAMED = 12
 NO_GRADE = ("", "-")  # Moodle's gradebook has a dash.
@@ -128,6 +128,4 @@ def _plain(heading: str) -> str:
 
 def _some_of(columns: list[int], book: Gradebook, conjunction: str = "and") -> str:
     names = [repr(book.sheet.headings[column]) for column in sorted(columns)]
-    if len(names) > MAX_HEADINGS_NAMED:
-        names[MAX_HEADINGS_NAMED:] = ["others"]
-    return listed(names, conjunction)
+    return listed_briefly(names, MAX_HEADINGS_NAMED, conjunction)

@@ -15,7 +15,7 @@ from tournament.submissions.roster_file import Row
 from tournament.support.console import log, say
 from tournament.support.errors import TournamentError, UsageError
 from tournament.support.files import replacing
-from tournament.support.text import counted, listed
+from tournament.support.text import as_sentence, counted, listed
 
 
 class Filling:
@@ -33,8 +33,7 @@ class Filling:
         except OSError as error:
             raise UsageError(f"--fill: cannot read {path}: {error.strerror}.") from None
         except (ValueError, csv.Error) as error:
-            full_stop = "" if str(error).endswith((".", "?")) else "."
-            raise UsageError(f"--fill: {path}: {error}{full_stop}") from None
+            raise UsageError(as_sentence(f"--fill: {path}: {error}")) from None
         if os.path.exists(output) and os.path.samefile(path, output):
             raise UsageError(f"--output {output} is the file that --fill reads. Choose another.")
         self._heading = self._book.sheet.headings[self._column]

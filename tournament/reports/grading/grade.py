@@ -6,7 +6,6 @@ from typing import Literal
 
 from tournament.entrants.naming import natural_order
 from tournament.entrants.notices import Rejection
-from tournament.messages.finding import RosterProblem
 from tournament.records.frames import rows_of
 from tournament.records.results import Results, students_in
 from tournament.records.rows import Standing
@@ -58,10 +57,8 @@ def grades_in(run: Results, scale: Scale | None) -> list[Grade]:
 
 
 def _ranked(row: Standing, student: Student | None, remarks: Remarks, notes: Notes) -> Grade:
-    unmatched = [
-        notice.message for notice in remarks.about(row.name) if notice.kind == RosterProblem.kind
-    ]
-    reason = unmatched[-1] if unmatched else None
+    doubts = remarks.roster_doubts(row.name)
+    reason = doubts[-1] if doubts else None
     return Grade("ranked", student, row.name, row, reason, notes.on_ranked(row))
 
 

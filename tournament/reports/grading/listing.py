@@ -7,7 +7,7 @@ from tournament.records.results import Results
 from tournament.records.summary import vs_optimal_text
 from tournament.reports.grading.grade import Grade, Status
 from tournament.reports.legend import fair_figure, headline
-from tournament.reports.output import Block, Items, Output, Table
+from tournament.reports.output import Output, Table, titled
 from tournament.support.text import percent
 
 _FIGURES = ("Rank", "Win rate", "Vs optimal", "Points")
@@ -30,10 +30,6 @@ def grades_output(run: Results, grades: Sequence[Grade], *, has_points: bool) ->
         for record, grade in zip(records, grades, strict=True)
     ]
     return Output(blocks, for_spreadsheets, {"students": records})
-
-
-def titled(title: str, lines: Sequence[str]) -> list[Block]:
-    return [title, Items(lines, wrap=False)] if lines else []
 
 
 def _record(grade: Grade, alias_of: dict[str, str], has_points: bool) -> dict[str, object]:

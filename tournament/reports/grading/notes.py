@@ -9,12 +9,7 @@ from collections.abc import Iterator
 from tournament.entrants.notices import Rejection
 from tournament.messages.assumed import LacksFiles, NeverSet, PassedOver
 from tournament.messages.files import CodeNotEntered
-from tournament.messages.finding import (
-    EarlierWorkReplaced,
-    FileChosen,
-    OtherFileNotEntered,
-    RosterProblem,
-)
+from tournament.messages.finding import EarlierWorkReplaced, FileChosen, OtherFileNotEntered
 from tournament.records.results import Results
 from tournament.records.rows import Standing
 from tournament.records.summary import vs_optimal_text
@@ -49,12 +44,7 @@ class Notes:
 
     def on_rejected(self, rejection: Rejection) -> tuple[str, ...]:
         """A ranked student has any doubt about the roster as their reason, but here it is taken."""
-        doubts = [
-            notice.message
-            for notice in self._remarks.about(rejection.name)
-            if notice.kind == RosterProblem.kind
-        ]
-        return *doubts, *self._on_files(rejection.name)
+        return *self._remarks.roster_doubts(rejection.name), *self._on_files(rejection.name)
 
     def _on_play(self, row: Standing) -> Iterator[str]:
         if file := self._solver_in[row.name]:

@@ -5,7 +5,13 @@ Each attempt also has a receipt, whose name ends in `.txt` straight after the ti
 
 import re
 
-from tournament.submissions.courses.system import CourseSystem, Download, HandedIn, Match, handed_in
+from tournament.submissions.courses.system import (
+    CourseSystem,
+    Download,
+    HandedIn,
+    PathMatch,
+    handed_in,
+)
 from tournament.submissions.reading import peek
 from tournament.support.text import shared_length
 
@@ -30,7 +36,7 @@ def _read(download: Download) -> list[HandedIn]:
 BLACKBOARD = CourseSystem("Blackboard", _PATH_END, _read, order_is_time=True)
 
 
-def _words_in_assignment(matches: list[Match]) -> int:
+def _words_in_assignment(matches: list[PathMatch]) -> int:
     """Finds where the user name starts, since both it and the assignment may have underscores.
 
     The assignment is what everyone has in common, unless a receipt shows it to be shorter.

@@ -6,7 +6,13 @@ Anyone might name a file `hold_20_25_v2.py`, so the pattern alone does not prove
 
 import re
 
-from tournament.submissions.courses.system import CourseSystem, Download, HandedIn, Match, handed_in
+from tournament.submissions.courses.system import (
+    CourseSystem,
+    Download,
+    HandedIn,
+    PathMatch,
+    handed_in,
+)
 
 _PATH_END = (
     r"(?P<name>[^/]*?)(?P<late>_?LATE)?(?:_anon)?_"
@@ -46,7 +52,7 @@ CANVAS = CourseSystem(
 )
 
 
-def _handed_in(match: Match) -> HandedIn:
+def _handed_in(match: PathMatch) -> HandedIn:
     name, id = match.parts["name"], match.parts["id"]
     is_late = bool(match.parts["late"]) or name == "LATE_anon"
     if name in _ANONYMOUS:
@@ -62,7 +68,7 @@ def _without_mark(name: str) -> str:
     return name
 
 
-def _without_strays(matches: list[Match]) -> list[Match]:
+def _without_strays(matches: list[PathMatch]) -> list[PathMatch]:
     """Beside a class's files, the teacher's own `hold_20_25_v2.py` is no student's."""
     lengths = sorted(len(match.parts["order"]) for match in matches if match.parts["order"])
     if not lengths or lengths[len(lengths) // 2] < _MIN_ATTACHMENT_DIGITS:
@@ -88,35 +94,35 @@ def _is_canvas(download: Download) -> bool:
     return _has_long_attachment_ids(matches) and _fills_its_folder(download)
 
 
-def _values(matches: list[Match], part: str) -> set[str]:
+def _values(matches: list[PathMatch], part: str) -> set[str]:
     return {match.parts[part] for match in matches}
 
 
-def _has_canvas_words(matches: list[Match]) -> bool:
+def _has_canvas_words(matches: list[PathMatch]) -> bool:
     return _values(matches, "name") <= _ANONYMOUS or any(_values(matches, "late"))
 
 
-def _are_dated(matches: list[Match]) -> bool:
+def _are_dated(matches: list[PathMatch]) -> bool:
     return all(_DATED.fullmatch(f"{m.parts['id']}_{m.parts['order']}") for m in matches)
 
 
-def _has_more_names_than_ids(matches: list[Match]) -> bool:
+def _has_more_names_than_ids(matches: list[PathMatch]) -> bool:
     return len(_values(matches, "name")) > len(_values(matches, "id"))
 
 
-def _has_one_year_for_all(matches: list[Match]) -> bool:
+def _has_one_year_for_all(matches: list[PathMatch]) -> bool:
     """As in cs_101_2026_pig and cs_102_2026_pig. No two students have one attachment."""
     [order, *others] = _values(matches, "order")
     return not others and bool(_YEAR_OR_ROUND.fullmatch(order))
 
 
-def _look_home_made(matches: list[Match]) -> bool:
+def _look_home_made(matches: list[PathMatch]) -> bool:
     """Canvas writes names in lower case, and its ids are not all years or round numbers."""
     has_capitals = any(name != name.lower() for name in _values(matches, "name"))
     return has_capitals or all(map(_YEAR_OR_ROUND.fullmatch, _values(matches, "order")))
 
 
-def _is_a_folder(matches: list[Match]) -> bool:
+def _is_a_folder(matches: list[PathMatch]) -> bool:
     """Canvas has no folders. One with a long number may be an attachment that was unpacked."""
     for match in matches:
         top, slash, _ = match.parts["file"].partition("/")
@@ -126,7 +132,7 @@ def _is_a_folder(matches: list[Match]) -> bool:
     return True
 
 
-def _has_long_attachment_ids(matches: list[Match]) -> bool:
+def _has_long_attachment_ids(matches: list[PathMatch]) -> bool:
     return all(len(id) >= _MIN_ATTACHMENT_DIGITS for id in _values(matches, "order") if id)
 
 

@@ -5,7 +5,13 @@ from collections import Counter, defaultdict
 from functools import cache
 from typing import Any, NamedTuple
 
-from tournament.submissions.courses.system import CourseSystem, Download, HandedIn, Match, sortable
+from tournament.submissions.courses.system import (
+    CourseSystem,
+    Download,
+    HandedIn,
+    PathMatch,
+    sortable,
+)
 from tournament.submissions.sources import MAX_FILE_BYTES, MEGABYTE, Student, new_student
 from tournament.submissions.unpacking import File
 from tournament.support.decoding import decode
@@ -35,7 +41,7 @@ def _read(download: Download) -> list[HandedIn]:
             raise TournamentError(f"{download.folder} lacks {METADATA}, which has the names.")
         return []
     students = _students_by_folder(_submitters_in(metadata))
-    matches: defaultdict[str, list[Match]] = defaultdict(list)
+    matches: defaultdict[str, list[PathMatch]] = defaultdict(list)
     for match in download.matches:
         matches[match.parts["name"]].append(match)
     files = []

@@ -32,7 +32,7 @@ class HandedIn(NamedTuple):
         return self.original_name or self.name
 
 
-class Match(NamedTuple):
+class PathMatch(NamedTuple):
     """A file whose path fits a system's pattern."""
 
     file: File
@@ -46,7 +46,7 @@ class Download(NamedTuple):
     """A folder in which some paths fit a system's pattern."""
 
     folder: str
-    matches: list[Match]
+    matches: list[PathMatch]
     entries: Mapping[str, File]  # All that lies directly in the folder, by name.
 
 
@@ -55,7 +55,7 @@ def sortable(order: str) -> str:
     return order.zfill(_ORDER_DIGITS)
 
 
-def handed_in(match: Match, name: str, id: str, *, late: bool = False) -> HandedIn:
+def handed_in(match: PathMatch, name: str, id: str, *, late: bool = False) -> HandedIn:
     student = new_student(unicodedata.normalize("NFC", name), id or None, late=late)
     student = student._replace(
         feedback_prefix=match.feedback_prefix, id_is_internal=match.id_is_internal
