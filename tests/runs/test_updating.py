@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shlex
 import shutil
 import zipfile
@@ -165,6 +166,30 @@ def test_a_change_to_anything_that_an_entrant_reads_counts(cli, update, monkeypa
     assert "plain" in update.examined
 
 
+def test_an_edited_package_counts_and_so_does_a_helper_with_a_librarys_name(
+    cli, update, monkeypatch
+):
+    package = write("site-packages/kit/limits.py", "LIMIT = 3")
+    monkeypatch.syspath_prepend("site-packages")
+    monkeypatch.setenv("PYTHONPATH", os.path.abspath("site-packages"), prepend=os.pathsep)
+    write("class/ann.py", USES_A_HELPER)
+    write("class/_limits.py", "from kit.limits import LIMIT")
+    write("class/b/bo.py", "from .typing import LIMIT\n" + holds_at("LIMIT"))
+    write("class/b/typing.py", "LIMIT = 4")
+    write("class/cy.py", "from statistics import LIMIT\n" + holds_at("LIMIT"))
+    hidden = write("class/statistics.py", "LIMIT = 5")
+    write("class/di.py", holds_at(6))
+    first = cli("run", "class", *SMALL, "--format", "json").json
+    assert set(by_name(first["standings"])) == {"ann", "bo", "di"}, first["rejected"]
+
+    write(package, "LIMIT = 10")
+    write("class/b/typing.py", "LIMIT = 8")
+    os.remove(hidden)
+    update()
+    assert update.built >= {"ann", "bo", "cy"}
+    assert "di" not in update.built
+
+
 def canvas(path, files):
     with zipfile.ZipFile(path, "w") as archive:
         for name, text in files.items():
@@ -248,13 +273,19 @@ def test_an_update_keeps_its_runs_options_and_folder(cli, refused, monkeypatch):
     assert by_name(again["standings"])["bo"]["file"] == "elsewhere/bo.py"
 
 
-def test_damaged_findings_are_not_used(cli, update):
+def as_if_encrypted(archive):
+    """Set that one bit of each entry in its directory."""
+    return re.sub(rb"(PK\x01\x02....)\x00", lambda entry: entry[1] + b"\x01", archive, flags=re.S)
+
+
+@pytest.mark.parametrize("damaged", [lambda archive: archive[:2], as_if_encrypted])
+def test_damaged_findings_are_not_used(cli, update, damaged):
     write("class/ann.py", holds_at(3))
     write("class/bo.py", holds_at(5))
     cli("run", "class", *SMALL)
     given = latest_aliases()
-    [folder] = Path("results").iterdir()
-    (folder / "decisions.npz").write_bytes(b"PK")
+    [archive] = Path("results").glob("*/decisions.npz")
+    archive.write_bytes(damaged(archive.read_bytes()))
     update()
     assert update.examined == {"ann", "bo"}
     assert latest_aliases() == given

@@ -19,6 +19,12 @@ from tournament.support.files import write_archive
 # The arrays of a `Decisions`, each with the code for the type of its items.
 _TYPE_CODES = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "finishes": "H"}
 
+# What reading a damaged archive may raise. One bit can make it seem encrypted: a RuntimeError.
+SIGNS_OF_DAMAGE = (
+    *(OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError),
+    *(zipfile.BadZipFile, zlib.error),
+)
+
 
 def format_for(rules: Rules, decisions: Iterable[Decisions]) -> int:
     """Return the oldest format that can hold a run. The first knows no house rules or layers."""
@@ -70,7 +76,7 @@ class SavedDecisions(Mapping[str, Decisions]):
             decisions = self._read(digest)
         except FileNotFoundError:
             raise TournamentError(f"{self._path} is missing.") from None
-        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
+        except SIGNS_OF_DAMAGE:
             raise damaged from None
         # Kernels do not check their bounds, so they must never see damaged decisions.
         layers = len(decisions.index) / (self._goal * self._width)

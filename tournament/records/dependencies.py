@@ -13,6 +13,7 @@ from pathlib import Path
 
 from tournament.languages.registry import file_types
 from tournament.records.hashes import FileHashes, digest_of
+from tournament.records.installation import stamp_of_package
 from tournament.submissions.ignored import is_ignored
 from tournament.submissions.reading import read_file
 from tournament.submissions.references import files_opened, references_in
@@ -39,6 +40,8 @@ class Dependencies:
         self._hashes = FileHashes()
         self._entries_by_stem = cache(_entries_by_stem)
         self._text_of = cache(lambda path: read_file(path, None).text)
+        self._references_in = cache(references_in)
+        self._stamp_of_package = cache(stamp_of_package)
         self.has_none = cache(self._has_none)
 
     def digest(
@@ -54,19 +57,35 @@ class Dependencies:
             if self._is_confined:  # Any other path that it gives is not ours to open.
                 paths = {Path(os.path.normpath(path)) for path in seen or ()}
                 within = {path for path in paths if path.is_relative_to(source.root)}
-                return self._digest_of({*source.visible, *within}, source)
+                packages = self._packages_imported(source, source.visible)
+                return digest_of(self._digest_of({*source.visible, *within}, source), packages)
             if seen is None:
                 return None
             files, settings = self._named_by(source, map(Path, seen))
+            packages = self._packages_imported(source, files)
             if in_play:
                 files.update(self._data_around(source))
-            return digest_of(self._digest_of(files, source), settings)
+            return digest_of(self._digest_of(files, source), settings, packages)
         except (_Untold, OSError, ValueError, TournamentError):
             return None
 
     def _has_none(self, source: FileSource) -> bool:
+        """Whether its code shows that it can use no other file."""
+        if source.is_built_in:
+            return True
         is_self_contained = self._file_types.of(source.path).traits.is_self_contained
-        return source.is_built_in or bool(is_self_contained and is_self_contained(source.text))
+        if not (is_self_contained and is_self_contained(source.text)):
+            return False
+        # A helper may have been given the name of a standard module, such as statistics.py.
+        modules = self._references_in(source.text).modules
+        return not any(any(self._called(modules, folder)) for folder in _folders_around(source))
+
+    def _packages_imported(self, source: FileSource, files: Iterable[Path]) -> list[str]:
+        """Stamp the installed packages that it or its helpers import."""
+        helpers = {path for path in files if self._is_code(path)} - {Path(source.path)}
+        texts = [source.text, *map(self._text_of, helpers)]
+        modules = {module for text in texts for module in self._references_in(text).modules}
+        return sorted(filter(None, map(self._stamp_of_package, modules)))
 
     def _digest_of(self, files: set[Path], source: FileSource) -> str:
         files = files - {Path(source.path)}
@@ -88,7 +107,7 @@ class Dependencies:
             text = source.text if path == own else self._text_of(path)
             if looks_around and looks_around.search(text):
                 raise _Untold
-            references = references_in(text)
+            references = self._references_in(text)
             quoted |= references.quoted
             named = files_opened(references, own.parent, "")
             for folder in {path.parent, *_folders_around(source)}:

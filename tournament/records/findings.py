@@ -6,8 +6,6 @@ layout is free to change. They are plain data, kept in decisions.npz.
 """
 
 import json
-import zipfile
-import zlib
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +19,7 @@ from tournament.engine.mistakes import Mistake
 from tournament.engine.ndarrays import Integers, Records
 from tournament.engine.player import LookupPlayer
 from tournament.pig.decisions import Decisions
+from tournament.records.archive import SIGNS_OF_DAMAGE
 from tournament.records.folders import DECISIONS_FILE
 from tournament.records.totals import Totals
 from tournament.support.console import log
@@ -136,7 +135,7 @@ def findings_of(run: "Results", folder: Path) -> Findings:
     try:
         with path.open("rb") as file, np.load(file) as arrays:
             return _from_arrays(arrays, run.decisions) if _NOTES in arrays else Findings()
-    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
+    except SIGNS_OF_DAMAGE:
         log.warning("%s cannot be read, so everything is played again.", path)
         return Findings()
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import platform
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from tournament.processes.commands import PACKAGE
@@ -18,6 +19,22 @@ def installation_digest() -> str:
     files = FileHashes()
     own_code = [files.of(path) for path in _code_in(PACKAGE)]
     return digest_of(__version__, sys.version, platform.machine(), own_code, _importable())
+
+
+def stamp_of_package(name: str) -> str | None:
+    """Return something that changes if an installed package is edited, or installed again.
+
+    It is not imported. Sizes and times stand in for hashes, since a package may be huge.
+    """
+    is_stamped_already = name in sys.stdlib_module_names or name == PACKAGE.name
+    spec = find_spec(name) if name.isidentifier() and not is_stamped_already else None
+    if not spec:
+        return None
+    files = [Path(spec.origin)] if spec.origin else []
+    for folder in spec.submodule_search_locations or ():
+        files += sorted(Path(folder).rglob("*"))
+    stats = [path.stat() for path in files if path.suffix != ".pyc" and path.is_file()]
+    return digest_of(name, [(stat.st_size, stat.st_mtime_ns) for stat in stats])
 
 
 def _code_in(package: Path) -> list[Path]:

@@ -119,6 +119,13 @@ def digests_for_two(run: Results) -> dict[str, str | None]:
     return {entrant.name: entrant.decisions_for_two for entrant in run.entrants}
 
 
+def files_in(run: Results) -> dict[str, str]:
+    """Return the file of each entrant that was ranked or rejected, by name, if it has one."""
+    files = dict(zip(run.standings.name, run.standings.file, strict=True))
+    files |= {rejection.name: rejection.file for rejection in run.rejections}
+    return {name: file for name, file in files.items() if file}
+
+
 def students_in(run: Results) -> dict[str, Student]:
     """Return all that is known of each student who was ranked or rejected, by entrant's name."""
     entrants = {entrant.name: entrant for entrant in run.entrants}

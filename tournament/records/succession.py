@@ -8,7 +8,7 @@ import pandas as pd
 from msgspec import structs
 
 from tournament.records.aliases import aliases
-from tournament.records.results import Results, students_in
+from tournament.records.results import Results, files_in, students_in
 from tournament.records.rows import Alias
 from tournament.support.console import log
 
@@ -52,8 +52,7 @@ def _holders_in(run: Results) -> list[Alias]:
     """Describe all who have an alias in a run."""
     alias_of = aliases(run)
     students = students_in(run)
-    files = dict(zip(run.standings.name, run.standings.file, strict=True))
-    files |= {rejection.name: rejection.file for rejection in run.rejections}
+    files = files_in(run)
     strategies = {entrant.name: entrant.strategy for entrant in run.entrants}
     holders = []
     for name in run.names:

@@ -6,7 +6,6 @@ keeps the plan's `version` where it is, so that any other can tell whose they ar
 
 import contextlib
 import json
-import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -22,6 +21,7 @@ from tournament.messages.message import Message, from_json, to_json
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
+from tournament.records.archive import SIGNS_OF_DAMAGE
 from tournament.records.folders import PLAN_FILE
 from tournament.records.hashes import Hashes
 from tournament.records.totals import Totals
@@ -136,5 +136,5 @@ def read_totals(players: str, folder: Path) -> Totals | None:
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile):
+    except SIGNS_OF_DAMAGE:
         raise TournamentError(f"Cannot resume: {path} is damaged. Start a new run.") from None

@@ -14,7 +14,7 @@ from tournament.records.checkpoint import FolderCheckpoint
 from tournament.records.commands import typed_in
 from tournament.records.folders import finished_run
 from tournament.records.loading import load
-from tournament.records.results import Results
+from tournament.records.results import Results, files_in
 from tournament.records.unfinished import Request
 from tournament.runs.reloading import options_of, working_folder_of
 from tournament.submissions.zips import is_zip
@@ -91,7 +91,7 @@ def _entrants(previous: Results, named: list[str], folder: Path) -> list[str]:
 
 def _by_default(previous: Results) -> list[str]:
     """Spell out what a run with no entrants entered, so that more can be named beside them."""
-    has_own = any(file.startswith(f"{STRATEGIES}/") for file in _files_of(previous).values())
+    has_own = any(file.startswith(f"{STRATEGIES}/") for file in files_in(previous).values())
     packages = [source.name for source in package_sources()]
     built_in = [name for name in previous.built_in if name != previous.baseline]
     return [*([STRATEGIES] if has_own else []), *packages, *built_in]
@@ -99,7 +99,7 @@ def _by_default(previous: Results) -> list[str]:
 
 def _still_there(typed: list[str], previous: Results, folder: Path) -> list[str]:
     """Leave out the paths that have gone, and the names whose files have."""
-    files = _files_of(previous)
+    files = files_in(previous)
     packages = {source.file for source in package_sources()}
     kept = []
     for text in typed:
@@ -116,7 +116,7 @@ def _still_there(typed: list[str], previous: Results, folder: Path) -> list[str]
 def _was_a_path(name: str, previous: Results) -> bool:
     if Path(name).name != name or Path(name).suffix.lstrip(".").isalpha():
         return True
-    return any(Path(file).parts[0] == name for file in _files_of(previous).values())
+    return any(Path(file).parts[0] == name for file in files_in(previous).values())
 
 
 def _is_there(path: Path) -> bool:
@@ -126,9 +126,3 @@ def _is_there(path: Path) -> bool:
     if os.path.lexists(path) or any(map(is_zip, path.parents)):
         return True
     return bool(glob.glob(str(path), recursive=True))
-
-
-def _files_of(run: Results) -> dict[str, str]:
-    files = dict(zip(run.standings.name, run.standings.file, strict=True))
-    files |= {rejection.name: rejection.file for rejection in run.rejections}
-    return {name: file for name, file in files.items() if file}

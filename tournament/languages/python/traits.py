@@ -44,7 +44,7 @@ def _may_use_a_file(node: ast.AST) -> bool:
         case ast.Import():
             return any(alias.name not in _NEED_NO_FILES for alias in node.names)
         case ast.ImportFrom():
-            return node.module not in _NEED_NO_FILES
+            return node.level > 0 or node.module not in _NEED_NO_FILES
         case ast.Name():
             return node.id in _MAY_NEED_FILES
     return False
