@@ -316,7 +316,36 @@ def test_an_interrupted_update_resumes_unless_its_roster_has_changed(cli, refuse
 
 # So long a game is rare, and may first come up after it has been examined.
 FORGETS_LATE = "def should_roll(turn_total, history):\n    if len(history) < 22:\n        return turn_total < 2\n"
+# With so small a goal, the opponent that it is examined against never holds at 2.
+OPENS_LATE = """
+def should_roll(turn_total, opponent_score, history):
+    if opponent_score != 2:
+        return turn_total < 2
+    with open(FOLDER + "timil"[::-1]) as file:
+        return turn_total < int(file.read())
+"""
 KINDS = [holds_at(2), holds_at(5), holds_at(9), LUCKY, USES_A_HELPER, FORGETS_LATE, holds_at("x")]
+
+
+def test_a_distant_file_counts_though_it_is_first_opened_in_play(cli, update):
+    write("far/limit", "2")
+    write("class/ann.py", f"FOLDER = '{Path.cwd().as_posix()}/far/'" + OPENS_LATE)
+    write("class/bo.py", holds_at(2))
+    cli("run", "class", *SMALL)
+    write("far/limit", "12")
+    update()
+    assert "ann" not in update.examined  # Or examining has seen the file, and this shows nothing.
+
+
+def test_a_live_entrant_with_a_helper_keeps_its_games_through_updates(cli, update):
+    write("class/_limits.py", "LIMIT = 4")
+    write("class/ann.py", "from _limits import LIMIT\n" + LUCKY.replace("9", "LIMIT"))
+    write("class/bo.py", holds_at(2))
+    cli("run", "class", *SMALL)
+    for name, limit, pairings in (("cy", 5, 3), ("di", 7, 4)):
+        write(f"class/{name}.py", holds_at(limit))
+        update()
+        assert update.rows_played == pairings  # Its own, with the one against optimal play.
 
 
 def test_any_sequence_of_changes_gives_what_a_whole_run_would(cli, update):

@@ -201,6 +201,7 @@ class Reuse:
         assert isinstance(entrant.source, FileSource)
         helpers = list(map(_from(entrant.source), accepted.helpers))
         verdict = Verdict(entrant, accepted.key, warnings=accepted.warnings, helpers=helpers)
+        verdict.looked_at = _seen_by(self.found.of_entrants[key], entrant.source)
         if accepted.why_live:
             shadow = Shadow(self._earlier.shadows[key], options.rules)
             verdict.live = Live._make([accepted.why_live, shadow, *accepted.handling])
@@ -265,6 +266,8 @@ class Reuse:
         for number, player in enumerate(players):
             # What is said of it then depends on whom it met first, so it must meet them all again.
             if number in totals.faults or _has_news(player, totals.warnings.get(number, [])):
+                player.fingerprint = None
+            if number in totals.opened_more:  # Its fingerprint does not cover all that it used.
                 player.fingerprint = None
         labels = self._labels_of(players, options)
         unfinished = totals.faults.keys()

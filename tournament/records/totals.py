@@ -18,11 +18,14 @@ class Totals:
     faults: dict[int, Fault] = field(default_factory=dict)
     warnings: dict[int, list[Message]] = field(default_factory=dict)
     mistakes: dict[int, list[Mistake]] = field(default_factory=dict)  # Against optimal play.
+    # Those that opened a file in play which they did not when they were examined.
+    opened_more: set[int] = field(default_factory=set)
 
     def add(self, rows: Integers, more: "Totals") -> None:
         """Add the totals of some later games, whose sums belong in these `rows`."""
         add_sums(self.sums, rows, more.sums)
         self.mistakes.update(more.mistakes)
+        self.opened_more |= more.opened_more
         for player, warnings in more.warnings.items():
             self.warn(player, warnings)
 

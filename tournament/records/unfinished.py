@@ -111,10 +111,13 @@ class _Notes:
     faults: dict[int, Fault]
     warnings: dict[int, list[Message]]
     mistakes: dict[int, list[Mistake]]
+    opened_more: list[int]
 
 
 def write_totals(totals: Totals, players: str, folder: Path) -> None:
-    notes = _Notes(players, totals.faults, totals.warnings, totals.mistakes)
+    notes = _Notes(
+        players, totals.faults, totals.warnings, totals.mistakes, sorted(totals.opened_more)
+    )
     text = json.dumps(notes, default=to_json)
     write_archive(folder / TOTALS_FILE, lambda file: np.savez(file, sums=totals.sums, notes=text))
 
@@ -129,7 +132,9 @@ def read_totals(players: str, folder: Path) -> Totals | None:
         notes = msgspec.convert(plain, _Notes, dec_hook=from_json, str_keys=True)
         if notes.players != players:
             return None
-        return Totals(saved["sums"], notes.faults, notes.warnings, notes.mistakes)
+        return Totals(
+            saved["sums"], notes.faults, notes.warnings, notes.mistakes, set(notes.opened_more)
+        )
 
 
 @contextlib.contextmanager

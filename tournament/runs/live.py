@@ -46,6 +46,7 @@ class LiveBlocks(NamedTuple, Generic[Summary]):
 
     sums: Records  # One row.
     warnings: dict[int, list[Message]]  # By side.
+    opened_more: list[int]  # As LiveGames has it.
     summaries: list[Summary]  # One for each block, if any were asked for.
 
 
@@ -92,7 +93,7 @@ class LivePairing:
                 if self.stopping.is_reached(self.live, block, with_earlier[0]):
                     sums["finished"] = 1
                     break
-        return LiveBlocks(sums, games.warnings, summaries)
+        return LiveBlocks(sums, games.warnings, games.opened_more, summaries)
 
     def _scorer(self) -> Scorer:
         shadows = [live.shadow for live in self.live]

@@ -68,6 +68,8 @@ class LiveSide:
         self.side = side
         self.live = live
         self.warnings: list[Message] = []
+        self.has_opened_more = False  # Than it did when it was examined.
+        self._opened_then = set(verdict.looked_at or ())
         self._strategy = verdict.entrant.to_load
         self._start = start
         self._process = process
@@ -95,6 +97,9 @@ class LiveSide:
         with _on_account_of(self.side):
             observations = self._player.observe()
         self.warnings = first_of_each_kind([*self.warnings, *warnings_in(observations)])
+        opened = observations.looked_at
+        if opened is None or not self._opened_then.issuperset(opened):
+            self.has_opened_more = True
 
 
 class LiveGames:
@@ -109,6 +114,11 @@ class LiveGames:
     def warnings(self) -> dict[int, list[Message]]:
         """What each live side has been warned of so far."""
         return {side.side: side.warnings for side in self._live_sides}
+
+    @property
+    def opened_more(self) -> list[int]:
+        """The sides that have opened a file which they did not when they were examined."""
+        return [side.side for side in self._live_sides if side.has_opened_more]
 
     def play(
         self,

@@ -100,7 +100,9 @@ class LivePairingBatch:
         summarise = partial(tally, rules=rules) if self.is_judged else None
         played = pairing.play(pool, self.blocks, self.earlier, summarise)
 
-        totals = Totals(played.sums)
+        totals = Totals(
+            played.sums, opened_more={self.players[side] for side in played.opened_more}
+        )
         for side, warnings in played.warnings.items():
             totals.warn(self.players[side], warnings)
         if self.is_judged:

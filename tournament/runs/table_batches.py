@@ -102,6 +102,7 @@ class LiveTableBatch:
                 add_sums(totals.sums, 0, _sums_of_live_games(ended, seatings))
         for side, warnings in games.warnings.items():
             totals.warn(group.players[side], warnings)
+        totals.opened_more = {group.players[side] for side in games.opened_more}
         return totals
 
 
