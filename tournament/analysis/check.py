@@ -194,7 +194,7 @@ def _measure(
 ) -> Sequence[WinRate | Rejection]:
     if options.rules.players > 2:
         return against_copies(opponent, outcomes, options, pool)
-    with _as_suits([*_verdicts_among(outcomes), opponent], options.rules):
+    with _interpreted_if_small([*_verdicts_among(outcomes), opponent], options.rules):
         return against(opponent, outcomes, options, pool)
 
 
@@ -213,7 +213,7 @@ def _against_optimal(
     if options.rules != rules:
         options = replace(options, rules=rules)
         outcomes = Threads(options, pool).examined([Candidate(each.entrant) for each in verdicts])
-    with _as_suits([*_verdicts_among(outcomes), optimal], rules):
+    with _interpreted_if_small([*_verdicts_among(outcomes), optimal], rules):
         pairings = against(optimal, outcomes, options, pool, quiet=True)
     swaps = []
     for outcome, pairing in zip(outcomes, pairings, strict=True):
@@ -222,8 +222,10 @@ def _against_optimal(
     return dict(zip([each.name for each in verdicts], pairings, strict=True)), swaps
 
 
-def _as_suits(verdicts: Sequence[Verdict], rules: Rules) -> AbstractContextManager[None]:
-    """A student's first check, or one that is as small, should not wait for the compiler."""
+def _interpreted_if_small(
+    verdicts: Sequence[Verdict], rules: Rules
+) -> AbstractContextManager[None]:
+    """Run the kernels as plain Python if the check is small, to spare the wait for numba."""
     is_one_short_sweep = rules.goal <= DEFAULT_GOAL and not (
         rules.roll.lose_all or has_ceiling(rules)
     )

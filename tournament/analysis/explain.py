@@ -77,7 +77,7 @@ class Explained(Shown):
 
     @cached_property
     def tips(self) -> "pd.DataFrame":
-        """Each goes above the last. One that was measured has a margin too."""
+        """The tips, each of which is pasted above the last. A measured one has a margin too."""
         rows = self.tip_rows
         margin = ["margin"] if any("margin" in row for row in rows) else []
         tips = data_frame(rows, [*TIP_COLUMNS, *margin])
@@ -89,7 +89,7 @@ class Explained(Shown):
 
     @cached_property
     def mistakes(self) -> "pd.DataFrame":
-        """The costliest come first."""
+        """The mistakes, with the costliest first."""
         return data_frame(self.rows, COLUMNS)
 
     @property

@@ -66,7 +66,7 @@ def explain_tables(strategy: Tabulated) -> Explanation:
 
 
 def _explain_exactly(strategy: Tabulated, rival: Tabulated, best: Solution) -> Explanation:
-    """Work it out from how often the strategy meets each pair of scores."""
+    """Explain a solvable strategy by how often it meets each pair of scores."""
     rules = strategy.rules
     turns = visits(strategy.turns, rival.turns, rules)
     costs, worst, worst_totals = regrets(best, strategy.decisions, turns)

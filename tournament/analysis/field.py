@@ -21,6 +21,8 @@ from tournament.support.errors import TournamentError, flag
 
 
 class Rivals(NamedTuple):
+    """The strategies that make up a field, and what to call them."""
+
     rivals: list[Verdict]
     name: str  # As it follows "against".
 
@@ -66,7 +68,7 @@ def sharing_code_with(own: Entrant, field: Rivals) -> list[str]:
 
 
 def _is_the_file_of(own: Entrant, entrant: Entrant) -> bool:
-    """Editing the strategy would change that rival too, and with it any promised win rate."""
+    """Say whether a rival is the strategy itself, which an edit would change along with it."""
     is_same = (entrant.source.path, entrant.strategy) == (own.source.path, own.strategy)
     return is_same and own.source.file is not None and not entrant.parameters
 

@@ -43,14 +43,14 @@ def habits(verdict: Verdict, opponent: Verdict, options: Options, pool: Pool) ->
 
 
 def habits_from_visits(table: TurnTable, turns: Floats) -> Habits:
-    """Work them out from the mean number of turns that a game has at each pair of scores."""
+    """Work out habits from the mean number of turns that a game has at each pair of scores."""
     index = np.resize(table.index, turns.shape)  # Both seats may share one layer.
     points = (turns * table.ends[index, POINTS]).sum()
     return Habits(float(points / turns.sum()), float(turns.sum()))
 
 
 def habits_from_counts(blocks: Sequence[Counts]) -> Habits:
-    """Work them out from blocks of live games."""
+    """Work out habits from blocks of live games."""
     points = sum(block.points for block in blocks)
     turns = sum(block.turns for block in blocks)
     games = sum(block.games for block in blocks)

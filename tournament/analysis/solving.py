@@ -96,7 +96,7 @@ class Solved(Shown):
 
     @cached_property
     def value(self) -> Floats:
-        """Its chance to win when it is to move, on the same axes."""
+        """Its chance to win when it is to move, at [score, opponent_score, turn_total]."""
         self._check_fits_an_array("value")
         _check_memory("value", self._rules, bytes_each=8)
         values = position_values(self._whole.solution)
@@ -109,7 +109,7 @@ class Solved(Shown):
 
     @cached_property
     def thresholds(self) -> Floats:
-        """Those of the first seat."""
+        """Where it first holds when it moves first, at [score, opponent_score]."""
         return self.thresholds_in(seat=0)
 
     def thresholds_in(self, seat: int) -> Floats:

@@ -22,7 +22,7 @@ _CODE_BEHIND_IT = ("pig/*.py", "engine/*.py", "analysis/stored_optimal.py")
 
 
 def stored_optimal(rules: Rules) -> Tabulated:
-    """Read it, or else solve it and store it. A cache that is damaged or read-only does no harm."""
+    """Read optimal play, or else solve and store it. A damaged or read-only cache does no harm."""
     cached = _file_for(rules)
     if archive := cached.read():
         return _unpacked(archive, rules)
@@ -32,7 +32,7 @@ def stored_optimal(rules: Rules) -> Tabulated:
 
 
 def _file_for(rules: Rules) -> CachedFile:
-    """It depends on the solver's code, since that changes between releases too."""
+    """Name the cached file by the solver's code too, since that changes between releases."""
     files = sorted(file for pattern in _CODE_BEHIND_IT for file in _PACKAGE.glob(pattern))
     code = [sha256_of(file.read_bytes()) for file in files]
     return CachedFile("optimal", [__version__, code, rules_to_json(rules)])

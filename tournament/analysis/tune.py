@@ -71,7 +71,7 @@ class Tuning(Shown):
 
     @cached_property
     def trials(self) -> "pd.DataFrame":
-        """In the order tried: a column for each parameter, then win_rate, margin and error."""
+        """The trials in order: a column for each parameter, then win_rate, margin and error."""
         return data_frame(self.rows, list(self.rows[0]))
 
     @cached_property

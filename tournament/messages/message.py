@@ -77,7 +77,7 @@ class Worded(Message):
 
 
 def first_of_each_kind(warnings: list[Message]) -> list[Message]:
-    """The same warning may come up in many games, with other values each time."""
+    """Drop repeats, since one warning may come up in many games, with other values each time."""
     firsts: dict[str | Message, Message] = {}
     for warning in warnings:
         firsts.setdefault(warning.kind or warning, warning)

@@ -21,7 +21,7 @@ class _NamedPosition(Position):
 
 
 def with_own_names(message: Message, names: Mapping[str, str]) -> Message:
-    """`names` has the author's name for some of the game's values, by the game's name."""
+    """Return a message that uses the author's `names`, which are given by the game's names."""
     if not names:
         return message
     renamed = copy(message)

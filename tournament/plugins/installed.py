@@ -10,7 +10,7 @@ from tournament.submissions.sources import FileSource, PackageSource, sha256_of,
 
 
 def _built_in_folder() -> Path:
-    """It is tournament/builtin in a wheel, and the checkout's strategies/ otherwise."""
+    """Returns tournament/builtin in a wheel, and the checkout's strategies/ otherwise."""
     package = Path(__file__).parent.parent
     return package / "builtin" if (package / "builtin").is_dir() else package.parent / "strategies"
 

@@ -18,7 +18,7 @@ Members = dict[str, list[Row]]  # By the key under which their group handed in.
 
 
 def shared_with_members(work: Sequence[HandedIn], roster: Roster) -> list[HandedIn]:
-    """Takes one download's work. Any that is no group's stays as it is."""
+    """Returns one download's work, with each group's given to every one of its members."""
     submitters = list({item.student.key: item.student for item in work}.values())
     nameless = [student for student in submitters if not roster.with_name(student.name)]
     if not nameless:

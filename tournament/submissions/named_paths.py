@@ -18,7 +18,7 @@ _SMALLEST_CLASS = 2
 
 @dataclass(frozen=True)
 class NamedPaths:
-    """The outermost name decides. But a folder that holds a class is no one student's."""
+    """Tells whose a path is by its outermost name. A folder that holds a class is nobody's."""
 
     roster: Roster
     file_types: FileTypes
@@ -30,7 +30,7 @@ class NamedPaths:
         return len(on_the_roster) < _SMALLEST_CLASS
 
     def owned(self, files: list[File], root: str, downloads: list[Recognised]) -> list[HandedIn]:
-        """Takes the files in the folder called `root`, besides those that are in its downloads."""
+        """Gives students their `files`, which lie in the folder `root` but in no download."""
         around_a_class = {name for each in downloads for name in each.folder.split("/") if name}
         named = []
         for file in files:

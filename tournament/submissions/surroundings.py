@@ -41,7 +41,7 @@ class _Index:
 
 
 class Surroundings:
-    """It is shared by all the submissions that one search finds.
+    """The files around entrants. All the submissions that one search finds share one of these.
 
     `private` files are shown to nobody, and `owner_of` says whose any other file is.
     """

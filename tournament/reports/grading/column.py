@@ -26,7 +26,7 @@ def number_in(cell: str) -> Decimal | None:
 
 
 def column_headed(heading: str, book: Gradebook) -> int:
-    """Raises ValueError, with words for the teacher, unless it names one column for grades."""
+    """Find the one column for grades with this heading, or raise ValueError to say why not."""
     headings = book.sheet.headings
     wanted = _plain(heading)
     plain = {column: _plain(text) for column, text in enumerate(headings) if text.strip()}
@@ -46,7 +46,7 @@ def column_headed(heading: str, book: Gradebook) -> int:
 
 
 def only_column_for_grades(book: Gradebook) -> int:
-    """Raises ValueError if there are several. One that is full counts, since it may be meant."""
+    """Find the one column that may take grades, even if it is full, or raise ValueError."""
     used = columns_of(book.sheet).used
     others = [
         column
@@ -86,13 +86,13 @@ def decimal_mark(book: Gradebook, column: int) -> str | None:
 
 
 def _in_headings(book: Gradebook) -> dict[int, str]:
-    """Brightspace's way."""
+    """Find the maximums in the headings, where Brightspace has them."""
     matches = map(_MAXIMUM_IN_HEADING.search, book.sheet.headings)
     return {column: match[1] for column, match in enumerate(matches) if match}
 
 
 def _above_the_students(book: Gradebook) -> dict[int, str]:
-    """Canvas's way, whose row is "Points Possible" in English."""
+    """Find the maximums in a row above the students, such as Canvas's "Points Possible"."""
     first_line = book.records[0].lines.start
     return {
         column: record.cell(column)
@@ -104,7 +104,7 @@ def _above_the_students(book: Gradebook) -> dict[int, str]:
 
 
 def _in_a_worksheet(book: Gradebook) -> dict[int, str]:
-    """Moodle's way: the column after the grade has the same number for every participant."""
+    """Find the maximums as Moodle has them: the same number for everyone, after the grade."""
     columns = columns_of(book.sheet)
     if not columns.participants:
         return {}

@@ -20,7 +20,7 @@ class Placed(NamedTuple):
 
 
 def placed(grades: Sequence[Grade], rows: Sequence[Row]) -> Placed:
-    """Those with no points are matched too, so that a namesake cannot take their row."""
+    """Find each grade's row. Those with no points are matched too, lest a namesake take theirs."""
     roster = Roster(rows)
     students = [grade.student or _named_like(grade.entrant, roster) for grade in grades]
     matched = roster.match(students)
@@ -50,7 +50,7 @@ def placed(grades: Sequence[Grade], rows: Sequence[Row]) -> Placed:
 
 
 def first_line_of(row: Row) -> int:
-    """Return its number as an editor shows it."""
+    """Return the number of a row's first line, as an editor shows it."""
     return row.records[0].lines.start + 1
 
 

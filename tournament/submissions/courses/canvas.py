@@ -78,7 +78,7 @@ def _without_strays(matches: list[PathMatch]) -> list[PathMatch]:
 
 
 def _is_canvas(download: Download) -> bool:
-    """Tries these cases in order."""
+    """Says whether files that fit the pattern are from Canvas, by the first case that applies."""
     matches = download.matches
     if _has_canvas_words(matches):
         return _has_long_attachment_ids(matches) or _fills_its_folder(download)
@@ -111,7 +111,7 @@ def _has_more_names_than_ids(matches: list[PathMatch]) -> bool:
 
 
 def _has_one_year_for_all(matches: list[PathMatch]) -> bool:
-    """As in cs_101_2026_pig and cs_102_2026_pig. No two students have one attachment."""
+    """No two students share an attachment, so the 2026 in cs_101_2026 and cs_102_2026 is a year."""
     [order, *others] = _values(matches, "order")
     return not others and bool(_YEAR_OR_ROUND.fullmatch(order))
 
