@@ -39,7 +39,11 @@ def fault_of(code, position=None, folders=()):
         ("if True", None, "SyntaxError: expected ':'"),
         ("raise SystemExit(3)", None, f"called sys.exit(3) while loading. {GUARD}"),
         ("raise SystemExit", POSITION, f"called sys.exit() {THERE}. Return True or False instead."),
-        ("raise MemoryError", POSITION, f"ran out of memory {THERE}."),
+        (
+            "raise MemoryError",
+            POSITION,
+            f"ran out of memory {THERE}. If it truly needs that much, raise memory.",
+        ),
         (
             "raise RecursionError",
             None,

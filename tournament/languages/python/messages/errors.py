@@ -5,6 +5,7 @@ from tournament.messages.message import Message
 from tournament.messages.places import Place, when
 from tournament.pig.arguments import ARGUMENTS
 from tournament.pig.game import Position
+from tournament.support.errors import flag
 from tournament.support.text import as_sentence
 
 _GUARD_IT = f"Put interactive code under {MAIN_GUARD}."
@@ -86,7 +87,8 @@ class OutOfMemory(Message):
     position: Position | None
 
     def text(self) -> str:
-        return f"ran out of memory{when(self.position)}."
+        advice = f"If it truly needs that much, raise {flag('memory')}."
+        return f"ran out of memory{when(self.position)}. {advice}"
 
 
 class HiddenByLibrary(Message):
