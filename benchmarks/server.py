@@ -93,7 +93,7 @@ def _store_as_scored(data, codes_by_student):
         people = database.rows("SELECT number FROM people WHERE role = 'student' ORDER BY number")
         for [person], codes in zip(people, codes_by_student, strict=True):
             for code in codes:
-                upload = Upload("strategy.py", io.BytesIO(code.encode()), len(code))
+                upload = Upload("strategy.py", io.BytesIO(code.encode()), len(code), time.time())
                 file = store(upload, data, SUBMISSIONS, Quotas(), must_last=False)
                 versions.record({versions.add(person, file, upload.size, time.time()).id: None})
 

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -109,6 +110,9 @@ def _print_links(site: "Site", data: Path) -> None:
             f"Projector: {site.link_of(Role.PROJECTOR)}",
             f"The students' links are in {data / LINKS}",
         ]
+    if site.closing.deadline:  # The machine's time zone may not be the class's.
+        deadline = datetime.fromtimestamp(site.closing.deadline).astimezone()
+        lines.append(f"The deadline is {deadline:%a %d %b %Y, %H:%M:%S %Z}.")
     print(*map(printable, lines), "Ctrl-C stops the server.", sep="\n", flush=True)
     if site.closing.is_closed:
         log.warning("the contest has closed, so only those with more time can submit.")

@@ -88,7 +88,7 @@ def gather(
             request.recalls.append((item, error))
         elif isinstance(item, ClassWork):
             for work in item.pieces:
-                request.add(catalogue.search.own_work(work, item.folder), {})
+                request.add(catalogue.search.own_work(work, item.folder, item.copies.get(work)), {})
         elif is_array(item):
             request.singles.append(array_entrant(item, rules, times_given[id(item)]))
             times_given[id(item)] += 1

@@ -36,8 +36,9 @@ class Closing:
     def is_closed_for(self, person: Person) -> bool:
         return _has_passed(self.moment_for(person))
 
-    def check_open_for(self, person: Person) -> None:
-        if self.is_closed_for(person):
+    def check_in_time(self, person: Person, arrived_at: float) -> None:
+        moment = self.moment_for(person)
+        if moment is not None and arrived_at >= moment:
             reason = "The contest has closed, so that was not entered. You can still use Try."
             raise Refusal(HTTPStatus.FORBIDDEN, reason)
 

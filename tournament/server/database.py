@@ -45,6 +45,13 @@ class CannotWrite(TournamentError):
     """Most likely the disk is full. Nothing has been changed."""
 
 
+def damaged(path: Path) -> TournamentError:
+    return TournamentError(
+        f"{path} is damaged. Put back a copy of the whole folder, if you have one. The students' "
+        "files and the saved runs are still beside it."
+    )
+
+
 class Database:
     """Any thread may use it. Reading has its own connection, so a page never waits for a write."""
 
@@ -56,8 +63,10 @@ class Database:
             self._writer = _connect(path)
             self._bring_up_to_date()
             self._reader = _connect(path)
-        except sqlite3.Error as error:
+        except sqlite3.OperationalError as error:
             raise TournamentError(f"Cannot open {path}: {error}.") from None
+        except sqlite3.DatabaseError:
+            raise damaged(path) from None
 
     def _bring_up_to_date(self) -> None:
         [found] = self._writer.execute("PRAGMA user_version").fetchone()
@@ -67,6 +76,9 @@ class Database:
                 f"{self._path} has version {found}, from a newer release than this one, which "
                 f"reads version {VERSION}. Upgrade pig-tournament."
             )
+        if self._writer.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+            self._writer.close()
+            raise damaged(self._path)
         self._writer.execute("PRAGMA journal_mode = WAL")
         self._writer.execute("PRAGMA synchronous = FULL")
         for version, script in enumerate(_MIGRATIONS[found:], start=found + 1):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tournament.support.console import log
 
 SLOW_SECONDS = 2.0  # A job that has taken this long gives up its place, and runs on beside it.
-MAX_SLOW_JOBS = 8
+MAX_SLOW_JOBS = 8  # Each may have a process of its own, and so takes memory.
 
 Job = Callable[[], None]
 
@@ -25,6 +25,7 @@ class FairQueue:
     """Each owner has a line of jobs, which run one at a time and in order.
 
     A free place goes to urgent work first, and then to whoever has gone longest without a turn.
+    The last places are kept from owners whose last job was slow, so they can never take them all.
     """
 
     def __init__(self, places: int, slow_seconds: float = SLOW_SECONDS) -> None:
@@ -34,6 +35,7 @@ class FairQueue:
         self._lines: dict[Hashable, deque[_Waiting]] = {}
         self._started_at: dict[Hashable, float] = {}  # By the owners whose jobs are running.
         self._last_turn: dict[Hashable, int] = {}
+        self._was_slow: dict[Hashable, bool] = {}
         self._turns = count(1)
         self._is_closed = False
         self._context = copy_context()
@@ -56,7 +58,8 @@ class FairQueue:
     def has_quick_work(self, is_wanted: Callable[[Hashable], bool]) -> bool:
         """Say whether any such owner has work, and is not held up by a job that has proved slow."""
         with self._changed:
-            return any(map(is_wanted, [*self._quick_jobs(), *self._ready_owners()]))
+            owners = [*self._quick_jobs(), *self._ready_owners()]
+            return any(is_wanted(owner) and not self._was_slow.get(owner) for owner in owners)
 
     def close(self, seconds: float) -> None:
         """Start nothing more, and wait up to this long for what is running."""
@@ -89,7 +92,10 @@ class FairQueue:
         return {owner: started for owner, started in self._started_at.items() if started > since}
 
     def _ready_owners(self) -> list[Hashable]:
-        return [owner for owner in self._lines if owner not in self._started_at]
+        idle = [owner for owner in self._lines if owner not in self._started_at]
+        if len(self._started_at) < MAX_SLOW_JOBS:
+            return idle
+        return [owner for owner in idle if not self._was_slow.get(owner)]
 
     def _next_owner(self) -> Hashable | None:
         def claim(owner: Hashable) -> tuple[bool, int]:
@@ -114,5 +120,6 @@ class FairQueue:
                 log.error("Error: a job failed: %r", error)
         finally:
             with self._changed:
-                del self._started_at[owner]
+                seconds = time.monotonic() - self._started_at.pop(owner)
+                self._was_slow[owner] = seconds >= self._slow_seconds
                 self._changed.notify_all()

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from tournament.options.options import Options
 from tournament.pig.saved_rules import rules_to_json
-from tournament.server.database import Database
+from tournament.server.database import Database, damaged
 from tournament.server.settings import Settings
 from tournament.support.errors import TournamentError, UsageError, flag
 from tournament.support.files import replacing
@@ -43,6 +43,8 @@ def claimed(settings: Settings) -> Iterator[Database]:
         ) from None
     try:
         with closing(Database(folder / DATABASE)) as database:
+            if (folder / SUBMISSIONS).exists() and not database.fact("rules"):
+                raise damaged(folder / DATABASE)  # SQLite takes an emptied file for a new one.
             _check_same_contest(database, settings)
             shutil.rmtree(folder / TRIES, ignore_errors=True)
             for name in (SUBMISSIONS, TRIES):
@@ -92,6 +94,13 @@ def _check_same_contest(database: Database, settings: Settings) -> None:
         )
 
 
+def write_if_changed(path: Path, data: bytes) -> None:
+    """Leave a file alone if it is right already, so that a server can start on a full disk."""
+    if not (path.is_file() and path.read_bytes() == data):
+        with replacing(path) as file:
+            file.write(data)
+
+
 def lasting_secret(database: Database, name: str) -> str:
     """Return some random digits, which are the same after a restart."""
     if not database.fact(name):
@@ -106,8 +115,6 @@ def lasting_options(database: Database, settings: Settings) -> Options:
         paths = map(os.path.abspath, options.classpath.split(os.pathsep))
         options = replace(options, classpath=os.pathsep.join(paths))
     if options.roster:
-        roster = Path(options.roster).read_bytes()
-        with replacing(settings.folder / ROSTER) as file:
-            file.write(roster)
+        write_if_changed(settings.folder / ROSTER, Path(options.roster).read_bytes())
         options = replace(options, roster=str(settings.folder / ROSTER))
     return options

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tournament.server.address import Address
 from tournament.server.pages import refusal_for
-from tournament.server.refusals import Refusal
+from tournament.server.refusals import Refusal, not_found
 
 # Each page also has a policy of its own, which lets only its own script run.
 _HEADERS = {
@@ -22,6 +22,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _ONLY_READING = ("GET", "HEAD")
+_LONGEST_PATH = 1_000  # Python refuses to read a number of thousands of digits.
 
 
 class Guards:
@@ -38,6 +39,8 @@ class Guards:
         answer = self._app
         try:
             check_request(scope["method"], Headers(scope=scope), self._address)
+            if len(scope["path"]) > _LONGEST_PATH:
+                raise not_found()
         except Refusal as refusal:
             answer = refusal_for(Request(scope), refusal)
         await answer(scope, receive, send_with_headers)

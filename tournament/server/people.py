@@ -13,6 +13,7 @@ from tournament.server.database import Database
 from tournament.submissions.sources import Student, new_student
 from tournament.submissions.spellings import plain_id
 from tournament.support.console import log
+from tournament.support.errors import UsageError, flag
 
 _TOKEN_BYTES = 20
 _ADD = "INSERT INTO people (role, name, id, token) VALUES (?, ?, ?, ?)"
@@ -92,6 +93,7 @@ class People:
         rows = self._database.rows("SELECT * FROM people WHERE role = ?", role)
         row_of = {new_student(row["name"], row["id"]): row for row in rows}
         earlier = as_known_before(students, list(row_of))
+        check_ids_have_not_moved(earlier, students, list(row_of))
         people = []
         with self._database.transaction() as connection:
             for student in students:
@@ -127,6 +129,21 @@ def as_known_before(roster: Sequence[Student], known: Sequence[Student]) -> dict
     match_by(lambda student: plain_id(student.id or ""))
     match_by(lambda student: student.name, unless_ids_differ=True)
     return matches
+
+
+def check_ids_have_not_moved(
+    earlier: dict[Student, Student], roster: Sequence[Student], known: Sequence[Student]
+) -> None:
+    """Ids that only number the rows move with them, and would hand out a classmate's work."""
+    kept = {new: old for new, old in earlier.items() if new.name == old.name}
+    names_now = {student.name for student in roster if student not in kept}
+    names_then = {student.name for student in set(known) - set(kept.values())}
+    for new, old in earlier.items():
+        if new not in kept and (old.name in names_now or new.name in names_then):
+            raise UsageError(
+                f"{flag('roster')}: {new.name} has the id {new.id}, which was {old.name}'s, and "
+                "would get their link and work. Give each student the id that they had before."
+            )
 
 
 def _grouped(

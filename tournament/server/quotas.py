@@ -19,6 +19,7 @@ class Quotas:
     upload_bytes: int = MAX_FILE_BYTES
     unpacked_bytes: int = 50 * MEGABYTE
     unpacked_files: int = 2_000
+    listed_files: int = 20_000  # With those that are never unpacked, such as a venv's.
     stored_bytes: int = 100 * MEGABYTE
     small_bytes: int = 100 * 2**10  # So small a file is taken even when the storage is used up.
     versions: int = 500

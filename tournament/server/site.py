@@ -19,7 +19,13 @@ from tournament.server.closing import Closing
 from tournament.server.database import Database
 from tournament.server.fair_queue import FairQueue
 from tournament.server.finals import Finals
-from tournament.server.folder import LINKS, claimed, lasting_options, lasting_secret
+from tournament.server.folder import (
+    LINKS,
+    claimed,
+    lasting_options,
+    lasting_secret,
+    write_if_changed,
+)
 from tournament.server.measuring import Yardsticks
 from tournament.server.people import People, Role
 from tournament.server.quotas import Rate
@@ -32,7 +38,6 @@ from tournament.server.versions import Versions
 from tournament.submissions.roster_file import read_roster
 from tournament.submissions.sources import Student
 from tournament.support.errors import TournamentError, UsageError, flag
-from tournament.support.files import replacing
 from tournament.support.spreadsheets import to_csv
 
 STOP_SECONDS = 2  # How long a job or an update has to finish, once the server stops.
@@ -90,8 +95,7 @@ class Site:
 
     def write_links(self) -> None:
         if not self.settings.is_playground:
-            with replacing(self.settings.folder / LINKS) as file:
-                file.write(self.links_csv())
+            write_if_changed(self.settings.folder / LINKS, self.links_csv())
 
     def link_of(self, role: Role) -> str:
         return self.address.link(self.people.the(role).token)

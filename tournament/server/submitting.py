@@ -21,7 +21,14 @@ from tournament.server.quotas import Rate
 from tournament.server.settings import Settings
 from tournament.server.storing import check_room_to_work, discard, store
 from tournament.server.uploads import Upload
-from tournament.server.versions import Failure, Outcome, State, Version, Versions
+from tournament.server.versions import (
+    Failure,
+    Outcome,
+    State,
+    Version,
+    Versions,
+    to_examine_at_start,
+)
 from tournament.submissions.own_work import OwnWork
 from tournament.support.console import log
 
@@ -66,14 +73,12 @@ class Submitting:
     def resume(self, people: People) -> None:
         """Queue whatever was still waiting when the server last stopped.
 
-        A latest version that failed is examined again, as a limit or what is installed may differ.
+        Those that would count if they had not failed are examined again, as a limit or what is
+        installed may differ.
         """
         for person in people.entering:
-            versions = self._versions.of(person.number)
-            for version in versions:
-                has_another_chance = version.failure and version is versions[-1]
-                if version.state == State.WAITING or has_another_chance:
-                    self._enqueue(person, version)
+            for version in to_examine_at_start(self._versions.of(person.number)):
+                self._enqueue(person, version)
 
     def stop(self) -> None:
         self._stopping.set()
@@ -87,7 +92,7 @@ class Submitting:
 
     def check_wanted(self, person: Person) -> None:
         """Refuse for any reason that does not depend on the file."""
-        self._closing.check_open_for(person)
+        self._closing.check_in_time(person, time.time())
         self._check_pace(person)
 
     def _check_pace(self, person: Person) -> None:
@@ -97,15 +102,14 @@ class Submitting:
 
     def accept(self, person: Person, upload: Upload) -> Version:
         """Once this returns, the submission cannot be lost."""
-        arrived_at = time.time()
-        self._closing.check_open_for(person)
+        self._closing.check_in_time(person, upload.arrived_at)
         with self._locks[person.number]:
             sizes = [version.size for version in self._versions.of(person.number)]
             self._quotas.check_storage(upload.size, sizes)
             self._check_pace(person)
             file = store(upload, self._folder, SUBMISSIONS, self._quotas, must_last=True)
             try:
-                version = self._versions.add(person.number, file, upload.size, arrived_at)
+                version = self._versions.add(person.number, file, upload.size, upload.arrived_at)
             except CannotWrite:
                 discard(self._folder, file)
                 raise
@@ -144,7 +148,7 @@ class Submitting:
                 self._versions.record({id: outcome})
 
     def _measured(self, work: OwnWork) -> Outcome:
-        """It meets optimal play here, so that a hang in a game costs the shared update nothing."""
+        """Its own games are played here, so that a slow one costs the shared update nothing."""
         yardsticks = self._yardsticks
         verdict = self._contest.examine(work)
         if isinstance(verdict, Rejection):
@@ -156,4 +160,10 @@ class Submitting:
             if runs_its_code:
                 verdict = replace(verdict, entrant=yardsticks.load(work, pool))
             rate = yardsticks.vs_optimal(yardsticks.between_two(verdict, pool), pool)
-        return Failure.of(rate, work.file) if isinstance(rate, Rejection) else rate
+        if isinstance(rate, Rejection):
+            return Failure.of(rate, work.file)
+        may_be_slow = verdict.live and yardsticks.options.rules.players == 2
+        if may_be_slow and (rejection := self._contest.play_ahead(work)):
+            check_room_to_work([rejection])
+            return Failure.of(rejection, work.file)
+        return rate

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import re
+import time
 import zipfile
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
@@ -27,6 +28,7 @@ SECONDS_TO_ARRIVE = 300
 _WRAPPING_BYTES = 2**14  # What a form may add around its file.
 _MAX_NAME_LENGTH = 60  # In letters, of up to four bytes each.
 _SEPARATOR = re.compile(r"[/\\]")
+_LISTED_FILE = b"PK\x01\x02"  # Each starts so in a zip's list, which is slow to read in earnest.
 _ONE_FILE = "Send one file, as the field `file` of a multipart form."
 
 
@@ -34,6 +36,7 @@ class Upload(NamedTuple):
     name: str  # One that every system allows.
     file: IO[bytes]
     size: int
+    arrived_at: float  # When its last byte did.
 
 
 class Uploads:
@@ -95,7 +98,7 @@ def _upload_in(form: FormData) -> Upload:
     sent = form.get("file")
     if not isinstance(sent, UploadFile) or not sent.filename:
         raise Refusal(HTTPStatus.BAD_REQUEST, _ONE_FILE)
-    return Upload(safe_name(sent.filename), sent.file, sent.size or 0)
+    return Upload(safe_name(sent.filename), sent.file, sent.size or 0, time.time())
 
 
 def safe_name(sent: str) -> str:
@@ -107,10 +110,16 @@ def safe_name(sent: str) -> str:
 def check_unpacked_size(file: IO[bytes], quotas: Quotas) -> None:
     """Refuse a zip that would grow too large, with those within it. Damage is for others to see."""
     sizes: list[int] = []
+    listed: list[int] = []
 
-    def add_members_of(archive: IO[bytes], depth: int) -> None:
+    def add_members_of(archive: bytes, depth: int) -> None:
+        listed.append(archive.count(_LISTED_FILE))
+        if sum(listed) > quotas.listed_files:
+            raise too_large(
+                f"That zip lists over {quotas.listed_files:,} files. Send only your own code."
+            )
         try:
-            with zipfile.ZipFile(archive) as zipped:
+            with zipfile.ZipFile(io.BytesIO(archive)) as zipped:
                 members = [member for member in zipped.infolist() if _is_unpacked(member)]
                 sizes.extend(member.file_size for member in members)
                 if sum(sizes) > quotas.unpacked_bytes or len(sizes) > quotas.unpacked_files:
@@ -124,15 +133,15 @@ def check_unpacked_size(file: IO[bytes], quotas: Quotas) -> None:
         except ZIP_ERRORS:
             return
 
-    add_members_of(file, depth=1)
+    add_members_of(file.read(), depth=1)
 
 
-def _contents_of(member: zipfile.ZipInfo, zipped: zipfile.ZipFile) -> IO[bytes]:
+def _contents_of(member: zipfile.ZipInfo, zipped: zipfile.ZipFile) -> bytes:
     try:
         with zipped.open(member) as packed:
-            return io.BytesIO(packed.read(member.file_size))
+            return packed.read(member.file_size)
     except ZIP_ERRORS:  # Those after it must still be counted.
-        return io.BytesIO()
+        return b""
 
 
 def _is_unpacked(member: zipfile.ZipInfo) -> bool:

@@ -75,6 +75,12 @@ def entries_among(versions: Iterable[Version]) -> dict[int, Version]:
     return {version.person: version for version in examined}
 
 
+def to_examine_at_start(versions: Sequence[Version]) -> list[Version]:
+    """Of one person's, return those that wait, and those since the last that can play."""
+    last_good = max((each.id for each in versions if each.state == State.PLAYABLE), default=0)
+    return [each for each in versions if each.state == State.WAITING or each.id > last_good]
+
+
 class Versions:
     """Lists are in order of arrival."""
 

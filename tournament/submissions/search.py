@@ -10,6 +10,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from tournament.messages.files import (
+    CannotBeCollected,
+    CannotBeUnpacked,
     FolderLacksFile,
     NotebookWithoutStrategy,
     NotPlainText,
@@ -24,7 +26,7 @@ from tournament.submissions.groups import shared_with_members
 from tournament.submissions.named_paths import NamedPaths
 from tournament.submissions.not_code import why_not_code, why_not_entered
 from tournament.submissions.own_folders import copied_into
-from tournament.submissions.own_work import OwnWork
+from tournament.submissions.own_work import KeptCopy, OwnWork
 from tournament.submissions.reading import read_file, real_path
 from tournament.submissions.roster import Roster
 from tournament.submissions.sources import FileSource, Origin, Source, Student, as_shown, spelling
@@ -49,6 +51,12 @@ class Contents:
 
     sources: list[Source] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+
+    @property
+    def is_whole(self) -> bool:
+        """False if a file could not be written, as when the disk was full."""
+        problems = [each.problem for each in self.sources] + [each.why for each in self.skipped]
+        return not any(isinstance(each, CannotBeCollected | CannotBeUnpacked) for each in problems)
 
     def extend(self, more: "Contents") -> None:
         self.sources += more.sources
@@ -114,8 +122,18 @@ class Search:
             source = replace(source, problem=why, text="")
         return replace(source, origin=Origin(as_shown(path.parent))) if source.student else source
 
-    def own_work(self, work: OwnWork, folder: Path) -> Contents:
+    def own_work(self, work: OwnWork, folder: Path, kept: KeptCopy | None = None) -> Contents:
         """Reads one student's file or zip, from a copy that has nothing else around it."""
+        if not kept:
+            return self._copy_of(work, folder)
+        if kept.contents:
+            return kept.contents
+        contents = replace(self, scratch_folder=kept.scratch_folder)._copy_of(work, folder)
+        if contents.is_whole:
+            kept.contents = contents
+        return contents
+
+    def _copy_of(self, work: OwnWork, folder: Path) -> Contents:
         path, student = folder / work.file, work.student
         origin = Origin("", is_one_piece=True)
         if work.problem:
