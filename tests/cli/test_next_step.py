@@ -63,7 +63,7 @@ def test_after_a_run_of_ones_own_strategy_come_tips(cli):
 
 def test_an_update_has_rules_that_were_not_typed_and_so_offers_no_tips(cli):
     cli(*QUICK_RUN, write("my_idea.py", SOUND), "hold-at-5")
-    assert cli("run", "--update").next_step.startswith("report results/")
+    assert cli("run", "--update").next_step == "report --output results.html"
 
 
 def test_after_a_class_come_its_grades(cli):
@@ -74,9 +74,22 @@ def test_after_a_class_come_its_grades(cli):
 
 
 def test_after_any_other_run_comes_its_page(cli):
-    follow(cli, cli(*QUICK_RUN, "hold-at-4", "hold-at-5"))
+    ran = cli(*QUICK_RUN, "hold-at-4", "hold-at-5", "--results", "runs")
+    assert ran.next_step == "report --output results.html --results runs"
+    follow(cli, ran)
+    first_page = Path("results.html").read_bytes()
+    follow(cli, cli(*QUICK_RUN, "hold-at-3", "hold-at-5"))
+    assert Path("results.html").read_bytes() == first_page
     assert len(list(Path("results").glob("*/report.html"))) == 1
     assert "Next" not in cli(*QUICK_RUN, "hold-at-4", "hold-at-5", "--no-save").err
+
+
+def test_inside_strategies_the_saved_run_has_a_short_path(cli, monkeypatch):
+    write("strategies/mine.py", SOUND)
+    monkeypatch.chdir("strategies")
+    ran = cli(*QUICK_RUN, "hold-at-4", "hold-at-5")
+    assert f"Saved in {Path('../results/2')}" in ran.err
+    assert ran.next_step == "report --output results.html"
 
 
 @pytest.mark.parametrize("form", ["json", "csv", "markdown"])

@@ -1,5 +1,6 @@
 """Names the command that naturally comes next, with the options that it needs in order to work."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # Whichever of these were typed are typed again. The next command reads tournament.toml itself.
 _TO_LOAD_ALIKE = (*RULE_NAMES, "entry", "classpath", "sandbox", "timeout", "patience", "memory")
+_PAGE = "results.html"
 
 
 def after_new(file: Path) -> None:
@@ -43,8 +45,21 @@ def after_run(run: "Results", folder: Path | None, *, has_typed_rules: bool) -> 
     elif has_typed_rules and (file := _only_own_file(run)):
         _offer("get tips for yours", "explain", [file], [*_TO_LOAD_ALIKE, "results"])
     elif folder:
-        page = ["--output", (folder / "report.html").as_posix()]  # There it replaces nothing.
-        _offer("see it as a web page", "report", [folder.as_posix()], more=page)
+        _offer_page(folder)
+
+
+def _offer_page(folder: Path) -> None:
+    """Offer the short command, unless it would show another run or replace a file."""
+    from tournament.records.folders import finished_run
+
+    purpose = "see it as a web page"
+    results = click.get_current_context().params["results"]
+    is_latest = folder.parent == results and finished_run(results, None).parent == folder
+    if is_latest and not os.path.lexists(_PAGE):
+        _offer(purpose, "report", [], ["results"], more=["--output", _PAGE])
+    else:
+        page = (folder / "report.html").as_posix()
+        _offer(purpose, "report", [folder.as_posix()], more=["--output", page])
 
 
 def _only_own_file(run: "Results") -> str | None:

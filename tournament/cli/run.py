@@ -113,11 +113,18 @@ def run(
         else:
             checkpoint = _checkpoint(results, resume, entrants, baseline, options)
         finished = _play_and_save(checkpoint, options, _resume_command(results, strict))
-        folder = Path(as_shown(checkpoint.folder))
+        folder = _by_way_of(results, checkpoint.folder)
         print_run(finished, form, matrix, folder)
         say(f"Saved in {folder}")
         next_step.after_run(finished, folder, has_typed_rules=resume is None and not update)
     return shared.FAILED if strict and finished.rejected else shared.DONE
+
+
+def _by_way_of(results: Path, folder: Path) -> Path:
+    """Return the path to show for a run's folder. A resumed run may lie outside `results`."""
+    if folder.parent.resolve() == results.resolve():
+        folder = results / folder.name
+    return Path(as_shown(folder))
 
 
 def _checkpoint(
