@@ -21,7 +21,7 @@ from tournament.support.usual_folders import strategies_folder
 
 
 class Catalogue:
-    """With `only` or a `roster`, its searches go by those."""
+    """Finds strategies by name. `only` is the pattern of --file, which narrows its searches."""
 
     def __init__(
         self,

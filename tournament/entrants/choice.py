@@ -77,7 +77,7 @@ class Choice:
         return self._without_copies([entrant.source for entrant in holders])
 
     def _holds_a_strategy(self, entrant: Entrant) -> bool:
-        """Tries these cases in order."""
+        """Whether its file was meant to play, even if it cannot. The first case to fit decides."""
         source, offer = entrant.source, entrant.offer
         if isinstance(offer, Offer):
             return True

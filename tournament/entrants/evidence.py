@@ -10,9 +10,9 @@ import numpy as np
 
 from tournament.engine.ndarrays import Floats
 from tournament.engine.player import BATCH, Positions
-from tournament.engine.tabulate import tabulate
+from tournament.engine.tabulate import BOTH_SCORES, tabulate
 from tournament.entrants.judge import doubt_in
-from tournament.entrants.patience import Patience, scores_among
+from tournament.entrants.patience import Patience
 from tournament.entrants.rehearsal import Answers, rehearse
 from tournament.languages.language import Player
 from tournament.languages.observations import Observations
@@ -140,7 +140,7 @@ def _raise_doubt_or(
 
 def _spacing(rules: Rules, arguments: Collection[str]) -> int:
     """How far apart the answers are that will be asked for again."""
-    pairs_of_scores: int = rules.goal ** scores_among(arguments)
+    pairs_of_scores: int = rules.goal ** len(set(BOTH_SCORES).intersection(arguments))
     spacing = pairs_of_scores // RECHECKED_SCORES
     # An odd step does not keep falling on the same few columns of the table.
     return spacing if spacing % 2 else spacing + 1

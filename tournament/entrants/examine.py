@@ -172,7 +172,8 @@ def _as_live(
     if not loads_differ and judge.needs_trial_loads(seen):
         loads_differ = _plays_otherwise(entrant, options, pool, pace, answers)
     handling = judge.handling_of(proof, seen, why, is_forced=is_forced, loads_differ=loads_differ)
-    live = Live(why, Shadow.learnt(answers.rows, answers.chances, options.rules), *handling)
+    shadow = Shadow.learnt(answers.rows, answers.chances, options.rules)
+    live = Live(why, shadow, **handling._asdict())
     return _with_observations(Verdict(entrant, answers.key, live=live), seen)
 
 

@@ -19,7 +19,7 @@ Build = Callable[[Source, str | None, Options, Pool], Built]
 
 
 def build(source: Source, family: str | None, options: Options, pool: Pool) -> Built:
-    """Has its language build it."""
+    """Has the source built by the language that claims its file."""
     language = language_of(source.path if isinstance(source, FileSource) else "")
     return language.build(source, family, options, pool)
 

@@ -78,11 +78,11 @@ def with_parameters(entrant: Entrant, parameters: Mapping[str, object]) -> Entra
 def _check_name(entrant: Entrant, name: str, names: list[str]) -> None:
     if name in names:
         return
-    suggestion = did_you_mean(name, names)
-    hint = suggestion or f" It has {listed(names or ['none'])}."
+    hint = f" It has {listed(names or ['none'])}."
     if not names:
         hint += _how_to_add(name, entrant.source)
-    raise UnknownName(f"{entrant.strategy} has no parameter {name!r}.{hint}", suggestion)
+    complaint = f"{entrant.strategy} has no parameter {name!r}."
+    raise UnknownName(complaint, did_you_mean(name, names), hint)
 
 
 def _how_to_add(name: str, source: Source) -> str:

@@ -40,7 +40,7 @@ class TypedPaths:
             return contents
         if self._is_meant_as_a_path(typed):
             suggestion = self._suggestion_for(path)
-            raise UnknownName(f"There is no file or folder {typed!r}.{suggestion}", suggestion)
+            raise UnknownName(f"There is no file or folder {typed!r}.", suggestion)
         return None
 
     def near(self, typed: str) -> list[str]:

@@ -80,8 +80,3 @@ class Patience(NamedTuple):
 
 def patience_of(options: Options) -> Patience:
     return Patience(options.rules, options.patience, options.games)
-
-
-def scores_among(arguments: Collection[str]) -> int:
-    """How many of the two scores a strategy asks for."""
-    return len({"score", "opponent_score"} & set(arguments))

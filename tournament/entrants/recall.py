@@ -84,4 +84,5 @@ def with_advice(error: UsageError, typed: str, names: Collection[str]) -> UsageE
         return error
     if isinstance(error, UnknownStrategy):
         return UnknownStrategy(error.typed, suggestion)
-    return UnknownName(f"{str(error).removesuffix(earlier)}{suggestion}", suggestion)
+    complaint = error.complaint if isinstance(error, UnknownName) else str(error)
+    return UnknownName(complaint, suggestion)

@@ -132,7 +132,7 @@ def _by_person(works: list[_Work], roster: Roster | None) -> list[list[_Work]]:
     names_that_last = _names_that_last(works)
 
     def person_behind(work: _Work) -> Hashable:
-        """Tries these cases in order."""
+        """Returns the surest sign of whose work it is, which is equal for all of one person's."""
         student, origin = work.student, work.origin
         if work.row:
             return work.row

@@ -6,11 +6,13 @@ from tournament.support.errors import UsageError
 class UnknownName(UsageError):
     """Nothing has the name that was typed.
 
-    `suggestion` is the sentence of its message that offers a similar name, or "" if none is near.
+    The `suggestion` is a sentence that offers a similar name. If none is near, it is "", and the
+    `hint` follows the `complaint` in its place.
     """
 
-    def __init__(self, message: str, suggestion: str = "") -> None:
-        super().__init__(message)
+    def __init__(self, complaint: str, suggestion: str = "", hint: str = "") -> None:
+        super().__init__(complaint + (suggestion or hint))
+        self.complaint = complaint
         self.suggestion = suggestion
 
 
@@ -19,9 +21,8 @@ class UnknownStrategy(UnknownName):
 
     def __init__(self, typed: str, suggestion: str = "") -> None:
         self.typed = typed
-        self.complaint = f"There is no strategy, file or folder named {typed!r}."
-        hint = suggestion or " `tournament list` shows the names."
-        super().__init__(self.complaint + hint, suggestion)
+        complaint = f"There is no strategy, file or folder named {typed!r}."
+        super().__init__(complaint, suggestion, hint=" `tournament list` shows the names.")
 
     def __reduce__(self) -> tuple[type, tuple[str, str]]:
         return type(self), (self.typed, self.suggestion)

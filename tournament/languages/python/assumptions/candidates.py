@@ -45,7 +45,7 @@ class _Search:
         yield from self._in_indented_classes()
 
     def _is_candidate(self, part: Part) -> bool:
-        """Tries these cases in order."""
+        """Whether this function looks as if it were meant to play. The first case decides."""
         if self._is_in_another_entrant(part):
             return False
         if part.name == self._wanted and self._is_replaced(part):
