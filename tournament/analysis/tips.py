@@ -22,7 +22,7 @@ from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.loader import Loader
 from tournament.entrants.notices import Rejection
-from tournament.languages.editing import Editor, Edits, Pasted, PlainWords, Played
+from tournament.languages.editing import Editor, Edits, Pasted, PlainWords, ToEdit
 from tournament.languages.observations import Offer
 from tournament.languages.registry import language_of
 from tournament.messages.faults import Fault
@@ -81,7 +81,7 @@ def _editor_for(entrant: Entrant, options: Options) -> Editor:
     if not isinstance(language, Edits):
         return PlainWords(function="", names={value: value for value in VALUES}, new_names={})
     assert isinstance(entrant.offer, Offer)
-    played = Played(source, entrant.program, entrant.to_load, entrant.offer, options.entry)
+    played = ToEdit(source, entrant.program, entrant.to_load, entrant.offer, options.entry)
     return language.editor(played)
 
 

@@ -90,14 +90,14 @@ def situations(rules: Rules) -> Situations:
     clear = max(1, round(CLEAR_LEAD * goal))
     score, opponent_score = np.indices((goal, opponent_limit(rules)))
     lead = score - opponent_score
+    higher = np.maximum(score, opponent_score)
     fits = {
         f"the opponent has {near} or more": opponent_score >= near,
         f"it alone has {near} or more": score >= near,
         f"both have {half} to {near - 1}": np.minimum(score, opponent_score) >= half,
         f"it has under {half} and trails by {clear} or more": lead <= -clear,
         f"the opponent has under {half} and trails by {clear} or more": lead >= clear,
-        f"the scores are close, on either side of {half}": np.maximum(score, opponent_score)
-        >= half,
+        f"the scores are close, on either side of {half}": higher >= half,
         "the scores are close early on": np.full(lead.shape, True),
     }
     if has_last_turns(rules):

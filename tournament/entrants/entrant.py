@@ -1,6 +1,5 @@
 """An entrant, and what examining it can find."""
 
-import re
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
@@ -20,7 +19,7 @@ from tournament.options.options import Options
 from tournament.processes.pool import Pool
 from tournament.processes.watchdog import Pace
 from tournament.submissions.sources import FileSource, Source, Student
-from tournament.support.text import shortened
+from tournament.support.text import lines_of_code, shortened
 
 MAX_CODE_SHOWN = 200  # Characters of the line at fault.
 
@@ -145,7 +144,7 @@ class Entrant:
     def _code_at(self, line: int) -> str | None:
         if not isinstance(self.source, FileSource):
             return None
-        lines = re.split(r"\r\n?|\n", self.source.text)  # As compilers count them.
+        lines = lines_of_code(self.source.text)
         if line > len(lines):
             return None
         return shortened(lines[line - 1].rstrip(), MAX_CODE_SHOWN) or None

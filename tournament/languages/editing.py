@@ -11,6 +11,8 @@ from tournament.languages.observations import Offer
 from tournament.pig.entry import Entry
 from tournament.submissions.sources import Source
 
+USUAL_STEP = "    "
+
 
 class Pasted(NamedTuple):
     """A file with some lines pasted in."""
@@ -29,6 +31,7 @@ class Editor(ABC):
     new_names: Mapping[str, str]  # The same, for those that it could add to its arguments.
     spot: str = ""  # Where its top is, as in "above line 4". Empty if it cannot be edited.
     indent: str = ""  # That of its body.
+    step: str = USUAL_STEP  # One level of indent.
     is_called: bool = False  # Whether its own file calls it, as a student's tests do.
 
     @abstractmethod
@@ -43,7 +46,7 @@ class Editor(ABC):
         return renamed(comparison, {**self.new_names, **self.names})
 
 
-class Played(NamedTuple):
+class ToEdit(NamedTuple):
     """One strategy, with all that its language has made of it."""
 
     source: Source
@@ -57,7 +60,7 @@ class Played(NamedTuple):
 class Edits(Protocol):
     """A Language that has this method gets tips in its own words."""
 
-    def editor(self, strategy: Played) -> Editor: ...
+    def editor(self, strategy: ToEdit) -> Editor: ...
 
 
 class PlainWords(Editor):

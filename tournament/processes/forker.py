@@ -7,12 +7,10 @@ import sys
 import threading
 
 from tournament.processes.commands import Command, start
+from tournament.processes.protocol import NEW_PROCESS, NUMBER_BYTES
 
 # Set this to get, on Linux, the way that macOS and Windows start processes.
 NO_FORK = "PIG_TOURNAMENT_NO_FORK"
-
-_NUMBER_BYTES = 8
-_NEW_PROCESS = 0  # Any other request is the id of a process to wait for.
 
 
 def can_fork() -> bool:
@@ -34,7 +32,7 @@ class Forker:
 
     def fork(self, descriptors: list[int]) -> "Forked":
         """A new process, which is handed these open files."""
-        return Forked(self._ask(_NEW_PROCESS, descriptors), self)
+        return Forked(self._ask(NEW_PROCESS, descriptors), self)
 
     def wait_for(self, pid: int) -> int:
         """The exit status of one of its copies."""
@@ -48,8 +46,8 @@ class Forker:
         if sys.platform == "win32":
             raise NotImplementedError
         with self._lock:
-            socket.send_fds(self._socket, [request.to_bytes(_NUMBER_BYTES)], descriptors)
-            reply = self._socket.recv(_NUMBER_BYTES)
+            socket.send_fds(self._socket, [request.to_bytes(NUMBER_BYTES)], descriptors)
+            reply = self._socket.recv(NUMBER_BYTES)
         if not reply:
             raise BrokenPipeError
         return int.from_bytes(reply, signed=True)

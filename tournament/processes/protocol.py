@@ -19,6 +19,10 @@ ANSWERS = b"a"
 MAX_REQUEST_BYTES = 2**28
 MAX_REPLY_BYTES = 2**23
 
+# What forker.py asks of the process that it copies is only a number, and so is each reply.
+NUMBER_BYTES = 8
+NEW_PROCESS = 0  # Any other request is the id of a process to wait for.
+
 _HEADER = struct.Struct("=cI")
 
 

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from tournament.support.text import savable
+
 MAX_TEXT = 4_000
 MAX_ITEMS = 1_000
 MAX_DEPTH = 12
@@ -29,9 +31,9 @@ def tamed(value: Any, visible: Collection[Path], key: str = "", depth: int = 0) 
         case str() if key in _KEYS_OF_PATHS:
             return value if len(value) < MAX_TEXT and Path(value) in visible else None
         case str() if key == "printed":  # The player has a limit of its own for this.
-            return _without_surrogates(value)
+            return savable(value)
         case str():
-            return _without_surrogates(value[:MAX_TEXT])
+            return savable(value[:MAX_TEXT])
         case int() if key == "line":
             return value if 0 < value <= MAX_LINE else None
         case float() if not math.isfinite(value):
@@ -55,8 +57,3 @@ def _tamed_object(
         inner_key = "" if key in _KEYS_OF_ITS_OWN_NAMES else name
         result[tamed(name, visible)] = tamed(member, visible, inner_key, depth + 1)
     return result
-
-
-def _without_surrogates(text: str) -> str:
-    """Those could be neither printed nor saved."""
-    return text.encode(errors="replace").decode()

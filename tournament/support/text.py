@@ -1,5 +1,6 @@
 """Small helpers for wording, and for keeping users' text harmless."""
 
+import re
 import sys
 import unicodedata
 from collections.abc import Sequence
@@ -90,3 +91,13 @@ def shared_length(sequences: Sequence[Sequence[object]]) -> int:
             break
         length += 1
     return length
+
+
+def savable(text: str) -> str:
+    """Return `text` without lone surrogates, which can be neither printed nor saved as UTF-8."""
+    return text.encode(errors="replace").decode()
+
+
+def lines_of_code(text: str) -> list[str]:
+    """Split `text` as compilers count lines. `splitlines` would also split at a form feed."""
+    return re.split(r"\r\n?|\n", text)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tournament.languages.java.bytecode.classes import classes_of
 from tournament.languages.java.bytecode.classfile import ClassFile
-from tournament.languages.java.bytecode.library import Effect
 from tournament.languages.java.classpath import Classpath
 from tournament.languages.java.compiled_host import BrokenJdk
 from tournament.languages.java.contract import is_named, method_names
@@ -90,7 +89,7 @@ class Compiler:
             classes = classes_of(bytecode)
             offers = offers_of(classes, files, source.name, self._entry)
             data = data_of(source, classes)
-            may_open_files = classes.has_call(Effect.READS, Effect.WRITES, Effect.UNKNOWN)
+            may_open_files = classes.may_open_files()
         if not offers.sound and not offers.broken:
             offers.broken[source.name] = _lack_of_strategy(own_file, self._method_names)
 

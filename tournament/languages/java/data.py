@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tournament.languages.java.bytecode.classes import Classes
-from tournament.languages.java.bytecode.library import Effect
 from tournament.submissions.sources import FileSource
 
 MAX_FILES = 10_000
@@ -24,7 +23,7 @@ class Data(NamedTuple):
 
 
 def data_of(source: FileSource, classes: Classes) -> Data:
-    if not classes.has_call(Effect.READS, Effect.WRITES, Effect.UNKNOWN):
+    if not classes.may_open_files():
         return Data(Path(source.path).parent, [])
     strings = {text for compiled in classes for text in compiled.strings()}
     package_depth = classes.own_file.count("/")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tournament.engine.lines import AND, OR, VALUES, TipLine
-from tournament.languages.editing import Editor, Pasted, Played, indent_of
+from tournament.languages.editing import USUAL_STEP, Editor, Pasted, ToEdit, indent_of
 from tournament.languages.java import values
-from tournament.languages.java.bytecode.classes import classes_of
+from tournament.languages.java.bytecode.classes import classes_of, simple_name
 from tournament.languages.java.contract import Contract, contract_of
 from tournament.languages.java.javafile import Heading, JavaFile
 from tournament.languages.java.launch import JavaProgram
@@ -15,8 +15,6 @@ from tournament.languages.java.strategies import strategies_in
 from tournament.pig.answers import meaning_of_word
 from tournament.pig.arguments import camel_case
 from tournament.submissions.sources import text_of
-
-USUAL_STEP = "    "
 
 _JOINERS = {AND: " && ", OR: " || "}
 _YES_AND_NO = ("true", "false")
@@ -37,7 +35,6 @@ _QUOTED_WORD = re.compile(r"""(["'])(\w+)\1""")
 @dataclass(frozen=True, kw_only=True)
 class JavaEditor(Editor):
     answers: tuple[str, str]  # For rolling and for holding.
-    step: str = USUAL_STEP  # One level of indent.
     file: JavaFile | None = None
     heading: Heading | None = None
 
@@ -68,7 +65,7 @@ class JavaEditor(Editor):
         return Pasted("\n".join(lines), changed_line, heading.line)
 
 
-def editor_for(strategy: Played) -> JavaEditor:
+def editor_for(strategy: ToEdit) -> JavaEditor:
     assert isinstance(strategy.program, JavaProgram)
     source = strategy.source
     classes = classes_of(strategy.program.bytecode)
@@ -146,12 +143,12 @@ def _type_as_written(heading: Heading | None, file: JavaFile) -> str | None:
 
 def _answers_of(contract: Contract, written_type: str | None, body: str) -> tuple[str, str]:
     """Where it answers in words, use its own: the course's game may understand nothing else."""
-    returned = contract.method.descriptor.partition(")")[2]
+    returned = contract.method.return_type
     usual_roll, usual_hold = _ANSWERS.get(returned, _YES_AND_NO)
     class_name = returned[1:-1]
     words = {}
     if class_name in contract.classes:  # It is an enum.
-        enum = written_type or re.split(r"[/$]", class_name)[-1]
+        enum = written_type or simple_name(class_name)
         words = {name: f"{enum}.{name}" for name in contract.classes[class_name].fields}
     elif usual_roll[0] in "\"'":
         words = {word[2]: word[0] for word in _QUOTED_WORD.finditer(body) if word[1] in usual_roll}

@@ -79,10 +79,7 @@ class JavaFile:
         package = _PACKAGE.search(self.code)
         self.package = package[1].split(".") if package else []
         # The type that the file is to be named after comes first.
-        self._declared = sorted(
-            _top_level_types(self.code),
-            key=self._claim_to_name_it,
-        )
+        self._declared = sorted(_top_level_types(self.code), key=self._claim_to_name_it)
         self.types = [found.name for found in self._declared]
 
     @classmethod

@@ -1,6 +1,6 @@
 """Java, as a language."""
 
-from tournament.languages.editing import Editor, Played
+from tournament.languages.editing import Editor, ToEdit
 from tournament.languages.java.compiling import Compiler
 from tournament.languages.java.definition import definition_pattern
 from tournament.languages.java.editing import editor_for
@@ -28,7 +28,7 @@ class Java:
     def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
         return starter_for(name, entry, rules)
 
-    def editor(self, strategy: Played) -> Editor:
+    def editor(self, strategy: ToEdit) -> Editor:
         return editor_for(strategy)
 
     def ingredients(self, source: FileSource, options: Options, pool: Pool) -> list[str]:

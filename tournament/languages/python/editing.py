@@ -8,20 +8,18 @@ from itertools import pairwise, takewhile
 
 from tournament.engine.lines import VALUES, TipLine
 from tournament.languages.calls import signature_for
-from tournament.languages.editing import Editor, Pasted, Played, indent_of
+from tournament.languages.editing import USUAL_STEP, Editor, Pasted, ToEdit, indent_of
 from tournament.languages.python.magics import statements_in
 from tournament.pig.answers import meaning_of_word
 from tournament.pig.arguments import FUNCTION_NAME
 from tournament.pig.entry import Entry
 from tournament.submissions.sources import Source, text_of
 from tournament.support.quiet import without_warnings
-
-USUAL_STEP = "    "
+from tournament.support.text import lines_of_code
 
 
 @dataclass(frozen=True, kw_only=True)
 class PythonEditor(Editor):
-    step: str = USUAL_STEP  # One level of indent.
     words: tuple[str, str] | None = None  # For rolling and for holding, if it answers in words.
     lines: Sequence[str] = ()  # Those of its file.
     definition: ast.FunctionDef | None = None
@@ -72,7 +70,7 @@ class PythonEditor(Editor):
         return row
 
 
-def editor_for(strategy: Played) -> PythonEditor:
+def editor_for(strategy: ToEdit) -> PythonEditor:
     entry = strategy.entry if strategy.offer.goes_by_entry else None
     nodes = [] if strategy.source.is_built_in else _nodes_in(strategy.source)  # Nobody edits those.
     definition = _definition_at(strategy.offer.line, nodes)
@@ -91,9 +89,9 @@ def editor_for(strategy: Played) -> PythonEditor:
 
 
 def _at_the_top_of(
-    definition: ast.FunctionDef, editor: PythonEditor, strategy: Played
+    definition: ast.FunctionDef, editor: PythonEditor, strategy: ToEdit
 ) -> PythonEditor:
-    lines = re.split(r"\r\n?|\n", text_of(strategy.source))  # As the parser counts them.
+    lines = lines_of_code(text_of(strategy.source))
     first = _first_statement(definition)
     place = strategy.source.place(_first_line_of(first))
     outer = indent_of(lines[definition.lineno - 1])
@@ -145,7 +143,7 @@ def _definition_at(line: int | None, nodes: Sequence[ast.AST]) -> ast.FunctionDe
 
 
 def _names_by_entry(
-    strategy: Played, entry: Entry, definition: ast.FunctionDef | None
+    strategy: ToEdit, entry: Entry, definition: ast.FunctionDef | None
 ) -> dict[str, str]:
     """It has only what the entry passes it, perhaps in a field or within a tuple."""
     values = dict(strategy.offer.own_names)

@@ -12,8 +12,7 @@ import sys
 from contextlib import suppress
 from typing import NamedTuple
 
-_NUMBER_BYTES = 8
-_NEW_PROCESS = 0
+from tournament.processes.protocol import NEW_PROCESS, NUMBER_BYTES
 
 
 class Descriptors(NamedTuple):
@@ -33,12 +32,12 @@ def fork_on_request(socket_descriptor: int) -> Descriptors:
     with suppress(OSError), socket.socket(fileno=socket_descriptor) as connection:
         while True:
             request, descriptors, _, _ = socket.recv_fds(
-                connection, _NUMBER_BYTES, len(Descriptors._fields)
+                connection, NUMBER_BYTES, len(Descriptors._fields)
             )
             if not request:
                 break
             number = int.from_bytes(request)
-            if number == _NEW_PROCESS:
+            if number == NEW_PROCESS:
                 reply = os.fork()
                 if reply == 0:  # This is the new process.
                     return _kept_from_subprocesses(descriptors)
@@ -49,7 +48,7 @@ def fork_on_request(socket_descriptor: int) -> Descriptors:
                 reply = os.waitstatus_to_exitcode(os.waitpid(number, 0)[1])
             for descriptor in descriptors:
                 os.close(descriptor)
-            connection.sendall(reply.to_bytes(_NUMBER_BYTES, signed=True))
+            connection.sendall(reply.to_bytes(NUMBER_BYTES, signed=True))
     for process in running:
         with suppress(OSError):
             os.killpg(process, signal.SIGKILL)

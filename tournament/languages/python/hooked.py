@@ -11,12 +11,13 @@ from tournament.languages.python.messages.loading import (
     OffersWrongType,
     StrategyLacksAName,
 )
-from tournament.languages.python.quoting import quoted, savable
+from tournament.languages.python.quoting import quoted
 from tournament.messages.faults import Fault
 from tournament.pig.rules import Rules
 from tournament.pig.strategy import Strategy
 from tournament.plugins.hooks import implemented_hooks
 from tournament.submissions.sources import spelling
+from tournament.support.text import savable
 
 
 def all_offered(plugin: pluggy.PluginManager, rules: Rules) -> dict[str, Strategy]:

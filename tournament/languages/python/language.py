@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from tournament.languages.editing import Editor, Played
+from tournament.languages.editing import Editor, ToEdit
 from tournament.languages.language import Built, Program, Setting, Starter
 from tournament.languages.players import started
 from tournament.languages.python import built_in, file_use
@@ -48,7 +48,7 @@ class Python:
     def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
         return Starter(name.replace("-", "_"), starter_text(entry, rules))
 
-    def editor(self, strategy: Played) -> Editor:
+    def editor(self, strategy: ToEdit) -> Editor:
         return editor_for(strategy)
 
     def ingredients(self, source: FileSource, options: Options, pool: Pool) -> list[str]:

@@ -19,7 +19,7 @@ from tournament.pig.policy import patterns_of
 from tournament.pig.rules import Rules
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.processes.line import Line
-from tournament.submissions.sources import FileSource
+from tournament.submissions.sources import FileSource, Source
 from tournament.support.errors import TournamentError
 
 Reply = TypeVar("Reply")
@@ -34,14 +34,11 @@ class PythonPlayer(ProcessPlayer):
         super().__init__(line, setting)
         self.reads_scripts = not setting.is_confined  # A script shows the dice to come.
         self._solving_seconds = 0.0
-        source = setting.source
         self._call(
             type(None),
             "open",
             is_shown=bool(setting.show),
-            source={"kind": type(source).__name__, **vars(source), "submission": None}
-            if isinstance(source, FileSource)
-            else {"kind": type(source).__name__, **vars(source)},
+            source=_as_sent(setting.source),
             rules=rules_to_json(setting.options.rules),
             entry=str(setting.entry) if setting.entry else None,
             in_place=setting.is_in_place,
@@ -102,3 +99,11 @@ class PythonPlayer(ProcessPlayer):
     def _call(self, reply_type: type[Reply], method: str, **arguments: object) -> Reply:
         body = json.dumps({"do": method, **arguments}).encode()
         return self.request(reply_type, body, is_load=method in _LOADS)
+
+
+def _as_sent(source: Source) -> dict[str, object]:
+    """The source's class and fields, from which serving.py makes it again."""
+    fields = {"kind": type(source).__name__, **vars(source)}
+    if isinstance(source, FileSource):
+        fields["submission"] = None
+    return fields

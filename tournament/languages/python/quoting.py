@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from tournament.support.text import shortened
+from tournament.support.text import savable, shortened
 
 MAX_QUOTED = 300
 
@@ -14,11 +14,6 @@ _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 def quoted(text: str) -> str:
     """The text cut short, and without the addresses that would make two runs differ."""
     return shortened(savable(_ADDRESS.sub("", text)), MAX_QUOTED)
-
-
-def savable(text: str) -> str:
-    """The text without lone surrogates, which cannot be written as UTF-8."""
-    return text.encode(errors="replace").decode()
 
 
 def without_folders(text: str, folders: Iterable[str]) -> str:

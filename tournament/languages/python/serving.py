@@ -29,7 +29,7 @@ def serve(requests: IO[bytes], replies: IO[bytes], activity_file: IO[bytes]) -> 
     try:
         opening = connection.receive_json()
         console = Console(activity, connection.show if opening["is_shown"] else None)
-        child = _child_for(opening, connection, activity)
+        child = _child_for(opening, activity)
         connection.send_json(done=None)
         while True:
             _serve_one_request(connection, child, console)
@@ -50,7 +50,7 @@ def _log_crashes_in(log: IO[bytes]) -> None:
         faulthandler.register(signal.SIGUSR1, log, all_threads=False)
 
 
-def _child_for(opening: dict[str, Any], connection: Connection, activity: Activity) -> Child:
+def _child_for(opening: dict[str, Any], activity: Activity) -> Child:
     fields = opening["source"]
     source = getattr(sources, fields.pop("kind"))(**fields)
     entry = Entry.parse(opening["entry"]) if opening["entry"] else None

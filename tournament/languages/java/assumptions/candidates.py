@@ -36,7 +36,7 @@ def _looks_like_a_strategy(method: Method, contract: Contract) -> bool:
     if is_a_version_of(method.name, contract.method.name):
         return True
     return (
-        method.descriptor.partition(")")[2] in values.BOOLEANS
+        method.return_type in values.BOOLEANS
         and not method.is_private
         and is_like_a_strategy(method.name, method.argument_names, contract.arguments)
         and not _is_ever_called(method, contract)
@@ -45,7 +45,7 @@ def _looks_like_a_strategy(method: Method, contract: Contract) -> bool:
 
 def _is_ever_called(method: Method, contract: Contract) -> bool:
     return any(
-        step.is_call and step.target.signature == (method.name, method.descriptor)
+        step.is_call and step.target.signature == method.signature
         for compiled in contract.classes
         for caller in compiled.methods.values()
         for step in caller.steps
@@ -55,9 +55,9 @@ def _is_ever_called(method: Method, contract: Contract) -> bool:
 def _is_used(method: Method, contract: Contract, reach: Reach) -> bool:
     """Whether it plays, is overridden by the one that does, or may be called by that."""
     classes = contract.classes
-    signature = (method.name, method.descriptor)
+    signature = method.signature
     is_inherited = method.owner in classes.supertypes(contract.class_name)
-    if is_inherited and signature == (contract.method.name, contract.method.descriptor):
+    if is_inherited and signature == contract.method.signature:
         return True
     calls = [step for step in reach.steps if step.is_call and step.target.signature == signature]
     receivers = [call.target.owner for call in calls]

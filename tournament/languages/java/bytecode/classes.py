@@ -85,6 +85,9 @@ class Classes:
             for step in method.steps
         )
 
+    def may_open_files(self) -> bool:
+        return self.has_call(Effect.READS, Effect.WRITES, Effect.UNKNOWN)
+
     def place_of(self, step: Step) -> Place | None:
         return self.place_in(step.file, step.line)
 

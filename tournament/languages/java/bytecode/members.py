@@ -96,6 +96,15 @@ class Method(Member):
         return re.findall(r"\[*(?:L[^;]+;|[A-Z])", arguments)
 
     @property
+    def return_type(self) -> str:
+        return self.descriptor.partition(")")[2]
+
+    @property
+    def signature(self) -> tuple[str, str]:
+        """The name and descriptor, as `Reference.signature` has them."""
+        return self.name, self.descriptor
+
+    @property
     def has_argument_names(self) -> bool:
         return len(self.argument_names) == len(self.argument_types)
 
@@ -105,4 +114,4 @@ class Method(Member):
 
     @property
     def is_void(self) -> bool:
-        return self.descriptor.endswith(")V")
+        return self.return_type == "V"

@@ -1,7 +1,8 @@
 """Functions that call a strategy with just the arguments that it names.
 
 `decide(a, b)` takes a third of the time of `decide(*values)`, which is longer than most strategies
-take to answer. So these are written out for each list of arguments, as `namedtuple` does.
+take to answer. So these are written out for each list of arguments, as `namedtuple` does. None of
+an entrant's text is run here: a name is either one of our own, or is quoted as a key.
 """
 
 from collections.abc import Callable

@@ -49,9 +49,8 @@ class Outline:
         self._waiting_for: defaultdict[str, list[tuple[set[str], Part]]] = defaultdict(list)
         for path, text in texts.items():
             if len(text) <= MAX_CHARACTERS:
-                with suppress(
-                    RecursionError
-                ):  # Python can run a longer sum than it has a tree for.
+                # Python can run a longer sum than it has a tree for.
+                with suppress(RecursionError):
                     for statement in without_magics(text, ast.parse).body:
                         self._add(Part(statement, path))
 

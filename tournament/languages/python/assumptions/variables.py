@@ -127,14 +127,13 @@ def _sets_it_up(part: Part, played: Played) -> bool:
 
 def _is_empty(write: _Write, variable: _Variable) -> bool:
     value, function = write.value, write.part.node
-    is_passed_in = isinstance(value, ast.Name) and isinstance(function, ast.FunctionDef)
-    if is_passed_in and stands_for_a_score(variable.name):  # As in `__init__(self, score=0)`.
+    is_a_score = stands_for_a_score(variable.name)  # It may be passed in, as by `score=0`.
+    if is_a_score and isinstance(value, ast.Name) and isinstance(function, ast.FunctionDef):
         value = _default_of(value, function)
     return value is not None and ast.unparse(value) in _EMPTY
 
 
-def _default_of(argument: ast.expr | None, function: ast.stmt) -> ast.expr | None:
-    assert isinstance(argument, ast.Name) and isinstance(function, ast.FunctionDef)
+def _default_of(argument: ast.Name, function: ast.FunctionDef) -> ast.expr | None:
     last_first = [declared.arg for declared in reversed(function.args.args)]
     return dict(zip(last_first, reversed(function.args.defaults), strict=False)).get(argument.id)
 

@@ -39,9 +39,7 @@ class Effects:
     names: dict[str, LineOfCode] = field(default_factory=dict)
     dotted: set[tuple[str, str]] = field(default_factory=set)  # `os.path` is ("os", "path").
     used_whole: set[str] = field(default_factory=set)  # The names that appear with no dot after.
-    stores: dict[str, LineOfCode] = field(
-        default_factory=dict
-    )  # What it sets, but for local variables.
+    stores: dict[str, LineOfCode] = field(default_factory=dict)  # What it sets, but for locals.
     globals_not_called: set[str] = field(default_factory=set)  # As `f` is in `[f, g()]`.
     gone_through: set[str] = field(default_factory=set)  # As `x` is in `len(x)` and `for y in x`.
     searched: set[str] = field(default_factory=set)  # As `x` is in `key in x`.
