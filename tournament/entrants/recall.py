@@ -84,5 +84,6 @@ def with_advice(error: UsageError, typed: str, names: Collection[str]) -> UsageE
         return error
     if isinstance(error, UnknownStrategy):
         return UnknownStrategy(error.typed, suggestion)
-    complaint = error.complaint if isinstance(error, UnknownName) else str(error)
-    return UnknownName(complaint, suggestion)
+    if isinstance(error, UnknownName) and earlier:
+        return UnknownName(error.complaint, suggestion)
+    return UnknownName(str(error), suggestion)

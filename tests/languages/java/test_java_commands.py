@@ -304,3 +304,15 @@ def test_the_starter_fits_an_entry(cli):
     entry = "self.score = score; isRolling(opponent_score, turn_total)"
     cli("new", "Other.java", "--entry", entry)
     assert "OK, solvable" in cli("check", "Other", "--entry", entry).out
+
+
+@needs_java
+def test_the_starter_takes_arrays_and_a_history_that_is_given_twice_is_the_same(cli):
+    entry = "self.past = history; isRolling(turn_total, opponent_scores, seen=history)"
+    cli("new", "Twice.java", "--entry", entry)
+    starter = Path("strategies/Twice.java")
+    insist = "if (!java.util.Arrays.equals(past, seen)) throw new Error(); return turnTotal"
+    assert starter.read_text().count("return turnTotal") == 1
+    write(starter, starter.read_text().replace("return turnTotal", insist))
+    checked = cli("check", "Twice", "--entry", entry, "--goal", 20, "--margin", 20)
+    assert "OK, played live" in checked.out

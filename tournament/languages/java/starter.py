@@ -58,7 +58,7 @@ _AT_THE_GOAL = """\
             return false;
         }
 """
-_TYPES = {"history": "int[]", "rng": "java.util.Random"}  # The others are int.
+_TYPES = {"history": "int[]", "opponent_scores": "int[]", "rng": "java.util.Random"}
 _ALWAYS_HOLD = SimpleRule("Never roll again.", "false")
 
 
@@ -93,18 +93,24 @@ def _text_for_entry(class_name: str, entry: Entry, rules: Rules) -> str:
         raise UsageError(f"A Java starter can be written only for numbers, not for {entry}.")
     signature = signature_for(entry)
     rule = simple_rule(signature) or _ALWAYS_HOLD
-    parameters = [f"{_TYPES.get(name, 'int')} {camel_case(name)}" for name in signature.parameters]
+    parameters = map(_declaration, signature.parameters, passed)
+    fields = [_declaration(name, value) for name, value in entry.assignments.items()]
     return FOR_AN_ENTRY.format(
         call=camel_case(str(entry)),
         meanings=_as_comment(meanings_of(entry.arguments)),
         rules=_rules_as_comment(rules),
         name=class_name,
-        fields="".join(f"    int {camel_case(name)};\n\n" for name in entry.assignments),
+        fields="".join(f"    {field};\n\n" for field in fields),
         summary=rule.summary,
         method=entry.function,
         parameters=", ".join(parameters),
         answer=camel_case(rule.answer.replace("self.", "this.")),
     )
+
+
+def _declaration(name: str, value: ast.expr) -> str:
+    """Declares a variable that is to be given this value. Most values are ints."""
+    return f"{_TYPES.get(ast.unparse(value), 'int')} {camel_case(name)}"
 
 
 def _as_comment(meanings: dict[str, str]) -> str:

@@ -19,6 +19,7 @@ final class Games {
     private final Map<Integer, Object> instances = new HashMap<>();
     private final Map<Integer, int[]> histories = new HashMap<>();
     private int gamesStarted;
+    private int[] history; // That of the current row, or null until a slot has needed it.
 
     Games(Strategy strategy, Answers answers, Activity activity, boolean areInOrder, Watch watch) {
         this.strategy = strategy;
@@ -48,6 +49,7 @@ final class Games {
     private double decide(Questions questions) throws ReflectiveOperationException {
         Object instance = strategy.isStatic() ? null : instanceIn(questions.game());
         activity.showStage(Activity.Stage.DECIDING);
+        history = null;
         for (int slot = 0; slot < strategy.slotTypes.length; slot++) {
             strategy.fill(slot, instance, nextValue(questions, strategy.slotTypes[slot]));
         }
@@ -62,20 +64,28 @@ final class Games {
         if (!type.isPrimitive() && (type == int[].class || Iterable.class.isAssignableFrom(type))) {
             // A count of scores comes first. The history has a count of 0, as it travels apart.
             int opponents = (int) questions.nextNumber();
-            int[] all = opponents > 0 ? questions.nextScores(opponents) : updatedHistory(questions);
+            int[] all = opponents > 0 ? questions.nextScores(opponents) : historyAt(questions);
             return type == int[].class ? all : new ArrayList<>(Arrays.stream(all).boxed().toList());
         }
         return Strategy.converted(questions.nextNumber(), type);
     }
 
+    /** Several slots may take the history, but a row's new turns must be added only once. */
+    private int[] historyAt(Questions questions) {
+        if (history == null) {
+            history = updatedHistory(questions);
+        }
+        return history.clone(); // The strategy may change what it is given.
+    }
+
     private int[] updatedHistory(Questions questions) {
         int[] before = histories.getOrDefault(questions.game(), new int[0]);
-        int[] history = Arrays.copyOf(before, before.length + questions.newTurnCount());
+        int[] after = Arrays.copyOf(before, before.length + questions.newTurnCount());
         for (int n = 0; n < questions.newTurnCount(); n++) {
-            history[before.length + n] = questions.pointsOfNewTurn(n);
+            after[before.length + n] = questions.pointsOfNewTurn(n);
         }
-        histories.put(questions.game(), history);
-        return history.clone(); // The strategy may change what it is given.
+        histories.put(questions.game(), after);
+        return after;
     }
 
     /** Instances are made in the order of their games, even for a game that asks nothing. */
