@@ -35,6 +35,19 @@ class InCell(Message):
         return self.reason.others()
 
 
+class InHelper(Message):
+    """A fault that arose in another file than the entrant's own."""
+
+    reason: Message
+    place: Place
+
+    def text(self) -> str:
+        return f"{self.reason} (in {self.place})"
+
+    def is_a_lack(self) -> bool:
+        return self.reason.is_a_lack()
+
+
 class MayBeMisread(Message):
     """A fault in a file whose encoding could only be assumed."""
 

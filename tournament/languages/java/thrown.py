@@ -7,13 +7,12 @@ import msgspec
 
 from tournament.languages.java.messages.errors import (
     CalledExit,
-    InHelper,
     OverflowedTheStack,
     RanOutOfMemory,
     ReadTheKeyboard,
     Threw,
 )
-from tournament.messages.faults import Fault
+from tournament.messages.faults import Fault, InHelper
 from tournament.messages.message import Message
 from tournament.messages.places import Place
 from tournament.pig.game import Position

@@ -15,7 +15,6 @@ from tournament.languages.python.messages.errors import (
     CalledInput,
     EndlessRecursion,
     HiddenByLibrary,
-    InHelper,
     InsideAPackage,
     MisusedTheLibrary,
     NotImported,
@@ -24,7 +23,7 @@ from tournament.languages.python.messages.errors import (
     UndefinedName,
 )
 from tournament.languages.python.quoting import quoted, without_folders
-from tournament.messages.faults import Fault
+from tournament.messages.faults import Fault, InHelper
 from tournament.messages.message import Message
 from tournament.messages.places import Place
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME, same_as

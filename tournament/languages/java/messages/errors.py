@@ -1,7 +1,7 @@
 """How a Java strategy can fail as it runs. With no position, it was still loading."""
 
 from tournament.messages.message import Message
-from tournament.messages.places import Place, when
+from tournament.messages.places import when
 from tournament.pig.game import Position
 from tournament.support.errors import flag
 
@@ -64,13 +64,3 @@ class RanOutOfMemory(Message):
             f"ran out of memory{when(self.position)}. Does a list grow without end? "
             f"If it truly needs that much, raise {flag('memory')}."
         )
-
-
-class InHelper(Message):
-    """One of the faults above, when it arose in another file than the entrant's own."""
-
-    reason: Message
-    place: Place
-
-    def text(self) -> str:
-        return f"{self.reason} (in {self.place})"

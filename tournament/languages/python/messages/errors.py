@@ -2,7 +2,7 @@
 
 from tournament.languages.python.messages.loading import MAIN_GUARD, LoadingStopped
 from tournament.messages.message import Message
-from tournament.messages.places import Place, when
+from tournament.messages.places import when
 from tournament.pig.arguments import ARGUMENTS
 from tournament.pig.game import Position
 from tournament.support.errors import flag
@@ -106,19 +106,6 @@ class InsideAPackage(Message):
             f"it imports {self.package!r}, a folder that it lies within. "
             f"Enter the folder that holds {self.package!r}, so that the import can be found."
         )
-
-
-class InHelper(Message):
-    """The fault is in another file of the same folder."""
-
-    reason: Message
-    place: Place
-
-    def text(self) -> str:
-        return f"{self.reason} (in {self.place})"
-
-    def is_a_lack(self) -> bool:
-        return self.reason.is_a_lack()
 
 
 class AfterLoadingStopped(Message):
