@@ -108,7 +108,7 @@ def test_the_standings_say_where_passing_might_beat_optimal_play(cli, variant, i
     rules = ["--goal", 5, "--variant", variant, "--no-auto-roll"]
     said = " ".join(cli("run", "optimal", "hold-at-3", *rules, "--exact").out.split())
     assert ("never passes" in said) == is_said
-    assert ("beats every other strategy" in said) != is_said
+    assert ("No strategy beats optimal play" in said) != is_said
 
 
 def test_a_flag_copied_into_the_file_is_not_corrected_to_its_opposite(cli):

@@ -178,7 +178,7 @@ def _about_the_ranking(run: Results) -> list[str]:
             lines.append(f"This run has none for those that {who}, so they come last.")
     elif is_for_two and has_optimal(run) and not passing_may_pay(run.rules):
         lines.append(
-            "Optimal play beats every other strategy head to head, but it does not exploit "
+            "No strategy beats optimal play head to head. But optimal play does not exploit "
             "weak play, so it may not rank first."
         )
     return lines
