@@ -29,6 +29,9 @@ class KeptCopies:
     def note_entered(self, copies: Copies) -> None:
         self._entered = copies
 
+    def clear(self) -> None:
+        self._entered, self._newest = {}, {}
+
     def _kept(self, work: OwnWork) -> KeptCopy | None:
         for copies in (self._entered, self._newest.get(work.student.key, {})):
             copy = copies.get(work)

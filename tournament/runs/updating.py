@@ -122,6 +122,10 @@ class Contest:
             raise
         return folder
 
+    def close(self) -> None:
+        """Remove its temporary files."""
+        self._copies.clear()
+
     def latest(self) -> Results | None:
         """Load the run that was saved last, if any was."""
         folder = latest_finished(self._folder / RESULTS_FOLDER)

@@ -61,7 +61,7 @@ class Site:
         self.try_rate = Rate(settings.quotas.tries_a_minute, "try")
 
         yardsticks = Yardsticks(folder, options)
-        contest = Contest(folder, options)
+        self._contest = contest = Contest(folder, options)
         self._queue = queue = FairQueue(places=max(2, options.jobs or os.cpu_count() or 1))
         self.tries = Tries(folder, yardsticks, queue, settings.tips)
         self.finals = Finals(folder, yardsticks, queue)
@@ -85,6 +85,7 @@ class Site:
         self.tries.close()
         self.updater.stop(STOP_SECONDS)
         self._queue.close(STOP_SECONDS)
+        self._contest.close()
 
     def links_csv(self) -> bytes:
         rows = [
