@@ -114,8 +114,10 @@ def test_a_submission_is_one_entrant_that_sees_only_itself(room):
         cy.submit(json.dumps(notebook), "mine.ipynb"),
         cy.submit(zip_of({"pig/bot.py": looks_around, "pig/limits.py": "LIMIT = 11"}), "bot.zip"),
         cy.submit(b"%PDF-1.4", "essay.pdf"),
+        cy.submit(zip_of({"pig/bot.py": BROKEN}), "broken.zip"),
     ]
-    two, in_notebook, in_zip, essay = map(cy.outcome, ids)
+    two, in_notebook, in_zip, essay, broken = map(cy.outcome, ids)
+    assert broken["reason"].startswith("pig/bot.py, line 2: NameError")
     assert "several strategy files" in two["reason"]
     assert (in_notebook["vs_optimal"], in_zip["vs_optimal"]) == (vs_optimal(6), vs_optimal(11))
     assert essay["status"] == "rejected"

@@ -30,9 +30,11 @@ class Failure(NamedTuple):
     def of(cls, rejection: Rejection, sent_as: str) -> "Failure":
         """`sent_as` is the path of what was handed in. The fault may be in a file within that."""
         reason = rejection.reason.replace(f"{posixpath.dirname(sent_as)}/", "")
-        if rejection.file and rejection.file.startswith(f"{sent_as}/"):
-            reason = f"{rejection.file.removeprefix(f'{sent_as}/')}: {reason}"
-        return cls(reason, rejection.line, rejection.code)
+        if not (rejection.file and rejection.file.startswith(f"{sent_as}/")):
+            return cls(reason, rejection.line, rejection.code)
+        member = rejection.file.removeprefix(f"{sent_as}/")
+        place = f"{member}, line {rejection.line}" if rejection.line else member
+        return cls(f"{place}: {reason}", None, rejection.code)
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.reason}" if self.line else self.reason
