@@ -13,7 +13,7 @@ from tournament.reports.private import PrivatePages, Reader
 from tournament.submissions.sources import Student
 
 
-class Place(NamedTuple):
+class BoardRow(NamedTuple):
     """A row of the leaderboard, which anybody who is signed in may see."""
 
     rank: int
@@ -44,7 +44,7 @@ class Board:
     def entries(self) -> int:
         return len(self._place_of)
 
-    def place_of(self, student: Student) -> Place | None:
+    def place_of(self, student: Student) -> BoardRow | None:
         return self._place_of.get(student.key)
 
     def private_page(self, student: Student) -> bytes:
@@ -62,8 +62,8 @@ class Board:
         return {grade.person.key: grade.notes for grade in grades_in(self.run, scale=None)}
 
 
-def _place(row: Standing, alias: str, is_built_in: bool) -> Place:
-    return Place(
+def _place(row: Standing, alias: str, is_built_in: bool) -> BoardRow:
+    return BoardRow(
         rank=row.rank,
         alias=alias,
         win_rate=row.win_rate,

@@ -1,6 +1,5 @@
 """The code in a submission, as lines to show. None of it is run."""
 
-import re
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from tournament.languages.registry import file_types
 from tournament.submissions.reading import read_file
 from tournament.submissions.unpacking import files_of_one
+from tournament.support.text import lines_of_code
 
 MAX_FILES = 20
 MAX_CHARACTERS = 50_000  # Of each file.
@@ -30,5 +30,5 @@ def listings_of(path: Path) -> list[Listing]:
 
 
 def _listing(name: str, text: str) -> Listing:
-    lines = re.split(r"\r\n?|\n", text[:MAX_CHARACTERS].rstrip())  # As compilers count them.
+    lines = lines_of_code(text[:MAX_CHARACTERS].rstrip())
     return Listing(name, lines, is_cut_short=len(text) > MAX_CHARACTERS)

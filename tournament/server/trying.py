@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from tournament.analysis.field import Rivals
+from tournament.analysis.field import only_optimal_play
 from tournament.analysis.showing import Passage
 from tournament.analysis.swapping import notice_if_better_swapped
 from tournament.analysis.tips import advise
@@ -38,7 +38,7 @@ OUR_FAULT = "The server could not try this. Try again, and tell whoever runs it 
 
 
 @dataclass
-class Trial:
+class Tryout:
     """One try. Its job fills it in, while pages read what is there so far."""
 
     work: OwnWork
@@ -68,13 +68,13 @@ class Tries:
         self._lock = threading.Lock()
         self._latest: dict[int, _Attempt] = {}
 
-    def latest_of(self, person: int) -> Trial | None:
+    def latest_of(self, person: int) -> Tryout | None:
         attempt = self._latest.get(person)
-        return attempt.trial if attempt else None
+        return attempt.tryout if attempt else None
 
     def start(self, person: int, work: OwnWork) -> None:
         line = ("try", person)
-        attempt = _Attempt(Trial(work), self._folder, self._yardsticks, self._tips)
+        attempt = _Attempt(Tryout(work), self._folder, self._yardsticks, self._tips)
         with self._lock:
             if earlier := self._latest.get(person):
                 self._queue.drop(line)
@@ -90,22 +90,22 @@ class Tries:
 
 
 class _Attempt:
-    """The work on one trial, which another thread may end at any moment."""
+    """The work on one tryout, which another thread may end at any moment."""
 
-    def __init__(self, trial: Trial, folder: Path, yardsticks: Yardsticks, tips: bool) -> None:
-        self.trial = trial
+    def __init__(self, tryout: Tryout, folder: Path, yardsticks: Yardsticks, tips: bool) -> None:
+        self.tryout = tryout
         self._yardsticks = yardsticks
         self._tips = tips
         self._lock = threading.Lock()
         self._cleanup = ExitStack()
-        self._cleanup.callback(discard, folder, trial.work.file)
+        self._cleanup.callback(discard, folder, tryout.work.file)
         self._pool: Pool | None = None
         self._entrant: Entrant | None = None
         self._verdict: Verdict | None = None
 
     def end(self) -> None:
         with self._lock:
-            self.trial.is_done = True
+            self.tryout.is_done = True
             self._cleanup.close()
             self._pool = self._entrant = self._verdict = None
 
@@ -113,14 +113,14 @@ class _Attempt:
         try:
             step(self._open_pool())
         except Exception as error:
-            if not self.trial.is_done:  # Otherwise it failed because it was ended.
-                log.warning("a try by %s failed: %r", self.trial.work.student.name, error)
-                self.trial.trouble = OUR_FAULT
+            if not self.tryout.is_done:  # Otherwise it failed because it was ended.
+                log.warning("a try by %s failed: %r", self.tryout.work.student.name, error)
+                self.tryout.trouble = OUR_FAULT
                 self.end()
 
     def _open_pool(self) -> Pool:
         with self._lock:
-            if self.trial.is_done:
+            if self.tryout.is_done:
                 raise Abandoned
             if not self._pool:
                 pool = Pool(self._yardsticks.options.limits, mentions_prints=False)
@@ -128,21 +128,21 @@ class _Attempt:
             return self._pool
 
     def score(self, pool: Pool) -> None:
-        yardsticks, trial = self._yardsticks, self.trial
-        self._entrant = entrant = yardsticks.load(trial.work, pool)
+        yardsticks, tryout = self._yardsticks, self.tryout
+        self._entrant = entrant = yardsticks.load(tryout.work, pool)
         outcome = examine(entrant, yardsticks.options, pool)
         if isinstance(outcome, Rejection):
             self._fail(outcome)
         else:
             for_two = yardsticks.between_two(outcome, pool)
             rate = yardsticks.vs_optimal(for_two, pool)
-            trial.warnings = [notice.message for notice in outcome.notices]
+            tryout.warnings = [notice.message for notice in outcome.notices]
             if isinstance(rate, Rejection):
                 self._fail(rate)
             else:
-                trial.vs_optimal = rate
+                tryout.vs_optimal = rate
                 self._verdict = for_two if isinstance(for_two, Verdict) else None
-        trial.is_scored = True
+        tryout.is_scored = True
 
     def follow_up(self, pool: Pool) -> None:
         entrant, verdict = self._entrant, self._verdict
@@ -153,12 +153,12 @@ class _Attempt:
             if isinstance(ladder, Rejection):
                 self._fail(ladder)
             else:
-                self.trial.ladder = ladder
+                self.tryout.ladder = ladder
                 self._give_advice(verdict, pool)
         self.end()
 
     def _fail(self, rejection: Rejection) -> None:
-        self.trial.failure = Failure.of(rejection, self.trial.work.file)
+        self.tryout.failure = Failure.of(rejection, self.tryout.work.file)
 
     def _play_a_game(self, entrant: Entrant, pool: Pool) -> None:
         """Its dice are new each time. The page shows their seed, so it is not the contest's."""
@@ -166,16 +166,16 @@ class _Attempt:
         rivals = [built_in(SPARRING_PARTNER, options, pool)] * (options.rules.players - 1)
         game = record_game(told_apart([entrant, *rivals]), options, pool)
         if game.steps:
-            self.trial.packed_game = zlib.compress(replay_page(game, options.seed))
+            self.tryout.packed_game = zlib.compress(replay_page(game, options.seed))
 
     def _give_advice(self, verdict: Verdict, pool: Pool) -> None:
-        trial, optimal, options = self.trial, self._yardsticks.optimal, self._yardsticks.for_two
-        if not (optimal and trial.vs_optimal):
+        tryout, optimal, options = self.tryout, self._yardsticks.optimal, self._yardsticks.for_two
+        if not (optimal and tryout.vs_optimal):
             return
-        rate = trial.vs_optimal["win_rate"]
+        rate = tryout.vs_optimal["win_rate"]
         swaps = notice_if_better_swapped(verdict, rate, optimal, options, pool)
-        trial.warnings = [*trial.warnings, *(notice.message for notice in swaps)]
+        tryout.warnings = [*tryout.warnings, *(notice.message for notice in swaps)]
         if self._tips:
-            field = Rivals([optimal], "optimal play")
-            advice = advise(verdict, trial.vs_optimal, field, options, pool, most=1)
-            trial.tip = advice.passages(field.name)
+            field = only_optimal_play(options.rules)
+            advice = advise(verdict, tryout.vs_optimal, field, options, pool, most=1)
+            tryout.tip = advice.passages(field.name)

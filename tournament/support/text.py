@@ -80,7 +80,9 @@ def percent(rate: float, decimals: int = 2) -> str:
 def percent_with_margin(rate: float, margin: float, decimals: int = 2) -> str:
     """Write a rate as "49.10% ± 0.25", or as "49.10%" if it has no margin."""
     text = percent(rate, decimals)
-    return f"{text} ± {100 * margin:.2f}" if margin else text
+    if not margin:
+        return text
+    return f"{text} ± {max(100 * margin, 0.01):.2f}"  # "± 0.00" would pass for exact.
 
 
 def shared_length(sequences: Sequence[Sequence[object]]) -> int:

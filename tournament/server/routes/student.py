@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from tournament.languages.calls import rules_in_words
 from tournament.languages.registry import LANGUAGES
-from tournament.server.board import Place
+from tournament.server.board import BoardRow
 from tournament.server.folder import TRIES
 from tournament.server.pages import page, part
 from tournament.server.refusals import Refusal
@@ -27,7 +27,7 @@ NEIGHBOURS = 1  # On each side of a student who is not among the leaders.
 STARTER_NAME = "strategy"
 
 
-class Sheet(NamedTuple):
+class EditorFile(NamedTuple):
     """What the editor offers for one language."""
 
     language: str
@@ -53,7 +53,7 @@ async def home(visit: Visit) -> Response:
     )
 
 
-def _sheets_for(visit: Visit, versions: list[Version]) -> list[Sheet]:
+def _sheets_for(visit: Visit, versions: list[Version]) -> list[EditorFile]:
     settings = visit.site.settings
     by_name = {each.name: each for each in versions if each.size <= settings.quotas.small_bytes}
     sheets = []
@@ -65,7 +65,7 @@ def _sheets_for(visit: Visit, versions: list[Version]) -> list[Sheet]:
         file, text = starter.stem + language.endings[0], starter.text
         if file in by_name and (path := settings.folder / by_name[file].file).is_file():
             text = decode(path.read_bytes())
-        sheets.append(Sheet(language.name, file, starter.text, text))
+        sheets.append(EditorFile(language.name, file, starter.text, text))
     return sheets
 
 
@@ -89,14 +89,14 @@ async def latest_try(visit: Visit) -> Response:
 
 
 def _latest_try(visit: Visit) -> Markup:
-    return part("try.html", trial=visit.site.tries.latest_of(visit.person.number), site=visit.site)
+    return part("try.html", tryout=visit.site.tries.latest_of(visit.person.number), site=visit.site)
 
 
 async def game(visit: Visit) -> Response:
-    trial = visit.site.tries.latest_of(visit.person.number)
-    if not (trial and trial.packed_game):
+    tryout = visit.site.tries.latest_of(visit.person.number)
+    if not (tryout and tryout.packed_game):
         raise Refusal(HTTPStatus.NOT_FOUND, "There is no game to watch yet. Press Try first.")
-    return HTMLResponse(trial.game)
+    return HTMLResponse(tryout.game)
 
 
 async def progress(visit: Visit) -> Response:
@@ -119,7 +119,7 @@ def _progress(visit: Visit, versions: list[Version]) -> Markup:
     )
 
 
-def leaders_and_neighbours(places: list[Place], own: Place | None) -> list[list[Place]]:
+def leaders_and_neighbours(places: list[BoardRow], own: BoardRow | None) -> list[list[BoardRow]]:
     """Return the rows to show: one stretch of the leaderboard, or two if there is a gap."""
     index = places.index(own) if own else 0
     start, end = index - NEIGHBOURS, index + NEIGHBOURS + 1

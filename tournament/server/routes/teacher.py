@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, Response
 from tournament.reports.grading.grade import grades_in
 from tournament.reports.grading.listing import grades_output
 from tournament.reports.grading.scale import EXAMPLE, Scale
-from tournament.server.board import Board, Place
+from tournament.server.board import Board, BoardRow
 from tournament.server.pages import page, part
 from tournament.server.people import Person, Role
 from tournament.server.refusals import Refusal, not_found
@@ -35,7 +35,7 @@ class Record(NamedTuple):
     person: Person
     versions: list[Version]
     entry: Version | None
-    place: Place | None
+    place: BoardRow | None
     notes: tuple[str, ...]
 
 
