@@ -65,6 +65,7 @@ def test_the_file_and_its_roster_are_private_even_where_there_is_no_roster_flag(
         ('goal = "fifty"', "tournament.toml: goal"),
         ('exact = "yes"', "true or false"),
         ("goal = [1, 2]", "goal must be one number or text"),
+        ('entry = "go(turnTotal)"', "tournament.toml: entry asks for 'turnTotal'"),
         ("rank_by = 'won'\nrank-by = 'won'", "rank-by is set twice"),
         ("[run]\ngoal = 50", "no sections"),
         ("games = 10\nmargin = 1", "not both"),

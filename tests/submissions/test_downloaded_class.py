@@ -158,7 +158,8 @@ def test_grades_say_whom_the_roster_does_not_know_and_a_formula_stays_text(cli):
     cli("run", "class", "--roster", write("r.csv", "name,id\n=1+1 x,101\n@Bo,102"), *SHORT)
     grades = cli("grades", "--format", "json")
     reasons = {row["name"]: row["reason"] for row in grades.json["students"]}
-    assert reasons == {"=1+1 x": None, "@Bo": None, "cy": "matches nobody on the roster."}
+    unmatched = "matches nobody on the roster. Give the file and the roster the same name or id."
+    assert reasons == {"=1+1 x": None, "@Bo": None, "cy": unmatched}
     assert "no student's: emailed" in grades.err
     rows = cli("grades", "--format", "csv").out.splitlines()[1:]
     assert sorted(row[:2] for row in rows) == ["'=", "'@", "cy"]

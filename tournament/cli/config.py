@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 import click
 
 from tournament.cli.shared import TypedOnly
+from tournament.pig.entry import Entry
 from tournament.support.console import say
 from tournament.support.decoding import decode
-from tournament.support.errors import UsageError, did_you_mean
+from tournament.support.errors import UsageError, did_you_mean, naming_flags
 
 FILE = "tournament.toml"
 MAX_BYTES = 2**20
@@ -73,7 +74,16 @@ class Config:
             option.type(str(value))
         except click.BadParameter as error:
             raise UsageError(f"{self.file}: {key}: {error.message}") from None
+        if key == "entry" and value:
+            self._check_entry(str(value))
         return str(value)
+
+    def _check_entry(self, text: str) -> None:
+        try:
+            with naming_flags(on=False):
+                Entry.parse(text)
+        except UsageError as error:
+            raise UsageError(f"{self.file}: {error}") from None
 
     def _wrong_type(self, key: str, wanted: str) -> UsageError:
         return UsageError(f"{self.file}: {key} must be {wanted}, not {self.values[key]!r}.")

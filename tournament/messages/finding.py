@@ -153,7 +153,7 @@ class RosterProblem(Message):
 
 class MatchesNobody(RosterProblem):
     def text(self) -> str:
-        return "matches nobody on the roster."
+        return "matches nobody on the roster. Give the file and the roster the same name or id."
 
 
 class MatchesSeveral(RosterProblem):

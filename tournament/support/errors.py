@@ -33,12 +33,12 @@ def switch(name: str, on: bool) -> str:
 
 
 @contextmanager
-def naming_flags() -> Iterator[None]:
-    """Have `flag` write options as the command line does.
+def naming_flags(on: bool = True) -> Iterator[None]:
+    """Have `flag` write options as the command line does, or without dashes if not `on`.
 
     This holds for the calling thread, and for work that it hands to `support.parallel`.
     """
-    token = _on_command_line.set(True)
+    token = _on_command_line.set(on)
     try:
         yield
     finally:

@@ -89,7 +89,8 @@ class Filling:
         for grade, rows in places.in_doubt:
             lines = listed([f"line {first_line_of(row)} ({row.name})" for row in rows], "or")
             log.warning(
-                "%s is not filled in: %s may be theirs, or somebody else's.",
+                "%s is not filled in: %s may be theirs, or somebody else's. "
+                "Check whose it is, and type the points in yourself.",
                 _with_points(grade),
                 lines,
             )
