@@ -43,7 +43,9 @@ def _check_name_is_free(path: Path) -> None:
     """Another file may enter under the same name, though it is spelt otherwise."""
     for existing in path.parent.glob("*"):
         if file_types().is_code(existing.name) and _enters_as(existing) == _enters_as(path):
-            raise TournamentError(f"{existing.as_posix()} already exists. Choose another name.")
+            raise TournamentError(
+                f"{existing.as_posix()} already exists. Edit that file, or choose another name."
+            )
 
 
 def _enters_as(path: Path) -> str:

@@ -147,7 +147,7 @@ def _figures_of(explained: "Explained") -> list[Block]:
     else:
         rate = rate_with_margin(explained.win_rate, explained.margin)
         figures.insert(0, [f"Vs {explained.against}", rate])
-    blocks: list[Block] = [explained.title, Table(["Over both seats", ""], figures, left=(0, 1))]
+    blocks: list[Block] = [explained.title, Table(["On average", ""], figures, left=(0, 1))]
     if explained.found and explained.found.draws:
         games = counted(explained.found.draws, "game")
         blocks.append(f"{games} stopped at {turn_limit(explained.rules):,} turns, and count half.")

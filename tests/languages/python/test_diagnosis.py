@@ -37,6 +37,11 @@ def fault_of(code, position=None, folders=()):
         ("[][0]", None, "IndexError while loading: list index out of range"),
         ("assert False", POSITION, f"AssertionError {THERE}"),
         ("if True", None, "SyntaxError: expected ':'"),
+        (
+            "return True",
+            None,
+            "SyntaxError: 'return' outside function. Put it below the `def` line, and indent it.",
+        ),
         ("raise SystemExit(3)", None, f"called sys.exit(3) while loading. {GUARD}"),
         ("raise SystemExit", POSITION, f"called sys.exit() {THERE}. Return True or False instead."),
         (

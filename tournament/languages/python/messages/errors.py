@@ -9,6 +9,9 @@ from tournament.support.errors import flag
 from tournament.support.text import as_sentence
 
 _GUARD_IT = f"Put interactive code under {MAIN_GUARD}."
+_ADVICE_ON_SYNTAX = {
+    "'return' outside function": "Put it below the `def` line, and indent it.",
+}
 
 
 class Raised(Message):
@@ -48,7 +51,9 @@ class BadSyntax(Message):
     said: str
 
     def text(self) -> str:
-        return f"{self.exception}: {self.said}"
+        event = f"{self.exception}: {self.said}"
+        advice = _ADVICE_ON_SYNTAX.get(self.said)
+        return f"{event}. {advice}" if advice else event
 
 
 class MisusedTheLibrary(Message):
