@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import shlex
 import shutil
 import zipfile
 from pathlib import Path
@@ -14,6 +13,7 @@ from support import by_name, holds_at, needs_java, needs_sandbox, write
 
 from tournament.records import installation, reuse
 from tournament.records.aliases import aliases
+from tournament.records.commands import words_of
 from tournament.records.folders import finished_run
 from tournament.records.loading import load
 from tournament.runs import play, workers
@@ -72,7 +72,7 @@ class Updates:
         self.built, self.examined = set(self._built), set(self._examined)
         self.rows_played = len(set(self._rows))
         self.said = result.err
-        _, *words = shlex.split(result.json["command"])
+        _, *words = words_of(result.json["command"])
         whole = self._cli(*words, "--no-save", "--format", "json").json
         assert _as_a_first_run(result.json) == whole
         return result.json
