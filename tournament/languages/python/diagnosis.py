@@ -3,6 +3,7 @@
 import builtins
 import inspect
 import os
+import re
 import traceback
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
@@ -17,7 +18,9 @@ from tournament.languages.python.messages.errors import (
     HiddenByLibrary,
     InsideAPackage,
     MisusedTheLibrary,
+    NotCalled,
     NotImported,
+    NoValueYet,
     OutOfMemory,
     Raised,
     UndefinedName,
@@ -46,6 +49,9 @@ _MEMBERS = {
     "pathlib": "Path",
     "random": "randint randrange shuffle uniform",
 }
+_FUNCTION_AS_OPERAND = re.compile(  # The stand-ins for `random`'s functions are static methods.
+    r"(not supported between|unsupported operand).*'(\w*function\w*|method|staticmethod)'"
+)
 # The statement that a beginner has most likely left out, by the name that is missing.
 _IMPORTS = {
     **{module: f"import {module}" for module in _MODULES.split()},
@@ -115,6 +121,10 @@ def _reason_for(error: BaseException, position: Position | None, folders: Sequen
             return EndlessRecursion(position)
         case MemoryError():
             return OutOfMemory(position)
+        case UnboundLocalError():
+            return NoValueYet(exception, said, position)
+        case TypeError() if _FUNCTION_AS_OPERAND.search(said):
+            return NotCalled(exception, said, position)
         case NameError(name=str(name)) if name in _IMPORTS:
             return NotImported(exception, said, position, _IMPORTS[name])
         case NameError(name=str(name)):

@@ -46,6 +46,19 @@ class NotImported(Raised):
         return f"{super().text()}. Add `{self.statement}` at the top of the file."
 
 
+class NoValueYet(Raised):
+    def text(self) -> str:
+        return (
+            f"{super().text()}. Give it a value earlier in the function. To remember it between "
+            "calls, write a class and keep it in `self`."
+        )
+
+
+class NotCalled(Raised):
+    def text(self) -> str:
+        return f"{super().text()}. To call a function, put brackets after it: `random.random()`."
+
+
 class BadSyntax(Message):
     exception: str  # SyntaxError, or a subclass such as IndentationError.
     said: str
