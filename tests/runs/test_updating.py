@@ -131,7 +131,7 @@ def test_only_what_has_changed_is_examined_and_played(cli, update):
     os.rename("class/bob.py", "class/bo.py")
     os.remove(late)
     update()
-    assert "late/ed.py has gone" in update.said
+    assert f"{late} has gone" in update.said
     assert latest_aliases() == given
 
 
