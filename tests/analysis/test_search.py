@@ -51,6 +51,7 @@ def test_a_search_starts_near_the_default(values, default, first):
         (["limit=1..5:0"], "is empty"),
         (["limit="], "A range looks like"),
         (["limit=a..b"], "A range looks like"),
+        (["limit", "=", "1..5"], "with no spaces"),
         (["limit=1..5", "limit=2"], "two ranges"),
     ],
 )

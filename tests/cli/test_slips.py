@@ -142,6 +142,10 @@ def test_every_command_knows_an_array_from_what_it_takes(cli, command, cause):
     assert cause in cli(*command.split(), "model.npy", status=1).err
 
 
+def test_a_report_without_its_option_is_shown_the_whole_command(refused):
+    assert "tournament report --output results.html" in refused("report", "results.html")
+
+
 def test_a_starter_is_told_how_to_get_a_parameter(cli, refused):
     cli("new", "mine")
     tune = ["tune", "mine", "limit=3..4", *SMALL]

@@ -155,5 +155,6 @@ def _parse_stepped(name: str, values: str, text: str) -> Stepped:
 
 def _malformed(text: str) -> UsageError:
     return UsageError(
-        f"A range looks like limit=10..40, limit=10..40:5 or limit=1,2,5, not {text!r}."
+        "A range looks like limit=10..40, limit=10..40:5 or limit=1,2,5, with no spaces, "
+        f"not {text!r}."
     )

@@ -60,7 +60,10 @@ def report(
     On a private page, classmates always go by their aliases.
     """
     if not (output or each):
-        raise UsageError("Give --output FILE for the class's page, --each DIR for private ones.")
+        raise UsageError(
+            "Give --output FILE for one page, or --each DIR for a private page for each student. "
+            "For example: tournament report --output results.html"
+        )
     if output and each and output.resolve().parent == Path(each).resolve():
         raise UsageError(f"{each} is for the students' own pages. Put --output somewhere else.")
     if tips and anonymous and not each:
