@@ -92,6 +92,8 @@ def solving(yardsticks, scratch):
 
     pairing = in_c_games(lambda: exact_rates(a, b, rules), 2000)
     yield figure("One exact pairing, both seats", pairing, "C games")
+    solve = in_c_games(lambda: optimal._solve(rules, None))
+    yield figure("Solving the standard game", solve, "C games")
     for ending in ("last-turn", "equal-turns"):
         solve = in_c_games(partial(optimal._solve, Rules(ending=ending), None))
         yield figure(f"The same with `--ending {ending}`", solve, "C games")
