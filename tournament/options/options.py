@@ -1,6 +1,7 @@
 """Everything that can be chosen about a run, checked once for the command line and for Python."""
 
 import math
+import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import PurePath
@@ -104,6 +105,11 @@ class Options:
         if self.roster:
             private.append(self.roster)
         return Limits(self.timeout, self.memory, self.sandbox, tuple(private))
+
+    @property
+    def classpath_places(self) -> list[str]:
+        """The folders and jars that `classpath` names, in order."""
+        return [place for place in (self.classpath or "").split(os.pathsep) if place]
 
     @property
     def solvable_games(self) -> int:

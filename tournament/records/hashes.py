@@ -48,12 +48,12 @@ def _hash_of_file(path: Path) -> str:
     return ""
 
 
-def hashes_on_classpath(classpath: str | None) -> Hashes:
+def hashes_on_classpath(places: Sequence[str]) -> Hashes:
     """Hash its archives and compiled code. Its folders may hold students' sources too."""
     endings = [ending for kind in file_types().all for ending in kind.traits.compiled_endings]
     files = FileHashes()
     hashes: Hashes = {}
-    for place in map(Path, filter(None, (classpath or "").split(os.pathsep))):
+    for place in map(Path, places):
         compiled = [path for path in place.rglob("*") if _is_compiled(path, endings)]
         hashes |= {path.as_posix(): files.of(path) for path in [place, *sorted(compiled)]}
     return {file: digest for file, digest in hashes.items() if digest}
@@ -67,7 +67,8 @@ def option_hashes(options: Options) -> Hashes:
     """Hash the files that a run's options name."""
     files = FileHashes()
     named = [file for file in (options.roster, *options.plugins) if file]
-    return {file: files.of(Path(file)) for file in named} | hashes_on_classpath(options.classpath)
+    on_classpath = hashes_on_classpath(options.classpath_places)
+    return {file: files.of(Path(file)) for file in named} | on_classpath
 
 
 def check_option_files(before: Hashes, options: Options) -> None:

@@ -90,7 +90,9 @@ class Reuse:
         self.found = Findings(decisions=self._decisions)
         self._dependencies = Dependencies(is_confined=options.sandbox)
         self._origins: dict[Source, _Origin] = {}
-        self._around_all = digest_of(installation_digest(), hashes_on_classpath(options.classpath))
+        self._around_all = digest_of(
+            installation_digest(), hashes_on_classpath(options.classpath_places)
+        )
         self._setting = cache(self._digest_of_setting)
 
     def _digest_of_setting(self, options: Options) -> str:

@@ -112,7 +112,7 @@ def lasting_options(database: Database, settings: Settings) -> Options:
     """Return the options of every run, which no later edit of the roster's file can disturb."""
     options = replace(settings.options, seed=int(lasting_secret(database, "seed")), exact=True)
     if options.classpath:
-        paths = map(os.path.abspath, options.classpath.split(os.pathsep))
+        paths = map(os.path.abspath, options.classpath_places)
         options = replace(options, classpath=os.pathsep.join(paths))
     if options.roster:
         write_if_changed(settings.folder / ROSTER, Path(options.roster).read_bytes())

@@ -134,7 +134,7 @@ def _students_on(roster: str) -> list[Student]:
 
 def _check_off_the_classpath(settings: Settings) -> None:
     """Every entrant may use the code that lies there."""
-    for place in filter(None, (settings.options.classpath or "").split(os.pathsep)):
+    for place in settings.options.classpath_places:
         if settings.folder.is_relative_to(os.path.realpath(place)):
             raise UsageError(
                 f"{flag('classpath')} {place} holds the data folder, where the submissions go. "

@@ -21,7 +21,7 @@ from tournament.support.errors import UsageError
 LIMIT = "class Limit { static int N = 25; }"
 
 
-def helpers_of(path, classpath=None, own_folder=None, is_confined=False):
+def helpers_of(path, classpath=(), own_folder=None, is_confined=False):
     source = replace(read_file(Path(path), path), root=str(Path("class").resolve()))
     if own_folder:
         submission = Submission(
@@ -48,7 +48,7 @@ def test_a_folder_of_its_own_comes_before_the_course():
     write("Limit.java", LIMIT)
     write("class/ann/Limit.java", LIMIT)
     write("class/ann/Ann.java", holds_at("Limit.N"))
-    assert helpers_of("class/ann/Ann.java", classpath=".") == ["class/ann/Limit.java"]
+    assert helpers_of("class/ann/Ann.java", classpath=["."]) == ["class/ann/Limit.java"]
 
 
 def test_the_course_comes_before_a_shared_folder():
@@ -56,7 +56,7 @@ def test_the_course_comes_before_a_shared_folder():
     write("class/Limit.java", LIMIT)
     write("class/Bo.java", holds_at("Limit.N"))
     write("class/Cy.java", holds_at(20))
-    assert helpers_of("class/Bo.java", classpath=".") == ["Limit.java"]
+    assert helpers_of("class/Bo.java", classpath=["."]) == ["Limit.java"]
 
 
 def test_the_courses_compiled_class_comes_before_a_shared_folder():
@@ -65,7 +65,7 @@ def test_the_courses_compiled_class_comes_before_a_shared_folder():
     write("class/Limit.java", LIMIT)
     write("class/Bo.java", holds_at("Limit.N"))
     write("class/Cy.java", holds_at(20))
-    assert helpers_of("class/Bo.java", classpath="course.jar") == []
+    assert helpers_of("class/Bo.java", classpath=["course.jar"]) == []
 
 
 def test_a_submission_is_searched_throughout():
@@ -90,7 +90,7 @@ def test_a_submission_is_searched_throughout():
 def test_nobody_gets_the_wrong_helper(limit, other_file, its_text):
     write("class/Cy.java", holds_at(limit))
     write(other_file, its_text)
-    assert helpers_of("class/Cy.java", classpath=".") == []
+    assert helpers_of("class/Cy.java", classpath=["."]) == []
 
 
 def test_of_two_misnamed_helpers_in_a_shared_folder_neither_is_taken():
@@ -118,4 +118,4 @@ def test_the_number_of_helpers_is_limited():
 
 def test_a_classpath_must_be_folders_and_jars():
     with pytest.raises(UsageError, match="is neither a folder nor a jar"):
-        Classpath(write("notes.txt", "Hello."))
+        Classpath([write("notes.txt", "Hello.")])

@@ -2,6 +2,7 @@
 
 import os
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from tournament.languages.java.javafile import JavaFile
@@ -11,13 +12,12 @@ ClassFiles = dict[str, Path | zipfile.Path]  # By the name of the class, such as
 
 
 class Classpath:
-    def __init__(self, typed: str | None) -> None:
+    def __init__(self, places: Sequence[str]) -> None:
         self.sources: list[JavaFile] = []
         self.compiled: ClassFiles = {}
         self.places: list[str] = []  # The folders and jars that hold compiled classes.
-        for place in (typed or "").split(os.pathsep):
-            if place:
-                self._add(os.path.abspath(place))
+        for place in places:
+            self._add(os.path.abspath(place))
         self.compiled_names = {name.rpartition("/")[2] for name in self.compiled}  # No packages.
 
     def _add(self, place: str) -> None:

@@ -49,7 +49,7 @@ class Compiler:
     def __init__(self, options: Options, pool: Pool) -> None:
         self._entry = options.entry
         self._method_names = method_names(options.entry)
-        self._classpath = Classpath(options.classpath)
+        self._classpath = Classpath(options.classpath_places)
         self._javac = Javac(self._classpath.places, pool)
         definition = re.compile(definition_pattern(options.entry))
         self._helpers = Helpers(self._classpath, definition, options.sandbox)
