@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
+from tournament.entrants.entrant import Live
 from tournament.entrants.judge import (
-    Handling,
     doubt_in,
-    handling_of,
+    how_to_play,
     luck_lasts,
     needs_evidence,
     warnings_in,
@@ -99,11 +99,14 @@ def test_a_draw_that_no_game_came_to_lasts_if_the_code_could_keep_it(proof, last
     assert luck_lasts(proof, Observations(), UsesLuck((DRAW,)), []) == lasts
 
 
-SIDE_BY_SIDE = Handling(in_order=False, is_reusable=True, remembers=False, dependence=INDEPENDENT)
-IN_ORDER = Handling(in_order=True, is_reusable=True, remembers=False, dependence=INDEPENDENT)
-RELOADED = Handling(in_order=True, is_reusable=False, remembers=False, dependence=INDEPENDENT)
-LEARNING = Handling(in_order=True, is_reusable=False, remembers=True, dependence=SHARE_MEMORY)
 LUCKY = UsesLuck((DRAW,))
+SHADOW = object()  # The judge only passes it on.
+SIDE_BY_SIDE = Live(
+    LUCKY, SHADOW, in_order=False, is_reusable=True, remembers=False, dependence=INDEPENDENT
+)
+IN_ORDER = SIDE_BY_SIDE._replace(in_order=True)
+RELOADED = IN_ORDER._replace(is_reusable=False)
+LEARNING = RELOADED._replace(remembers=True, dependence=SHARE_MEMORY)
 
 
 @pytest.mark.parametrize(
@@ -120,12 +123,13 @@ LUCKY = UsesLuck((DRAW,))
     ],
 )
 def test_how_a_live_entrant_is_handled(proof, seen, why, is_forced, handling):
-    assert handling_of(proof, seen, why, is_forced=is_forced, loads_differ=False) == handling
+    live = how_to_play(proof, seen, why, SHADOW, is_forced=is_forced, loads_differ=False)
+    assert live == handling._replace(why=why)
 
 
 def test_loads_that_differ_are_never_reused_and_share_their_luck():
-    handling = handling_of(FORGETFUL, Observations(), LUCKY, is_forced=False, loads_differ=True)
-    assert not handling.is_reusable and handling.dependence == SHARE_LUCK
+    live = how_to_play(FORGETFUL, Observations(), LUCKY, SHADOW, is_forced=False, loads_differ=True)
+    assert not live.is_reusable and live.dependence == SHARE_LUCK
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from tournament.engine.shadows import Shadow
 from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.engine.tabulated import Tabulated
 from tournament.entrants import built_in_tables, judge
-from tournament.entrants.entrant import Entrant, Live, Verdict
+from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.evidence import Doubt, beyond_doubt, by_evidence
 from tournament.entrants.notices import Rejection
 from tournament.entrants.patience import AFFORDABLE_TABLE, Patience, patience_of
@@ -171,9 +171,10 @@ def _as_live(
     loads_differ = judge.luck_lasts(proof, seen, why, entrant.arguments)
     if not loads_differ and judge.needs_trial_loads(seen):
         loads_differ = _plays_otherwise(entrant, options, pool, pace, answers)
-    handling = judge.handling_of(proof, seen, why, is_forced=is_forced, loads_differ=loads_differ)
     shadow = Shadow.learnt(answers.rows, answers.chances, options.rules)
-    live = Live(why, shadow, **handling._asdict())
+    live = judge.how_to_play(
+        proof, seen, why, shadow, is_forced=is_forced, loads_differ=loads_differ
+    )
     return _with_observations(Verdict(entrant, answers.key, live=live), seen)
 
 

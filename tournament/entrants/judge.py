@@ -1,9 +1,10 @@
 """Judges what a language has proved or observed. These are pure functions, for every language."""
 
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
+from tournament.engine.shadows import Shadow
+from tournament.entrants.entrant import Live
 from tournament.languages.observations import Observations, Proof
 from tournament.messages.live import Inconsistent, Luck, Use, UsesLuck
 from tournament.messages.message import Message
@@ -12,17 +13,6 @@ from tournament.messages.warnings import ChangesDiscarded, WillNotRepeat
 # A stopwatch seldom changes a decision, nor does the order in which a sum is added up.
 _MAY_NOT_MATTER = frozenset([Luck.CLOCK, Luck.SET_ORDER, Luck.SHUFFLED])
 _SAME_THROUGHOUT_A_PROCESS = frozenset([Luck.PROCESS, Luck.SHUFFLED])
-
-
-class Handling(NamedTuple):
-    """What a live entrant's games need. The fields are explained at entrant.Live."""
-
-    in_order: bool
-    is_reusable: bool
-    remembers: bool
-    dependence: int
-    needs_new_processes: bool = False
-    ignores_order: bool = False
 
 
 def doubt_in(seen: Observations) -> Message | None:
@@ -64,10 +54,19 @@ def needs_trial_loads(seen: Observations) -> bool:
     return bool(_lucks_in(seen.uses) & _MAY_NOT_MATTER)
 
 
-def handling_of(
-    proof: Proof, seen: Observations, why_live: Message, *, is_forced: bool, loads_differ: bool
-) -> Handling:
-    """One that `is_forced` to be live was never cross-checked, so it may be hiding a memory."""
+def how_to_play(
+    proof: Proof,
+    seen: Observations,
+    why_live: Message,
+    shadow: Shadow,
+    *,
+    is_forced: bool,
+    loads_differ: bool,
+) -> Live:
+    """Say what a live entrant's games need.
+
+    One that `is_forced` to be live was never cross-checked, so it may be hiding a memory.
+    """
     may_remember = (
         proof.may_remember
         or seen.outlives_a_game
@@ -82,7 +81,9 @@ def handling_of(
     else:
         dependence = INDEPENDENT
     is_tied_to_its_process = bool(_lucks_in(seen.uses) & _SAME_THROUGHOUT_A_PROCESS)
-    return Handling(
+    return Live(
+        why_live,
+        shadow,
         in_order=is_forced or proof.is_bulky or not proof.is_forgetful,
         is_reusable=proof.is_forgetful and not loads_differ,
         remembers=remembers,
