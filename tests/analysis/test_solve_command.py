@@ -81,6 +81,13 @@ def test_a_best_responses_value_is_true_where_the_opponent_never_goes(opponent):
     assert [value[0, 4, 0], value[1, 0, 0]] == approx([0.7224, 0.8157], abs=5e-5)
 
 
+def test_an_opponent_may_read_our_score_from_opponent_scores():
+    code = "def should_roll(turn_total, {}):\n    return turn_total < 2 + {}\n"
+    plain = write("plain.py", code.format("opponent_score", "opponent_score"))
+    from_a_list = write("listed.py", code.format("opponent_scores", "opponent_scores[0]"))
+    assert solve(from_a_list, goal=12).value == approx(solve(plain, goal=12).value)
+
+
 def test_it_is_unknown_there_if_the_opponent_cannot_answer():
     write(
         "fussy.py",

@@ -1,27 +1,23 @@
 """Writes down what a strategy would do at every score that a tip could lead it to."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
+from tournament.analysis.asking import ready_to_tabulate
 from tournament.engine.arrays import player_of
 from tournament.engine.lines import answers_of, fixed_lines, values_in
 from tournament.engine.ndarrays import Floats
 from tournament.engine.player import Askable, Positions, RememberingPlayer
 from tournament.engine.tabulate import BOTH_SCORES, TooLarge, tabulate
-from tournament.entrants.built_in_tables import player_in_this_process
-from tournament.entrants.entrant import Entrant, Verdict
-from tournament.entrants.patience import patience_of
+from tournament.entrants.entrant import Verdict
 from tournament.messages.faults import Fault
 from tournament.options.options import Options
-from tournament.pig.arguments import with_one_opponent
 from tournament.pig.decisions import Decisions
 from tournament.pig.questions import OPPONENT_SCORE, SCORE
 from tournament.pig.rules import Rules, has_ceiling, opponent_limit, possible_totals
 from tournament.processes.pool import Pool
-from tournament.processes.watchdog import Pace
 from tournament.submissions.sources import ArraySource
 
 
@@ -41,8 +37,7 @@ def start_of(verdict: Verdict, options: Options, pool: Pool) -> Start:
             return tabulate(stand_in, rules, everywhere=everywhere)
         if stand_in:
             return _below_fixed_lines(stand_in, BOTH_SCORES, rules, everywhere)
-        arguments = with_one_opponent(verdict.entrant.arguments)
-        with _loaded(verdict.entrant, arguments, options, pool) as player:
+        with ready_to_tabulate(verdict.entrant, options, pool) as (player, arguments):
             return _below_fixed_lines(player, arguments, rules, everywhere)
 
     try:
@@ -63,21 +58,6 @@ def _stand_in_for(verdict: Verdict, rules: Rules) -> Askable | None:
         return verdict.live.shadow.player
     source = verdict.entrant.source
     return player_of(source.policy, rules) if isinstance(source, ArraySource) else None
-
-
-@contextmanager
-def _loaded(
-    entrant: Entrant, arguments: Collection[str], options: Options, pool: Pool
-) -> Iterator[Askable]:
-    if built_in := player_in_this_process(entrant, options.rules):
-        yield built_in
-        return
-    patience = patience_of(options)
-    decisions = patience.table_decisions(arguments)
-    with entrant.player(options, pool, Pace(patience.slowest(decisions), decisions)) as player:
-        player.load(entrant.to_load, seed=1)
-        player.begin(1, in_order=True)
-        yield player
 
 
 def _below_fixed_lines(

@@ -7,6 +7,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 import psutil
 
+from tournament.analysis.asking import ready_to_tabulate
 from tournament.analysis.opponents import solvable
 from tournament.analysis.showing import Shown, Summary
 from tournament.analysis.thresholds import hold_thresholds
@@ -38,20 +39,17 @@ class _Opponent(NamedTuple):
 
     def everywhere(self) -> Decisions:
         """Return its decisions even at scores that it never has, unless it cannot answer there."""
+        strategy, options = self.strategy, self.options
         try:
-            if isinstance(self.strategy, Entrant):
-                with Pool(self.options.limits) as pool:
-                    return _ask_everywhere(self.strategy, self.options, pool)
-            return decisions_in(self.strategy, self.options.rules, everywhere=True)
+            if not isinstance(strategy, Entrant):
+                return decisions_in(strategy, options.rules, everywhere=True)
+            with (
+                Pool(options.limits) as pool,
+                ready_to_tabulate(strategy, options, pool) as (player, arguments),
+            ):
+                return tabulate(player, options.rules, arguments, everywhere=True)
         except (Fault, TooLarge, TournamentError):
             return self.where_it_plays
-
-
-def _ask_everywhere(entrant: Entrant, options: Options, pool: Pool) -> Decisions:
-    with entrant.player(options, pool) as player:
-        player.load(entrant.to_load, seed=1)
-        player.begin(1, in_order=True)
-        return tabulate(player, options.rules, entrant.arguments, everywhere=True)
 
 
 class _WholeSolution(NamedTuple):
