@@ -8,7 +8,9 @@ import pytest
 from pytest import approx
 from support import holds_at, write
 
-from tournament import TournamentError, evaluate, tune
+from tournament import Rules, TournamentError, evaluate, tune
+from tournament.analysis.tune import Best, Trial, Tuning
+from tournament.reports.analyses import tune_output
 
 
 def steady(turn_total, *, limit=20, extra=0):
@@ -49,6 +51,23 @@ def test_a_live_winner_is_measured_again(cli):
     assert [trial["parameters"]["chance"] for trial in tuned["trials"]] == [0.1, 0.5, 0.9]
     assert tuned["best"]["parameters"] == tuned["trials"][2]["parameters"]
     assert tuned["best"]["win_rate"] != tuned["trials"][2]["win_rate"]
+
+
+@pytest.mark.parametrize(
+    ("leader", "other", "is_too_close"),
+    [
+        ((0.5, 0.03), (0.451, 0.04), True),  # The margin of this difference is 0.05.
+        ((0.5, 0.03), (0.449, 0.04), False),
+        ((0.5, 0.0), (0.47, 0.04), True),
+        ((0.5, 0.0), (0.5, 0.0), False),
+        ((0.5, 0.03), (None, None), False),
+    ],
+)
+def test_a_lead_within_the_margin_of_the_difference_is_no_verdict(leader, other, is_too_close):
+    trials = [Trial({"n": 1}, *other, None), Trial({"n": 2}, *leader, None)]
+    tuning = Tuning(Rules(), 1, "optimal", 2, trials, Best({"n": 2}, *leader, "mine:n=2"))
+    for shown in (repr(tuning), str(tune_output(tuning).blocks)):
+        assert ("too close to call: n=1 may be as good as n=2." in shown) == is_too_close
 
 
 DIVIDES = "def should_roll(turn_total, *, n=1): return turn_total < 20 / n"

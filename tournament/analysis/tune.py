@@ -29,13 +29,14 @@ from tournament.support.console import log, progress
 from tournament.support.errors import TournamentError, UsageError, flag, whole_number
 from tournament.support.parallel import for_each
 from tournament.support.seeds import derive_seed
-from tournament.support.text import percent_with_margin
+from tournament.support.text import listed_briefly, percent_with_margin
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_REPORTED_FAILURES = 5
 MAX_TRIALS_SHOWN = 10
+MAX_CLOSE_NAMED = 3
 
 Parameters = Mapping[str, object]
 
@@ -101,10 +102,35 @@ class Tuning(Shown):
             rows.append([*map(str, trial.parameters.values()), rate])
         return rows
 
+    @property
+    def doubts(self) -> list[str]:
+        """Say so if the luck of the dice may have chosen the best."""
+        leader, *others = sorted(self.tried, key=_height, reverse=True)
+        close = [_settings(trial) for trial in others if _is_too_close(leader, trial)]
+        if not close:
+            return []
+        rivals = listed_briefly(close, MAX_CLOSE_NAMED, "or")
+        return [
+            f"It is too close to call: {rivals} may be as good as {_settings(leader)}. "
+            f"A smaller {flag('margin')} would tell more."
+        ]
+
     def _summary(self) -> Summary:
         best = self.best
         remark = f"The best, {best.parameters}, wins {rate_text(best.win_rate, best.margin)}."
-        return Summary(self.title, [*best.parameters, "Win rate"], self.leaders, [remark])
+        headers = [*best.parameters, "Win rate"]
+        return Summary(self.title, headers, self.leaders, [remark, *self.doubts])
+
+
+def _is_too_close(leader: Trial, other: Trial) -> bool:
+    """Say whether a lead is within the margin of a difference, to which both trials' dice add."""
+    if leader.win_rate is None or other.win_rate is None:
+        return False
+    return leader.win_rate - other.win_rate < math.hypot(leader.margin or 0, other.margin or 0)
+
+
+def _settings(trial: Trial) -> str:
+    return ",".join(f"{name}={value}" for name, value in trial.parameters.items())
 
 
 def _record(trial: Trial) -> dict[str, object]:

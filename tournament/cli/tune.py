@@ -11,6 +11,7 @@ from tournament.cli.help import Command
 from tournament.cli.options import with_options
 from tournament.options.options import Options
 from tournament.reports.output import emit
+from tournament.support.console import say
 from tournament.support.errors import UsageError
 from tournament.support.usual_folders import results_folder
 
@@ -65,6 +66,9 @@ def tune(
     typed, opponent, *rivals = named
     tuning = tune_entrant(typed, axes_from_text(ranges), opponent, rivals, budget, options)
     emit(tune_output(tuning), form)
+    if form in ("json", "csv"):  # These have no room for a sentence.
+        for doubt in tuning.doubts:
+            say(doubt)
     if plot:
         from tournament.reports import charts
 

@@ -185,6 +185,7 @@ def tune_output(tuning: "Tuning") -> Output:
         tuning.title,
         Table([*best.parameters, "Win rate"], tuning.leaders, left=()),
         f"The best wins {rate_with_margin(best.win_rate, best.margin)}{again}.",
+        *tuning.doubts,
         "To use it, write its values in your file, or give this to `tournament run`:",
         Unwrapped(command_line(str(best.entrant))),
     ]
