@@ -230,7 +230,7 @@ def test_people_can_tie_at_the_keyboard(cli):
     rules = ["--goal", 5, "--ending", "last-turn"]
     game = cli("play", *rules, "--hints", "--faces", "6,6", stdin="r\ns\nr\ns\n").out
     assert "This is Player 2's last turn" in game
-    assert "83.3% if you roll, 50.0% if you stop" in game
+    assert "83.3% if you roll, 50.0% if you hold" in game
     assert "Players 1 and 2 tie" in game
 
 

@@ -73,7 +73,7 @@ def test_part_one_through_a_terminal_waits_for_enter():
 )
 def test_leaving_a_game_takes_one_line(opponent, key, status, line):
     game = terminal("play", *opponent)
-    game.expect_exact("(s)top: ")
+    game.expect_exact("(h)old: ")
     game.sendcontrol(key)
     assert game.read().splitlines()[1:] == [line]
     game.close()
@@ -83,7 +83,8 @@ def test_leaving_a_game_takes_one_line(opponent, key, status, line):
 def test_answers_are_forgiving_and_nonsense_costs_nothing(cli):
     answers = ["R", "", "what", " roll ", "STOP", "h", "r", "r", "hold"]
     out = cli("play", "--goal", 6, "--faces", "2,3,6,6", stdin=lines(answers)).out
-    assert out.count("Please type") == 2 and out.count("Player 1 turn total is 2.") == 3
+    assert out.count("Please type r to roll or h to hold") == 2
+    assert out.count("Player 1 turn total is 2.") == 3
     assert out.endswith("Player 1 has 17, Player 2 has 0\nPlayer 1 wins\n")  # Only on banking.
 
 
@@ -103,8 +104,9 @@ def test_any_strategy_can_be_the_computer(cli, variant):
 
 def test_hints_give_the_chances_and_sum_up_mistakes(cli):
     out = cli("play", "--hints", "--faces", "6,6,6,6", stdin=lines("srrrrs")).out
-    assert out.startswith("Hint: your chance to win is 61.6% if you roll, 38.4% if you stop.")
+    assert out.startswith("Hint: your chance to win is 61.6% if you roll, 38.4% if you hold.")
     assert "Player 1 made 1 mistake, which cost 23.1% of win rate" in out
+    assert "for holding on 0" in out and "stop" not in out
     assert out.endswith("Player 2 made no mistakes.\n")
 
 

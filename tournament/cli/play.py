@@ -44,7 +44,7 @@ def play(
 ) -> None:
     """Play one game of Pig against each ENTRANT, or with none, against another person.
 
-    Type r to roll, s to stop, or q to quit. If --players leaves seats over, copies of the last
+    Type r to roll, h to hold, or q to quit. If --players leaves seats over, copies of the last
     strategy fill them.
     """
     if entrants:

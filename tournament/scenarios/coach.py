@@ -28,7 +28,7 @@ class Coach:
         rolling, holding = self._swings.choices(seat, position)
         return (
             f"Hint: your chance to win is {percent(rolling, 1)} if you roll, "
-            f"{percent(holding, 1)} if you stop."
+            f"{percent(holding, 1)} if you hold."
         )
 
     def judge(self, seat: int, position: Position, rolled: bool) -> None:
@@ -38,7 +38,7 @@ class Coach:
             choice = "rolling"
             cost = holding - rolling
         else:
-            choice = "stopping"
+            choice = "holding"
             cost = rolling - holding
         mistakes = self._mistakes_by_seat.setdefault(seat, [])
         if cost > NEGLIGIBLE:

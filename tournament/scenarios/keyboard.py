@@ -38,18 +38,24 @@ def until_they_quit() -> Iterator[None]:
 
 
 def play_at_keyboard(
-    options: Options, dice: Iterator[Roll], computers: Sequence[object], *, hints: bool = False
+    options: Options,
+    dice: Iterator[Roll],
+    computers: Sequence[object],
+    *,
+    hints: bool = False,
+    word_for_hold: str = "hold",
 ) -> None:
     """Play one game. A human moves first, and then the `computers`, or else more humans."""
     coach = _coach_for(options.rules) if hints else None
-    human = _Human(coach)
+    human = _Human(coach, word_for_hold)
     game = Game(options.rules)
     if house_rules(options.rules):
         print(options.rules)
     with ExitStack() as cleanup:
         sides: list[_Side] = [human] * options.rules.players
         if computers:
-            sides = [human, *_start_computers(computers, options, cleanup)]
+            started = _start_computers(computers, options, cleanup)
+            sides = [human, *(_AnnouncedComputer(each, word_for_hold) for each in started)]
         try:
             while not game.is_over:
                 _play_turn(game, dice, sides[game.mover])
@@ -98,13 +104,14 @@ class _Human:
 
     called = "You"
 
-    def __init__(self, coach: "Coach | None") -> None:
+    def __init__(self, coach: "Coach | None", word_for_hold: str) -> None:
         self._coach = coach
+        self._word_for_hold = word_for_hold
 
     def chooses_to_roll(self, game: Game) -> bool:
         if self._coach:
             print(self._coach.hint(game.mover, game.position))
-        rolls = _ask_whether_to_roll(game)
+        rolls = _ask_whether_to_roll(game, self._word_for_hold)
         if self._coach:
             self._coach.judge(game.mover, game.position, rolls)
         return rolls
@@ -115,21 +122,24 @@ class _AnnouncedComputer:
 
     called = "The computer"
 
-    def __init__(self, computer: "Computer") -> None:
+    def __init__(self, computer: "Computer", word_for_hold: str) -> None:
         self._computer = computer
+        self._word_for_hold = word_for_hold
 
     def chooses_to_roll(self, game: Game) -> bool:
         rolls = self._computer.rolls(game)
-        print(_turn_total(game), "The computer rolls." if rolls else "The computer stops.")
+        choice = "roll" if rolls else self._word_for_hold
+        print(f"{_turn_total(game)} The computer {choice}s.")
         return rolls
 
 
-def _ask_whether_to_roll(game: Game) -> bool:
+def _ask_whether_to_roll(game: Game, word_for_hold: str) -> bool:
+    key, rest = word_for_hold[0], word_for_hold[1:]
     while True:
-        chance = meaning_of_word(ask(f"{_turn_total(game)} Enter (r)oll or (s)top: "))
+        chance = meaning_of_word(ask(f"{_turn_total(game)} Enter (r)oll or ({key}){rest}: "))
         if chance is not None:
             return bool(chance)
-        print("Please type r to roll or s to stop, or q to quit.")
+        print(f"Please type r to roll or {key} to {word_for_hold}, or q to quit.")
 
 
 def _turn_total(game: Game) -> str:
@@ -174,7 +184,7 @@ def _coach_for(rules: Rules) -> "Coach":
 
 def _start_computers(
     entrants: Sequence[object], options: Options, cleanup: ExitStack
-) -> list[_Side]:
+) -> list["Computer"]:
     """Load an entrant for each seat after the human's, and say who they are."""
     from tournament.scenarios.computer import computer, notes_on
 
@@ -191,4 +201,4 @@ def _start_computers(
     for note in notes_on(seated, options.rules):
         print(note)
     print()
-    return [_AnnouncedComputer(started) for started in computers]
+    return computers

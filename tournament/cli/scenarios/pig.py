@@ -17,6 +17,7 @@ SIMULATION = "3"
 PARTS = [TWO_HUMANS, AGAINST_THE_COMPUTER, SIMULATION]
 
 USUAL_LIMIT = 20
+WORD_FOR_HOLD = "stop"  # The exercise gives its dialogue line for line.
 
 
 @click.command(
@@ -53,9 +54,9 @@ def pig(
             if number != parts[0]:
                 ask(f"\nPress enter to continue to Part {number}..")
             if number == TWO_HUMANS:
-                play_at_keyboard(options, dice, computers=[])
+                play_at_keyboard(options, dice, computers=[], word_for_hold=WORD_FOR_HOLD)
             elif number == AGAINST_THE_COMPUTER:
-                play_at_keyboard(options, dice, computers=[strategy])
+                play_at_keyboard(options, dice, computers=[strategy], word_for_hold=WORD_FOR_HOLD)
             else:
                 from tournament.scenarios.pig_simulation import simulation
 
