@@ -244,7 +244,58 @@ ARGUMENTS = {
     """,
 }
 
+SLIPS = {
+    "the code (line 3) never runs": """
+        def should_roll(turn_total, score):
+            return turn_total < 20
+            if score >= 70:
+                return True
+    """,
+    "the code (line 6) never runs": """
+        def should_roll(turn_total, score):
+            if turn_total < 20:
+                return True
+            else:
+                return False
+            return score >= 70
+    """,
+    "`score` (line 2) is not compared": """
+        def should_roll(turn_total, score, opponent_score):
+            return score or opponent_score >= 70 or turn_total < 20
+    """,
+    "`my_score` (line 4) is not compared": """
+        def should_roll(turn_total, score, opponent_score):
+            return turn_total < (25 if is_early(score, opponent_score) else 20)
+        def is_early(my_score, their_score):
+            return my_score and their_score < 30
+    """,
+    "`3` (line 2) is not compared": """
+        def should_roll(rolls):
+            return rolls == 1 or 3
+    """,
+}
+
 SOUND = {
+    "numbers that guard a division, or are chosen by `and` and `or`": """
+        def should_roll(turn_total, score, opponent_score):
+            is_late = score > 70
+            if score and opponent_score / score > 2 or is_late or turn_total < 5:
+                return True
+            return turn_total / (score or 1) < (score > 50 and 2 or 3)
+    """,
+    "only a string and `pass` below a return, and a slip in code that does not play": """
+        def should_roll(turn_total):
+            if turn_total < 10:
+                return True
+            elif turn_total > 30:
+                return False
+            return turn_total < 20
+            "return turn_total < 25"
+            pass
+        def show(score):
+            return
+            print(score)
+    """,
     "a function that hands over to a class": """
         class Bot:
             def should_roll(self, turn_total):
@@ -396,7 +447,7 @@ SOUND = {
 }
 
 
-@pytest.mark.parametrize(("said", "code"), (PASSED_OVER | NEVER_SET | ARGUMENTS).items())
+@pytest.mark.parametrize(("said", "code"), (PASSED_OVER | NEVER_SET | ARGUMENTS | SLIPS).items())
 def test_what_was_assumed_is_said_once(said, code):
     [warning] = warnings_about(code)
     assert said in warning

@@ -11,6 +11,7 @@ from tournament.languages.python.assumptions.imports import FailedImports
 from tournament.languages.python.assumptions.lookups import Lookups
 from tournament.languages.python.assumptions.outline import Outline
 from tournament.languages.python.assumptions.played import Played
+from tournament.languages.python.assumptions.slips import slips
 from tournament.languages.python.assumptions.variables import unchanged_variables
 from tournament.languages.python.contract import Contract
 from tournament.languages.python.loading import STRATEGY_HOOKS
@@ -78,6 +79,7 @@ def about_its_code(
         *arguments.overridden_defaults(played, goal),
         *arguments.other_goals(played, goal, parameters),
         *arguments.missed_by_a_wrapper(played),
+        *slips(played),
     ]
     # With hooks, a file says for itself what plays.
     if module and vars(module).keys().isdisjoint(STRATEGY_HOOKS):

@@ -4,6 +4,6 @@ Importing this package makes all its messages known to `from_json`. It imports n
 inside an entrant's process.
 """
 
-from tournament.languages.python.messages import answers, contract, errors, live, loading
+from tournament.languages.python.messages import answers, contract, errors, live, loading, slips
 
-__all__ = ["answers", "contract", "errors", "live", "loading"]
+__all__ = ["answers", "contract", "errors", "live", "loading", "slips"]
