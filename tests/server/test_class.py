@@ -198,6 +198,21 @@ def test_what_the_server_itself_fails_on_is_kept_out_of_the_shared_update(room, 
     assert float(grades_by_id(room)["twin"]["vs_optimal"]) == vs_optimal(8)
 
 
+def test_the_grades_say_why_one_of_two_namesakes_is_missing(room, cli):
+    room.client("twin").enter(holds_at(8))
+    page = f"/teacher/students/{room.person('twin').number}"
+    note = "submitted work, but the teacher has removed it."
+
+    room.client(TEACHER).post(f"{page}/remove")
+    row = grades_by_id(room)["twin"]
+    saved = cli("grades", "--results", room.folder / "results", "--format", "json").json
+    room.client(TEACHER).post(f"{page}/restore")
+
+    assert (row["status"], row["notes"]) == ("missing", note)
+    assert [row["id"] for row in saved["students"] if note in row["notes"]] == ["twin"]
+    assert note not in grades_by_id(room)["twin"]["notes"]
+
+
 def test_every_route_as_nobody_as_another_student_and_after_the_deadline(room):
     bo, flo, teacher = room.client("bo"), room.client("flo"), room.client(TEACHER)
     bos = bo.submit(holds_at(10) + "# <script>bos_secret()</script>")

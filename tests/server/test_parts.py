@@ -8,15 +8,17 @@ from datetime import UTC, datetime
 import pytest
 from starlette.datastructures import Headers
 
+from tournament.messages.finding import RemovedByTheTeacher, SetAsideByTheServer
 from tournament.server.address import Address, checked_url
 from tournament.server.fair_queue import FairQueue
 from tournament.server.guards import check_request
 from tournament.server.pages import _when
-from tournament.server.people import as_known_before
+from tournament.server.people import Person, Role, as_known_before
 from tournament.server.quotas import Quotas, Rate
 from tournament.server.refusals import Refusal
 from tournament.server.routes.student import leaders_and_neighbours
 from tournament.server.settings import deadline_from
+from tournament.server.updater import left_out_among
 from tournament.server.uploads import check_unpacked_size, safe_name
 from tournament.server.versions import Version, entries_among
 from tournament.submissions.sources import new_student
@@ -118,6 +120,25 @@ def test_the_latest_that_can_play_counts(states, counts):
         for id, state in enumerate(states.split())
     ]
     assert entries_among(versions) == ({} if counts is None else {7: versions[counts]})
+
+
+@pytest.mark.parametrize(
+    ("states", "causes"),
+    [
+        ([], []),
+        (["removed"], [RemovedByTheTeacher()]),
+        (["removed", "set aside"], [SetAsideByTheServer()]),
+        (["removed", "rejected"], []),
+        (["playable", "set aside"], []),
+    ],
+)
+def test_whoever_submitted_and_has_no_entry_is_accounted_for(states, causes):
+    ann = Person(7, Role.STUDENT, new_student("Ann"), "token")
+    versions = [
+        Version(id, 7, "a.py", 1, 0.0, state.replace("removed", "playable"), state == "removed")
+        for id, state in enumerate(states)
+    ]
+    assert [notice.what for notice in left_out_among(versions, [ann])] == causes
 
 
 @pytest.mark.parametrize(

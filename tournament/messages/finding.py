@@ -201,3 +201,20 @@ class IdWithOtherName(RosterProblem):
 
     def others(self) -> tuple[str, ...]:
         return self.submitter, self.student  # Either may be a stranger to whoever reads this.
+
+
+# A server's students who have submitted, and yet have no entry.
+
+
+class WorkLeftOut(Message):
+    kind = "left out"
+
+
+class RemovedByTheTeacher(WorkLeftOut):
+    def text(self) -> str:
+        return "submitted work, but the teacher has removed it."
+
+
+class SetAsideByTheServer(WorkLeftOut):
+    def text(self) -> str:
+        return "submitted work, but the server failed on it. It tries again at its next start."

@@ -9,9 +9,12 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextvars import copy_context
+from dataclasses import replace
 from pathlib import Path
 
+from tournament.entrants.notices import Notice
 from tournament.messages.faults import FoundEarlier
+from tournament.messages.finding import RemovedByTheTeacher, SetAsideByTheServer
 from tournament.records.folders import RUN_FILE, latest_finished
 from tournament.records.frames import rows_of
 from tournament.records.results import Results, students_in
@@ -58,6 +61,7 @@ class Updater:
         self._closing = closing
         self._more_is_coming = more_is_coming
         self._entered: set[OwnWork] | None = None
+        self._left_out: list[Notice] = []
         self._saved_in = self._results  # The folder of the latest run, once there is one.
         self._wanted = threading.Event()
         self._is_updating = False
@@ -126,8 +130,11 @@ class Updater:
     def _update(self) -> None:
         everything = [each for each in self._versions.all() if self._people.numbered(each.person)]
         examined = [version for version in everything if version.state != State.WAITING]
-        if set(self._entries(examined)) != self._entered:
-            self._publish(*self._played(examined))
+        left_out = left_out_among(examined, self._people.entering)
+        if set(self._entries(examined)) != self._entered or left_out != self._left_out:
+            run, entered = self._played(examined)
+            self._publish(replace(run, notices=[*run.notices, *left_out]))
+            self._entered, self._left_out = entered, left_out
         self._versions.mark_published(examined)
         self._keep_closing_run(everything)
 
@@ -156,11 +163,11 @@ class Updater:
                 return run, set(entries)
             entries = now
 
-    def _publish(self, run: Results, entered: set[OwnWork]) -> None:
+    def _publish(self, run: Results) -> None:
         board = Board(run)
         earlier = latest_finished(self._results)
         self._saved_in = self._contest.save(run)
-        self.board, self._entered = board, entered
+        self.board = board
         if earlier and earlier.name != CLOSING_RUN:
             shutil.rmtree(earlier, ignore_errors=True)
 
@@ -180,6 +187,19 @@ class Updater:
             with replacing(self._results / CLOSING_RUN / path.name) as file:
                 file.write(path.read_bytes())
         self._database.set_fact("closing_run", which)
+
+
+def left_out_among(examined: list[Version], people: list[Person]) -> list[Notice]:
+    """Say why anybody who has submitted has no entry, since a run only calls them missing."""
+    entries = entries_among(examined)
+    latest = {version.person: version for version in examined}
+    notices = []
+    for person in people:
+        if person.number in latest and person.number not in entries:
+            is_removed = latest[person.number].is_removed
+            why = RemovedByTheTeacher() if is_removed else SetAsideByTheServer()
+            notices.append(Notice(person.student.name, None, why, person.student.key))
+    return notices
 
 
 def _work_of(person: Person, version: Version) -> OwnWork:
