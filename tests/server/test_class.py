@@ -138,7 +138,7 @@ def test_a_hang_fills_only_its_authors_line_and_is_in_no_update(room, monkeypatc
     one_too_many = hal.send_file(holds_at(5))
     assert (one_too_many.status_code, one_too_many.headers["retry-after"]) == (429, "5")
     assert hal.send_file(b"#" * (quotas.upload_bytes + 1)).status_code == 413
-    assert "timed out" in hal.outcome(ids[0])["reason"]
+    assert re.match("(line 2: )?timed out.*ask whoever runs", hal.outcome(ids[0])["reason"])
     hal.outcome(ids[-1])
 
     loads = Mock(wraps=Reuse._built_afresh)
@@ -150,6 +150,7 @@ def test_a_hang_fills_only_its_authors_line_and_is_in_no_update(room, monkeypatc
     [saved] = [each for each in room.site.updater.board.run.rejections if each.name == "Hal Hazel"]
     assert (saved.reason, saved.line, saved.code) == hals.failure
     assert "timed out" in saved.reason and saved.code in ("while True:", "    pass")
+    assert not re.search("--timeout|tournament check", hal.get("/report").text)
 
 
 def test_a_bad_upload_is_refused_and_nothing_is_kept(room, monkeypatch):

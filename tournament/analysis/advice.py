@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tournament.analysis.showing import Passage
 from tournament.engine.tip_search import Found
 from tournament.runs.against import WinRate
+from tournament.support.errors import unless_served
 from tournament.support.text import listed, percent, percent_with_margin
 
 MIN_GAIN = 0.0005  # In win rate. A line that gains less is not worth reading.
@@ -117,7 +118,9 @@ class Advice:
 
     def _limits(self, against: str, with_errors: bool) -> list[str]:
         def ending(error: str) -> str:
-            return f": {error}" if with_errors else ". `tournament explain` says why."
+            if with_errors:
+                return f": {error}"
+            return unless_served(". `tournament explain` says why.", instead=".")
 
         limits = []
         if self.lacking:
@@ -129,9 +132,10 @@ class Advice:
                 f"{which} was found, but did not work once it was pasted{ending(self.failure)}"
             )
         elif not self.tips and self.before["margin"]:
+            advice = " `tournament explain` with a smaller --margin may find one."
             limits.append(
                 f"No simple line was seen to raise its win rate against {against} by more than "
-                "the margin of error. `tournament explain` with a smaller --margin may find one."
+                f"the margin of error.{unless_served(advice, instead='')}"
             )
         elif not self.tips:
             gain = percent(MIN_GAIN)

@@ -7,7 +7,7 @@ from tournament.messages.message import Message
 from tournament.messages.places import Place, where
 from tournament.pig.arguments import same_as
 from tournament.pig.entry import BLANK
-from tournament.support.errors import flag
+from tournament.support.errors import flag, unless_served
 from tournament.support.text import listed, listed_briefly
 
 MAX_MENTIONS = 5
@@ -26,6 +26,11 @@ class Mention:
 
 def some_mentions(mentions: tuple[Mention, ...], conjunction: str = "and") -> str:
     return listed_briefly(mentions, MAX_MENTIONS, conjunction)
+
+
+def or_enter_it_with(parameter: str, value: object) -> str:
+    """Return words to end some advice with, wherever parameters can be given."""
+    return unless_served(f", or enter it as FILE:{parameter}={value}", instead="")
 
 
 class PassedOver(Message):
@@ -68,10 +73,14 @@ class NeverSet(Message):
         if self.uncalled:
             text += f", since this game never calls {listed(self.uncalled, 'or')}"
         text += ". It plays with the starting value."
+        take_it = "Take what the game knows as an argument instead."
         if not self.fields:
-            return f"{text} Take what the game knows as an argument instead."
+            return f"{text} {take_it}"
+        return f"{text} {unless_served(self._how_to_set_fields(), instead=take_it)}"
+
+    def _how_to_set_fields(self) -> str:
         settings = "".join(f"self.{name} = {same_as(name) or BLANK}; " for name in self.fields)
-        text += f' The game can set a field, as in {flag("entry")} "{settings}{self.entry}"'
+        text = f'The game can set a field, as in {flag("entry")} "{settings}{self.entry}"'
         if all(same_as(name) for name in self.fields):
             return f"{text}."
         return f"{text}, with a value such as score in place of {BLANK}."

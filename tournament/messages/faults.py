@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from tournament.messages.message import Message
 from tournament.messages.places import Place, when
 from tournament.pig.game import Position
+from tournament.support.errors import unless_served
 from tournament.support.text import as_sentence
+
+ASK_FOR_MEMORY = "ask whoever runs the server for more"
 
 
 @dataclass
@@ -80,9 +83,12 @@ class TimedOut(Message):
 
     def text(self) -> str:
         task = f"answer at {self.position}" if self.position else "finish loading"
+        remedy = unless_served(
+            "raise --timeout", instead="ask whoever runs the server for more time"
+        )
         return (
             f"timed out: it did not {task} within {self.seconds:g} s. "
-            "Is there an endless loop? If it is only slow, raise --timeout."
+            f"Is there an endless loop? If it is only slow, {remedy}."
         )
 
 
@@ -91,9 +97,10 @@ class TooMuchMemory(Message):
     megabytes: int
 
     def text(self) -> str:
+        remedy = unless_served("raise --memory", instead=ASK_FOR_MEMORY)
         return (
             f"used more than {self.megabytes:,} MB of memory{when(self.position)}. "
-            "Does a list grow without end? If it truly needs that much, raise --memory."
+            f"Does a list grow without end? If it truly needs that much, {remedy}."
         )
 
 
@@ -115,7 +122,11 @@ class TooSlow(Message):
         seconds = self.pace * self.decisions
         duration = f"{seconds / 60:,.0f} minutes" if seconds > 100 else f"{seconds:.0f} seconds"
         enough = math.ceil(seconds / 5) * 10
-        return f"too slow: {self.cause(duration)} --patience {enough} would admit it."
+        remedy = unless_served(
+            f"--patience {enough} would admit it.",
+            instead=f"Make it quicker, or ask whoever runs the server for a patience of {enough}.",
+        )
+        return f"too slow: {self.cause(duration)} {remedy}"
 
     def cause(self, duration: str) -> str:
         speed = f"{self.pace:.2g} s" if self.pace >= 0.1 else f"{self.pace * 1000:.2g} ms"

@@ -1,7 +1,7 @@
 """Why something that was handed in cannot be read as a strategy's file."""
 
 from tournament.messages.message import Message
-from tournament.support.errors import flag
+from tournament.support.errors import flag, unless_served
 from tournament.support.text import listed, listed_briefly
 
 MAX_FILES_NAMED = 6
@@ -138,7 +138,11 @@ class UnknownCompression(Message):
     method: str
 
     def text(self) -> str:
-        return f"it is compressed with {self.method}. Unpack the zip yourself, and use the folder."
+        advice = unless_served(
+            "Unpack the zip yourself, and use the folder.",
+            instead="Zip it again with another program, or send the file itself.",
+        )
+        return f"it is compressed with {self.method}. {advice}"
 
 
 # Files that are not code, or are not named as code.
@@ -169,15 +173,22 @@ class NotPlainText(Message):
 
 class SavedArray(Message):
     def text(self) -> str:
+        rest = unless_served(
+            "or in Python give the array itself to tournament.check or tournament.run",
+            instead="and send both in a zip",
+        )
         return (
-            "it is a saved array, not code. Read it with numpy.load in a strategy's file, "
-            "or in Python give the array itself to tournament.check or tournament.run."
+            f"it is a saved array, not code. Read it with numpy.load in a strategy's file, {rest}."
         )
 
 
 class TableAsEntrant(Message):
     def text(self) -> str:
-        return f"it is a table, not code. A list of students is given to `run` as {flag('roster')}."
+        advice = unless_served(
+            f"A list of students is given to `run` as {flag('roster')}.",
+            instead="If your strategy reads it, send both in a zip.",
+        )
+        return f"it is a table, not code. {advice}"
 
 
 class OtherArchive(Message):

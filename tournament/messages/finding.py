@@ -6,7 +6,7 @@ from tournament.messages.files import NotEntered
 from tournament.messages.message import Message
 from tournament.pig.arguments import ARGUMENTS, FUNCTION_NAME
 from tournament.pig.entry import BLANK
-from tournament.support.errors import flag
+from tournament.support.errors import flag, unless_served
 from tournament.support.text import counted, listed
 
 ARGUMENTS_SUGGESTED = 5
@@ -83,7 +83,8 @@ class SeveralStrategyFiles(Message):
         problem = f"the submission has several strategy files: {listed(self.files)}. Keep one"
         if not self.usual_file:
             return f"{problem}."
-        return f"{problem}, or call it {self.usual_file}. A teacher can choose with {flag('file')}."
+        for_a_teacher = unless_served(f" A teacher can choose with {flag('file')}.", instead="")
+        return f"{problem}, or call it {self.usual_file}.{for_a_teacher}"
 
 
 class SeveralStrategiesInFile(Message):

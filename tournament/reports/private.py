@@ -22,6 +22,7 @@ from tournament.reports.remarks import Remarks
 from tournament.reports.rendering import render
 from tournament.runs.standings import from_each_side
 from tournament.submissions.sources import Student
+from tournament.support.errors import unless_served
 
 LEADERS = 10
 NEIGHBOURS = 2  # On each side of a student who is not among the leaders.
@@ -82,6 +83,7 @@ class PrivatePages:
             row=reader.row,
             marks=self._class.standings.marks.get(alias),
             rejection=rejection,
+            command_to_check=unless_served("tournament check", instead=""),
             play=self._plays.of(name),
             why_live=self._remarks.without_classmates(name, self._why_live.get(name) or ""),
             games_stopped=self._games_stopped[name],

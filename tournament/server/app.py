@@ -24,7 +24,7 @@ from tournament.server.routes import api, board, student, teacher, versions
 from tournament.server.routes.visit import Visit
 from tournament.server.signing_in import join, person_asking
 from tournament.server.site import Site
-from tournament.support.errors import UsageError
+from tournament.support.errors import UsageError, wording_for_browsers
 
 ANYONE = frozenset(Role)
 ENTERING = frozenset([Role.STUDENT, Role.PLAYER])
@@ -95,11 +95,12 @@ def _route(way: Way, site: Site, turns: Mapping[int, asyncio.Lock]) -> Route:
         if person.role not in way.roles:
             raise Refusal(HTTPStatus.FORBIDDEN, "Your link does not let you do that.")
         visit = Visit(request, site, person)
-        if inspect.iscoroutinefunction(way.answer):
-            response = await way.answer(visit)
-        else:
-            async with turns[person.number]:  # Nobody can take up all the threads.
-                response = await run_in_threadpool(way.answer, visit)
+        with wording_for_browsers():
+            if inspect.iscoroutinefunction(way.answer):
+                response = await way.answer(visit)
+            else:
+                async with turns[person.number]:  # Nobody can take up all the threads.
+                    response = await run_in_threadpool(way.answer, visit)
         assert isinstance(response, Response)
         return response
 

@@ -37,7 +37,7 @@ from tournament.server.uploads import Uploads
 from tournament.server.versions import Versions
 from tournament.submissions.roster_file import read_roster
 from tournament.submissions.sources import Student
-from tournament.support.errors import TournamentError, UsageError, flag
+from tournament.support.errors import TournamentError, UsageError, flag, wording_for_browsers
 from tournament.support.spreadsheets import to_csv
 
 STOP_SECONDS = 2  # How long a job or an update has to finish, once the server stops.
@@ -118,7 +118,8 @@ def opened(settings: Settings, address: Address) -> Iterator[Site]:
     if settings.options.sandbox:
         _check_sandbox(settings, is_chosen=options.sandbox)
     with claimed(settings) as database:
-        site = Site(settings, address, database, roster)
+        with wording_for_browsers():  # The site's threads copy this context.
+            site = Site(settings, address, database, roster)
         site.start()
         with closing(site):
             yield site

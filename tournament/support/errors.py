@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import Any
 
 _on_command_line = ContextVar("on_command_line", default=False)
+_is_served = ContextVar("is_served", default=False)
 
 
 class TournamentError(Exception):
@@ -43,6 +44,21 @@ def naming_flags(on: bool = True) -> Iterator[None]:
         yield
     finally:
         _on_command_line.reset(token)
+
+
+def unless_served(advice: str, *, instead: str) -> str:
+    """Choose advice that its reader can follow. Whoever uses a server has only a browser."""
+    return instead if _is_served.get() else advice
+
+
+@contextmanager
+def wording_for_browsers() -> Iterator[None]:
+    """Have `unless_served` give its other advice, in this thread and any that copy its context."""
+    token = _is_served.set(True)
+    try:
+        yield
+    finally:
+        _is_served.reset(token)
 
 
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:

@@ -2,17 +2,19 @@
 
 from tournament.messages.message import Message
 from tournament.messages.places import Place
-from tournament.support.errors import flag
+from tournament.support.errors import flag, unless_served
 
 
 class NoJdk(Message):
     oldest_version: int
 
     def text(self) -> str:
-        return (
-            f"Java needs a JDK, version {self.oldest_version} or later. Install one, such as "
-            "Temurin or the package default-jdk, and put it on PATH or in JAVA_HOME."
+        advice = unless_served(
+            "Install one, such as Temurin or the package default-jdk, and put it on PATH or in "
+            "JAVA_HOME.",
+            instead="Ask whoever runs the server to install one.",
         )
+        return f"Java needs a JDK, version {self.oldest_version} or later. {advice}"
 
     def is_a_lack(self) -> bool:
         return True
@@ -74,7 +76,11 @@ class DoesNotCompile(Message):
         if self.left_out:
             text += f". Add `import {self.left_out};` at the top of the file"
         elif self.is_missing_class:
-            text += f". If that is the course's own, add {flag('classpath')}"
+            text += unless_served(
+                f". If that is the course's own, add {flag('classpath')}",
+                instead=". If that is in another file of yours, send both in a zip. If it is the "
+                "course's own, tell whoever runs the server",
+            )
         return f"{text}."
 
     def is_a_lack(self) -> bool:

@@ -1,5 +1,6 @@
 """Why no instance of a Java strategy can be made."""
 
+from tournament.messages.assumed import or_enter_it_with
 from tournament.messages.message import Message
 from tournament.support.text import listed
 
@@ -18,7 +19,7 @@ class NeedsParameter(Message):
     def text(self) -> str:
         return (
             f"{self.class_name} needs {self.parameter!r} to be created. "
-            f"Add a constructor without it, or enter it as FILE:{self.parameter}=VALUE."
+            f"Add a constructor without it{or_enter_it_with(self.parameter, 'VALUE')}."
         )
 
 

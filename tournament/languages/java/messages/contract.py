@@ -2,7 +2,7 @@
 
 from tournament.messages.message import Message
 from tournament.pig.arguments import ARGUMENTS, camel_case, suggestion_for
-from tournament.support.errors import flag
+from tournament.support.errors import flag, unless_served
 from tournament.support.text import counted, listed
 
 
@@ -34,7 +34,8 @@ class NoArgumentNames(Message):
     method: str
 
     def text(self) -> str:
-        return f"{self.method} was compiled without its arguments' names. Use {flag('entry')}."
+        advice = unless_served(f"Use {flag('entry')}.", instead="Write it in your own class.")
+        return f"{self.method} was compiled without its arguments' names. {advice}"
 
 
 class NotProvided(Message):

@@ -1,9 +1,10 @@
 """How a Java strategy can fail as it runs. With no position, it was still loading."""
 
+from tournament.messages.faults import ASK_FOR_MEMORY
 from tournament.messages.message import Message
 from tournament.messages.places import when
 from tournament.pig.game import Position
-from tournament.support.errors import flag
+from tournament.support.errors import flag, unless_served
 
 
 class Threw(Message):
@@ -60,7 +61,8 @@ class RanOutOfMemory(Message):
     position: Position | None
 
     def text(self) -> str:
+        remedy = unless_served(f"raise {flag('memory')}", instead=ASK_FOR_MEMORY)
         return (
             f"ran out of memory{when(self.position)}. Does a list grow without end? "
-            f"If it truly needs that much, raise {flag('memory')}."
+            f"If it truly needs that much, {remedy}."
         )

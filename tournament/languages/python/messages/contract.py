@@ -1,6 +1,6 @@
 """What may be wrong with the way in which a Python strategy asks for its arguments."""
 
-from tournament.messages.assumed import Mention
+from tournament.messages.assumed import Mention, or_enter_it_with
 from tournament.messages.message import Message
 from tournament.messages.places import Place, where
 from tournament.pig.arguments import not_provided, suggestion_for
@@ -60,7 +60,7 @@ class NeedsParameter(Message):
     def text(self) -> str:
         return (
             f"{self.class_name} needs {self.parameter!r} to be created. "
-            f"Give it a default, or enter it as FILE:{self.parameter}=VALUE."
+            f"Give it a default{or_enter_it_with(self.parameter, 'VALUE')}."
         )
 
 
@@ -119,7 +119,7 @@ class KeepsAnotherGoal(Message):
         return (
             f"{name!r}{where(self.parameter.place)} keeps its default of {self.default:g}, but "
             f"the goal of this game is {self.goal}. Take 'goal' as an argument beside the turn "
-            f"total, or enter it as FILE:{name}={self.goal}."
+            f"total{or_enter_it_with(name, self.goal)}."
         )
 
 

@@ -1,11 +1,12 @@
 """What is said of an exception that a Python entrant raises. No position means it was loading."""
 
 from tournament.languages.python.messages.loading import MAIN_GUARD, LoadingStopped
+from tournament.messages.faults import ASK_FOR_MEMORY
 from tournament.messages.message import Message
 from tournament.messages.places import when
 from tournament.pig.arguments import ARGUMENTS
 from tournament.pig.game import Position
-from tournament.support.errors import flag
+from tournament.support.errors import flag, unless_served
 from tournament.support.text import as_sentence
 
 _GUARD_IT = f"Put interactive code under {MAIN_GUARD}."
@@ -105,8 +106,8 @@ class OutOfMemory(Message):
     position: Position | None
 
     def text(self) -> str:
-        advice = f"If it truly needs that much, raise {flag('memory')}."
-        return f"ran out of memory{when(self.position)}. {advice}"
+        remedy = unless_served(f"raise {flag('memory')}", instead=ASK_FOR_MEMORY)
+        return f"ran out of memory{when(self.position)}. If it truly needs that much, {remedy}."
 
 
 class HiddenByLibrary(Message):
@@ -120,10 +121,11 @@ class InsideAPackage(Message):
     package: str
 
     def text(self) -> str:
-        return (
-            f"it imports {self.package!r}, a folder that it lies within. "
-            f"Enter the folder that holds {self.package!r}, so that the import can be found."
+        advice = unless_served(
+            f"Enter the folder that holds {self.package!r}, so that the import can be found.",
+            instead="Import the files beside it by their own names alone.",
         )
+        return f"it imports {self.package!r}, a folder that it lies within. {advice}"
 
 
 class AfterLoadingStopped(Message):

@@ -4,6 +4,7 @@ from tournament.messages.assumed import LacksFiles, Mention, some_mentions
 from tournament.messages.message import Message
 from tournament.messages.places import Place
 from tournament.pig.arguments import FUNCTION_NAME
+from tournament.support.errors import unless_served
 
 MAIN_GUARD = "`if __name__ == '__main__':`"
 
@@ -109,7 +110,8 @@ class NotOfferedAgain(Message):
 
 class OffersOtherThings(Message):
     def text(self) -> str:
-        return "it offers variants or scenarios, not strategies. Load it with --plugin."
+        advice = unless_served("Load it with --plugin.", instead="Send a strategy instead.")
+        return f"it offers variants or scenarios, not strategies. {advice}"
 
 
 class OffersNothing(Message):
