@@ -21,7 +21,7 @@ from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.records import checkpoint
 from tournament.records.checkpoint import FolderCheckpoint
-from tournament.records.hashes import Helpers
+from tournament.records.helpers import Helpers
 from tournament.records.totals import Totals
 from tournament.runs.sums import PAIRING_SUMS
 from tournament.submissions.search import Search

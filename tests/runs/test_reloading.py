@@ -13,7 +13,8 @@ from support import LIVE_HOLD_AT_20, holds_at, needs_java, needs_sandbox, write
 from tournament.processes.pool import Pool
 from tournament.records.folders import finished_run
 from tournament.records.loading import load
-from tournament.runs.reloading import NotAsInTheRun, entrants_of, options_of, working_folder_of
+from tournament.runs.reloading import NotAsInTheRun, entrants_of
+from tournament.runs.saved_options import options_of, working_folder_of
 
 QUICK = ["--goal", 20, "--exact", "--seed", 1]
 WITH_LIMIT = "def should_roll(turn_total, limit=5):\n    return turn_total < limit\n"

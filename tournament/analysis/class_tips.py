@@ -23,7 +23,7 @@ from tournament.support.parallel import for_each
 def tips_for_run(run: Results, options: Options) -> dict[str, Advice]:
     """Advise everyone but the built-ins, unless nobody else took part.
 
-    The `options` and the working folder must be the run's, as runs/reloading.py gives them.
+    The `options` and the working folder must be the run's, as runs/saved_options.py has them.
     """
     vs_optimal = {
         row.name: WinRate(win_rate=row.vs_optimal, margin=row.vs_optimal_margin or 0.0)

@@ -59,7 +59,7 @@ def final(
     from tournament.records.folders import finished_run
     from tournament.records.loading import load
     from tournament.reports.final import final_output, final_page
-    from tournament.runs.reloading import options_of, working_folder_of
+    from tournament.runs.saved_options import options_of, working_folder_of
     from tournament.scenarios.knockout import check_final, finalists, play_final
 
     run_file = finished_run(results, run)

@@ -98,7 +98,7 @@ def report(
 
 def _tips_for(run: "Results", run_file: Path) -> "Tips":
     from tournament.analysis.class_tips import tips_for_run
-    from tournament.runs.reloading import options_of, working_folder_of
+    from tournament.runs.saved_options import options_of, working_folder_of
 
     private = [os.path.abspath(file) for file in config.current().private_files]
     options = options_of(run, private=private)

@@ -17,20 +17,19 @@ from tournament.options.options import Options
 from tournament.records import unfinished
 from tournament.records.findings import Findings, findings_of
 from tournament.records.folders import PLAN_FILE, RUN_FILE, new_run_folder
-from tournament.records.hashes import (
-    Hashes,
-    Helpers,
-    check_course_code,
-    check_option_files,
-    check_sources,
-    course_code_hashes,
-    option_hashes,
-    source_hashes,
-)
+from tournament.records.hashes import Hashes, option_hashes
+from tournament.records.helpers import Helpers
 from tournament.records.loading import load
 from tournament.records.results import Results
 from tournament.records.reuse import Reuse
 from tournament.records.totals import Totals
+from tournament.records.unchanged import (
+    check_course_code,
+    check_option_files,
+    check_sources,
+    course_code_hashes,
+    source_hashes,
+)
 from tournament.records.unfinished import Request, RunPlan
 from tournament.submissions.sources import Source, sha256_of
 from tournament.support.errors import TournamentError

@@ -8,18 +8,18 @@ import msgspec
 
 from tournament.pig.saved_rules import rules_from_json
 from tournament.records.archive import SavedDecisions
-from tournament.records.folders import DECISIONS_FILE
-from tournament.records.frames import frame_of
-from tournament.records.older_runs import bring_up_to_date
-from tournament.records.results import Results
-from tournament.records.rows import FORMAT, LoadedWith, Pairing, RunFile, Standing, TableResult
-from tournament.records.said import (
+from tournament.records.conversions import (
     mistake_from,
     notice_from,
     own_work_from,
     rejection_from,
     student_from,
 )
+from tournament.records.folders import DECISIONS_FILE
+from tournament.records.frames import frame_of
+from tournament.records.older_runs import bring_up_to_date
+from tournament.records.results import Results
+from tournament.records.rows import FORMAT, LoadedWith, Pairing, RunFile, Standing, TableResult
 from tournament.support.errors import TournamentError
 
 # What reading may raise if a file holds JSON of the wrong shape, or none.

@@ -14,6 +14,7 @@ from tournament.options.options import RANKINGS
 from tournament.pig.decisions import Decisions
 from tournament.pig.rules import Rules
 from tournament.records import summary
+from tournament.records.conversions import rejected_row, student_from, warning_row
 from tournament.records.frames import frame_of
 from tournament.records.rows import (
     USUAL_WORKING_FOLDER,
@@ -24,7 +25,6 @@ from tournament.records.rows import (
     TableResult,
     WarningRow,
 )
-from tournament.records.said import rejected_row, student_from, warning_row
 from tournament.submissions.own_work import OwnWork
 from tournament.submissions.sources import Student
 from tournament.support.errors import TournamentError

@@ -10,6 +10,7 @@ import pandas as pd
 
 from tournament.pig.saved_rules import rules_to_json
 from tournament.records.archive import save_decisions
+from tournament.records.conversions import mistake_row, own_work_row, student_row
 from tournament.records.findings import Findings, as_arrays
 from tournament.records.folders import DECISIONS_FILE, RUN_FILE, STANDINGS_FILE
 from tournament.records.results import Results
@@ -20,7 +21,6 @@ from tournament.records.rows import (
     Standing,
     TableResult,
 )
-from tournament.records.said import mistake_row, own_work_row, student_row
 from tournament.support.files import replacing
 from tournament.support.spreadsheets import to_csv
 

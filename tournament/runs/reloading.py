@@ -1,40 +1,35 @@
 """Loads the entrants of a saved run again, as they were then, or says what has changed.
 
 A run's paths start from its working folder. So a command first goes to `working_folder_of` it,
-then makes a pool for `options_of` it, and then calls `entrants_of`.
+then makes a pool for `options_of` it, and then calls `entrants_of`. The first two are in
+saved_options.py.
 """
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
 
 from tournament.entrants.catalogue import Catalogue
 from tournament.entrants.entrant import Entrant, Verdict
 from tournament.entrants.examine import examine
 from tournament.entrants.notices import Rejection
 from tournament.entrants.parameters import split_parameters, with_parameters
-from tournament.entrants.paths import TypedPaths
 from tournament.entrants.students import one_each
 from tournament.messages.analyses import AppearedSinceTheRun, HelpersNotChecked
 from tournament.messages.faults import Fault
 from tournament.messages.live import NamedAsLive
 from tournament.options.options import Options
-from tournament.pig.entry import Entry
-from tournament.plugins.installed import package_sources
 from tournament.processes.pool import Pool
-from tournament.records.commands import typed_in
 from tournament.records.frames import rows_of
-from tournament.records.hashes import Helpers
+from tournament.records.helpers import Helpers
 from tournament.records.results import Results
 from tournament.records.rows import SavedEntrant, Standing
+from tournament.runs.saved_sources import SavedSource, SavedSources
 from tournament.submissions.roster import Roster
 from tournament.submissions.roster_file import read_roster
 from tournament.submissions.sources import Source
 from tournament.support.console import log
-from tournament.support.errors import TournamentError, UsageError
+from tournament.support.errors import TournamentError
 from tournament.support.parallel import for_each
 
 _NUMBER_OF_A_NAMESAKE = re.compile(r"#\d+$")
@@ -51,53 +46,6 @@ class NotAsInTheRun(TournamentError):
             self.add_note(problem)
 
 
-def working_folder_of(run: Results, run_file: Path) -> Path:
-    """Return where a run's paths start: where it was made, unless more of its files are here.
-
-    That happens if the run has been moved, or is older than the record of where it was made.
-    """
-    results = run_file.resolve().parent.parent
-    recorded = Path(os.path.normpath(results / run.working_folder))
-    files = [Path(row.file) for row in rows_of(run.standings, Standing) if row.file]
-
-    def files_found_from(folder: Path) -> int:
-        return sum(any(map(os.path.isfile, _paths_to(folder, file))) for file in files)
-
-    folders = [folder for folder in (recorded, Path.cwd()) if os.path.isdir(folder)]
-    return max(folders, key=files_found_from)
-
-
-def _paths_to(folder: Path, file: Path) -> list[Path]:
-    """A file may be in a zip, which is then one of its parents."""
-    return [folder / path for path in (file, *file.parents)]
-
-
-def options_of(run: Results, *, sandbox: bool = False, private: Sequence[str] = ()) -> Options:
-    """Return the options with which a run found and loaded its entrants.
-
-    A caller may add the sandbox, and files for it to hide, but cannot take it away.
-    """
-    if run.is_anonymous:
-        raise UsageError(
-            "An anonymous run does not say who entered. Use the run that it came from."
-        )
-    loaded_with = run.loaded_with
-    values = typed_in(run.command).values
-    return Options(
-        rules=run.rules,
-        seed=run.seed,
-        entry=Entry.parse(loaded_with.entry) if loaded_with.entry else None,
-        classpath=loaded_with.classpath,
-        sandbox=loaded_with.sandbox or sandbox,
-        file=values.get("--file"),
-        roster=values.get("--roster"),
-        timeout=float(values.get("--timeout", Options.timeout)),
-        patience=float(values.get("--patience", Options.patience)),
-        memory=int(values.get("--memory", Options.memory)),
-        private=(*run.private, *private),
-    )
-
-
 def entrants_of(
     run: Results, names: Sequence[str], options: Options, pool: Pool
 ) -> dict[str, Verdict | Rejection]:
@@ -109,7 +57,7 @@ def entrants_of(
     assert pool.sandbox or not run.loaded_with.sandbox, "the pool must be made for `options_of`"
     roster = Roster(read_roster(options.roster)) if options.roster else None
     catalogue = Catalogue(options, pool, options.file, roster)
-    files = _Files(catalogue, run)
+    files = SavedSources(catalogue, run)
     file_of = {row.name: row.file for row in rows_of(run.standings, Standing)}
     by_name = {entrant.name: entrant for entrant in run.entrants}
     saved = [by_name[name] for name in names]
@@ -143,48 +91,8 @@ def entrants_of(
     return outcomes
 
 
-class _Found(NamedTuple):
-    source: Source
-    parameters: dict[str, object]  # Those that were typed after the path that leads to it.
-
-
-class _Files:
-    """Searches as the run did, since that settles whose a file is, and which others it may use."""
-
-    def __init__(self, catalogue: Catalogue, run: Results) -> None:
-        self._paths = TypedPaths(catalogue.search)
-        self._found: list[_Found] = []
-        for work in run.own_work or ():
-            sources = catalogue.search.own_work(work, Path.cwd()).sources
-            self._found += [_Found(source, {}) for source in sources]
-        for text in typed_in(run.command).entrants if run.own_work is None else ():
-            path, parameters = split_parameters(text)
-            self._found += [_Found(source, parameters) for source in self._sources_at(path)]
-        by_name = [*catalogue.local.sources, *package_sources()]
-        self._found += [_Found(source, {}) for source in by_name]
-
-    def find(self, file: str, saved: SavedEntrant) -> _Found | None:
-        """Of several sources in one file, as a group's members have, choose the entrant's own."""
-        candidates = [found for found in self._found if found.source.file == file]
-        if not candidates:  # It was typed by its name in an earlier run, or the folder has moved.
-            candidates = [_Found(source, {}) for source in self._sources_at(file)]
-
-        def likeness(found: _Found) -> tuple[bool, bool]:
-            return found.source.sha256 == saved.sha256, found.source.owner == saved.owner
-
-        return max(candidates, key=likeness, default=None)
-
-    def _sources_at(self, path: str) -> list[Source]:
-        """What has gone matters only if a wanted entrant was in it."""
-        try:
-            contents = self._paths.contents_of(path)
-        except UsageError:
-            return []
-        return contents.sources if contents else []
-
-
 def _changes_to(
-    file: str, saved: SavedEntrant, found: _Found | None, helpers: Helpers
+    file: str, saved: SavedEntrant, found: SavedSource | None, helpers: Helpers
 ) -> list[str]:
     if found is None:
         return [f"{file} is missing."]
@@ -202,7 +110,7 @@ def _changes_to(
     return problems
 
 
-def _entrant(saved: SavedEntrant, found: _Found | None, catalogue: Catalogue) -> Entrant:
+def _entrant(saved: SavedEntrant, found: SavedSource | None, catalogue: Catalogue) -> Entrant:
     """Load the strategy that played. An older run has only its name to go by."""
     wanted = saved.strategy or _NUMBER_OF_A_NAMESAKE.sub("", saved.name)
     strategy, parameters = split_parameters(wanted)

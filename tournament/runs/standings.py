@@ -11,8 +11,8 @@ from tournament.engine.ndarrays import Integers
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.naming import natural_order
 from tournament.options.options import check_ranking
+from tournament.records.conversions import student_row
 from tournament.records.results import Results, digests_for_two
-from tournament.records.said import student_row
 from tournament.support.errors import TournamentError, flag
 
 Figures: TypeAlias = "pd.Series[float]"

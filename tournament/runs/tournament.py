@@ -15,7 +15,7 @@ from tournament.options.options import Options
 from tournament.pig.rules import for_two
 from tournament.processes.pool import Pool
 from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
-from tournament.records.hashes import Helpers
+from tournament.records.helpers import Helpers
 from tournament.records.results import Results
 from tournament.records.saving import save
 from tournament.records.succession import following

@@ -3,7 +3,6 @@
 import glob
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from tournament.entrants.parameters import join_parameters, split_parameters
@@ -16,7 +15,7 @@ from tournament.records.folders import finished_run
 from tournament.records.loading import load
 from tournament.records.results import Results, files_in
 from tournament.records.unfinished import Request
-from tournament.runs.reloading import options_of, working_folder_of
+from tournament.runs.saved_options import options_to_repeat, working_folder_of
 from tournament.submissions.zips import is_zip
 from tournament.support.console import log
 from tournament.support.errors import TournamentError, UsageError
@@ -29,29 +28,12 @@ def planned_update(results: Path, named: Sequence[str]) -> FolderCheckpoint:
     previous = load(run_file, with_games=False)
     if previous.own_work is not None:
         raise UsageError("A server made this run, and brings it up to date by itself.")
-    options = _options_of(previous)
+    options = options_to_repeat(previous)
     folder = working_folder_of(previous, run_file).resolve()
     _check_plugins(options, folder)
     entrants = _entrants(previous, [_from(folder, text) for text in named], folder)
     request = Request(entrants, typed_in(previous.command).values.get("--baseline"), options)
     return FolderCheckpoint.updating(run_file.parent, previous, request, folder)
-
-
-def _options_of(run: Results) -> Options:
-    """A run's command gives every option that can change its result."""
-    typed = typed_in(run.command)
-    games, margin = typed.values.get("--games"), typed.values.get("--margin")
-    by_speed = {entrant.name for entrant in run.entrants if entrant.is_live_by_speed}
-    return replace(
-        options_of(run),
-        games=int(games) if games else None,
-        margin=float(margin) if margin else None,
-        exact="--exact" in typed.flags,
-        rank_by=typed.values.get("--rank-by", run.rank_by),
-        live=tuple(name for name in typed.live if name not in by_speed),
-        plugins=tuple(typed.plugins),
-        spelt_out=tuple(flag.removeprefix("--no-").removeprefix("--") for flag in typed.flags),
-    )
 
 
 def _check_plugins(options: Options, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""What was said about entrants, as run.json has it: rejections, warnings and mistakes.
+"""Turns students, rejections, warnings and mistakes into the rows of run.json, and back.
 
 A message is saved as its words, so that a later version can show it whatever became of its class.
 Beside the words go whose it is and whom else it names, which is all that a private page needs.

@@ -1,0 +1,54 @@
+"""Finds the source of each entrant of a saved run again, without running any."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from tournament.entrants.catalogue import Catalogue
+from tournament.entrants.parameters import split_parameters
+from tournament.entrants.paths import TypedPaths
+from tournament.plugins.installed import package_sources
+from tournament.records.commands import typed_in
+from tournament.records.results import Results
+from tournament.records.rows import SavedEntrant
+from tournament.submissions.sources import Source
+from tournament.support.errors import UsageError
+
+
+class SavedSource(NamedTuple):
+    source: Source
+    parameters: dict[str, object]  # Those that were typed after the path that leads to it.
+
+
+class SavedSources:
+    """Searches as the run did, since that settles whose a file is, and which others it may use."""
+
+    def __init__(self, catalogue: Catalogue, run: Results) -> None:
+        self._paths = TypedPaths(catalogue.search)
+        self._found: list[SavedSource] = []
+        for work in run.own_work or ():
+            sources = catalogue.search.own_work(work, Path.cwd()).sources
+            self._found += [SavedSource(source, {}) for source in sources]
+        for text in typed_in(run.command).entrants if run.own_work is None else ():
+            path, parameters = split_parameters(text)
+            self._found += [SavedSource(source, parameters) for source in self._sources_at(path)]
+        by_name = [*catalogue.local.sources, *package_sources()]
+        self._found += [SavedSource(source, {}) for source in by_name]
+
+    def find(self, file: str, saved: SavedEntrant) -> SavedSource | None:
+        """Of several sources in one file, as a group's members have, choose the entrant's own."""
+        candidates = [found for found in self._found if found.source.file == file]
+        if not candidates:  # It was typed by its name in an earlier run, or the folder has moved.
+            candidates = [SavedSource(source, {}) for source in self._sources_at(file)]
+
+        def likeness(found: SavedSource) -> tuple[bool, bool]:
+            return found.source.sha256 == saved.sha256, found.source.owner == saved.owner
+
+        return max(candidates, key=likeness, default=None)
+
+    def _sources_at(self, path: str) -> list[Source]:
+        """What has gone matters only if a wanted entrant was in it."""
+        try:
+            contents = self._paths.contents_of(path)
+        except UsageError:
+            return []
+        return contents.sources if contents else []
