@@ -55,7 +55,8 @@ def test_every_message_that_names_an_option_is_among_the_examples():
     def kinds_of(kind):
         return {kind}.union(*map(kinds_of, kind.__subclasses__()))
 
-    unchecked = set(filter(names_an_option, kinds_of(Message))) - set(map(type, EXAMPLES))
+    ours = [kind for kind in kinds_of(Message) if kind.__module__.startswith("tournament.")]
+    unchecked = set(filter(names_an_option, ours)) - set(map(type, EXAMPLES))
     assert unchecked == NEVER_FOR_A_STUDENT
 
 

@@ -9,6 +9,7 @@ from tournament.pig.game import Position
 from tournament.support.errors import unless_served
 from tournament.support.text import as_sentence
 
+ASK_FOR_TIME = "ask whoever runs the server for more time"
 ASK_FOR_MEMORY = "ask whoever runs the server for more"
 
 
@@ -83,9 +84,7 @@ class TimedOut(Message):
 
     def text(self) -> str:
         task = f"answer at {self.position}" if self.position else "finish loading"
-        remedy = unless_served(
-            "raise --timeout", instead="ask whoever runs the server for more time"
-        )
+        remedy = unless_served("raise --timeout", instead=ASK_FOR_TIME)
         return (
             f"timed out: it did not {task} within {self.seconds:g} s. "
             f"Is there an endless loop? If it is only slow, {remedy}."

@@ -173,13 +173,11 @@ class NotPlainText(Message):
 
 class SavedArray(Message):
     def text(self) -> str:
-        rest = unless_served(
-            "or in Python give the array itself to tournament.check or tournament.run",
-            instead="and send both in a zip",
+        advice = "Read it with numpy.load in a strategy's file, " + unless_served(
+            "or in Python give the array itself to tournament.check or tournament.run.",
+            instead="and send both in a zip.",
         )
-        return (
-            f"it is a saved array, not code. Read it with numpy.load in a strategy's file, {rest}."
-        )
+        return f"it is a saved array, not code. {advice}"
 
 
 class TableAsEntrant(Message):

@@ -248,6 +248,7 @@ SLIPS = {
     "the code (line 3) never runs": """
         def should_roll(turn_total, score):
             return turn_total < 20
+            return turn_total < 25
             if score >= 70:
                 return True
     """,

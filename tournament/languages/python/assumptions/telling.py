@@ -17,7 +17,7 @@ from tournament.languages.python.contract import Contract
 from tournament.languages.python.loading import STRATEGY_HOOKS
 from tournament.languages.python.messages.loading import CouldNotImport, DidNotFind
 from tournament.languages.python.modules import Modules
-from tournament.messages.message import Message
+from tournament.messages.message import Message, first_of_each_kind
 from tournament.submissions.sources import Source
 
 
@@ -79,7 +79,7 @@ def about_its_code(
         *arguments.overridden_defaults(played, goal),
         *arguments.other_goals(played, goal, parameters),
         *arguments.missed_by_a_wrapper(played),
-        *slips(played),
+        *first_of_each_kind(list(slips(played))),
     ]
     # With hooks, a file says for itself what plays.
     if module and vars(module).keys().isdisjoint(STRATEGY_HOOKS):
