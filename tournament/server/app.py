@@ -81,15 +81,16 @@ def app_for(site: Site) -> ASGIApp:
     async def refuse(request: Request, error: Exception) -> Response:
         return refusal_for(request, _as_refusal(error))
 
-    turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-    routes = [Route("/join/{token}", by_link), *(_route(way, site, turns) for way in WAYS)]
+    # Each person's requests take one thread at a time, so that nobody can take them all.
+    locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+    routes = [Route("/join/{token}", by_link), *(_route(way, site, locks) for way in WAYS)]
     expected = (Refusal, HTTPException, UsageError, CannotWrite, OSError)
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, refuse))
     app.router.redirect_slashes = False  # It would redirect to plain HTTP, behind a proxy.
     return Guards(app, site.address)
 
 
-def _route(way: Way, site: Site, turns: Mapping[int, asyncio.Lock]) -> Route:
+def _route(way: Way, site: Site, locks: Mapping[int, asyncio.Lock]) -> Route:
     async def endpoint(request: Request) -> Response:
         person = person_asking(request, site)
         if person.role not in way.roles:
@@ -99,7 +100,7 @@ def _route(way: Way, site: Site, turns: Mapping[int, asyncio.Lock]) -> Route:
             if inspect.iscoroutinefunction(way.answer):
                 response = await way.answer(visit)
             else:
-                async with turns[person.number]:  # Nobody can take up all the threads.
+                async with locks[person.number]:
                     response = await run_in_threadpool(way.answer, visit)
         assert isinstance(response, Response)
         return response

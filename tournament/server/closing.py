@@ -19,7 +19,9 @@ class Closing:
 
     @property
     def moment(self) -> float | None:
-        return min(filter(None, [self.deadline, self._closed_at]), default=None)
+        """When it closes or closed, or None if no end is in sight."""
+        moments = [each for each in (self.deadline, self._closed_at) if each is not None]
+        return min(moments, default=None)
 
     @property
     def is_closed(self) -> bool:
@@ -31,7 +33,9 @@ class Closing:
 
     def moment_for(self, person: Person) -> float | None:
         moment = self.moment
-        return max(moment, person.extended_until or 0) if moment else None
+        if moment is None or person.extended_until is None:
+            return moment
+        return max(moment, person.extended_until)
 
     def is_closed_for(self, person: Person) -> bool:
         return _has_passed(self.moment_for(person))

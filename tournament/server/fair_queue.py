@@ -81,27 +81,27 @@ class FairQueue:
         quick = self._quick_jobs()
         if len(self._started_at) >= self._places + MAX_SLOW_JOBS:
             self._changed.wait()
-        elif len(quick) >= self._places:
+        elif len(quick) >= self._places:  # Wait until one ends, or the oldest turns slow.
             self._changed.wait(min(quick.values()) + self._slow_seconds - time.monotonic())
         else:
             self._start(owner)
 
     def _quick_jobs(self) -> dict[Hashable, float]:
-        """Return when each of them started, by its owner."""
+        """Return when each running job that is not yet slow started, by its owner."""
         since = time.monotonic() - self._slow_seconds
         return {owner: started for owner, started in self._started_at.items() if started > since}
 
     def _ready_owners(self) -> list[Hashable]:
+        """List those whose next job may start as soon as there is a place."""
         idle = [owner for owner in self._lines if owner not in self._started_at]
         if len(self._started_at) < MAX_SLOW_JOBS:
             return idle
         return [owner for owner in idle if not self._was_slow.get(owner)]
 
     def _next_owner(self) -> Hashable | None:
-        def claim(owner: Hashable) -> tuple[bool, int]:
-            return not self._lines[owner][0].is_urgent, self._last_turn.get(owner, 0)
-
-        return min(self._ready_owners(), key=claim, default=None)
+        ready = self._ready_owners()
+        urgent = [owner for owner in ready if self._lines[owner][0].is_urgent]
+        return min(urgent or ready, key=lambda owner: self._last_turn.get(owner, 0), default=None)
 
     def _start(self, owner: Hashable) -> None:
         job, _ = self._lines[owner].popleft()

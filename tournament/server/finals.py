@@ -26,7 +26,7 @@ from tournament.support.seeds import seed_or_random
 
 
 class Finals:
-    """The page of the latest is kept in the data folder."""
+    """Plays one final at a time, and keeps the latest one's page in the data folder."""
 
     def __init__(self, folder: Path, yardsticks: Yardsticks, queue: FairQueue) -> None:
         self.page = folder / FINAL
@@ -37,7 +37,7 @@ class Finals:
         self._queue = queue
 
     def start(self, run: Results, top: int, best_of: int, *, with_names: bool) -> None:
-        """Raises UsageError at once if there can be no such final."""
+        """Queue a final, or raise UsageError at once if there can be no such final."""
         check_final(run, top, best_of)
         if not self.is_playing:
             self.is_playing, self.trouble = True, ""

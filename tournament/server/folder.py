@@ -58,7 +58,9 @@ def _make_private(folder: Path, roster: str | None) -> None:
     try:
         folder.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
         paths = {path.resolve() for path in folder.iterdir() if not path.name.startswith(".")}
-        others = paths - {folder / LOCK, Path(roster or folder).resolve()}
+        others = paths - {folder / LOCK}
+        if roster:  # A teacher may well have put that there first.
+            others.discard(Path(roster).resolve())
         if others and folder / DATABASE not in others:
             raise UsageError(
                 f"{folder} holds other files, such as {min(others).name}, and no contest. Give "

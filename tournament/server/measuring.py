@@ -25,7 +25,7 @@ class Rung(NamedTuple):
 
 
 class Yardsticks:
-    """They are made once, and shared by all threads. Every figure is for a game of two."""
+    """The rivals that work is measured against, in games of two. All threads share them."""
 
     def __init__(self, folder: Path, options: Options) -> None:
         self.options = options
@@ -39,16 +39,20 @@ class Yardsticks:
             self.optimal = None
 
     def load(self, work: OwnWork, pool: Pool) -> Entrant:
-        """Its files last as long as the pool."""
+        """Make an entrant of a piece of work. Its files last as long as the pool."""
         return find_one(ClassWork(self._folder, (work,)), self.options, pool, "A submission")
 
     def between_two(self, verdict: Verdict, pool: Pool) -> Verdict | Rejection:
+        """Return the verdict for a game of two, which at a larger table needs examining again."""
         if self.options.rules.players == 2:
             return verdict
         return examine(verdict.entrant, self.for_two, pool)
 
     def vs_optimal(self, outcome: Verdict | Rejection, pool: Pool) -> WinRate | Rejection | None:
-        """Takes what `between_two` gives. At a larger table, a failure here is no rejection."""
+        """Measure an outcome of `between_two` against optimal play.
+
+        None means that it has no such figure. At a larger table, that is all that a failure costs.
+        """
         if not self.optimal:
             return None
         [rate] = against(self.optimal, [outcome], self.for_two, pool, quiet=True)
@@ -59,14 +63,15 @@ class Yardsticks:
     def climb(self, verdict: Verdict, pool: Pool) -> list[Rung] | Rejection:
         """Play each rung of the ladder, from the weakest up."""
         rungs = []
-        for rival in self.ladder(pool):
+        for rival in self._rivals(pool):
             [rate] = against(rival, [verdict], self.for_two, pool, quiet=True)
             if isinstance(rate, Rejection):
                 return rate
             rungs.append(Rung(rival.name, rate))
         return rungs
 
-    def ladder(self, pool: Pool) -> list[Verdict]:
+    def _rivals(self, pool: Pool) -> list[Verdict]:
+        """Return the built-ins of the ladder, which are examined when first needed."""
         with self._making_ladder:
             if not self._ladder:
                 rivals = [built_in(name, self.for_two, pool) for name in LADDER]

@@ -17,6 +17,7 @@ from tournament.support.errors import UsageError, flag
 
 _TOKEN_BYTES = 20
 _ADD = "INSERT INTO people (role, name, id, token) VALUES (?, ?, ?, ?)"
+_RENAME = "UPDATE people SET name = ?, id = ? WHERE number = ?"
 
 
 class Role(StrEnum):
@@ -66,8 +67,9 @@ class People:
         return self._by_number.get(number)
 
     def with_token(self, token: str) -> Person | None:
-        """A hash is looked up, so the time that this takes tells nothing of any token."""
-        return self.numbered(self._number_of.get(_digest(token), 0))
+        """Look a person up by a token's hash, so that the time taken tells nothing of any token."""
+        number = self._number_of.get(_digest(token))
+        return None if number is None else self.numbered(number)
 
     def replace_token(self, number: int) -> Person:
         """The old token stops working at once, in a link, a cookie or a script."""
@@ -90,24 +92,25 @@ class People:
         return list(self._by_number.values())
 
     def _enrolled(self, role: Role, students: Sequence[Student]) -> list[Person]:
+        """Give each their number and token from an earlier start, or else add them as new."""
         rows = self._database.rows("SELECT * FROM people WHERE role = ?", role)
         row_of = {new_student(row["name"], row["id"]): row for row in rows}
-        earlier = as_known_before(students, list(row_of))
-        check_ids_have_not_moved(earlier, students, list(row_of))
+        known = list(row_of)
+        earlier = as_known_before(students, known)
+        check_ids_have_not_moved(earlier, students, known)
         people = []
         with self._database.transaction() as connection:
             for student in students:
                 if student in earlier:
                     row = row_of[earlier[student]]
                     number, token, until = row["number"], row["token"], row["extended_until"]
-                    rename = "UPDATE people SET name = ?, id = ? WHERE number = ?"
-                    connection.execute(rename, (student.name, student.id, number))
+                    connection.execute(_RENAME, (student.name, student.id, number))
                 else:
                     token, until = _new_token(), None
                     added = connection.execute(_ADD, (role, student.name, student.id, token))
                     number = added.lastrowid
                 people.append(Person(number, role, student, token, until))
-        _mention_changes(earlier, list(row_of))
+        _mention_changes(earlier, known)
         return people
 
 
@@ -134,12 +137,16 @@ def as_known_before(roster: Sequence[Student], known: Sequence[Student]) -> dict
 def check_ids_have_not_moved(
     earlier: dict[Student, Student], roster: Sequence[Student], known: Sequence[Student]
 ) -> None:
-    """Ids that only number the rows move with them, and would hand out a classmate's work."""
-    kept = {new: old for new, old in earlier.items() if new.name == old.name}
-    names_now = {student.name for student in roster if student not in kept}
-    names_then = {student.name for student in set(known) - set(kept.values())}
+    """Refuse a roster in which an id has passed from one student to another.
+
+    An id with a new name is only a renaming, unless either name is also on the other roster. That
+    happens when ids just number the rows, and it would hand out a classmate's work.
+    """
+    unchanged = {new: old for new, old in earlier.items() if new.name == old.name}
+    names_now = {student.name for student in set(roster) - set(unchanged)}
+    names_then = {student.name for student in set(known) - set(unchanged.values())}
     for new, old in earlier.items():
-        if new not in kept and (old.name in names_now or new.name in names_then):
+        if new.name != old.name and (old.name in names_now or new.name in names_then):
             raise UsageError(
                 f"{flag('roster')}: {new.name} has the id {new.id}, which was {old.name}'s, and "
                 "would get their link and work. Give each student the id that they had before."
@@ -167,7 +174,7 @@ def _mention_changes(earlier: dict[Student, Student], known: Sequence[Student]) 
 
 
 def _new_token() -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number or a formula."""
+    """Make a token that starts with a letter, so that no spreadsheet takes it for a number."""
     return "t" + secrets.token_hex(_TOKEN_BYTES)
 
 

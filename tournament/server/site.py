@@ -73,6 +73,7 @@ class Site:
         )
 
     def _is_examining(self) -> bool:
+        """The updater asks through this, since it and `submitting` each need the other."""
         return self.submitting.is_examining()
 
     def start(self) -> None:
@@ -144,9 +145,12 @@ def _check_off_the_classpath(settings: Settings) -> None:
 
 
 def _check_sandbox(settings: Settings, *, is_chosen: bool) -> None:
+    private = [str(settings.folder), os.getcwd()]
+    if settings.options.roster:
+        private.append(settings.options.roster)
     try:
         with closing(Sandbox()) as sandbox:
-            for path in (settings.folder, os.getcwd(), settings.options.roster or settings.folder):
+            for path in private:
                 sandbox.check_hides(os.path.realpath(path))
     except TournamentError as error:
         if not is_chosen:

@@ -18,7 +18,10 @@ _ROOM_TO_WORK = 20 * 2**20
 
 
 def store(upload: Upload, data: Path, within: str, quotas: Quotas, *, must_last: bool) -> str:
-    """Return its path from `data`. If it `must_last`, it would now survive a power cut."""
+    """Write an upload below `data / within`, and return its path from `data`.
+
+    If it `must_last`, it would now survive a power cut.
+    """
     if shutil.disk_usage(data).free < upload.size + quotas.free_bytes:
         raise cannot_save()
     folder = Path(tempfile.mkdtemp(prefix="", dir=data / within))
@@ -39,7 +42,10 @@ def store(upload: Upload, data: Path, within: str, quotas: Quotas, *, must_last:
 
 
 def check_room_to_work(rejections: Iterable[Rejection] = ()) -> None:
-    """Entrants are loaded from temporary copies. A lack of room for those must reject nobody."""
+    """Raise OSError if there is no room for temporary copies, or if that caused a rejection.
+
+    Entrants are loaded from such copies, and a full disk must reject nobody.
+    """
     full = os.strerror(errno.ENOSPC)
     not_copied = (CannotBeCollected(full), CannotBeUnpacked(full))
     scratch = tempfile.gettempdir()
@@ -49,8 +55,9 @@ def check_room_to_work(rejections: Iterable[Rejection] = ()) -> None:
 
 
 def stored_file_around(path: str) -> str:
-    """A run gives the path of a strategy, which may lie within what `store` wrote."""
-    return "/".join(path.split("/")[:3])
+    """Return the path that `store` gave, from that of a strategy which may be within its zip."""
+    within, folder, name, *_ = path.split("/")
+    return f"{within}/{folder}/{name}"
 
 
 def discard(data: Path, file: str) -> None:

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
 from tournament.processes.pool import Pool
+from tournament.runs.against import WinRate
 from tournament.runs.updating import Contest
 from tournament.server.closing import Closing
 from tournament.server.database import CannotWrite
@@ -101,7 +103,7 @@ class Submitting:
         self._quotas.check_waiting(states.count(State.WAITING))
 
     def accept(self, person: Person, upload: Upload) -> Version:
-        """Once this returns, the submission cannot be lost."""
+        """Store a submission and queue it. Once this returns, it cannot be lost."""
         self._closing.check_in_time(person, upload.arrived_at)
         with self._locks[person.number]:
             sizes = [version.size for version in self._versions.of(person.number)]
@@ -121,7 +123,7 @@ class Submitting:
         self._queue.add(_Line(person.number), partial(self._examine, person, version))
 
     def _examine(self, person: Person, version: Version) -> None:
-        """Trouble with the machine, such as a full disk, is nobody's rejection. It only waits."""
+        """Examine a version, waiting out any trouble with the machine, such as a full disk."""
         while not self._stopping.is_set():
             try:
                 self._settle(OwnWork(person.student, version.file), version.id)
@@ -133,6 +135,7 @@ class Submitting:
                 return
 
     def _settle(self, work: OwnWork, id: int) -> None:
+        """Record how a version does. Raises OSError if a full disk may be to blame."""
         check_room_to_work()
         try:
             outcome = self._measured(work)
@@ -148,22 +151,28 @@ class Submitting:
                 self._versions.record({id: outcome})
 
     def _measured(self, work: OwnWork) -> Outcome:
-        """Its own games are played here, so that a slow one costs the shared update nothing."""
-        yardsticks = self._yardsticks
+        """Examine a piece of work, and measure it against optimal play."""
         verdict = self._contest.examine(work)
         if isinstance(verdict, Rejection):
             check_room_to_work([verdict])
             return Failure.of(verdict, work.file)
-        runs_its_code = bool(verdict.live) or yardsticks.options.rules.players > 2
-        limits = yardsticks.options.limits
-        with Pool(limits._replace(sandbox=limits.sandbox and runs_its_code)) as pool:
-            if runs_its_code:
-                verdict = replace(verdict, entrant=yardsticks.load(work, pool))
-            rate = yardsticks.vs_optimal(yardsticks.between_two(verdict, pool), pool)
+        rate = self._vs_optimal(work, verdict)
         if isinstance(rate, Rejection):
             return Failure.of(rate, work.file)
-        may_be_slow = verdict.live and yardsticks.options.rules.players == 2
+        # Its games with the class are played in its author's turn, to spare the shared update.
+        may_be_slow = verdict.live and self._yardsticks.options.rules.players == 2
         if may_be_slow and (rejection := self._contest.play_ahead(work)):
             check_room_to_work([rejection])
             return Failure.of(rejection, work.file)
         return rate
+
+    def _vs_optimal(self, work: OwnWork, verdict: Verdict) -> WinRate | Rejection | None:
+        yardsticks = self._yardsticks
+        limits = yardsticks.options.limits
+        if not verdict.live and yardsticks.options.rules.players == 2:
+            # Its decisions are known, so none of its code runs, and no sandbox need be started.
+            with Pool(limits._replace(sandbox=False)) as pool:
+                return yardsticks.vs_optimal(verdict, pool)
+        with Pool(limits) as pool:
+            loaded = replace(verdict, entrant=yardsticks.load(work, pool))
+            return yardsticks.vs_optimal(yardsticks.between_two(loaded, pool), pool)

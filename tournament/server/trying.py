@@ -49,7 +49,7 @@ class Tryout:
     warnings: list[str] = field(default_factory=list)
     ladder: list[Rung] = field(default_factory=list)
     tip: list[Passage] = field(default_factory=list)
-    packed_game: bytes = b""
+    packed_game: bytes = b""  # Its page, compressed, since every student's stays in memory.
     trouble: str = ""  # What went wrong, if that was not the strategy's doing.
 
     @property
@@ -90,7 +90,10 @@ class Tries:
 
 
 class _Attempt:
-    """The work on one tryout, which another thread may end at any moment."""
+    """The work on one tryout, which another thread may end at any moment.
+
+    It is two jobs in the queue, `score` and then `follow_up`, which share one pool.
+    """
 
     def __init__(self, tryout: Tryout, folder: Path, yardsticks: Yardsticks, tips: bool) -> None:
         self.tryout = tryout
@@ -101,7 +104,7 @@ class _Attempt:
         self._cleanup.callback(discard, folder, tryout.work.file)
         self._pool: Pool | None = None
         self._entrant: Entrant | None = None
-        self._verdict: Verdict | None = None
+        self._verdict: Verdict | None = None  # For a game of two.
 
     def end(self) -> None:
         with self._lock:
@@ -145,6 +148,7 @@ class _Attempt:
         tryout.is_scored = True
 
     def follow_up(self, pool: Pool) -> None:
+        """Add the game to watch, the ladder and the advice, as far as the strategy can play."""
         entrant, verdict = self._entrant, self._verdict
         if entrant and isinstance(entrant.offer, Offer):  # Prints help most when it fails.
             self._play_a_game(entrant, pool)
@@ -161,7 +165,7 @@ class _Attempt:
         self.tryout.failure = Failure.of(rejection, self.tryout.work.file)
 
     def _play_a_game(self, entrant: Entrant, pool: Pool) -> None:
-        """Its dice are new each time. The page shows their seed, so it is not the contest's."""
+        """Record a game to watch. Its page shows the seed, so that must not be the contest's."""
         options = replace(self._yardsticks.options, seed=seed_or_random(None, is_secret=False))
         rivals = [built_in(SPARRING_PARTNER, options, pool)] * (options.rules.players - 1)
         game = record_game(told_apart([entrant, *rivals]), options, pool)

@@ -15,7 +15,7 @@ from pathlib import Path
 from tournament.entrants.notices import Notice
 from tournament.messages.faults import FoundEarlier
 from tournament.messages.finding import RemovedByTheTeacher, SetAsideByTheServer
-from tournament.records.folders import RUN_FILE, latest_finished
+from tournament.records.folders import latest_finished
 from tournament.records.frames import rows_of
 from tournament.records.results import Results, students_in
 from tournament.records.rows import Standing
@@ -23,6 +23,7 @@ from tournament.runs.against import WinRate
 from tournament.runs.updating import RESULTS_FOLDER, Contest
 from tournament.server.board import Board
 from tournament.server.closing import Closing
+from tournament.server.closing_run import CLOSING_RUN, ClosingRun
 from tournament.server.database import Database
 from tournament.server.people import People, Person
 from tournament.server.storing import check_room_to_work
@@ -30,13 +31,12 @@ from tournament.server.versions import Failure, Outcome, State, Version, Version
 from tournament.submissions.own_work import OwnWork
 from tournament.support.console import log
 from tournament.support.errors import TournamentError
-from tournament.support.files import replacing
-
-CLOSING_RUN = "closing"  # A name with no date is never taken for the latest run.
 
 GATHER_SECONDS = 10  # The longest that an update waits for other submissions to be examined.
-GLANCE_SECONDS = 0.02
+GLANCE_SECONDS = 0.02  # Between looks at something that should be ready in a moment.
 RETRY_SECONDS = 5
+SHORTEST_SLEEP_SECONDS = 1
+LONGEST_SLEEP_SECONDS = 60  # A laptop's timers stand still while its lid is shut.
 
 Entries = Mapping[OwnWork, Version]
 
@@ -55,11 +55,12 @@ class Updater:
         self.trouble = ""  # Why the last update failed, if it did.
         self._results = folder / RESULTS_FOLDER
         self._contest = contest
-        self._database = database
+        self._closing_run = ClosingRun(self._results, database)
         self._versions = Versions(database)
         self._people = people
         self._closing = closing
         self._more_is_coming = more_is_coming
+        # What the board was made from. It is None until the first update, which always plays.
         self._entered: set[OwnWork] | None = None
         self._left_out: list[Notice] = []
         self._saved_in = self._results  # The folder of the latest run, once there is one.
@@ -95,7 +96,7 @@ class Updater:
 
     def _work(self) -> None:
         while True:
-            self._wanted.wait(RETRY_SECONDS if self.trouble else self._seconds_to_closing())
+            self._wanted.wait(self._seconds_to_sleep())
             self._gather()
             self._is_updating = True
             self._wanted.clear()
@@ -105,15 +106,17 @@ class Updater:
                 self._update()
                 self.trouble = ""
                 self._is_updating = False
-            except Exception as error:
+            except Exception as error:  # It counts as still updating, since the board is behind.
                 self._report(error)
 
-    def _seconds_to_closing(self) -> float | None:
+    def _seconds_to_sleep(self) -> float | None:
+        """Say when to update even if nothing has changed: to try again, or at the closing."""
+        if self.trouble:
+            return RETRY_SECONDS
         moment = self._closing.moment
-        if moment is None or self._database.fact("closing_run").startswith(repr(moment)):
+        if moment is None or self._closing_run.is_kept_for(moment):
             return None
-        # A laptop's timers stand still while it sleeps, so it is not one long wait.
-        return min(max(moment - time.time(), 1), 60)
+        return min(max(moment - time.time(), SHORTEST_SLEEP_SECONDS), LONGEST_SLEEP_SECONDS)
 
     def _gather(self) -> None:
         """Let submissions that arrived together share one update."""
@@ -136,9 +139,12 @@ class Updater:
             self._publish(replace(run, notices=[*run.notices, *left_out]))
             self._entered, self._left_out = entered, left_out
         self._versions.mark_published(examined)
-        self._keep_closing_run(everything)
+        moment = self._closing.moment
+        if moment is not None and self._closing.is_closed:
+            self._closing_run.keep(self._saved_in, moment, everything)
 
     def _entries(self, versions: list[Version]) -> Entries:
+        """Return the work that counts for each person, with the version that it is."""
         by_person = entries_among(versions)
         return {
             _work_of(person, by_person[person.number]): by_person[person.number]
@@ -149,7 +155,7 @@ class Updater:
     def _played(self, versions: list[Version]) -> tuple[Results, set[OwnWork]]:
         """Play the entries. If one fails in a game, its author's last good one plays instead."""
         previous = self.board.run if self.board else None
-        ids = {version.id for version in versions}
+        ids = {version.id for version in versions}  # Any that are newer wait for the next update.
         entries = self._entries(versions)
         while True:
             check_room_to_work()
@@ -158,10 +164,10 @@ class Updater:
             if self._is_stopping:  # An entrant may have failed only because of that.
                 raise TournamentError("The server is stopping.")
             self._versions.record(_outcomes_in(run, entries))
-            now = self._entries([each for each in self._versions.all() if each.id in ids])
-            if set(now) == set(entries):
-                return run, set(entries)
-            entries = now
+            played = set(entries)
+            entries = self._entries([each for each in self._versions.all() if each.id in ids])
+            if set(entries) == played:
+                return run, played
 
     def _publish(self, run: Results) -> None:
         board = Board(run)
@@ -170,23 +176,6 @@ class Updater:
         self.board = board
         if earlier and earlier.name != CLOSING_RUN:
             shutil.rmtree(earlier, ignore_errors=True)
-
-    def _keep_closing_run(self, versions: list[Version]) -> None:
-        """Copy the latest run, once it has all that arrived in time."""
-        moment = self._closing.moment
-        if moment is None or not self._closing.is_closed:
-            return
-        in_time = [version for version in versions if version.arrived_at <= moment]
-        which = f"{moment!r}, after {len(in_time)}"
-        is_complete = all(version.state != State.WAITING for version in in_time)
-        if not is_complete or self._database.fact("closing_run") == which:
-            return
-        (self._results / CLOSING_RUN).mkdir(exist_ok=True)
-        # run.json comes last, since it marks a run as finished.
-        for path in sorted(self._saved_in.iterdir(), key=lambda path: path.name == RUN_FILE):
-            with replacing(self._results / CLOSING_RUN / path.name) as file:
-                file.write(path.read_bytes())
-        self._database.set_fact("closing_run", which)
 
 
 def left_out_among(examined: list[Version], people: list[Person]) -> list[Notice]:

@@ -28,7 +28,8 @@ SECONDS_TO_ARRIVE = 300
 _WRAPPING_BYTES = 2**14  # What a form may add around its file.
 _MAX_NAME_LENGTH = 60  # In letters, of up to four bytes each.
 _SEPARATOR = re.compile(r"[/\\]")
-_LISTED_FILE = b"PK\x01\x02"  # Each starts so in a zip's list, which is slow to read in earnest.
+# Each entry in a zip's list of files starts so. Counting these is quicker than reading the list.
+_LISTED_FILE = b"PK\x01\x02"
 _ONE_FILE = "Send one file, as the field `file` of a multipart form."
 
 
@@ -40,7 +41,7 @@ class Upload(NamedTuple):
 
 
 class Uploads:
-    """Only the thread that answers requests uses this."""
+    """Receives people's files. It has no lock, as only the thread that answers requests uses it."""
 
     def __init__(self, quotas: Quotas) -> None:
         self._quotas = quotas
@@ -50,9 +51,10 @@ class Uploads:
     async def received(
         self, request: Request, person: int, check_wanted: Callable[[], None]
     ) -> AsyncIterator[Upload]:
-        """Yield the request's file. Size is the first reason to refuse it.
+        """Yield the request's file, or refuse it.
 
-        If its size is plainly fine, `check_wanted` may refuse it before it is read.
+        A file that is too large must be told so before any other reason. So `check_wanted` gets to
+        refuse one unread only if the request declares a size that is within the limit.
         """
         quotas = self._quotas
         if declared := request.headers.get("content-length"):
@@ -109,8 +111,8 @@ def safe_name(sent: str) -> str:
 
 def check_unpacked_size(file: IO[bytes], quotas: Quotas) -> None:
     """Refuse a zip that would grow too large, with those within it. Damage is for others to see."""
-    sizes: list[int] = []
-    listed: list[int] = []
+    sizes: list[int] = []  # Of each file that would be unpacked.
+    listed: list[int] = []  # How many files each zip lists.
 
     def add_members_of(archive: bytes, depth: int) -> None:
         listed.append(archive.count(_LISTED_FILE))

@@ -70,11 +70,19 @@ class Version(NamedTuple):
 
 
 def entries_among(versions: Iterable[Version]) -> dict[int, Version]:
-    """Return each person's latest that can play, or else their latest that cannot."""
-    judged = (State.PLAYABLE, State.REJECTED)
-    examined = [each for each in versions if each.state in judged and not each.is_removed]
-    examined.sort(key=lambda version: (version.state == State.PLAYABLE, version.id))
-    return {version.person: version for version in examined}
+    """Return each person's latest that can play, or else their latest that cannot.
+
+    The versions must be in order of arrival.
+    """
+    playable, rejected = {}, {}
+    for version in versions:
+        if version.is_removed:
+            continue
+        if version.state == State.PLAYABLE:
+            playable[version.person] = version
+        elif version.state == State.REJECTED:
+            rejected[version.person] = version
+    return rejected | playable
 
 
 def to_examine_at_start(versions: Sequence[Version]) -> list[Version]:
@@ -84,7 +92,7 @@ def to_examine_at_start(versions: Sequence[Version]) -> list[Version]:
 
 
 class Versions:
-    """Lists are in order of arrival."""
+    """The database's table of versions. Each list that it gives is in order of arrival."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -123,7 +131,7 @@ class Versions:
             connection.executemany("UPDATE versions SET is_published = TRUE WHERE id = ?", ids)
 
     def set_removed(self, person: int, is_removed: bool) -> None:
-        """It takes all that they have sent so far, or an older one would count instead."""
+        """Remove or restore all of a person's versions, or an older one would count instead."""
         statement = "UPDATE versions SET is_removed = ? WHERE person = ?"
         self._database.change(statement, is_removed, person)
 

@@ -25,7 +25,7 @@ async def submission(visit: Visit) -> Response:
 
 
 def status_of(version: Version) -> dict[str, object]:
-    """It is waiting until the standings and the saved run have taken account of it."""
+    """Describe a version. It is waiting until the standings have taken account of it."""
     if version.is_removed:
         return {"status": "rejected", "vs_optimal": None, "reason": REMOVED}
     if not version.is_published:

@@ -10,8 +10,8 @@ from tournament.server.pages import page, part
 from tournament.server.refusals import Refusal
 from tournament.server.routes.visit import Visit
 
-# So many places fit on a projector in one column, in two, and so on. Any more are scrolled to.
-_PLACES_BY_COLUMNS = (12, 32, 66, 120)
+_PLACES_THAT_FIT = {1: 12, 2: 32, 3: 66}  # On a projector, by the number of columns.
+_MOST_COLUMNS = 4  # Whatever does not fit in these is scrolled to.
 
 
 async def whole_page(visit: Visit) -> Response:
@@ -25,7 +25,8 @@ async def places(visit: Visit) -> Response:
 def _places(visit: Visit) -> Markup:
     board = visit.site.updater.board
     everyone = board.places if board else []
-    columns = 1 + sum(len(everyone) > most for most in _PLACES_BY_COLUMNS[:-1])
+    enough = [columns for columns, fit in _PLACES_THAT_FIT.items() if len(everyone) <= fit]
+    columns = min(enough, default=_MOST_COLUMNS)
     rows = max(1, math.ceil(len(everyone) / columns))
     return part(
         "places.html",

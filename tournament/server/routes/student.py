@@ -47,16 +47,16 @@ async def home(visit: Visit) -> Response:
         site=site,
         person=person,
         rules_in_words=rules_in_words(site.rules),
-        sheets=_sheets_for(visit, versions),
+        editor_files=_editor_files(visit, versions),
         latest_try=_latest_try(visit),
         progress=_progress(visit, versions),
     )
 
 
-def _sheets_for(visit: Visit, versions: list[Version]) -> list[EditorFile]:
+def _editor_files(visit: Visit, versions: list[Version]) -> list[EditorFile]:
     settings = visit.site.settings
     by_name = {each.name: each for each in versions if each.size <= settings.quotas.small_bytes}
-    sheets = []
+    files = []
     for language in LANGUAGES:
         try:
             starter = language.starter(STARTER_NAME, settings.options.entry, visit.site.rules)
@@ -65,8 +65,8 @@ def _sheets_for(visit: Visit, versions: list[Version]) -> list[EditorFile]:
         file, text = starter.stem + language.endings[0], starter.text
         if file in by_name and (path := settings.folder / by_name[file].file).is_file():
             text = decode(path.read_bytes())
-        sheets.append(EditorFile(language.name, file, starter.text, text))
-    return sheets
+        files.append(EditorFile(language.name, file, starter.text, text))
+    return files
 
 
 async def sign_out(visit: Visit) -> Response:

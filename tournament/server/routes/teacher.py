@@ -76,7 +76,7 @@ def _whole_class(site: Site) -> Markup:
 
 
 def _is_scoring(site: Site) -> bool:
-    """A submission wakes the updater before it leaves the queue, so the queue is asked first."""
+    # A submission wakes the updater before it leaves the queue, so the queue is asked first.
     return site.submitting.has_waiting() or site.updater.is_behind
 
 
@@ -129,7 +129,7 @@ def reopen(visit: Visit) -> Response:
 
 
 def extend(visit: Visit) -> Response:
-    """The minutes count from the closing, or from now if that has passed. 0 takes them back."""
+    """Give a student more minutes, from the closing or from now. 0 takes them back."""
     site, student = visit.site, _student_named(visit)
     minutes = whole_number("The minutes", _number(visit, "minutes"), 0, MAX_EXTRA_MINUTES)
     start = max(time.time(), site.closing.moment or 0)

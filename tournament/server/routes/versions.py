@@ -27,7 +27,7 @@ def download(visit: Visit) -> Response:
 
 
 def text(visit: Visit) -> Response:
-    """This is for the editor, which takes only UTF-8."""
+    """Give a version's text to the editor, which takes only UTF-8."""
     return attachment(decode(_as_sent(visit)).encode(errors="replace"), visit.version().name)
 
 
