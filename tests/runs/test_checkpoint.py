@@ -21,7 +21,7 @@ from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.records import checkpoint
 from tournament.records.checkpoint import FolderCheckpoint
-from tournament.records.helpers import Helpers
+from tournament.records.dependencies import Dependencies
 from tournament.records.totals import Totals
 from tournament.runs.sums import PAIRING_SUMS
 from tournament.submissions.search import Search
@@ -53,7 +53,7 @@ def test_what_timing_decided_is_kept():
     failed_in_play = hung._replace(name="late")
 
     def steps(new):
-        new.note_field([*PLAYERS, slow], [hung], {})
+        new.note_field([*PLAYERS, slow], [hung], {}, Dependencies(OPTIONS))
         new.note_rejection(failed_in_play)
 
     reopened = FolderCheckpoint.reopen(unfinished(steps))
@@ -83,6 +83,21 @@ def test_totals_come_back_for_the_same_players_only(with_totals):
     reopened = FolderCheckpoint.reopen(with_totals)
     assert reopened.totals_of(PLAYERS) == TOTALS
     assert reopened.totals_of(PLAYERS[::-1]) is None
+
+
+def test_resuming_names_those_whose_files_cannot_all_be_checked(monkeypatch, caplog):
+    monkeypatch.setattr(checkpoint, "MIN_INTERVAL", 0)
+    plain = replace(live("ann"), fingerprint="a")
+    opened_more = replace(live("bo"), fingerprint="b")
+    lists_folders = replace(live("cy"), fingerprint=None)
+    players = [plain, opened_more, lists_folders]
+
+    def steps(new):
+        new.totals_of(players)
+        new.keep(replace(TOTALS, opened_more={1}))
+
+    FolderCheckpoint.reopen(unfinished(steps)).totals_of(players)
+    assert "nothing used by bo and cy has changed" in caplog.text
 
 
 @pytest.mark.parametrize("file", ["unfinished.json", "unfinished.npz"])
@@ -153,8 +168,9 @@ def of_a_class():
     ann.helpers = [str(Path("class/ann/seen.txt").resolve())]
 
     def steps(new):
-        new.note_sources([source])
-        new.note_field([ann], [], Helpers(is_confined=False).hashes([ann]))
+        dependencies = Dependencies(OPTIONS)
+        new.note_sources([source], dependencies)
+        new.note_field([ann], [], dependencies.helpers.hashes([ann]), dependencies)
 
     return FolderCheckpoint.reopen(unfinished(steps))
 
@@ -166,7 +182,7 @@ NEEDED = ["ann/pig.py", "ann/_late.py", "ann/_deep.py", "ann/seen.txt", "limits.
 def test_no_file_that_an_entrant_needs_may_change(of_a_class, file):
     write(f"class/{file}", CLASS[file] + "# Changed.")
     with pytest.raises(TournamentError, match=f"Cannot resume: class/{file} has changed"):
-        of_a_class.note_sources(sources())
+        of_a_class.note_sources(sources(), Dependencies(OPTIONS))
 
 
 @pytest.mark.parametrize("file", NEEDED)
@@ -174,12 +190,12 @@ def test_nor_may_it_go(of_a_class, file):
     write("class/bo.py", HOLD_AT_20)
     os.remove(f"class/{file}")
     with pytest.raises(TournamentError, match=f"Cannot resume: class/{file} has gone"):
-        of_a_class.note_sources(sources())
+        of_a_class.note_sources(sources(), Dependencies(OPTIONS))
 
 
 def test_nor_may_one_that_it_names_appear(of_a_class):
     write("class/ann/unused.txt", "Any other file may change.")
-    of_a_class.note_sources(sources())
+    of_a_class.note_sources(sources(), Dependencies(OPTIONS))
     write("class/ann/tuned.txt", "")
     with pytest.raises(TournamentError, match=r"Cannot resume: class/ann/tuned\.txt has appeared"):
-        of_a_class.note_sources(sources())
+        of_a_class.note_sources(sources(), Dependencies(OPTIONS))

@@ -7,8 +7,8 @@ import pytest
 from tournament.entrants.entrant import Verdict
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
-from tournament.records import reuse
 from tournament.records.aliases import aliases
+from tournament.records.reuse import builds
 from tournament.runs import workers
 from tournament.runs.updating import Contest
 from tournament.submissions.own_work import OwnWork
@@ -95,7 +95,7 @@ def test_a_piece_is_examined_once_and_keeps_its_alias(
     previous = restarted.latest()
     restarted.examine(work[2])
     with monkeypatch.context() as patch:
-        patch.setattr(reuse, "build", None)
+        patch.setattr(builds, "build", None)
         patch.setattr(workers, "examine", None)
         second = restarted.update(previous, work)
     assert aliases(first).items() < aliases(second).items()

@@ -88,7 +88,9 @@ def interrupt(cli):
 
         with pytest.MonkeyPatch.context() as patch:
             after_each_batch(patch, fill_the_disk)
-            assert "the disk is full" in cli(*arguments, status=1).err
+            said = cli(*arguments, status=1).err
+        assert "the disk is full" in said
+        return said
 
     return invoke
 
@@ -131,6 +133,32 @@ def test_a_class_resumes_from_elsewhere_and_without_latecomers(cli, interrupt):
     resumed = cli(*COMMAND, "--resume", "--results", "moved/results", *AS_JSON)
     assert resumed.json == unbroken
     assert "Leaving out class/latecomer.py" in resumed.err
+
+
+READS_FROM_AFAR = """
+import os
+LIMIT = int(open(FAR + "/limit").read()) + int(os.environ.get("PIG_EXTRA", 0))
+def should_roll(turn_total, history):
+    return turn_total < LIMIT
+"""
+
+
+def test_games_are_played_again_if_a_live_entrant_now_reads_something_else(
+    cli, interrupt, monkeypatch
+):
+    """Neither a distant file nor a variable is among its helpers, for which it would be refused."""
+    write("far/limit", "2")
+    write("class/ann.py", f"FAR = {os.path.abspath('far')!r}" + READS_FROM_AFAR)
+    interrupt(*COMMAND)
+    write("far/limit", "5")
+    assert "limit, which ann uses, has changed" in interrupt("run", "--resume")
+
+    monkeypatch.setenv("PIG_EXTRA", "4")
+    assert "variable, which ann uses, has changed" in interrupt("run", "--resume")
+
+    resumed = cli("run", "--resume", *AS_JSON)
+    assert "has changed" not in resumed.err
+    assert resumed.json == cli(*COMMAND, "--no-save", *AS_JSON).json
 
 
 def test_a_download_resumes_though_it_is_unpacked_elsewhere(cli, interrupt):

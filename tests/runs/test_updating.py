@@ -11,11 +11,11 @@ import pytest
 from playing import after_each_batch
 from support import by_name, holds_at, needs_java, needs_sandbox, write
 
-from tournament.records import installation, reuse
 from tournament.records.aliases import aliases
 from tournament.records.commands import words_of
 from tournament.records.folders import finished_run
 from tournament.records.loading import load
+from tournament.records.reuse import builds
 from tournament.runs import play, workers
 
 SMALL = ("--goal", 12, "--seed", 1, "--games", 40)
@@ -44,7 +44,7 @@ class Updates:
     def __init__(self, cli, monkeypatch):
         self._cli = cli
         self._built, self._examined, self._rows = set(), set(), []
-        self._spy(monkeypatch, reuse, "build", self._note_build)
+        self._spy(monkeypatch, builds, "build", self._note_build)
         self._spy(monkeypatch, workers, "examine", lambda each, *_: self._examined.add(each.name))
         self._spy(monkeypatch, play, "_count", self._note_batch)
 
@@ -161,9 +161,24 @@ def test_a_change_to_anything_that_an_entrant_reads_counts(cli, update, monkeypa
     update()
     assert update.built == set(files) - {"plain", "_limits"} | {"far"}
 
-    monkeypatch.setattr(installation, "_importable", lambda: ["numpy-99.dist-info"])
-    update()
-    assert "plain" in update.examined
+
+def test_a_new_file_on_the_import_path_counts_only_where_it_could_matter(cli, update, monkeypatch):
+    """With an editable install, the clone is on that path, and the results are saved in it."""
+    monkeypatch.syspath_prepend(Path.cwd())
+    write("class/plain.py", holds_at(8))
+    write("class/helped.py", USES_A_HELPER)
+    write("class/_limits.py", "LIMIT = 7")
+    cli("run", "class", *SMALL)
+
+    for new_file, examined in [
+        ("grades.csv", set()),
+        ("notes.py", {"helped"}),  # Something that it imports could try to import this.
+        ("wave.py", {"helped", "plain"}),  # It hides a module of Python's.
+        ("kit-2.0.dist-info/METADATA", {"helped", "plain"}),
+    ]:
+        write(new_file, "")
+        update()
+        assert update.examined == examined, new_file
 
 
 def test_an_edited_package_counts_and_so_does_a_helper_with_a_librarys_name(

@@ -16,7 +16,7 @@ from classroom import GOAL
 from support import holds_at, needs_java, needs_sandbox, wait_until
 
 from tournament import evaluate
-from tournament.records.reuse import Reuse
+from tournament.records.reuse.builds import Builds
 from tournament.server.app import WAYS
 from tournament.server.people import Role
 
@@ -141,8 +141,8 @@ def test_a_hang_fills_only_its_authors_line_and_is_in_no_update(room, monkeypatc
     assert re.match("(line 2: )?timed out.*ask whoever runs", hal.outcome(ids[0])["reason"])
     hal.outcome(ids[-1])
 
-    loads = Mock(wraps=Reuse._built_afresh)
-    monkeypatch.setattr(Reuse, "_built_afresh", lambda *arguments: loads(*arguments))
+    loads = Mock(wraps=Builds._built_afresh)
+    monkeypatch.setattr(Builds, "_built_afresh", lambda *arguments: loads(*arguments))
     hal.enter("while True:\n    pass", "spins.py")
     assert [call.args[2].name for call in loads.mock_calls].count("spins") == 1
     assert grades_by_id(room)["hal"]["status"] == "rejected"

@@ -13,6 +13,7 @@ from tournament.languages.language import Player, Program, Setting, Wanted
 from tournament.languages.observations import Offer
 from tournament.languages.players import ANY_PACE, started
 from tournament.messages.faults import Fault, FoundEarlier, InCell, MayBeMisread
+from tournament.messages.live import TooSlowToTabulate
 from tournament.messages.message import Message
 from tournament.messages.own_names import with_own_names
 from tournament.options.options import Options
@@ -186,6 +187,11 @@ class Verdict:
     @property
     def why_live(self) -> str | None:
         return self.live.why.text() if self.live else None
+
+    @property
+    def is_live_by_speed(self) -> bool:
+        """Whether it is played live only because of how long it took on this machine."""
+        return self.live is not None and isinstance(self.live.why, TooSlowToTabulate)
 
     @property
     def notices(self) -> list[Notice]:

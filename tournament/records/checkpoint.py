@@ -12,28 +12,27 @@ from filelock import FileLock, Timeout
 
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
-from tournament.messages.live import TooSlowToTabulate
 from tournament.options.options import Options
 from tournament.records import unfinished
+from tournament.records.dependencies import Dependencies
 from tournament.records.findings import Findings, findings_of
 from tournament.records.folders import PLAN_FILE, RUN_FILE, new_run_folder
-from tournament.records.hashes import Hashes, option_hashes
-from tournament.records.helpers import Helpers
+from tournament.records.hashes import Hashes, changes_between
 from tournament.records.loading import load
 from tournament.records.results import Results
-from tournament.records.reuse import Reuse
 from tournament.records.totals import Totals
 from tournament.records.unchanged import (
     check_course_code,
-    check_option_files,
-    check_sources,
+    check_files,
     course_code_hashes,
     source_hashes,
 )
 from tournament.records.unfinished import Request, RunPlan
 from tournament.submissions.sources import Source, sha256_of
+from tournament.support.console import log
 from tournament.support.errors import TournamentError
 from tournament.support.files import InUse
+from tournament.support.text import listed
 
 LOCK_FILE = "unfinished.lock"
 MIN_INTERVAL = 1.0  # Seconds between one saving of the totals and the next.
@@ -41,25 +40,22 @@ PLAY_PER_SAVING = 50  # However many have entered, saving takes a fiftieth of th
 
 
 class Checkpoint:
-    """A run tells its checkpoint of each step. This one, for an unsaved run, keeps nothing.
-
-    What earlier runs found out is in `reuse`, and the run that it updates is `previous`.
-    """
+    """A run tells its checkpoint of each step. This one, for an unsaved run, keeps nothing."""
 
     # What an interrupted run had decided, if this one goes on from it.
     files_entered: Collection[str] | None = None
     rejected: Sequence[Rejection] = ()
     live_by_speed: Sequence[str] = ()
 
-    def __init__(self, reuse: Reuse | None = None, previous: Results | None = None) -> None:
-        self.reuse = reuse
-        self.previous = previous
-
-    def note_sources(self, sources: Sequence[Source]) -> None:
+    def note_sources(self, sources: Sequence[Source], dependencies: Dependencies) -> None:
         """The entrants have been found. Raises an error if an interrupted run had other files."""
 
     def note_field(
-        self, players: Sequence[Verdict], rejected: Sequence[Rejection], helpers: dict[str, Hashes]
+        self,
+        players: Sequence[Verdict],
+        rejected: Sequence[Rejection],
+        helpers: dict[str, Hashes],
+        dependencies: Dependencies,
     ) -> None:
         """The entrants have been examined, and their `helpers` hashed."""
 
@@ -71,14 +67,13 @@ class Checkpoint:
         return None
 
     def keep(self, totals: Totals) -> None:
-        """Their totals have grown."""
+        """The totals of those who are playing have grown."""
 
 
 class FolderCheckpoint(Checkpoint):
-    """Use it in a `with` block, which locks the run's folder against any other process."""
+    """The checkpoint of a saved run. A `with` block locks its folder against other processes."""
 
     def __init__(self, results: Path, plan: RunPlan, folder: Path | None = None) -> None:
-        super().__init__()
         self.files_entered = plan.files
         self.rejected = tuple(plan.rejected)
         self.live_by_speed = tuple(plan.live_by_speed)
@@ -86,6 +81,7 @@ class FolderCheckpoint(Checkpoint):
         self._plan = plan
         self._folder = folder
         self._is_new = folder is None
+        self._previous: Results | None = None  # The run that it updates, once that is loaded.
         self._lock: FileLock | None = None
         self._players = ""  # A digest of those who are playing, once any are.
         self._due = monotonic() + MIN_INTERVAL
@@ -106,7 +102,7 @@ class FolderCheckpoint(Checkpoint):
         plan = unfinished.new_plan(request, _seen_from(folder.parent, working_folder))
         plan.updates = folder.name
         checkpoint = cls(folder.parent.resolve(), plan)
-        checkpoint.previous = previous
+        checkpoint._previous = previous
         return checkpoint
 
     @classmethod
@@ -136,15 +132,22 @@ class FolderCheckpoint(Checkpoint):
 
     @property
     def working_folder_to_save(self) -> str:
-        """The same, as seen from the folder of saved runs."""
+        """The folder in which the run began, as seen from the folder of saved runs."""
         return Path(self._plan.working_folder).as_posix()
 
     def request(self) -> Request:
         """Return the entrants, baseline and options with which the run began."""
         return self._plan.request()
 
+    def updated_run(self) -> tuple[Results | None, Findings]:
+        """Return the run that this one brings up to date, if any, and what that found out."""
+        if not self._plan.updates:
+            return None, Findings()
+        folder = self._results / self._plan.updates
+        previous = self._previous or load(folder / RUN_FILE, with_games=False)
+        return previous, findings_of(previous, folder)
+
     def __enter__(self) -> Self:
-        self._read_earlier_run()
         if self._is_new:
             self._folder = new_run_folder(self._results).absolute()
         self._take_lock()
@@ -154,14 +157,6 @@ class FolderCheckpoint(Checkpoint):
             self._close_after(error)
             raise
         return self
-
-    def _read_earlier_run(self) -> None:
-        findings = Findings()
-        if self._plan.updates:
-            folder = self._results / self._plan.updates
-            self.previous = self.previous or load(folder / RUN_FILE, with_games=False)
-            findings = findings_of(self.previous, folder)
-        self.reuse = Reuse(findings, self.request().options)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if error:
@@ -203,26 +198,47 @@ class FolderCheckpoint(Checkpoint):
         if self._lock:
             self._lock.release()
 
-    def note_sources(self, sources: Sequence[Source]) -> None:
-        options = self.request().options
+    def note_sources(self, sources: Sequence[Source], dependencies: Dependencies) -> None:
         if self._plan.files is None:
             self._plan.files = source_hashes(sources)
-            self._plan.option_files = option_hashes(options)
+            self._plan.option_files = dependencies.option_files()
             self._save_plan()
         else:
-            check_sources(self._plan.files, sources)
-            check_option_files(self._plan.option_files, options)
-            Helpers(is_confined=options.sandbox).check(self._plan.helpers, sources)
+            check_files(self._plan, sources, dependencies)
 
     def note_field(
-        self, players: Sequence[Verdict], rejected: Sequence[Rejection], helpers: dict[str, Hashes]
+        self,
+        players: Sequence[Verdict],
+        rejected: Sequence[Rejection],
+        helpers: dict[str, Hashes],
+        dependencies: Dependencies,
     ) -> None:
-        check_course_code(self._plan.course_code, players)
+        check_course_code(self._plan, players)
+        used = {player.name: dependencies.used_by(player) for player in players if player.live}
+        self._discard_totals_if_stale(used)
+        self._plan.used = used
         self._plan.course_code = course_code_hashes(players)
         self._plan.helpers = helpers
         self._plan.rejected = [*self.rejected, *rejected]
-        self._plan.live_by_speed = [player.name for player in players if is_live_by_speed(player)]
+        self._plan.live_by_speed = [player.name for player in players if player.is_live_by_speed]
         self._save_plan()
+
+    def _discard_totals_if_stale(self, used: dict[str, Hashes]) -> None:
+        """A live player's earlier games must not be added to those of one that plays otherwise.
+
+        A solvable one needs no such check, since the totals are kept under its decisions.
+        """
+        for name, now in used.items():
+            for change in changes_between(self._plan.used.get(name, {}), now):
+                # It comes to use other files only through a change in one that it used before.
+                if change.then is not None and change.now is not None:
+                    log.warning(
+                        "%s, which %s uses, has changed. So all games are played again.",
+                        change.file,
+                        name,
+                    )
+                    unfinished.discard_totals(self.folder)
+                    return
 
     def note_rejection(self, rejection: Rejection) -> None:
         self._plan.rejected.append(rejection)
@@ -232,7 +248,10 @@ class FolderCheckpoint(Checkpoint):
         # A live player's key is left out, since one that reads the clock has another each time.
         described = [(player.name, player.key if player.tabulated else None) for player in players]
         self._players = sha256_of(repr(described).encode())
-        return unfinished.read_totals(self._players, self.folder)
+        totals = unfinished.read_totals(self._players, self.folder)
+        if totals:
+            _say_who_is_unchecked(players, totals)
+        return totals
 
     def keep(self, totals: Totals) -> None:
         started = monotonic()
@@ -247,14 +266,26 @@ class FolderCheckpoint(Checkpoint):
         unfinished.write_plan(self._plan, self.folder)
 
 
+def _say_who_is_unchecked(players: Sequence[Verdict], totals: Totals) -> None:
+    """Name the live players that may have used more than they were seen to when examined."""
+    names = [
+        player.name
+        for number, player in enumerate(players)
+        if player.live and (player.fingerprint is None or number in totals.opened_more)
+    ]
+    if names:
+        log.warning(
+            "Assuming that nothing used by %s has changed, since not all of it can be checked.",
+            listed(names),
+        )
+
+
 def _seen_from(results: Path, working_folder: Path) -> str:
-    """If the results lie within it, the path is relative, so the two may be moved together."""
+    """Write the path from the results to the working folder.
+
+    It is relative if the results lie within that, so that the two may be moved together.
+    """
     results, working_folder = results.resolve(), working_folder.resolve()
     if results.is_relative_to(working_folder):
         return os.path.relpath(working_folder, results)
     return str(working_folder)
-
-
-def is_live_by_speed(player: Verdict) -> bool:
-    """Say whether it is played live only because of how long it took on this machine."""
-    return player.live is not None and isinstance(player.live.why, TooSlowToTabulate)

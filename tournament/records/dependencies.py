@@ -1,135 +1,155 @@
-"""Sums up the files besides its own that may decide how an entrant plays.
+"""Hashes what a run depends on besides its entrants' own files, for `--update` and `--resume`.
 
-It goes by what the entrant was seen to open, and by what its code names, since a file that is not
-there yet may come. Wherever that may not be all, there is no digest, and so nothing is reused.
+The two ask different questions about an entrant:
+
+- An update asks about all that it *may* use, and examines it again on any doubt. That is `digest`.
+- A resumed run would lose every game on a doubt, so it asks what the entrant *has* used. That is
+  `used_by`. It also refuses, by name, if one of the `helpers` has changed.
 """
 
 import os
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache
-from itertools import islice
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
 from pathlib import Path
 
-from tournament.languages.registry import file_types
-from tournament.records.hashes import FileHashes, digest_of
-from tournament.records.installation import stamp_of_package
-from tournament.submissions.ignored import is_ignored
-from tournament.submissions.reading import read_file
-from tournament.submissions.references import files_opened, references_in
-from tournament.submissions.sources import MEGABYTE, FileSource
+from tournament.entrants.entrant import Verdict
+from tournament.languages.registry import file_types, language_of
+from tournament.options.options import Options
+from tournament.records.hashes import FileHashes, Hashes, digest_of
+from tournament.records.helpers import Helpers
+from tournament.records.installation import ImportPath, installation_digest, stamp_of_package
+from tournament.records.mentions import MAX_FILES, CannotTell, Mentions
+from tournament.submissions.ignored import IGNORED_FOLDERS
+from tournament.submissions.references import References
+from tournament.submissions.sources import MEGABYTE, FileSource, PackageSource
 from tournament.support.errors import TournamentError
 
-# Past these, as in a home folder, hashing would cost every run more than it could save one.
-MAX_FILES = 5_000
-MAX_BYTES = 200 * MEGABYTE
+MAX_BYTES = 200 * MEGABYTE  # As with MAX_FILES, more is not worth hashing.
 
 NO_FILES = "none"
 
-
-class _Untold(Exception):
-    """What an entrant depends on cannot be told, or not quickly."""
+_REASONS_NOT_TO_TELL = (CannotTell, OSError, ValueError, TournamentError)
 
 
 class Dependencies:
-    """One serves a whole command, and reads each file and folder once."""
+    """One serves a whole run, and hashes each file once, when it is first asked about."""
 
-    def __init__(self, *, is_confined: bool) -> None:
-        self._is_confined = is_confined
-        self._file_types = file_types()
-        self._hashes = FileHashes()
-        self._entries_by_stem = cache(_entries_by_stem)
-        self._text_of = cache(lambda path: read_file(path, None).text)
-        self._references_in = cache(references_in)
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._files = FileHashes()
+        self._mentions = Mentions()
         self._stamp_of_package = cache(stamp_of_package)
-        self.has_none = cache(self._has_none)
+        self.helpers = Helpers(self._files, is_confined=options.sandbox)
+
+    @cached_property
+    def digest_for_all(self) -> str:
+        """A digest of what any entrant may depend on: what is installed, and the classpath."""
+        return digest_of(installation_digest(self._import_path), self._on_classpath)
+
+    def option_files(self) -> Hashes:
+        """Hash the files that the options name."""
+        named = [file for file in (self._options.roster, *self._options.plugins) if file]
+        return {file: self._files.of(Path(file)) for file in named} | self._on_classpath
+
+    @cached_property
+    def _on_classpath(self) -> Hashes:
+        """Only archives and compiled code count, since its folders may hold students' sources."""
+        hashes: Hashes = {}
+        for place in map(Path, self._options.classpath_places):
+            for path in [place, *_compiled_code_in(place)]:
+                if digest := self._files.of(path):
+                    hashes[path.as_posix()] = digest
+        return hashes
+
+    @cached_property
+    def _import_path(self) -> ImportPath:
+        return ImportPath()
+
+    @cached_property
+    def _importable(self) -> str:
+        return digest_of(self._import_path.modules)
+
+    def needs_no_files(self, source: FileSource) -> bool:
+        """Say whether its code shows that it can use no file but its own."""
+        return self._mentions.needs_no_files(source)
 
     def digest(
         self, source: FileSource, seen: Collection[str] | None, *, in_play: bool = False
     ) -> str | None:
-        """`seen` are the files that it opened or tried to, or None if that was not watched.
+        """Sum up all that an entrant may use. Return None if there is no telling what that is.
 
-        `in_play`, it meets positions that nobody has watched it in, and may open any data nearby.
+        `seen` are the files that it opened or tried to, or None if that was not watched. `in_play`,
+        it meets positions that nobody has watched it in, and so may open any data nearby.
         """
-        if self.has_none(source):
+        if self.needs_no_files(source):
             return NO_FILES
         try:
-            if self._is_confined:  # Any other path that it gives is not ours to open.
-                paths = {Path(os.path.normpath(path)) for path in seen or ()}
-                within = {path for path in paths if path.is_relative_to(source.root)}
-                packages = self._packages_imported(source, source.visible)
-                return digest_of(self._digest_of({*source.visible, *within}, source), packages)
+            if self._options.sandbox:
+                return self._digest_if_confined(source, seen or ())
             if seen is None:
                 return None
-            files, settings = self._named_by(source, map(Path, seen))
-            packages = self._packages_imported(source, files)
-            if in_play:
-                files.update(self._data_around(source))
-            return digest_of(self._digest_of(files, source), settings, packages)
-        except (_Untold, OSError, ValueError, TournamentError):
+            return self._digest_if_free(source, seen, in_play)
+        except _REASONS_NOT_TO_TELL:
             return None
 
-    def _has_none(self, source: FileSource) -> bool:
-        """Whether its code shows that it can use no other file."""
-        if source.is_built_in:
-            return True
-        is_self_contained = self._file_types.of(source.path).traits.is_self_contained
-        if not (is_self_contained and is_self_contained(source.text)):
-            return False
-        # A helper may have been given the name of a standard module, such as statistics.py.
-        modules = self._references_in(source.text).modules
-        return not any(any(self._called(modules, folder)) for folder in _folders_around(source))
+    def _digest_if_confined(self, source: FileSource, seen: Collection[str]) -> str:
+        files = {*source.visible, *self._ours_to_open(source, seen)}
+        references = self._mentions.references(source, source.visible)
+        return digest_of(self._hashes_of(files, source), self._imports(source, references))
 
-    def _packages_imported(self, source: FileSource, files: Iterable[Path]) -> list[str]:
-        """Stamp the installed packages that it or its helpers import."""
-        helpers = {path for path in files if self._is_code(path)} - {Path(source.path)}
-        texts = [source.text, *map(self._text_of, helpers)]
-        modules = {module for text in texts for module in self._references_in(text).modules}
-        return sorted(filter(None, map(self._stamp_of_package, modules)))
+    def _digest_if_free(self, source: FileSource, seen: Collection[str], in_play: bool) -> str:
+        files = self._mentions.files(source, map(Path, seen))
+        references = self._mentions.references(source, files)
+        if in_play:
+            files.update(self._mentions.data_around(source))
+        variables = _variables_named_in(references)
+        return digest_of(
+            self._hashes_of(files, source), self._imports(source, references), variables
+        )
 
-    def _digest_of(self, files: set[Path], source: FileSource) -> str:
+    def used_by(self, player: Verdict) -> Hashes:
+        """Hash what a player used when it was examined, under names that a message can show."""
+        source = player.entrant.source
+        if isinstance(source, PackageSource):
+            package = source.entry_point.partition(":")[0].partition(".")[0]
+            return {"An installed package": digest_of(self._stamp_of_package(package))}
+        if not isinstance(source, FileSource) or self.needs_no_files(source):
+            return {}
+        try:
+            files = self._ours_to_open(source, [*player.helpers, *(player.looked_at or ())])
+            references = self._mentions.references(source, filter(os.path.isfile, files))
+            used = self._hashes_of(files, source)
+            used["An installed package"] = digest_of(self._packages(references))
+        except _REASONS_NOT_TO_TELL:
+            return {}
+        if not self._options.sandbox:
+            variables = _variables_named_in(references)
+            variables.pop("_", None)  # A common string, which shells set anew for each command.
+            used["An environment variable"] = digest_of(variables)
+        return used
+
+    def _ours_to_open(self, source: FileSource, seen: Iterable[str]) -> set[Path]:
+        """A confined entrant could report any path, so only those under its root are taken."""
+        if not self._options.sandbox:
+            return set(map(Path, seen))
+        paths = {Path(os.path.normpath(path)) for path in seen}
+        return {path for path in paths if path.is_relative_to(source.root)}
+
+    def _hashes_of(self, files: set[Path], source: FileSource) -> Hashes:
         files = files - {Path(source.path)}
         if len(files) > MAX_FILES or sum(map(_size_of, files)) > MAX_BYTES:
-            raise _Untold
-        return digest_of(sorted((from_root(path, source), self._hashes.of(path)) for path in files))
+            raise CannotTell
+        return dict(sorted((from_root(path, source), self._files.of(path)) for path in files))
 
-    def _named_by(
-        self, source: FileSource, seen: Iterable[Path]
-    ) -> tuple[set[Path], list[tuple[str, str]]]:
-        """Find the files that its code names, and theirs, and the environment's variables too."""
-        own = Path(source.path)
-        looks_around = self._file_types.of(source.path).traits.looks_around
-        files = {own, *seen}
-        unread = [path for path in files if path == own or self._is_code(path)]
-        quoted: set[str] = set()
-        while unread:
-            path = unread.pop()
-            text = source.text if path == own else self._text_of(path)
-            if looks_around and looks_around.search(text):
-                raise _Untold
-            references = self._references_in(text)
-            quoted |= references.quoted
-            named = files_opened(references, own.parent, "")
-            for folder in {path.parent, *_folders_around(source)}:
-                named.update(self._called(references.words, folder))
-            unread += filter(self._is_code, named - files)
-            files |= named
-        return files, sorted(item for item in os.environ.items() if item[0] in quoted)
+    def _imports(self, source: FileSource, references: list[References]) -> str:
+        """Sum up the packages that it imports. They may try to import any module in their turn."""
+        if language_of(source.path).traits.is_compiled:
+            return digest_of(self._packages(references))
+        return digest_of(self._packages(references), self._importable)
 
-    def _called(self, words: Collection[str], folder: Path) -> Iterator[Path]:
-        """Yield a folder's files that have these names, and all that is in such folders."""
-        entries = self._entries_by_stem(folder)
-        for word in entries.keys() & words:
-            for path in entries[word]:
-                yield from islice(_files_at(path), MAX_FILES + 1)
-
-    def _data_around(self, source: FileSource) -> Iterator[Path]:
-        for folder in _folders_around(source):
-            for paths in self._entries_by_stem(folder).values():
-                yield from (path for path in paths if not self._is_code(path) and path.is_file())
-
-    def _is_code(self, path: Path) -> bool:
-        return self._file_types.is_code(path.name)
+    def _packages(self, references: list[References]) -> list[str]:
+        modules = {module for each in references for module in each.modules}
+        return sorted(filter(None, map(self._stamp_of_package, modules)))
 
 
 def from_root(path: Path | str, source: FileSource) -> str:
@@ -138,23 +158,24 @@ def from_root(path: Path | str, source: FileSource) -> str:
     return str(path.relative_to(source.root) if path.is_relative_to(source.root) else path)
 
 
-def _folders_around(source: FileSource) -> list[Path]:
-    return [folder for folder in Path(source.path).parents if folder.is_relative_to(source.root)]
+def in_full(path: str, source: FileSource) -> str:
+    """Undo `from_root`."""
+    return str(Path(source.root, path))
 
 
-def _entries_by_stem(folder: Path) -> dict[str, list[Path]]:
-    entries = defaultdict(list)
-    for path in folder.iterdir() if folder.is_dir() else ():
-        entries[path.name.partition(".")[0]].append(path)
-    return entries
+def _variables_named_in(references: list[References]) -> dict[str, str]:
+    """Return the variables of the environment whose names the code has in quotes."""
+    quoted = {text for each in references for text in each.quoted}
+    return {name: value for name, value in sorted(os.environ.items()) if name in quoted}
 
 
-def _files_at(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-    elif not is_ignored(path):
-        for within in path.iterdir():
-            yield from _files_at(within)
+def _compiled_code_in(folder: Path) -> list[Path]:
+    endings = [ending for kind in file_types().all for ending in kind.traits.compiled_endings]
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix in endings and path.parent.name not in IGNORED_FOLDERS
+    )
 
 
 def _size_of(path: Path) -> int:

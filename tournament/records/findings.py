@@ -1,7 +1,7 @@
 """What a run found out that a later one need not: how its entrants built, decided and played.
 
 Each finding is filed under a digest of all that it came from, so one that is out of date is never
-asked for. reuse.py makes the digests. Only the code that saved findings will find any, so their
+asked for. reuse/ makes the digests. Only the code that saved findings will find any, so their
 layout is free to change. They are plain data, kept in decisions.npz.
 """
 
@@ -51,7 +51,7 @@ class Meetings(NamedTuple):
 
 
 @dataclass
-class Played:
+class PlayedMeetings:
     """The sums of some pairings or groups that were played to the end."""
 
     labels: list[str]
@@ -59,7 +59,7 @@ class Played:
     sums: Records
 
     @classmethod
-    def of(cls, meetings: Meetings, totals: Totals) -> "Played":
+    def of(cls, meetings: Meetings, totals: Totals) -> "PlayedMeetings":
         labels = sorted({label for label in meetings.labels if label})
         codes, rows = np.unique(meetings.codes(_numbered(labels)), return_index=True)
         return cls(labels, codes[codes >= 0], totals.sums[rows[codes >= 0]])
@@ -83,7 +83,7 @@ class Findings:
     of_entrants: dict[str, Finding] = field(default_factory=dict)
     decisions: Mapping[str, Decisions] = field(default_factory=dict)  # By their digests.
     shadows: dict[str, LookupPlayer] = field(default_factory=dict)  # By the finding's digest.
-    played: list[Played] = field(default_factory=list)
+    played: list[PlayedMeetings] = field(default_factory=list)
     mistakes: dict[str, list[Mistake]] = field(default_factory=dict)  # By the player's label.
 
 
@@ -147,7 +147,9 @@ def _from_arrays(arrays: Mapping[str, Any], decisions: Mapping[str, Decisions]) 
         for key, seat in notes.seat_offsets.items()
     }
     played = [
-        Played(labels, arrays[f"findings.{number}.codes"], arrays[f"findings.{number}.sums"])
+        PlayedMeetings(
+            labels, arrays[f"findings.{number}.codes"], arrays[f"findings.{number}.sums"]
+        )
         for number, labels in enumerate(notes.labels)
     ]
     return Findings(notes.of_entrants, decisions, shadows, played, notes.mistakes)

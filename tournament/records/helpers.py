@@ -1,4 +1,7 @@
-"""Hashes the helpers and data files that an entrant needs, so that a change can be named."""
+"""Hashes the helpers and data files that an entrant needs, so that a change can be named.
+
+They are the files that would travel with it to a cluster. run.json keeps their hashes.
+"""
 
 import os
 import posixpath
@@ -7,20 +10,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tournament.entrants.entrant import Verdict
-from tournament.records.hashes import Change, FileHashes, Hashes
-from tournament.records.unchanged import cannot_resume
+from tournament.records.hashes import Change, FileHashes, Hashes, changes_between
 from tournament.submissions.sources import FileSource, Source
 
 
 class Helpers:
-    """Hashes the other files that entrants need: the same that would travel to a cluster.
+    """Each goes by its path from the entrant's folder, as a zip is unpacked somewhere new."""
 
-    Each goes by its path from the entrant's folder, as a zip is unpacked in a new place each time.
-    """
-
-    def __init__(self, *, is_confined: bool) -> None:
+    def __init__(self, files: FileHashes, *, is_confined: bool) -> None:
+        self._files = files
         self._is_confined = is_confined
-        self._files = FileHashes()
 
     def hashes(self, players: Sequence[Verdict]) -> dict[str, Hashes]:
         """Hash the helpers of each entrant's file, by the name of that file."""
@@ -33,29 +32,12 @@ class Helpers:
             if source.file
         }
 
-    def check(self, before: dict[str, Hashes], sources: Sequence[Source]) -> None:
-        """Raise an error if a helper has changed or gone, or if an entrant has gained one."""
-        for source in sources:
-            if source.file is None or source.file not in before:
-                continue
-            if changes := self.changes(before[source.file], source):
-                raise cannot_resume(*changes[0])
-
     def changes(self, then: Hashes, source: Source) -> list[Change]:
         """List a source's helpers that have changed, gone or appeared since it had these."""
         folder = os.path.dirname(source.path)
         paths = [os.path.normpath(os.path.join(folder, helper)) for helper in then]
-        now = self._needed_by(source, paths)
-        shown_folder = posixpath.dirname(source.file or "")
-        return [
-            Change(
-                posixpath.normpath(posixpath.join(shown_folder, helper)),
-                then.get(helper),
-                now.get(helper),
-            )
-            for helper in then | now
-            if then.get(helper) != now.get(helper)
-        ]
+        changes = changes_between(then, self._needed_by(source, paths))
+        return [change._replace(file=_as_shown(change.file, source)) for change in changes]
 
     def _needed_by(self, source: Source, used: Iterable[str]) -> Hashes:
         if not isinstance(source, FileSource) or not source.submission:
@@ -66,3 +48,8 @@ class Helpers:
             Path(os.path.relpath(path, own.parent)).as_posix(): self._files.of(path)
             for path in sorted(needed - {own})
         }
+
+
+def _as_shown(helper: str, source: Source) -> str:
+    """Write a helper's path from the same place as the standings write its entrant's."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source.file or ""), helper))

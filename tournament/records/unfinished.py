@@ -55,6 +55,7 @@ class RunPlan:
     live_by_speed: list[str] = field(default_factory=list)
     option_files: Hashes = field(default_factory=dict)  # The roster, plugins and compiled code.
     course_code: Hashes = field(default_factory=dict)  # What each entrant takes from the classpath.
+    used: dict[str, Hashes] = field(default_factory=dict)  # By the name of a live player.
     updates: str | None = None  # The name of the folder of the run that it brings up to date.
 
     def request(self) -> Request:
@@ -120,6 +121,10 @@ def write_totals(totals: Totals, players: str, folder: Path) -> None:
     )
     text = json.dumps(notes, default=to_json)
     write_archive(folder / TOTALS_FILE, lambda file: np.savez(file, sums=totals.sums, notes=text))
+
+
+def discard_totals(folder: Path) -> None:
+    (folder / TOTALS_FILE).unlink(missing_ok=True)
 
 
 def read_totals(players: str, folder: Path) -> Totals | None:

@@ -13,6 +13,7 @@ from tournament.messages.live import NamedAsLive, TooSlowToTabulate
 from tournament.messages.message import Message
 from tournament.options.options import Options
 from tournament.records.checkpoint import Checkpoint
+from tournament.records.reuse import Reuse
 from tournament.runs.workers import Candidate, Workers, examined_if_new
 from tournament.submissions.sources import Student, spelling
 from tournament.support.errors import UsageError, flag
@@ -40,11 +41,19 @@ class Field(NamedTuple):
 class Examiner:
     """It examines an entrant only once, though a run may ask again with the built-ins added."""
 
-    def __init__(self, options: Options, workers: Workers, checkpoint: Checkpoint) -> None:
+    def __init__(
+        self,
+        options: Options,
+        workers: Workers,
+        checkpoint: Checkpoint,
+        reuse: Reuse | None,
+        *,
+        is_update: bool,
+    ) -> None:
         self._options = options
         self._workers = workers
-        self._reuse = checkpoint.reuse
-        self._is_update = checkpoint.previous is not None
+        self._reuse = reuse
+        self._is_update = is_update
         self.named_as_live = options.live
         self._outcomes: dict[tuple[str, Identity], Verdict | Rejection] = {}
         # What an interrupted run decided by timing is not decided again.

@@ -12,7 +12,6 @@ from tournament.messages.message import Message
 from tournament.options.options import Options
 from tournament.pig.rules import for_two, has_last_turns
 from tournament.processes.pool import Pool
-from tournament.records.checkpoint import Checkpoint
 from tournament.records.reuse import Reuse
 from tournament.runs.pairing_rates import PairingsOutcome, play_pairings
 from tournament.runs.pairing_schedule import PairingSchedule
@@ -27,7 +26,10 @@ def against_optimal(
     pool: Pool,
     reuse: Reuse | None = None,
 ) -> PairingsOutcome:
-    """In the outcome, those that `lasted` are as they play between two."""
+    """Play each entrant against optimal play, examining it again if it may play otherwise for two.
+
+    The verdicts of those that `lasted` are those for two players.
+    """
     options = replace(options, rules=for_two(options.rules))
     workers = Threads(options, pool)
     has_same_turns = not has_last_turns(options.rules)  # Who moves last depends on the table.
@@ -44,7 +46,7 @@ def against_optimal(
     verdicts += [outcome for outcome in examined if isinstance(outcome, Verdict)]
     rejected = [outcome for outcome in examined if isinstance(outcome, Rejection)]
     schedule = PairingSchedule(verdicts, None, optimal, options, only_optimal=True)
-    played = play_pairings(schedule, workers, Checkpoint(reuse))
+    played = play_pairings(schedule, workers, reuse=reuse)
     return played._replace(failed=[*rejected, *played.failed])
 
 

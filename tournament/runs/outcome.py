@@ -20,7 +20,6 @@ from tournament.pig.decisions import Decisions
 from tournament.pig.rules import has_last_turns, turn_limit
 from tournament.processes.pool import Pool
 from tournament.records.archive import format_for
-from tournament.records.checkpoint import is_live_by_speed
 from tournament.records.hashes import Hashes
 from tournament.records.results import Results
 from tournament.records.rows import LoadedWith, SavedEntrant
@@ -30,7 +29,6 @@ from tournament.runs.pairing_rates import PairingsOutcome
 from tournament.runs.solver_use import file_that_uses_solver
 from tournament.runs.standings import over_pairings, ranked_by, standings_of
 from tournament.runs.table_rates import TableRates
-from tournament.submissions.own_work import ClassWork
 from tournament.submissions.surroundings import RECORDS
 from tournament.support.text import command_line
 from tournament.support.version import __version__
@@ -90,16 +88,15 @@ def _hidden_files(options: Options) -> list[str]:
 def command_to_repeat(
     typed: Sequence[object], baseline: object | None, field: Field, options: Options
 ) -> str:
+    """Write the command that gives this run again, with every option that can change it."""
     words = ["tournament"]
     for plugin in options.plugins:
         words += ["--plugin", plugin]
-    words.append("run")
-    for item in typed:
-        words += [work.file for work in item.pieces] if isinstance(item, ClassWork) else [str(item)]
+    words += ["run", *map(str, typed)]
     if baseline is not None:
         words += ["--baseline", str(baseline)]
     # A choice that was made by measuring speed is written out, so that it repeats.
-    too_slow = [player.name for player in field.players if is_live_by_speed(player)]
+    too_slow = [player.name for player in field.players if player.is_live_by_speed]
     for name in dict.fromkeys([*options.live, *too_slow]):
         words += ["--live", name]
     return command_line(*words, *as_flags(options.that_matter()))
@@ -150,7 +147,7 @@ def _saved(player: Verdict, digest_for_two: str | None, helpers: Hashes | None) 
         strategy=None if strategy == player.name else strategy,
         helpers=helpers,
         classpath_sha256=player.entrant.classpath_sha256,
-        is_live_by_speed=is_live_by_speed(player),
+        is_live_by_speed=player.is_live_by_speed,
     )
 
 

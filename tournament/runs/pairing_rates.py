@@ -10,6 +10,7 @@ from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
 from tournament.records.checkpoint import Checkpoint
+from tournament.records.reuse import Reuse
 from tournament.records.totals import Totals
 from tournament.runs.live_games import dependence_of_each
 from tournament.runs.pairing_schedule import PairingSchedule
@@ -35,11 +36,12 @@ def play_pairings(
     schedule: PairingSchedule,
     workers: Workers,
     checkpoint: Checkpoint | None = None,
+    reuse: Reuse | None = None,
     *,
     quiet: bool = False,
 ) -> PairingsOutcome:
     """Play the schedule. If an entrant fails, only its own pairings are lost."""
-    totals = play(schedule, workers, checkpoint, quiet=quiet)
+    totals = play(schedule, workers, checkpoint, reuse, quiet=quiet)
     note_warnings(schedule, totals)
     lasted, failed = survivors(schedule, totals)
     pairings = schedule.still_counting(totals)

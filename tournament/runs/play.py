@@ -13,6 +13,7 @@ from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
 from tournament.messages.message import first_of_each_kind
 from tournament.records.checkpoint import Checkpoint
+from tournament.records.reuse import Reuse
 from tournament.records.totals import Totals
 from tournament.runs.schedule import Batch, Schedule, Stage
 from tournament.runs.tasks import BatchResult, Failure, Skipped, Task
@@ -38,17 +39,17 @@ def play(
     schedule: Schedule,
     workers: Workers,
     checkpoint: Checkpoint | None = None,
+    reuse: Reuse | None = None,
     *,
     quiet: bool = False,
 ) -> Totals:
-    """Play all that the schedule needs, apart from what the checkpoint knows already."""
+    """Play all that the schedule needs, apart from what `checkpoint` or `reuse` has already."""
     checkpoint = checkpoint or Checkpoint()
-    reuse = checkpoint.reuse
     totals = checkpoint.totals_of(schedule.players)
     if not totals:
         totals = schedule.empty_totals()
         if reuse:
-            reuse.fill_in(totals, schedule.players, schedule.meetings, schedule.options)
+            reuse.games.fill_in(totals, schedule.players, schedule.meetings, schedule.options)
     while stage := schedule.next_stage(totals):
         tasks = _tasks(stage, schedule, workers.batches_per_task(stage.live_meetings), totals)
         with (
@@ -63,7 +64,7 @@ def play(
                 advance(batch.seconds)
                 checkpoint.keep(totals)
     if reuse:
-        reuse.note_totals(totals, schedule.players, schedule.meetings, schedule.options)
+        reuse.games.keep(totals, schedule.players, schedule.meetings, schedule.options)
     return totals
 
 

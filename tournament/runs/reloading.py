@@ -21,6 +21,7 @@ from tournament.messages.live import NamedAsLive
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
 from tournament.records.frames import rows_of
+from tournament.records.hashes import FileHashes
 from tournament.records.helpers import Helpers
 from tournament.records.results import Results
 from tournament.records.rows import SavedEntrant, Standing
@@ -64,7 +65,7 @@ def entrants_of(
 
     # Every file is checked before any is run.
     found = {each.name: files.find(file, each) for each in saved if (file := file_of[each.name])}
-    helpers = Helpers(is_confined=run.loaded_with.sandbox)
+    helpers = Helpers(FileHashes(), is_confined=run.loaded_with.sandbox)
     problems = []
     for name, place in found.items():
         problems += _changes_to(str(file_of[name]), by_name[name], place, helpers)

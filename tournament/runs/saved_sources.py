@@ -1,5 +1,6 @@
 """Finds the source of each entrant of a saved run again, without running any."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from tournament.plugins.installed import package_sources
 from tournament.records.commands import typed_in
 from tournament.records.results import Results
 from tournament.records.rows import SavedEntrant
+from tournament.submissions.own_work import OwnWork
 from tournament.submissions.sources import Source
 from tournament.support.errors import UsageError
 
@@ -23,16 +25,28 @@ class SavedSources:
     """Searches as the run did, since that settles whose a file is, and which others it may use."""
 
     def __init__(self, catalogue: Catalogue, run: Results) -> None:
+        self._search = catalogue.search
         self._paths = TypedPaths(catalogue.search)
-        self._found: list[SavedSource] = []
-        for work in run.own_work or ():
-            sources = catalogue.search.own_work(work, Path.cwd()).sources
-            self._found += [SavedSource(source, {}) for source in sources]
-        for text in typed_in(run.command).entrants if run.own_work is None else ():
+        if run.own_work is None:
+            entered = self._typed_in(run.command)
+        else:
+            entered = self._handed_in(run.own_work)
+        known_by_name = [*catalogue.local.sources, *package_sources()]
+        self._found = entered + [SavedSource(source, {}) for source in known_by_name]
+
+    def _typed_in(self, command: str) -> list[SavedSource]:
+        found = []
+        for text in typed_in(command).entrants:
             path, parameters = split_parameters(text)
-            self._found += [SavedSource(source, parameters) for source in self._sources_at(path)]
-        by_name = [*catalogue.local.sources, *package_sources()]
-        self._found += [SavedSource(source, {}) for source in by_name]
+            found += [SavedSource(source, parameters) for source in self._sources_at(path)]
+        return found
+
+    def _handed_in(self, pieces: Sequence[OwnWork]) -> list[SavedSource]:
+        return [
+            SavedSource(source, {})
+            for piece in pieces
+            for source in self._search.own_work(piece, Path.cwd()).sources
+        ]
 
     def find(self, file: str, saved: SavedEntrant) -> SavedSource | None:
         """Of several sources in one file, as a group's members have, choose the entrant's own."""

@@ -12,6 +12,7 @@ from tournament.options.options import Options
 from tournament.records.checkpoint import Checkpoint
 from tournament.records.findings import Meetings
 from tournament.records.hashes import digest_of
+from tournament.records.reuse import Reuse
 from tournament.records.totals import Totals
 from tournament.runs import costs
 from tournament.runs.play import note_warnings, play, survivors
@@ -138,15 +139,16 @@ def play_tables(
     options: Options,
     workers: Workers,
     checkpoint: Checkpoint | None = None,
+    reuse: Reuse | None = None,
 ) -> TablesOutcome:
-    """If an entrant fails, the tables are planned again, as if it had never entered."""
+    """Play every table. If an entrant fails, they are planned again, as if it had not entered."""
     checkpoint = checkpoint or Checkpoint()
     lasted = list(entrants)
     failed: list[Rejection] = []
     fewest = 1 if baseline else options.rules.players
     while len(lasted) >= fewest:
         schedule = TableSchedule(lasted, baseline, options)
-        totals = play(schedule, workers, checkpoint)
+        totals = play(schedule, workers, checkpoint, reuse)
         if not totals.faults:
             note_warnings(schedule, totals)
             return TablesOutcome(lasted, failed, TableRates(schedule.plan, totals.sums))

@@ -15,8 +15,9 @@ from tournament.options.options import Options
 from tournament.pig.rules import for_two
 from tournament.processes.pool import Pool
 from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
-from tournament.records.helpers import Helpers
+from tournament.records.dependencies import Dependencies
 from tournament.records.results import Results
+from tournament.records.reuse import Reuse
 from tournament.records.saving import save
 from tournament.records.succession import following
 from tournament.runs.admission import Examiner, Field
@@ -29,7 +30,7 @@ from tournament.runs.play import BaselineFailed
 from tournament.runs.table_rates import TableRates
 from tournament.runs.table_schedule import play_tables
 from tournament.runs.workers import Threads, Workers
-from tournament.submissions.own_work import ClassWork, OwnWork
+from tournament.submissions.own_work import ClassWork
 from tournament.support.errors import TournamentError, UsageError, flag
 
 
@@ -43,6 +44,8 @@ class EntrantsFailed(TournamentError):
 
 
 class OnlyOneLeft(EntrantsFailed):
+    """One entrant can play, and there is no baseline for it to meet."""
+
     def __init__(self) -> None:
         super().__init__("Only one entrant can play.")
 
@@ -52,24 +55,40 @@ def run_tournament(
     baseline: object | None,
     options: Options,
     checkpoint: Checkpoint | None = None,
+    reuse: Reuse | None = None,
+    previous: Results | None = None,
 ) -> Results:
-    """Play what the user typed. With a checkpoint, progress is kept, and any earlier is used."""
-    checkpoint = checkpoint or Checkpoint()
+    """Play what the user typed.
+
+    Progress is kept in `checkpoint`, and what earlier runs found out is taken from `reuse`. If this
+    is an update, `previous` is the run that it follows.
+    """
     with Pool(options.limits) as pool, _workers(options, pool) as workers:
-        tournament = _Tournament(options, pool, workers, checkpoint)
-        too_few = EntrantsFailed if _is_a_contest(typed) else OnlyOneLeft
-        lineup, found_baseline = tournament.find(typed, baseline)
+        steps = _Steps(options, pool, workers, checkpoint or Checkpoint(), reuse, previous)
+        lineup, found_baseline = steps.find(typed, baseline)
+        if not found_baseline:
+            lineup = _filling_a_table(lineup, options, pool)
         try:
-            outcome = tournament.play(tournament.examine(lineup, found_baseline))
-        except too_few:
+            outcome = steps.play(steps.examine(lineup, found_baseline))
+        except OnlyOneLeft:
             # A lone strategy plays the built-ins, even if it is alone because the others failed.
-            lineup = with_built_ins(lineup, options, pool)
-            outcome = tournament.play(tournament.examine(lineup, found_baseline))
-        as_played = replace(options, live=tournament.examiner.named_as_live)
-        command = command_to_repeat(typed, baseline, outcome.field, as_played)
-        results = results_of(outcome, command, options, pool)
-    results = replace(results, own_work=_own_work_in(typed))
-    return following(checkpoint.previous, results) if checkpoint.previous else results
+            outcome = steps.play(steps.examine(with_built_ins(lineup, options, pool), None))
+        return steps.rank(outcome, typed, baseline)
+
+
+def run_class_work(
+    work: ClassWork, options: Options, reuse: Reuse, previous: Results | None
+) -> Results:
+    """Play what a server has been handed. It needs standings however few can play."""
+    with Pool(options.limits) as pool, _workers(options, pool) as workers:
+        steps = _Steps(options, pool, workers, Checkpoint(), reuse, previous)
+        lineup, _ = steps.find([work], None)
+        try:
+            outcome = steps.play(steps.examine(lineup, None))
+        except EntrantsFailed:
+            outcome = steps.play(steps.examine(with_built_ins(lineup, options, pool), None))
+        results = steps.rank(outcome, [piece.file for piece in work.pieces], None)
+    return replace(results, own_work=list(work.pieces))
 
 
 def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | None) -> Results:
@@ -80,26 +99,18 @@ def run_and_save(checkpoint: FolderCheckpoint, jobs: int | None, cluster: str | 
     entrants, named_baseline, options = checkpoint.request()
     options = replace(options, jobs=jobs, cluster=cluster)
     with checkpoint:
+        previous, findings = checkpoint.updated_run()
         names = [*entrants, named_baseline]
         [*typed, baseline], options = by_latest_names(names, checkpoint.folder.parent, options)
+        reuse = Reuse(findings, options)
         try:
-            results = run_tournament(typed, baseline, options, checkpoint)
+            results = run_tournament(typed, baseline, options, checkpoint, reuse, previous)
         except (EntrantsFailed, BaselineFailed):  # Resuming would only fail in the same way.
             checkpoint.discard()
             raise
         results = replace(results, working_folder=checkpoint.working_folder_to_save)
-        save(results, checkpoint.folder, checkpoint.reuse.found if checkpoint.reuse else None)
+        save(results, checkpoint.folder, reuse.found)
     return results
-
-
-def _is_a_contest(typed: Sequence[object]) -> bool:
-    """A server needs standings from the start, however few have handed in work."""
-    return any(isinstance(item, ClassWork) for item in typed)
-
-
-def _own_work_in(typed: Sequence[object]) -> list[OwnWork] | None:
-    classes = [item for item in typed if isinstance(item, ClassWork)]
-    return [work for each in classes for work in each.pieces] if classes else None
 
 
 def _workers(options: Options, pool: Pool) -> AbstractContextManager[Workers]:
@@ -110,54 +121,64 @@ def _workers(options: Options, pool: Pool) -> AbstractContextManager[Workers]:
     return nullcontext(Threads(options, pool))
 
 
-class _Tournament:
+class _Steps:
     """The steps of a run, and what they share."""
 
     def __init__(
-        self, options: Options, pool: Pool, workers: Workers, checkpoint: Checkpoint
+        self,
+        options: Options,
+        pool: Pool,
+        workers: Workers,
+        checkpoint: Checkpoint,
+        reuse: Reuse | None,
+        previous: Results | None,
     ) -> None:
         self._options = options
         self._pool = pool
         self._workers = workers
         self._checkpoint = checkpoint
-        self.examiner = Examiner(options, workers, checkpoint)
+        self._reuse = reuse
+        self._previous = previous
+        self._dependencies = reuse.dependencies if reuse else Dependencies(options)
+        self._examiner = Examiner(
+            options, workers, checkpoint, reuse, is_update=previous is not None
+        )
 
     def find(
         self, typed: Sequence[object], baseline: object | None
     ) -> tuple[Lineup, Entrant | None]:
         """Find the entrants, and the baseline if one was named."""
-        options, pool = self._options, self._pool
-        reuse = self._checkpoint.reuse
-        build = reuse.build if reuse else loader.build
-        lineup = find(typed, options, pool, began_with=self._checkpoint.files_entered, build=build)
-        if baseline is not None:
-            found_baseline = find_baseline(baseline, lineup, options, pool, build)
-            self._checkpoint.note_sources([*lineup.sources, found_baseline.source])
-            return _without(found_baseline, lineup), found_baseline
-        self._checkpoint.note_sources(lineup.sources)
-        if len(lineup.entrants) == 1:
-            return with_built_ins(lineup, options, pool), None
-        if 1 < len(lineup.entrants) < options.rules.players and not _is_a_contest(typed):
-            raise UsageError(_too_few(len(lineup.entrants), options))
-        return lineup, None
+        options, pool, checkpoint = self._options, self._pool, self._checkpoint
+        build = self._reuse.builds.build if self._reuse else loader.build
+        lineup = find(typed, options, pool, began_with=checkpoint.files_entered, build=build)
+        if baseline is None:
+            checkpoint.note_sources(lineup.sources, self._dependencies)
+            return lineup, None
+        found_baseline = find_baseline(baseline, lineup, options, pool, build)
+        checkpoint.note_sources([*lineup.sources, found_baseline.source], self._dependencies)
+        return _without(found_baseline, lineup), found_baseline
 
     def examine(self, lineup: Lineup, baseline: Entrant | None) -> Field:
-        field = self.examiner.field(lineup, baseline)
+        field = self._examiner.field(lineup, baseline)
         _check_enough(field, self._options)
         return field
 
     def play(self, field: Field) -> Outcome:
         field, optimal = self._with_optimal_play(field)
-        helpers = Helpers(is_confined=self._options.sandbox).hashes(field.players)
-        self._checkpoint.note_field(field.players, field.rejected, helpers)
+        helpers = self._dependencies.helpers.hashes(field.players)
+        self._checkpoint.note_field(field.players, field.rejected, helpers, self._dependencies)
         if self._options.rules.players == 2:
             field, pairings = self._play_pairings(field, optimal)
             return Outcome(field, optimal, pairings, tables=None, helpers=helpers)
         field, tables = self._play_tables(field)
-        pairings = against_optimal(
-            field.entrants, optimal, self._options, self._pool, self._checkpoint.reuse
-        )
+        pairings = against_optimal(field.entrants, optimal, self._options, self._pool, self._reuse)
         return Outcome(field, optimal, pairings, tables, helpers)
+
+    def rank(self, outcome: Outcome, typed: Sequence[object], baseline: object | None) -> Results:
+        as_played = replace(self._options, live=self._examiner.named_as_live)
+        command = command_to_repeat(typed, baseline, outcome.field, as_played)
+        results = results_of(outcome, command, self._options, self._pool)
+        return following(self._previous, results) if self._previous else results
 
     def _with_optimal_play(self, field: Field) -> tuple[Field, Verdict | None]:
         """Solve the game for two. If that cannot be done, the field gets a warning instead."""
@@ -173,7 +194,7 @@ class _Tournament:
         self, field: Field, optimal: Verdict | None
     ) -> tuple[Field, PairingsOutcome]:
         schedule = PairingSchedule(field.entrants, field.baseline, optimal, self._options)
-        pairings = play_pairings(schedule, self._workers, self._checkpoint)
+        pairings = play_pairings(schedule, self._workers, self._checkpoint, self._reuse)
         field = field.after_play(pairings.lasted, pairings.failed)
         _check_enough(field, self._options)
         return field, pairings
@@ -181,7 +202,7 @@ class _Tournament:
     def _play_tables(self, field: Field) -> tuple[Field, TableRates | None]:
         options = self._options
         tables = play_tables(
-            field.entrants, field.baseline, options, self._workers, self._checkpoint
+            field.entrants, field.baseline, options, self._workers, self._checkpoint, self._reuse
         )
         field = field.after_play(tables.lasted, tables.failed)
         _check_enough(field, options)
@@ -192,6 +213,15 @@ def _without(baseline: Entrant, lineup: Lineup) -> Lineup:
     """The baseline is not ranked. But if nobody else has entered, it plays itself."""
     others = [entrant for entrant in lineup.entrants if entrant.identity != baseline.identity]
     return lineup._replace(entrants=others) if others else lineup
+
+
+def _filling_a_table(lineup: Lineup, options: Options, pool: Pool) -> Lineup:
+    """Add the built-ins to a lone entrant. Raise an error if there are several, but too few."""
+    if len(lineup.entrants) == 1:
+        return with_built_ins(lineup, options, pool)
+    if 1 < len(lineup.entrants) < options.rules.players:
+        raise UsageError(_too_few(len(lineup.entrants), options))
+    return lineup
 
 
 def _check_enough(field: Field, options: Options) -> None:

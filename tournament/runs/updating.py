@@ -28,7 +28,6 @@ from tournament.entrants.find import find
 from tournament.entrants.notices import Rejection
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
-from tournament.records.checkpoint import Checkpoint
 from tournament.records.findings import Findings, findings_of, together
 from tournament.records.folders import RUN_FILE, latest_finished, new_run_folder
 from tournament.records.loading import load
@@ -36,7 +35,7 @@ from tournament.records.results import Results, students_in
 from tournament.records.reuse import Reuse
 from tournament.records.saving import save
 from tournament.runs.kept_copies import KeptCopies
-from tournament.runs.tournament import run_tournament
+from tournament.runs.tournament import run_class_work
 from tournament.runs.workers import Candidate, Threads, examined_if_new
 from tournament.submissions.own_work import ClassWork, OwnWork
 
@@ -65,7 +64,7 @@ class Contest:
         """Say whether a piece of work can play. One that can may still fail in a later game."""
         options, reuse, alone = self._options, self._reuse(), self._class_of([work])
         with Pool(options.limits) as pool:
-            lineup = find([alone], options, pool, build=reuse.build)
+            lineup = find([alone], options, pool, build=reuse.builds.build)
             candidates = [Candidate(entrant) for entrant in lineup.entrants]
             [outcome] = examined_if_new(candidates, Threads(options, pool), options, reuse)
         self._of_pieces.append(reuse.found)
@@ -104,7 +103,7 @@ class Contest:
 
     def _played(self, previous: Results | None, everyone: ClassWork) -> tuple[Results, Findings]:
         reuse = self._reuse()
-        run = run_tournament([everyone], None, self._options, Checkpoint(reuse, previous))
+        run = run_class_work(everyone, self._options, reuse, previous)
         return run, reuse.found
 
     def _reuse(self) -> Reuse:

@@ -41,11 +41,11 @@ def examined_if_new(
     """Have the workers examine only those of which no earlier outcome still holds."""
     if not reuse:
         return workers.examined(candidates)
-    known = [reuse.outcome_of(entrant, why, options) for entrant, why in candidates]
+    known = [reuse.verdicts.recall(entrant, why, options) for entrant, why in candidates]
     new = [candidate for candidate, outcome in zip(candidates, known, strict=True) if not outcome]
     outcomes = workers.examined(new)
     for (entrant, why), outcome in zip(new, outcomes, strict=True):
-        reuse.note_outcome(entrant, why, options, outcome)
+        reuse.verdicts.keep(entrant, why, options, outcome)
     afresh = iter(outcomes)
     return [outcome or next(afresh) for outcome in known]
 
