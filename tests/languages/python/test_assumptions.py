@@ -262,7 +262,9 @@ SLIPS = {
     """,
     "`score` (line 2) is not compared": """
         def should_roll(turn_total, score, opponent_score):
-            return score or opponent_score >= 70 or turn_total < 20
+            if score or opponent_score >= 70:
+                return True
+            return turn_total < 20
     """,
     "`my_score` (line 4) is not compared": """
         def should_roll(turn_total, score, opponent_score):

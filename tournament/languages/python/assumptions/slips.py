@@ -13,21 +13,21 @@ _POINTS = ("turn_total", "score", "opponent_score")
 
 
 def slips(played: Played) -> Iterator[Message]:
-    """Look in the functions that a decision may run, in the order of their files."""
+    """Look in the functions that the strategy may run, in the order of their files."""
     for part in played.outline.parts:
-        if part not in played.deciding:
+        if not part.name or part not in played.used:
             continue
         for node in ast.walk(part.node):
-            for statement in _below_a_return(node):
-                yield NeverRuns(played.mention("the code", part.path, statement.lineno))
-            for number in _numbers_beside_a_comparison(node):
-                name = f"`{ast.unparse(number)}`"
-                yield NotCompared(played.mention(name, part.path, number.lineno))
+            if isinstance(node, ast.stmt):
+                for statement in _below_a_return(node):
+                    yield NeverRuns(played.mention("the code", part.path, statement.lineno))
+            elif isinstance(node, ast.BoolOp):
+                for number in _numbers_beside_a_comparison(node):
+                    name = f"`{ast.unparse(number)}`"
+                    yield NotCompared(played.mention(name, part.path, number.lineno))
 
 
-def _below_a_return(node: ast.AST) -> Iterator[ast.stmt]:
-    if not isinstance(node, ast.stmt):
-        return
+def _below_a_return(node: ast.stmt) -> Iterator[ast.stmt]:
     for block in (getattr(node, "body", []), getattr(node, "orelse", [])):
         for above, statement in pairwise(filter(_does_something, block)):
             if _always_returns(above):
@@ -54,9 +54,7 @@ def _always_returns(statement: ast.stmt) -> bool:
     return True
 
 
-def _numbers_beside_a_comparison(node: ast.AST) -> Iterator[ast.expr]:
-    if not isinstance(node, ast.BoolOp):
-        return
+def _numbers_beside_a_comparison(node: ast.BoolOp) -> Iterator[ast.expr]:
     comparisons = [value for value in node.values if isinstance(value, ast.Compare)]
     if not comparisons:
         return
