@@ -10,7 +10,7 @@ from tournament.pig.rules import Rules
 from tournament.records.aliases import aliases
 from tournament.records.reuse import builds
 from tournament.runs import workers
-from tournament.runs.updating import Contest
+from tournament.runs.contest import Contest
 from tournament.submissions.own_work import OwnWork
 from tournament.submissions.roster_file import read_roster
 

@@ -182,7 +182,7 @@ def test_an_update_that_cannot_be_saved_is_tried_again(room, monkeypatch):
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr("tournament.runs.updating.save", full_disk)
+        patch.setattr("tournament.runs.contest.save", full_disk)
         patch.setattr("tournament.server.updater.RETRY_SECONDS", 0.2)
         id = room.client("twin").submit(holds_at(8))
         wait_until(lambda: "No space left" in room.client(TEACHER).get("/teacher").text)
@@ -194,7 +194,7 @@ def test_an_update_that_cannot_be_saved_is_tried_again(room, monkeypatch):
 def test_what_the_server_itself_fails_on_is_kept_out_of_the_shared_update(room, monkeypatch):
     twin = room.client("twin")
     twin.enter(holds_at(8))
-    monkeypatch.setattr("tournament.runs.updating.Contest.examine", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("tournament.runs.contest.Contest.examine", lambda *arguments: 1 / 0)
     assert "the server failed" in twin.enter(holds_at(9))["reason"]
     assert float(grades_by_id(room)["twin"]["vs_optimal"]) == vs_optimal(8)
 

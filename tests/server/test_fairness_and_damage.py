@@ -13,8 +13,8 @@ from support import DATA, holds_at, wait_until, write
 
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
+from tournament.runs.contest import Contest
 from tournament.runs.live import LivePairing
-from tournament.runs.updating import Contest
 from tournament.server.closing import Closing
 from tournament.server.database import Database
 from tournament.server.fair_queue import MAX_SLOW_JOBS, FairQueue

@@ -13,7 +13,7 @@ from dataclasses import replace
 import pandas as pd
 
 from tournament.processes.sandbox import Sandbox
-from tournament.runs.updating import Contest
+from tournament.runs.contest import Contest
 from tournament.server.address import Address
 from tournament.server.closing import Closing
 from tournament.server.database import Database

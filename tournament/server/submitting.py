@@ -12,7 +12,7 @@ from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
 from tournament.processes.pool import Pool
 from tournament.runs.against import WinRate
-from tournament.runs.updating import Contest
+from tournament.runs.contest import Contest
 from tournament.server.closing import Closing
 from tournament.server.database import CannotWrite
 from tournament.server.fair_queue import FairQueue

@@ -20,7 +20,7 @@ from tournament.records.frames import rows_of
 from tournament.records.results import Results, students_in
 from tournament.records.rows import Standing
 from tournament.runs.against import WinRate
-from tournament.runs.updating import RESULTS_FOLDER, Contest
+from tournament.runs.contest import RESULTS_FOLDER, Contest
 from tournament.server.board import Board
 from tournament.server.closing import Closing
 from tournament.server.closing_run import CLOSING_RUN, ClosingRun
