@@ -60,7 +60,7 @@ class Schedule:
 
     meetings: list[Meeting]
     survives_a_fault: bool = True
-    entrants: int = 4
+    entrant_count: int = 4
     begun: list[int] = field(default_factory=list)
     options = OPTIONS
 
@@ -188,7 +188,7 @@ def test_a_fault_becomes_a_rejection():
 
 def test_a_fault_of_the_baseline_ends_the_run():
     with pytest.raises(BaselineFailed, match=r"di\.py:3: it broke"):
-        survivors(Schedule([], entrants=3), Totals(np.zeros(0, SUMS), faults={DI: FAULT}))
+        survivors(Schedule([], entrant_count=3), Totals(np.zeros(0, SUMS), faults={DI: FAULT}))
 
 
 def test_only_the_first_warning_of_a_kind_is_kept():

@@ -32,7 +32,7 @@ def first_stage(schedule):
 def test_each_meets_each_other_and_then_optimal_play():
     schedule = schedule_of([live("a"), live("b"), live("c")], optimal=live("best"))
     assert meetings(schedule) == ["a b", "a c", "b c", "a best", "b best", "c best"]
-    assert schedule.listed == 3
+    assert schedule.listed_count == 3
 
 
 def test_with_a_baseline_each_meets_only_that():

@@ -49,6 +49,7 @@ class _Hat:
         self._animals = _without(real_words, _ANIMALS.split())
 
     def number_for(self, name: str, attempt: int = 0) -> int:
+        """Return a number that looks random, but is always the same for this name and attempt."""
         question = json.dumps([name, attempt]).encode()
         return int.from_bytes(hmac.digest(self._secret, question, "sha256"))
 

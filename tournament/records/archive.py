@@ -21,8 +21,14 @@ _TYPE_CODES = {"index": "I", "starts": "I", "totals": "H", "chances": "d", "fini
 
 # What reading a damaged archive may raise. One bit can make it seem encrypted: a RuntimeError.
 SIGNS_OF_DAMAGE = (
-    *(OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError),
-    *(zipfile.BadZipFile, zlib.error),
+    OSError,
+    EOFError,
+    ValueError,
+    KeyError,
+    TypeError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
 )
 
 
@@ -36,7 +42,7 @@ def format_for(rules: Rules, decisions: Iterable[Decisions]) -> int:
 def save_decisions(
     by_digest: Mapping[str, Decisions], path: Path, besides: Mapping[str, Any] | None = None
 ) -> None:
-    """Write them, and any other arrays `besides`."""
+    """Write the decisions to an archive, with any other arrays `besides`."""
     arrays = {
         f"{digest}.{name}": np.asarray(getattr(decisions, name))
         for digest, decisions in by_digest.items()

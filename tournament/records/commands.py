@@ -37,6 +37,7 @@ class Typed(NamedTuple):
 
 
 def typed_in(command: str) -> Typed:
+    """Take apart a command of the form `tournament [--plugin FILE]... run ENTRANT... OPTION...`."""
     words = words_of(command)[1:]
     plugins = []
     while words[:1] == ["--plugin"]:

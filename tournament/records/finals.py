@@ -20,7 +20,7 @@ class Match:
 
     @property
     def ties(self) -> int:
-        """A game that is stopped at the turn limit counts as one."""
+        """The number of tied games, with those that were stopped at the turn limit."""
         return sum(winner_of(game) is None and not game.forfeit for game in self.games)
 
     @property

@@ -29,11 +29,14 @@ if TYPE_CHECKING:  # It would have `check` load pandas.
     from tournament.records.results import Results
 
 _NOTES = "findings.notes"
+_NO_CODE = -1
 
 
 class Finding(msgspec.Struct):
+    """What came of building one source, or of examining one entrant."""
+
     seen: list[str] | None  # The files that the entrant opened, from its root, if that is known.
-    dependencies: str  # Their digest.
+    dependencies: str  # A digest of all that it may use, as it was then.
     outcome: str  # As JSON.
 
 
@@ -43,11 +46,16 @@ class Meetings(NamedTuple):
     labels: Sequence[str | None]  # A row with None among its labels cannot be reused.
     pairs: Integers  # The number of a label, at [row, 0 or 1].
 
-    def codes(self, numbers: Mapping[str, int]) -> Integers:
-        """Make one number of each row, from the `numbers` of its labels, or -1 if one has none."""
-        of_label = np.array([numbers.get(label or "", -1) for label in self.labels], np.int64)
-        first, second = of_label[self.pairs[:, 0]], of_label[self.pairs[:, 1]]
-        return np.where((first < 0) | (second < 0), -1, first * len(numbers) + second)
+    def codes(self, known: Sequence[str]) -> Integers:
+        """Give each row one number, made of the places of its two labels among the `known`.
+
+        A row gets _NO_CODE unless both are known. Numbers let millions be looked up at once.
+        """
+        place_of: dict[str | None, int] = {label: place for place, label in enumerate(known)}
+        places = np.array([place_of.get(label, _NO_CODE) for label in self.labels], np.int64)
+        first, second = places[self.pairs[:, 0]], places[self.pairs[:, 1]]
+        is_known = (first != _NO_CODE) & (second != _NO_CODE)
+        return np.where(is_known, first * len(known) + second, _NO_CODE)
 
 
 @dataclass
@@ -55,31 +63,31 @@ class PlayedMeetings:
     """The sums of some pairings or groups that were played to the end."""
 
     labels: list[str]
-    codes: Integers  # In ascending order.
+    codes: Integers  # Of each row of the sums, as `Meetings.codes` makes them. In ascending order.
     sums: Records
 
     @classmethod
     def of(cls, meetings: Meetings, totals: Totals) -> "PlayedMeetings":
         labels = sorted({label for label in meetings.labels if label})
-        codes, rows = np.unique(meetings.codes(_numbered(labels)), return_index=True)
-        return cls(labels, codes[codes >= 0], totals.sums[rows[codes >= 0]])
+        codes, rows = np.unique(meetings.codes(labels), return_index=True)
+        has_code = codes != _NO_CODE
+        return cls(labels, codes[has_code], totals.sums[rows[has_code]])
 
     def fill_in(self, meetings: Meetings, totals: Totals) -> None:
-        """Copy into the totals those of the meetings that are here."""
-        if not len(self.codes) or self.sums.dtype != totals.sums.dtype:
+        """Copy into the totals the sums of any of these meetings that have been played."""
+        is_of_this_kind = self.sums.dtype == totals.sums.dtype  # Pairings and groups differ.
+        if not len(self.codes) or not is_of_this_kind:
             return
-        wanted = meetings.codes(_numbered(self.labels))
+        wanted = meetings.codes(self.labels)
         places = np.searchsorted(self.codes, wanted).clip(max=len(self.codes) - 1)
         is_here = self.codes[places] == wanted
         totals.sums[is_here] = self.sums[places[is_here]]
 
 
-def _numbered(labels: list[str]) -> dict[str, int]:
-    return {label: number for number, label in enumerate(labels)}
-
-
 @dataclass
 class Findings:
+    """All that one run found out."""
+
     of_entrants: dict[str, Finding] = field(default_factory=dict)
     decisions: Mapping[str, Decisions] = field(default_factory=dict)  # By their digests.
     shadows: dict[str, LookupPlayer] = field(default_factory=dict)  # By the finding's digest.
@@ -88,7 +96,7 @@ class Findings:
 
 
 def together(several: Sequence[Findings]) -> Findings:
-    """Where two have the same finding, the later one's counts."""
+    """Merge several runs' findings. Where two have the same key, the later one's counts."""
     whole = Findings(decisions=ChainMap(*(each.decisions for each in several)))  # type: ignore[arg-type]
     for each in several:
         whole.of_entrants |= each.of_entrants
@@ -99,7 +107,7 @@ def together(several: Sequence[Findings]) -> Findings:
 
 
 class _Notes(msgspec.Struct):
-    """All but the arrays."""
+    """The parts of `Findings` that are saved as JSON. The rest are arrays."""
 
     of_entrants: dict[str, Finding]
     seat_offsets: dict[str, int]  # Of the shadows.
@@ -108,7 +116,7 @@ class _Notes(msgspec.Struct):
 
 
 def as_arrays(findings: Findings) -> dict[str, Any]:
-    """Leave out the decisions, which the run saves."""
+    """Return the arrays to save, by name. The decisions are left out, as the run saves those."""
     shadows = dict(sorted(findings.shadows.items()))
     notes = _Notes(
         dict(sorted(findings.of_entrants.items())),
@@ -128,7 +136,7 @@ def as_arrays(findings: Findings) -> dict[str, Any]:
 
 
 def findings_of(run: "Results", folder: Path) -> Findings:
-    """Read those of the run that was saved there. If it has none, all is found out again."""
+    """Read the findings of a run from its folder. Another version's or damaged ones are empty."""
     path = folder / DECISIONS_FILE
     if run.version != __version__:
         return Findings()

@@ -70,7 +70,7 @@ def _as_a_run_file(file: Path) -> Path:
 
 
 def _run_around_us(results: Path) -> Path | None:
-    """Somebody who has gone into one run's folder means that run."""
+    """Return the working folder if it is a finished run in `results`, as that is the one meant."""
     here = Path()
     return here if _is_finished(here) and results.resolve() == Path.cwd().parent else None
 

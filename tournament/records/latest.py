@@ -34,6 +34,8 @@ class _Named(msgspec.Struct):
 
 
 class _Excerpt(msgspec.Struct):
+    """The keys of run.json that are read here. msgspec passes over the rest."""
+
     command: str
     rules: dict[str, Any]
     roll: dict[str, Any]

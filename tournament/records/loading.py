@@ -31,7 +31,10 @@ class _FormatOnly(msgspec.Struct):
 
 
 class _WithoutGames(RunFile, kw_only=True):
-    """Its pairings and tables, which are nearly all of a large run, are passed over."""
+    """run.json without its pairings and tables, which are nearly all of a large run.
+
+    These two fields are given keys that no file has, so msgspec passes over the real ones.
+    """
 
     pairings: list[Pairing] = msgspec.field(name="not pairings", default_factory=list)
     tables: list[TableResult] = msgspec.field(name="not tables", default_factory=list)

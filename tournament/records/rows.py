@@ -16,6 +16,7 @@ FORMAT = 2  # The newest. A run is saved in the oldest that can hold it.
 USUAL_WORKING_FOLDER = ".."  # As seen from the folder of saved runs.
 
 Rate = Annotated[float, Meta(ge=0, le=1)]
+ROUNDING = 1e-12  # Exact rates closer than this are equal.
 
 
 class LoadedWith(Struct, frozen=True):

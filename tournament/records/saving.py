@@ -110,6 +110,7 @@ def _lists(run: Results) -> dict[str, Iterable[str]]:
 
 
 def _entrant_row(entrant: SavedEntrant, players: int) -> dict[str, object]:
+    """Return an entrant as run.json has it, without the keys that say nothing of this one."""
     row = msgspec.structs.asdict(entrant)
     if players == 2:
         del row["decisions_for_two"]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tournament.messages.analyses import OptimalIsForTwo
 from tournament.records.frames import rows_of
-from tournament.records.rows import Standing
+from tournament.records.rows import ROUNDING, Standing
 from tournament.support.text import percent, printable
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ FOR_TWO = (
 SHARED_RANK = "="
 UNCERTAIN_RANK = "?"
 
-_ROUNDING = 1e-12  # Exact figures closer than this are equal.
 _TINY_MARGIN = 5e-5  # Below this, two decimals of a point would show 0.00.
 
 
@@ -137,7 +136,7 @@ def games_in(run: "Results") -> "pd.Series[int]":
 
 def has_optimal(run: "Results") -> bool:
     """Say whether any entrant plays a game for two perfectly."""
-    return bool((abs(run.standings.vs_optimal - 0.5) < _ROUNDING).any())
+    return bool((abs(run.standings.vs_optimal - 0.5) < ROUNDING).any())
 
 
 def seats_optimal_at_a_table(run: "Results") -> bool:

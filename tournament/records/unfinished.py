@@ -87,7 +87,7 @@ def read_plan(folder: Path) -> RunPlan:
 
 
 def _options_to_json(options: Options) -> dict[str, Any]:
-    """Where a run plays is left out, since that may change each time."""
+    """Return the options as plain data, less those for where it plays, which may change."""
     saved = {option.name: getattr(options, option.name) for option in fields(options)}
     del saved["jobs"], saved["cluster"]
     saved["rules"] = rules_to_json(options.rules)
@@ -106,9 +106,9 @@ def _options_from_json(saved: dict[str, Any]) -> Options:
 
 @dataclass
 class _Notes:
-    """All that is saved with the sums."""
+    """The parts of `Totals` that are saved as JSON, beside the sums."""
 
-    players: str  # A digest of who they are.
+    players: str  # A digest of the players whose totals these are.
     faults: dict[int, Fault]
     warnings: dict[int, list[Message]]
     mistakes: dict[int, list[Mistake]]
@@ -128,7 +128,7 @@ def discard_totals(folder: Path) -> None:
 
 
 def read_totals(players: str, folder: Path) -> Totals | None:
-    """Totals go by the players' numbers, so any that were saved for other players are of no use."""
+    """Return the saved totals, unless there are none or they are those of other `players`."""
     path = folder / TOTALS_FILE
     if not path.exists():
         return None

@@ -39,7 +39,7 @@ class Field(NamedTuple):
 
 
 class Examiner:
-    """It examines an entrant only once, though a run may ask again with the built-ins added."""
+    """Examines each entrant only once, though a run may ask again with the built-ins added."""
 
     def __init__(
         self,
@@ -54,14 +54,14 @@ class Examiner:
         self._workers = workers
         self._reuse = reuse
         self._is_update = is_update
-        self.named_as_live = options.live
+        self.named_as_live = options.live  # In an update, those that have left are dropped.
         self._outcomes: dict[tuple[str, Identity], Verdict | Rejection] = {}
         # What an interrupted run decided by timing is not decided again.
         self._too_slow = {spelling(name) for name in checkpoint.live_by_speed}
         self._rejected_before = {rejection.name: rejection for rejection in checkpoint.rejected}
 
     def field(self, lineup: Lineup, baseline: Entrant | None) -> Field:
-        """Raises an error if the baseline cannot play."""
+        """Examine the lineup and the baseline. Raises an error if the baseline cannot play."""
         everyone = [*lineup.entrants, baseline] if baseline else lineup.entrants
         outcomes = self._examined(told_apart(everyone))
         opponent = required(outcomes.pop()) if baseline else None
@@ -80,8 +80,8 @@ class Examiner:
         )
 
     def _examined(self, entrants: list[Entrant]) -> list[Verdict | Rejection]:
-        if self._is_update:  # One that was named may have left since.
-            self.named_as_live = _among(entrants, self._options.live)
+        if self._is_update:
+            self.named_as_live = _still_entered(self._options.live, entrants)
         named_as_live = _names_meant(self.named_as_live, entrants)
         keys = [(entrant.name, entrant.identity) for entrant in entrants]
         candidates = {}
@@ -108,12 +108,13 @@ def _by_name(outcomes: list[Named]) -> list[Named]:
     return sorted(outcomes, key=lambda outcome: natural_order(outcome.name))
 
 
-def _among(entrants: list[Entrant], typed: Sequence[str]) -> tuple[str, ...]:
+def _still_entered(typed: Sequence[str], entrants: list[Entrant]) -> tuple[str, ...]:
     names = {name for entrant in entrants for name in _names_of(entrant)}
     return tuple(each for each in typed if names_like(spelling(each), names))
 
 
 def _names_meant(named_as_live: Sequence[str], entrants: list[Entrant]) -> set[str]:
+    """Return the entrants' names that were given to --live. Raise an error for any other."""
     names = sorted({name for entrant in entrants for name in _names_of(entrant)})
     meant = set()
     for typed in named_as_live:
@@ -126,7 +127,7 @@ def _names_meant(named_as_live: Sequence[str], entrants: list[Entrant]) -> set[s
 
 
 def _names_of(entrant: Entrant) -> set[str]:
-    """A partial also goes by its function's name alone."""
+    """Return the names that --live knows it by. A `functools.partial` has its function's too."""
     if entrant.source.settings:
         return {spelling(entrant.name), spelling(entrant.strategy)}
     return {spelling(entrant.name)}

@@ -96,7 +96,12 @@ def play_live(
     """Play one live entrant's pairing, and return its sums and a summary of each block."""
     stopping = stopping_of(options)
     pairing = LivePairing(
-        (verdict, opponent), (1, 1), options, stopping, bool(judged_by), judged_by
+        sides=(verdict, opponent),
+        opponents=(1, 1),
+        options=options,
+        stopping=stopping,
+        is_judged=judged_by is not None,
+        best_play=judged_by,
     )
     sums = np.zeros(1, PAIRING_SUMS)
     summaries = []
@@ -128,6 +133,7 @@ def _rows_of(columns: Columns) -> list[PairingRow]:
 def _for_each_entrant(
     entrants: Sequence[Verdict | Rejection], measures: dict[str, Measure], failed: list[Rejection]
 ) -> list[Measure | Rejection]:
+    """Put the measures and the rejections in the order of the entrants."""
     by_name: dict[str, Measure | Rejection] = {rejection.name: rejection for rejection in failed}
     by_name.update(measures)
     return [

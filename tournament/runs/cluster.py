@@ -98,7 +98,7 @@ class Cluster:
         return max(1, threads)
 
     def examined(self, candidates: Sequence[Candidate]) -> list[Verdict | Rejection]:
-        """Those that may need other files are examined here, where the files are."""
+        """Examine them on the workers, but here if they may need other files of this machine."""
         away = {}
         here = {}
         for place, candidate in enumerate(candidates):
@@ -185,7 +185,7 @@ class Cluster:
 
 
 def _portable(options: Options) -> Options:
-    """Leave out the paths. Programs travel already built, and files to be hidden stay here."""
+    """Return the options without their paths, which mean nothing on another machine."""
     return replace(options, classpath=None, private=(), roster=None)
 
 

@@ -27,7 +27,7 @@ MAX_TILES = 64
 
 
 class RemoteRun(NamedTuple):
-    """It goes with everything that is sent to a worker, to say which run that is for."""
+    """Says which run a piece of work is for. One goes with everything that a worker is sent."""
 
     id: str
     version: str  # The sender's.

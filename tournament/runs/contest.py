@@ -1,4 +1,4 @@
-"""Brings a run up to date, by examining and playing only what has changed.
+"""Keeps a server's run up to date, by examining and playing only what has changed.
 
 A server keeps one `Contest` for as long as it runs, and may call it from any thread:
 
@@ -79,7 +79,7 @@ class Contest:
         others = [each for each in entered if each.student.key != key and not each.problem]
         if not others:
             return None
-        run, findings = self._played(latest, self._class_of([*others, work]))
+        run, findings = self._play(latest, self._class_of([*others, work]))
         students = students_in(run)
         for rejection in run.rejections:
             if rejection.name in students and students[rejection.name].key == key:
@@ -90,7 +90,7 @@ class Contest:
     def update(self, previous: Results | None, work: Sequence[OwnWork]) -> Results:
         """Return what a whole run of this work would. If too few can play, the built-ins join."""
         everyone = self._class_of(work)
-        run, self._of_latest_run = self._played(previous, everyone)
+        run, self._of_latest_run = self._play(previous, everyone)
         self._copies.note_entered(everyone.copies)
         self._latest = run
         for key, ahead in self._played_ahead.copy().items():
@@ -101,12 +101,13 @@ class Contest:
     def _class_of(self, work: Sequence[OwnWork]) -> ClassWork:
         return ClassWork(self._folder, tuple(work), self._copies.of(work))
 
-    def _played(self, previous: Results | None, everyone: ClassWork) -> tuple[Results, Findings]:
+    def _play(self, previous: Results | None, everyone: ClassWork) -> tuple[Results, Findings]:
         reuse = self._reuse()
         run = run_class_work(everyone, self._options, reuse, previous)
         return run, reuse.found
 
     def _reuse(self) -> Reuse:
+        """Gather all that is known. Each collection is copied, as another thread may change it."""
         ahead = [each.findings for each in self._played_ahead.copy().values()]
         known = together([*ahead, self._of_latest_run, *self._of_pieces.copy()])
         return Reuse(known, self._options)

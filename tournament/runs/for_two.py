@@ -51,7 +51,7 @@ def against_optimal(
 
 
 def _can_count_players(verdict: Verdict) -> bool:
-    """The rules are given to a strategy that asks for them, and to the hooks that offer one."""
+    """Say whether it may learn the number of players: by asking for the rules, or in a hook."""
     entrant = verdict.entrant
     if "rules" in entrant.arguments or isinstance(entrant.source, PackageSource):
         return True
@@ -60,7 +60,7 @@ def _can_count_players(verdict: Verdict) -> bool:
 
 
 def _why_kept_live(verdict: Verdict) -> Message | None:
-    """A choice of the user's, or one that was made by timing, is not made again."""
+    """Return why it must stay live, if the user chose that or timing did."""
     if verdict.live and isinstance(verdict.live.why, NamedAsLive | TooSlowToTabulate):
         return verdict.live.why
     return None

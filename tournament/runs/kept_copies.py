@@ -13,13 +13,17 @@ Copies = Mapping[OwnWork, KeptCopy]
 
 
 class KeptCopies:
-    """It keeps those that are entered, and each student's newest. A run keeps those it is using."""
+    """Holds the copies of the latest update, and that of each student's newest piece.
+
+    Any other copy lasts only while a run is using it.
+    """
 
     def __init__(self) -> None:
         self._entered: Copies = {}
         self._newest: dict[str, Copies] = {}  # By the student's key.
 
     def of(self, pieces: Iterable[OwnWork]) -> Copies:
+        """Return a copy for each zip among the pieces. A new one is filled when it is searched."""
         zips = [work for work in pieces if work.file.lower().endswith(".zip") and not work.problem]
         return {work: self._kept(work) or _empty_copy() for work in zips}
 
@@ -41,7 +45,7 @@ class KeptCopies:
 
 
 def _empty_copy() -> KeptCopy:
-    """Its files are removed once nothing refers to it."""
+    """Make a copy whose files are removed once nothing refers to it."""
     scratch = Scratch()
     copy = KeptCopy(scratch.new_folder, time.time())
     weakref.finalize(copy, scratch.close)

@@ -17,8 +17,9 @@ from tournament.support.errors import flag
 def by_latest_names(
     typed: Sequence[object], results: str | os.PathLike[str] | None, options: Options
 ) -> tuple[list[object], Options]:
-    """Let whatever is no path also be a name in the latest run, and keep that run's sandbox if so.
+    """Return what was typed, with each word that is no path able to mean a name in the latest run.
 
+    If any does mean one, the options that are returned have that run's sandbox.
     Call this before starting any process, since even finding an entrant runs its file.
     """
     texts = [each for each in typed if isinstance(each, str)]
@@ -40,19 +41,19 @@ def with_sandbox_of(latest: LatestRun, options: Options) -> Options:
 
 
 def recall_in(typed: str, latest: LatestRun, options: Options) -> Recall:
-    return Recall(typed, latest.files, _forgotten(latest, options))
+    return Recall(typed, latest.files, _options_left_out(latest, options))
 
 
-def _forgotten(latest: LatestRun, options: Options) -> tuple[str, ...]:
+def _options_left_out(latest: LatestRun, options: Options) -> tuple[str, ...]:
     """Return the run's options that this command has left at their defaults."""
-    forgotten = []
+    left_out = []
     for rule in RULE_NAMES:
         if rule == "players":  # A command seats those whom it is given.
             continue
         then = getattr(latest.rules, rule)
         now = getattr(options.rules, rule)
         if then is not None and then != now and now == getattr(Rules(), rule):
-            forgotten.append(" ".join(as_flags({rule: then})))
+            left_out.append(" ".join(as_flags({rule: then})))
     if latest.loaded_with.entry and not options.entry:
-        forgotten.append("--entry")
-    return tuple(forgotten)
+        left_out.append("--entry")
+    return tuple(left_out)

@@ -27,20 +27,21 @@ def twins(entrants: Sequence[Verdict]) -> list[Notice]:
     alike: defaultdict[Hashable, list[Verdict]] = defaultdict(list)
     for verdict in entrants:
         alike[_likeness(verdict)].append(verdict)
-    return [
-        first.entrant.notice(_resemblance(first, rest))
-        for first, *rest in alike.values()
-        if not all(_are_in_one_group(first, other) for other in rest)
-    ]
+    notices = []
+    for first, *rest in alike.values():
+        if any(not _are_in_one_group(first, other) for other in rest):
+            notices.append(first.entrant.notice(_resemblance(first, rest)))
+    return notices
 
 
 def _are_in_one_group(first: Verdict, second: Verdict) -> bool:
+    """Say whether they are two students who handed in one file together."""
     one, other = first.entrant.source, second.entrant.source
     return one.file == other.file and one.owner != other.owner
 
 
 def _likeness(verdict: Verdict) -> Hashable:
-    """Only solvable entrants are known to play identically. Live ones can only be copies."""
+    """Return what alike entrants share: their decisions if solvable, or else their code."""
     if verdict.tabulated:
         return verdict.key
     source = verdict.entrant.source
@@ -89,7 +90,10 @@ def like_built_ins(
 def _comparable_built_ins(
     suspects: Sequence[Verdict], options: Options, pool: Pool
 ) -> list[Entrant]:
-    """One that minds a score is costly to examine, and can match only another that minds it."""
+    """List the built-ins that a suspect could play as.
+
+    One that looks at a score is costly to examine, and can match only another that looks at it.
+    """
     asked_for = with_one_opponent(
         {argument for verdict in suspects for argument in verdict.entrant.arguments}
     )
@@ -103,7 +107,7 @@ def _comparable_built_ins(
 
 
 def _may_match(built_in: Entrant, suspects: Sequence[Verdict], rules: Rules) -> bool:
-    """A few turns tell it from nearly every suspect, at a tiny part of the cost of its table."""
+    """Say whether a few turns fail to tell it from some suspect. Its table would cost far more."""
     player = player_in_this_process(built_in, rules)
     if not player:
         return True

@@ -38,6 +38,8 @@ MAX_STOPPED_PAIRINGS = 10  # Only so many get a warning of their own.
 
 
 class Outcome(NamedTuple):
+    """All that came of a run's games, before anybody is ranked."""
+
     field: Field  # Those who lasted to the end.
     optimal: Verdict | None
     for_two: PairingsOutcome  # In a run with more players, these are only against optimal play.
@@ -80,7 +82,7 @@ def results_of(outcome: Outcome, command: str, options: Options, pool: Pool) -> 
 
 
 def _hidden_files(options: Options) -> list[str]:
-    """An update must hide these too, though it reads no file of options."""
+    """List the files that only this run's options hid. An update must hide them too."""
     always_hidden = (*RECORDS, options.roster)
     return [file for file in options.private if options.sandbox and file not in always_hidden]
 

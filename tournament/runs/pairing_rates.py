@@ -45,7 +45,7 @@ def play_pairings(
     note_warnings(schedule, totals)
     lasted, failed = survivors(schedule, totals)
     pairings = schedule.still_counting(totals)
-    is_listed = pairings < schedule.listed
+    is_listed = pairings < schedule.listed_count
     judged = sorted(totals.mistakes.keys() - totals.faults.keys())
     return PairingsOutcome(
         lasted=lasted,

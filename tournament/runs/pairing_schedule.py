@@ -26,7 +26,7 @@ from tournament.runs.sums import PAIRING_SUMS
 class PairingSchedule:
     """Each entrant meets each other, or else the `baseline`. Then each meets `optimal` play.
 
-    With `only_optimal`, the last is all that there is.
+    With `only_optimal`, they meet optimal play and nobody else.
     """
 
     survives_a_fault = True
@@ -41,7 +41,7 @@ class PairingSchedule:
         only_optimal: bool = False,
     ) -> None:
         self.options = options
-        self.entrants = len(entrants)
+        self.entrant_count = len(entrants)
         self.players = list(entrants)
 
         # At [pairing, 0 or 1]: the players that the results call `a` and `b`.
@@ -49,8 +49,9 @@ class PairingSchedule:
         if baseline:
             self.pairs = self._each_against(baseline)
         elif not only_optimal:
-            self.pairs = np.column_stack(np.triu_indices(self.entrants, 1))
-        self.listed = len(self.pairs)  # The pairings after these only give "Vs optimal".
+            self.pairs = np.column_stack(np.triu_indices(self.entrant_count, 1))
+        # The results list so many pairings. Those after them only give "Vs optimal".
+        self.listed_count = len(self.pairs)
         if optimal:
             self.pairs = np.concatenate([self.pairs, self._each_against(optimal)])
 
@@ -59,21 +60,22 @@ class PairingSchedule:
         # The same players, as they are played: side 0 is whichever comes first impersonally.
         places = _impersonal_places(self.players)
         self.is_swapped = places[self.pairs[:, 0]] > places[self.pairs[:, 1]]
-        self.is_swapped[self.listed :] = False
+        self.is_swapped[self.listed_count :] = False
         self.sides = np.where(self.is_swapped[:, None], self.pairs[:, ::-1], self.pairs)
         self._opponents: list[int] = np.bincount(self.pairs.ravel()).tolist()
 
     def _each_against(self, opponent: Verdict) -> Integers:
         """Add the opponent to the players, and pair each entrant with it."""
         self.players.append(opponent)
-        opponents = np.full(self.entrants, len(self.players) - 1)
-        return np.column_stack([np.arange(self.entrants), opponents])
+        opponents = np.full(self.entrant_count, len(self.players) - 1)
+        return np.column_stack([np.arange(self.entrant_count), opponents])
 
     def empty_totals(self) -> Totals:
         return Totals(np.zeros(len(self.pairs), PAIRING_SUMS))
 
     def meetings(self, labels: list[str | None]) -> Meetings:
-        if self.listed < len(self.pairs):  # "Vs optimal" is not played as a pairing with it is.
+        if self.listed_count < len(self.pairs):
+            # "Vs optimal" has other games than a pairing with the entrant `optimal` would.
             labels = [*labels[:-1], f"yardstick {labels[-1]}"]
         return Meetings(labels, self.sides)
 
@@ -97,6 +99,7 @@ class PairingSchedule:
         )
 
     def _tile_by_tile(self, pairings: Integers) -> Integers:
+        """Sort the pairings so that those between the same two tiles of players come together."""
         tiles = self.pairs[pairings] // TILE
         return pairings[np.lexsort((tiles[:, 1], tiles[:, 0]))]
 
@@ -115,13 +118,13 @@ class PairingSchedule:
                     blocks=blocks,
                     earlier=earlier,
                     # The first batch against optimal play is enough to show an entrant's mistakes.
-                    is_judged=pairing >= self.listed and blocks.start == 0,
+                    is_judged=pairing >= self.listed_count and blocks.start == 0,
                     seconds=self._live_seconds() / len(next_blocks),
                 )
 
     def _stopping(self, pairing: int) -> Stopping:
         stopping = stopping_of(self.options)
-        if pairing >= self.listed and stopping.margin is None:
+        if pairing >= self.listed_count and stopping.margin is None:
             # "Vs optimal" is a by-product, so it gets no more games than the usual margin needs.
             return stopping._replace(margin=USUAL_MARGIN)
         return stopping
@@ -147,12 +150,12 @@ class PairingSchedule:
 
     def _games_per_seat(self, pairings: Integers) -> Integers:
         """Say how many games solvable pairings simulate. "Vs optimal" is only solved."""
-        return np.where(pairings < self.listed, self.options.solvable_games // 2, 0)
+        return np.where(pairings < self.listed_count, self.options.solvable_games // 2, 0)
 
     def _blocks_of(self, pairings: Integers) -> Integers:
         """Count the blocks of solvable pairings. One with no games has one, to be solved in."""
         blocks = parts_needed(self.options.solvable_games // 2, games_per_block(self.options.rules))
-        return np.where(pairings < self.listed, max(blocks, 1), 1)
+        return np.where(pairings < self.listed_count, max(blocks, 1), 1)
 
     def _block_seconds(self) -> float:
         return costs.solvable_pairing_block(self.options.rules, self.options.solvable_games // 2)

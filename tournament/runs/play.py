@@ -46,7 +46,7 @@ def play(
     """Play all that the schedule needs, apart from what `checkpoint` or `reuse` has already."""
     checkpoint = checkpoint or Checkpoint()
     totals = checkpoint.totals_of(schedule.players)
-    if not totals:
+    if totals is None:
         totals = schedule.empty_totals()
         if reuse:
             reuse.games.fill_in(totals, schedule.players, schedule.meetings, schedule.options)
@@ -120,10 +120,10 @@ def survivors(schedule: Schedule, totals: Totals) -> Survivors:
     failed = []
     for number, fault in totals.faults.items():
         rejection = schedule.players[number].entrant.rejection(fault)
-        if number >= schedule.entrants:
+        if number >= schedule.entrant_count:
             raise BaselineFailed(str(rejection))
         failed.append(rejection)
-    entrants = schedule.players[: schedule.entrants]
+    entrants = schedule.players[: schedule.entrant_count]
     lasted = [verdict for number, verdict in enumerate(entrants) if number not in totals.faults]
     return Survivors(lasted, failed)
 

@@ -20,11 +20,10 @@ from tournament.messages.faults import Fault
 from tournament.messages.live import NamedAsLive
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
-from tournament.records.frames import rows_of
 from tournament.records.hashes import FileHashes
 from tournament.records.helpers import Helpers
-from tournament.records.results import Results
-from tournament.records.rows import SavedEntrant, Standing
+from tournament.records.results import Results, files_in
+from tournament.records.rows import SavedEntrant
 from tournament.runs.saved_sources import SavedSource, SavedSources
 from tournament.submissions.roster import Roster
 from tournament.submissions.roster_file import read_roster
@@ -58,22 +57,12 @@ def entrants_of(
     assert pool.sandbox or not run.loaded_with.sandbox, "the pool must be made for `options_of`"
     roster = Roster(read_roster(options.roster)) if options.roster else None
     catalogue = Catalogue(options, pool, options.file, roster)
-    files = SavedSources(catalogue, run)
-    file_of = {row.name: row.file for row in rows_of(run.standings, Standing)}
     by_name = {entrant.name: entrant for entrant in run.entrants}
     saved = [by_name[name] for name in names]
 
-    # Every file is checked before any is run.
-    found = {each.name: files.find(file, each) for each in saved if (file := file_of[each.name])}
-    helpers = Helpers(FileHashes(), is_confined=run.loaded_with.sandbox)
-    problems = []
-    for name, place in found.items():
-        problems += _changes_to(str(file_of[name]), by_name[name], place, helpers)
-    if problems:
-        raise NotAsInTheRun(problems)
-
-    catalogue.loader.entrants_in([place.source for place in found.values() if place])
-    entrants = [_entrant(each, found.get(each.name), catalogue) for each in saved]
+    sources = _unchanged_sources(saved, run, catalogue)  # Every file is checked before any is run.
+    catalogue.loader.entrants_in([found.source for found in sources.values()])  # Side by side.
+    entrants = [_entrant(each, sources.get(each.name), catalogue) for each in saved]
 
     def examined(entrant: Entrant) -> Verdict | Rejection:
         """Each is solved, or is live, as it was then, however fast this machine is."""
@@ -81,28 +70,44 @@ def entrants_of(
             return examine(entrant, options, pool, NamedAsLive())
         return examine(entrant, replace(options, exact=True), pool)
 
-    outcomes = dict(
-        zip(names, for_each(examined, entrants, options.jobs, "Examining"), strict=True)
-    )
-    for entrant in entrants:
-        if problem := _difference(entrant, by_name[entrant.name], outcomes[entrant.name]):
-            problems.append(problem)
+    outcomes = for_each(examined, entrants, options.jobs, "Examining")
+    differences = map(_difference, entrants, saved, outcomes)
+    if problems := [difference for difference in differences if difference]:
+        raise NotAsInTheRun(problems)
+    return dict(zip(names, outcomes, strict=True))
+
+
+def _unchanged_sources(
+    entrants: Sequence[SavedEntrant], run: Results, catalogue: Catalogue
+) -> dict[str, SavedSource]:
+    """Find the source of each that has a file, by name. Raises NotAsInTheRun if any has changed."""
+    finder = SavedSources(catalogue, run)
+    helpers = Helpers(FileHashes(), is_confined=run.loaded_with.sandbox)
+    file_of = files_in(run)
+    sources = {}
+    problems = []
+    for saved in entrants:
+        file = file_of.get(saved.name)
+        if file is None:  # It is a built-in.
+            continue
+        if found := finder.find(file, saved):
+            sources[saved.name] = found
+            problems += _changes_to(file, saved, found.source, helpers)
+        else:
+            problems.append(f"{file} is missing.")
     if problems:
         raise NotAsInTheRun(problems)
-    return outcomes
+    return sources
 
 
-def _changes_to(
-    file: str, saved: SavedEntrant, found: SavedSource | None, helpers: Helpers
-) -> list[str]:
-    if found is None:
-        return [f"{file} is missing."]
-    if found.source.sha256 != saved.sha256:
+def _changes_to(file: str, saved: SavedEntrant, source: Source, helpers: Helpers) -> list[str]:
+    """Describe each change to a file and to its helpers."""
+    if source.sha256 != saved.sha256:
         return [f"{file} has changed."]
-    if saved.helpers is None:
+    if saved.helpers is None:  # An older run did not record them.
         return []
     problems = []
-    for helper, then, now in helpers.changes(saved.helpers, found.source):
+    for helper, then, now in helpers.changes(saved.helpers, source):
         if then is None:  # Most likely it is a log, which `check` let it write.
             log.warning("%s: %s", file, AppearedSinceTheRun(helper))
         else:
@@ -125,6 +130,7 @@ def _entrant(saved: SavedEntrant, found: SavedSource | None, catalogue: Catalogu
 
 
 def _offered_as(strategy: str, source: Source, catalogue: Catalogue) -> Entrant:
+    """Find the strategy of that name in a source, or else the only one that could be meant."""
     loader = catalogue.loader
     offered = loader.entrants_in([source])
     bare_name = strategy.rpartition("/")[2]  # The standings may have put folders before it.
@@ -141,14 +147,14 @@ def _offered_as(strategy: str, source: Source, catalogue: Catalogue) -> Entrant:
 
 
 def _difference(entrant: Entrant, saved: SavedEntrant, outcome: Verdict | Rejection) -> str | None:
-    """Notice a change that shows only once it is loaded, such as one to what is installed."""
+    """Describe a change that shows only once it is loaded, such as one to what is installed."""
     if entrant.source.is_built_in:
         return None
     is_older_run = saved.helpers is None
     if isinstance(entrant.offer, Fault):
-        may_be_blameless = (
-            is_older_run or saved.classpath_sha256 or entrant.offer.reason.is_a_lack()
-        )
+        # It loaded then. Its failure now is its own, unless something unchecked may have changed.
+        has_unchecked_code = is_older_run or saved.classpath_sha256 is not None
+        may_be_blameless = has_unchecked_code or entrant.offer.reason.is_a_lack()
         return str(outcome) if may_be_blameless else None
     if not is_older_run and entrant.classpath_sha256 != saved.classpath_sha256:
         return f"The code on the classpath that {entrant.source.file} uses has changed."

@@ -31,7 +31,7 @@ def working_folder_of(run: Results, run_file: Path) -> Path:
 
 
 def _paths_to(folder: Path, file: Path) -> list[Path]:
-    """A file may be in a zip, which is then one of its parents."""
+    """List where a run's file may be on the disk. If it is in a zip, that is a parent of it."""
     return [folder / path for path in (file, *file.parents)]
 
 
@@ -62,7 +62,7 @@ def options_of(run: Results, *, sandbox: bool = False, private: Sequence[str] = 
 
 
 def options_to_repeat(run: Results) -> Options:
-    """A run's command gives every option that can change its result."""
+    """Return all the options of a run that can change its result, which its command gives."""
     typed = typed_in(run.command)
     games, margin = typed.values.get("--games"), typed.values.get("--margin")
     by_speed = {entrant.name for entrant in run.entrants if entrant.is_live_by_speed}

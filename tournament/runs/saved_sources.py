@@ -17,6 +17,8 @@ from tournament.support.errors import UsageError
 
 
 class SavedSource(NamedTuple):
+    """A source that a saved run may have entered, as it is today."""
+
     source: Source
     parameters: dict[str, object]  # Those that were typed after the path that leads to it.
 
@@ -49,7 +51,7 @@ class SavedSources:
         ]
 
     def find(self, file: str, saved: SavedEntrant) -> SavedSource | None:
-        """Of several sources in one file, as a group's members have, choose the entrant's own."""
+        """Return the entrant's source. A group's file has one for each member, so choose theirs."""
         candidates = [found for found in self._found if found.source.file == file]
         if not candidates:  # It was typed by its name in an earlier run, or the folder has moved.
             candidates = [SavedSource(source, {}) for source in self._sources_at(file)]
@@ -60,7 +62,7 @@ class SavedSources:
         return max(candidates, key=likeness, default=None)
 
     def _sources_at(self, path: str) -> list[Source]:
-        """What has gone matters only if a wanted entrant was in it."""
+        """List the sources at a path. If it has gone, that matters only to whoever was in it."""
         try:
             contents = self._paths.contents_of(path)
         except UsageError:

@@ -53,7 +53,7 @@ class Stage(NamedTuple):
 class Schedule(Protocol):
     options: Options
     players: list[Verdict]  # A player's number is its place in this list.
-    entrants: int  # So many of the players come first, and are ranked.
+    entrant_count: int  # So many of the players come first, and are ranked.
     survives_a_fault: bool  # Whether the others' games still count, once a player has failed.
 
     def empty_totals(self) -> Totals: ...

@@ -13,11 +13,10 @@ from tournament.entrants.naming import natural_order
 from tournament.options.options import check_ranking
 from tournament.records.conversions import student_row
 from tournament.records.results import Results, digests_for_two
+from tournament.records.rows import ROUNDING
 from tournament.support.errors import TournamentError, flag
 
 Figures: TypeAlias = "pd.Series[float]"
-
-ROUNDING = 1e-12  # Exact figures closer than this are equal.
 
 
 class Merit(NamedTuple):
@@ -174,7 +173,7 @@ def _by_vs_optimal(rows: pd.DataFrame) -> Merit:
 
 
 def _by_pairings_won(rows: pd.DataFrame, pairings: pd.DataFrame) -> Merit:
-    """Half the win rate is added, which settles ties and is too little to do anything else."""
+    """Rank by pairings won. Half the win rate is added, which is only enough to settle ties."""
     sides = from_each_side(pairings)
     close = sides[abs(sides.win_rate - 0.5) < sides.margin]
     narrow_wins = rows.name.map(close.name[_is_won(close)].value_counts()).fillna(0)

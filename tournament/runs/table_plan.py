@@ -60,7 +60,7 @@ class Group(NamedTuple):
 @dataclass(frozen=True)
 class TablePlan:
     players: list[Verdict]  # The entrants, in impersonal order, and then any baseline.
-    entrants: int
+    entrant_count: int
     seatings: Integers
     tables: Integers  # The player at [table, side].
     groups: list[Group]
@@ -75,7 +75,7 @@ class TablePlan:
     @property
     def rounds(self) -> int:
         """In each round of a sample there are as many tables as entrants."""
-        return len(self.tables) // self.entrants
+        return len(self.tables) // self.entrant_count
 
 
 def plan_tables(
@@ -113,7 +113,7 @@ def plan_sample(players: list[Verdict], rounds: int, options: Options) -> TableP
     its_own = np.arange(len(tables))
     return TablePlan(
         players=players,
-        entrants=len(players),
+        entrant_count=len(players),
         seatings=seatings,
         tables=tables,
         groups=groups,
@@ -123,7 +123,7 @@ def plan_sample(players: list[Verdict], rounds: int, options: Options) -> TableP
     )
 
 
-def most_rounds(entrants: int, options: Options) -> int:
+def most_rounds(entrant_count: int, options: Options) -> int:
     """Return the most rounds that a sample may grow to, in its attempt to reach the margin."""
     if options.games:
         return MIN_ROUNDS
@@ -131,33 +131,39 @@ def most_rounds(entrants: int, options: Options) -> int:
     # has a deviation of 0.16 from table to table. Then n is about 1 / margin² / 10.
     tables_each = 1 / wanted_margin(options) ** 2 / 10
     enough = math.ceil(tables_each / options.rules.players)  # A round gives it one for each seat.
-    return max(MIN_ROUNDS, min(enough, MAX_SAMPLED // entrants))
+    return max(MIN_ROUNDS, min(enough, MAX_SAMPLED // entrant_count))
 
 
-def _round(number: int, entrants: int, options: Options) -> Integers:
-    """The field stands in a random circle, and a random pattern of seats goes once round it.
+def _round(number: int, entrant_count: int, options: Options) -> Integers:
+    """Draw the tables of one round of a sample.
 
-    So everyone sits at as many tables as there are seats, and any table is as likely as any.
+    The field stands in a random circle, and a random pattern of seats goes once round it. So
+    everyone sits at as many tables as there are seats, and every table is equally likely.
     """
     seed = derive_seed(options.seed, "round", number)
     # Unlike a Generator's shuffles, these numbers are the same in every version of NumPy.
-    lots = np.random.SeedSequence(seed).generate_state(2 * entrants, np.uint64)
-    circle = np.argsort(lots[:entrants], kind="stable")
-    pattern = np.argsort(lots[entrants:], kind="stable")[: options.rules.players]
-    places = (np.arange(entrants)[:, None] + pattern) % entrants
+    lots = np.random.SeedSequence(seed).generate_state(2 * entrant_count, np.uint64)
+    circle = np.argsort(lots[:entrant_count], kind="stable")
+    pattern = np.argsort(lots[entrant_count:], kind="stable")[: options.rules.players]
+    places = (np.arange(entrant_count)[:, None] + pattern) % entrant_count
     return np.asarray(circle[places])
 
 
 def _plan_all(
-    players: list[Verdict], entrants: int, tables: Integers, seatings: Integers, options: Options
+    players: list[Verdict],
+    entrant_count: int,
+    tables: Integers,
+    seatings: Integers,
+    options: Options,
 ) -> TablePlan:
+    """Plan a run that plays each of these tables, with as many as possible solved exactly."""
     with_first_twins = first_twins(players)[tables]
     distinct, group_of = _distinct_rows(with_first_twins)
     # Seeds are made from keys, which even live entrants can share.
     first_with_its_key = _first_equal([player.key for player in players])
     _, dice_of = _distinct_rows(first_with_its_key[tables])
     # An entrant's win rate is a mean over its tables, so each can have a wider margin than that.
-    margin = wanted_margin(options) * math.sqrt(_independent_tables(tables, dice_of, entrants))
+    margin = wanted_margin(options) * math.sqrt(_independent_tables(tables, dice_of, entrant_count))
     left_to_solve = _most_solved(options)
     groups = []
     for number, sides in enumerate(distinct.tolist()):
@@ -175,18 +181,18 @@ def _plan_all(
             block_size = min(block_size, _rounded_up(per_load, options.rules.players))
         groups.append(Group(number, sides, games, block_size, bool(live), is_solved))
     return TablePlan(
-        players, entrants, seatings, tables, groups, group_of, dice_of, is_sample=False
+        players, entrant_count, seatings, tables, groups, group_of, dice_of, is_sample=False
     )
 
 
 def _most_solved(options: Options) -> int:
-    """Solving a group visits every three scores, so its time grows as the cube of the goal."""
+    """Say how many groups may be solved. The time for each grows as the cube of the goal."""
     if not can_solve(options.rules):
         return 0
     return int(MAX_SOLVED * min(1, SOLVED_GOAL / options.rules.goal) ** 3)
 
 
-def _independent_tables(tables: Integers, dice_of: Integers, entrants: int) -> float:
+def _independent_tables(tables: Integers, dice_of: Integers, entrant_count: int) -> float:
     """Say how many independent tables an entrant's are worth, for the entrant with the fewest.
 
     Tables that share their dice also share their error, so they count as one table with a greater
@@ -196,11 +202,11 @@ def _independent_tables(tables: Integers, dice_of: Integers, entrants: int) -> f
     distinct, repeats = np.unique(player_and_dice, axis=0, return_counts=True)
     player = distinct[:, 0]
     worth = np.bincount(player, repeats) ** 2 / np.bincount(player, repeats**2)
-    return float(worth[:entrants].min())
+    return float(worth[:entrant_count].min())
 
 
 def _games_to_reach(margin: float, live: Sequence[Live]) -> int:
-    """At a table wins are counted, so it is known beforehand how many games a margin takes."""
+    """Say how many games a margin takes. At a table wins are counted, so that is known at once."""
     if not live:
         fewest = SOLVABLE_GAMES
     elif any(player.remembers for player in live):

@@ -36,6 +36,8 @@ class StoppedGames(NamedTuple):
 
 
 class TableRates:
+    """The figures that follow from a plan and the sums of its groups."""
+
     def __init__(self, plan: TablePlan, sums: Records) -> None:
         self._plan = plan
         self._names = np.array([player.name for player in plan.players], object)
@@ -57,7 +59,10 @@ class TableRates:
         self._win_rates = self._seat_rates.mean(axis=2)  # At [table, side].
 
     def _counting_margins(self, points: Floats, sums: Records) -> Floats:
-        """Where a load's games have something in common, the margin is over loads if wider."""
+        """Work out each side's margin in each group, from the games that it won.
+
+        Where a load's games have something in common, the margin over loads counts if it is wider.
+        """
         games = sums["games"].clip(1)[:, None]
         margins = margin_of_rate(points, games)
         dependence = self._dependence[self._groups].max(axis=1, keepdims=True)
@@ -95,7 +100,7 @@ class TableRates:
         games = self._by_player(self._sums["games"])
         return [
             StoppedGames(self._names[entrant], int(stopped[entrant]), int(games[entrant]))
-            for entrant in range(self._plan.entrants)
+            for entrant in range(self._plan.entrant_count)
             if stopped[entrant]
         ]
 
@@ -114,7 +119,7 @@ class TableRates:
                 "margin": self._margins.ravel(),
             }
         )
-        entrants = self._names[: plan.entrants]
+        entrants = self._names[: plan.entrant_count]
         figures = averaged(sides).loc[entrants].assign(pairings_won=0, pairings=0)
         return self._as_a_sample(figures) if plan.is_sample else figures
 
@@ -136,13 +141,16 @@ class TableRates:
             return rounds
         estimate = math.ceil(SPARE_ROUNDS * rounds * excess**2)
         # The estimate is rough while rounds are few, so they at most double.
-        return min(estimate, 2 * rounds, most_rounds(self._plan.entrants, options))
+        return min(estimate, 2 * rounds, most_rounds(self._plan.entrant_count, options))
 
     def _margins_over_rounds(self) -> Floats:
-        """Rounds are independent, so how they differ shows all the luck: tables, loads and dice."""
+        """Work out each entrant's margin in a sample, from how its rounds differ.
+
+        Rounds are independent, so that shows all the luck: of tables, of loads and of dice.
+        """
         plan = self._plan
-        round_of = np.arange(plan.rounds).repeat(plan.entrants)
-        totals = np.zeros((plan.entrants, plan.rounds))  # Twins' are added up under the first.
+        round_of = np.arange(plan.rounds).repeat(plan.entrant_count)
+        totals = np.zeros((plan.entrant_count, plan.rounds))  # Twins' are added up under the first.
         np.add.at(totals, (self._twins[plan.tables], round_of[:, None]), self._win_rates)
         twin_counts = np.bincount(self._twins)[self._twins]
         means = totals[self._twins] / (plan.seats * twin_counts[:, None])

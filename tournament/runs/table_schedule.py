@@ -33,6 +33,8 @@ class _Unplayed(NamedTuple):
 
 
 class TableSchedule:
+    """Plays the groups of a plan. If that is a sample, it grows until the margin is reached."""
+
     survives_a_fault = False  # Every table's win rates depend on all who sit at it.
 
     def __init__(
@@ -41,25 +43,29 @@ class TableSchedule:
         self.options = options
         self.plan = plan_tables(entrants, baseline, options)
         self.players = self.plan.players
-        self.entrants = self.plan.entrants
+        self.entrant_count = self.plan.entrant_count
 
     def empty_totals(self) -> Totals:
         return Totals(np.zeros(len(self.plan.groups), group_sums(self.plan.seats)))
 
     def meetings(self, labels: list[str | None]) -> Meetings:
         of_groups = [self._label_of(group, labels) for group in self.plan.groups]
-        return Meetings(of_groups, np.arange(len(of_groups)).repeat(2).reshape(-1, 2))
+        numbers = np.arange(len(of_groups))
+        # A row goes by a pair of labels, and a group has just one, so that is given twice.
+        return Meetings(of_groups, np.column_stack([numbers, numbers]))
 
     def _label_of(self, group: Group, labels: list[str | None]) -> str | None:
-        """How long a group plays may depend on the size of the field."""
+        """Sum up who is in a group and how it is played, which may depend on the whole field."""
         sides = [labels[player] for player in group.players]
+        if not all(sides):
+            return None
         occasion = group.number if group.is_sampled else None
-        terms = group._replace(number=0, players=[]), len(self.plan.seatings)
-        return digest_of(sides, occasion, terms) if all(sides) else None
+        terms = group._replace(number=0, players=[])  # Numbers differ from one run to the next.
+        return digest_of(sides, occasion, terms, len(self.plan.seatings))
 
     def next_stage(self, totals: Totals) -> Stage | None:
         if len(totals.sums) > len(self.plan.groups):  # A sample had grown before it was resumed.
-            self._grow(len(totals.sums) // self.entrants, totals)
+            self._grow(len(totals.sums) // self.entrant_count, totals)
         unplayed = self._unplayed(totals)
         if not unplayed and self.plan.is_sample:
             rounds = TableRates(self.plan, totals.sums).rounds_needed(self.options)
@@ -82,7 +88,7 @@ class TableSchedule:
         totals.grow_to(len(self.plan.groups))
 
     def _unplayed(self, totals: Totals) -> list[_Unplayed]:
-        """One player's groups follow one another, so that its process is used again."""
+        """List what is left, with each player's groups together so that its process is reused."""
         unplayed = [
             _Unplayed(group, range(played, group.blocks))
             for group, played in zip(self.plan.groups, totals.sums["blocks"].tolist(), strict=True)

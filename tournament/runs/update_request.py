@@ -31,13 +31,13 @@ def planned_update(results: Path, named: Sequence[str]) -> FolderCheckpoint:
     options = options_to_repeat(previous)
     folder = working_folder_of(previous, run_file).resolve()
     _check_plugins(options, folder)
-    entrants = _entrants(previous, [_from(folder, text) for text in named], folder)
+    entrants = _entrants_now(previous, [_as_typed_in(folder, text) for text in named], folder)
     request = Request(entrants, typed_in(previous.command).values.get("--baseline"), options)
     return FolderCheckpoint.updating(run_file.parent, previous, request, folder)
 
 
 def _check_plugins(options: Options, folder: Path) -> None:
-    """A run holds its own rules. But a plugin that now gives others must not seem to count."""
+    """Refuse if a plugin now defines the run's variant otherwise, as the saved rules would play."""
     files = [str(folder / file) for file in options.plugins]
     if not files or not all(map(os.path.isfile, files)):
         return
@@ -49,7 +49,7 @@ def _check_plugins(options: Options, folder: Path) -> None:
         )
 
 
-def _from(folder: Path, typed: str) -> str:
+def _as_typed_in(folder: Path, typed: str) -> str:
     """Write what was typed here as it would be typed in the run's own folder."""
     name, parameters = split_parameters(typed)
     if folder == Path.cwd().resolve() or not _is_there(Path(name)):
@@ -57,13 +57,16 @@ def _from(folder: Path, typed: str) -> str:
     return join_parameters(os.path.abspath(name), parameters)
 
 
-def _entrants(previous: Results, named: list[str], folder: Path) -> list[str]:
-    """The named come last, since of a student's downloads the last counts."""
+def _entrants_now(previous: Results, named: list[str], folder: Path) -> list[str]:
+    """List what was typed then and is still there, and what is named now, with each path once.
+
+    The named come last, since of a student's downloads the last counts.
+    """
     earlier = typed_in(previous.command).entrants
     if not earlier and not named:
         return []
-    entrants: dict[object, str] = {}
-    for text in [*_still_there(earlier or _by_default(previous), previous, folder), *named]:
+    entrants: dict[str, str] = {}  # As it was first typed, by its full path and parameters.
+    for text in [*_still_there(earlier or _default_entrants(previous), previous, folder), *named]:
         name, parameters = split_parameters(text)
         entrants.setdefault(join_parameters(os.path.normpath(folder / name), parameters), text)
     if not entrants:
@@ -71,7 +74,7 @@ def _entrants(previous: Results, named: list[str], folder: Path) -> list[str]:
     return list(entrants.values())
 
 
-def _by_default(previous: Results) -> list[str]:
+def _default_entrants(previous: Results) -> list[str]:
     """Spell out what a run with no entrants entered, so that more can be named beside them."""
     has_own = any(file.startswith(f"{STRATEGIES}/") for file in files_in(previous).values())
     packages = [source.name for source in package_sources()]
@@ -87,8 +90,9 @@ def _still_there(typed: list[str], previous: Results, folder: Path) -> list[str]
     for text in typed:
         name, _ = split_parameters(text)
         file = files.get(text) or files.get(name) or name
-        is_a_name = file in packages or (file == name and not _was_a_path(name, previous))
-        if is_a_name or _is_there(folder / os.path.expanduser(file)) or _is_there(folder / name):
+        needs_no_file = file in packages or (file == name and not _was_a_path(name, previous))
+        paths = [folder / os.path.expanduser(file), folder / name]
+        if needs_no_file or any(map(_is_there, paths)):
             kept.append(text)
         else:
             log.warning("%s has gone, and is left out from now on.", name)
@@ -96,13 +100,16 @@ def _still_there(typed: list[str], previous: Results, folder: Path) -> list[str]
 
 
 def _was_a_path(name: str, previous: Results) -> bool:
-    if Path(name).name != name or Path(name).suffix.lstrip(".").isalpha():
+    """Tell a file or folder from the name of a strategy, though it may have gone."""
+    has_folders = Path(name).name != name
+    has_an_ending = Path(name).suffix.lstrip(".").isalpha()  # A name may end in a number, as 0.5.
+    if has_folders or has_an_ending:
         return True
     return any(Path(file).parts[0] == name for file in files_in(previous).values())
 
 
 def _is_there(path: Path) -> bool:
-    """A path may be a pattern, or lead into a zip. An empty folder is as good as gone."""
+    """Say whether a path, a pattern or a path into a zip still leads to any file."""
     if os.path.isdir(path):
         return any(path.iterdir())
     if os.path.lexists(path) or any(map(is_zip, path.parents)):

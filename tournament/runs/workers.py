@@ -41,13 +41,15 @@ def examined_if_new(
     """Have the workers examine only those of which no earlier outcome still holds."""
     if not reuse:
         return workers.examined(candidates)
-    known = [reuse.verdicts.recall(entrant, why, options) for entrant, why in candidates]
-    new = [candidate for candidate, outcome in zip(candidates, known, strict=True) if not outcome]
-    outcomes = workers.examined(new)
-    for (entrant, why), outcome in zip(new, outcomes, strict=True):
-        reuse.verdicts.keep(entrant, why, options, outcome)
-    afresh = iter(outcomes)
-    return [outcome or next(afresh) for outcome in known]
+    outcomes: dict[int, Verdict | Rejection] = {}  # By the candidate's place.
+    for place, (entrant, live_because) in enumerate(candidates):
+        if known := reuse.verdicts.recall(entrant, live_because, options):
+            outcomes[place] = known
+    new = {place: each for place, each in enumerate(candidates) if place not in outcomes}
+    outcomes.update(zip(new, workers.examined(list(new.values())), strict=True))
+    for place, (entrant, live_because) in new.items():
+        reuse.verdicts.keep(entrant, live_because, options, outcomes[place])
+    return [outcomes[place] for place in range(len(candidates))]
 
 
 @dataclass(frozen=True)
