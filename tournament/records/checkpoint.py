@@ -17,14 +17,16 @@ from tournament.records import unfinished
 from tournament.records.dependencies import Dependencies
 from tournament.records.findings import Findings, findings_of
 from tournament.records.folders import PLAN_FILE, RUN_FILE, new_run_folder
-from tournament.records.hashes import Hashes, changes_between
+from tournament.records.hashes import Hashes
 from tournament.records.loading import load
 from tournament.records.results import Results
 from tournament.records.totals import Totals
 from tournament.records.unchanged import (
+    change_to_what_is_used,
     check_course_code,
     check_files,
     course_code_hashes,
+    not_fully_checked,
     source_hashes,
 )
 from tournament.records.unfinished import Request, RunPlan
@@ -215,30 +217,16 @@ class FolderCheckpoint(Checkpoint):
     ) -> None:
         check_course_code(self._plan, players)
         used = {player.name: dependencies.used_by(player) for player in players if player.live}
-        self._discard_totals_if_stale(used)
+        if change := change_to_what_is_used(self._plan, used):
+            # Its earlier games must not be added to those in which it may play otherwise.
+            log.warning("%s So all games are played again.", change)
+            unfinished.discard_totals(self.folder)
         self._plan.used = used
         self._plan.course_code = course_code_hashes(players)
         self._plan.helpers = helpers
         self._plan.rejected = [*self.rejected, *rejected]
         self._plan.live_by_speed = [player.name for player in players if player.is_live_by_speed]
         self._save_plan()
-
-    def _discard_totals_if_stale(self, used: dict[str, Hashes]) -> None:
-        """A live player's earlier games must not be added to those of one that plays otherwise.
-
-        A solvable one needs no such check, since the totals are kept under its decisions.
-        """
-        for name, now in used.items():
-            for change in changes_between(self._plan.used.get(name, {}), now):
-                # It comes to use other files only through a change in one that it used before.
-                if change.then is not None and change.now is not None:
-                    log.warning(
-                        "%s, which %s uses, has changed. So all games are played again.",
-                        change.file,
-                        name,
-                    )
-                    unfinished.discard_totals(self.folder)
-                    return
 
     def note_rejection(self, rejection: Rejection) -> None:
         self._plan.rejected.append(rejection)
@@ -249,8 +237,11 @@ class FolderCheckpoint(Checkpoint):
         described = [(player.name, player.key if player.tabulated else None) for player in players]
         self._players = sha256_of(repr(described).encode())
         totals = unfinished.read_totals(self._players, self.folder)
-        if totals:
-            _say_who_is_unchecked(players, totals)
+        if totals and (names := not_fully_checked(players, totals)):
+            log.warning(
+                "Assuming that nothing used by %s has changed, since not all of it can be checked.",
+                listed(names),
+            )
         return totals
 
     def keep(self, totals: Totals) -> None:
@@ -264,20 +255,6 @@ class FolderCheckpoint(Checkpoint):
 
     def _save_plan(self) -> None:
         unfinished.write_plan(self._plan, self.folder)
-
-
-def _say_who_is_unchecked(players: Sequence[Verdict], totals: Totals) -> None:
-    """Name the live players that may have used more than they were seen to when examined."""
-    names = [
-        player.name
-        for number, player in enumerate(players)
-        if player.live and (player.fingerprint is None or number in totals.opened_more)
-    ]
-    if names:
-        log.warning(
-            "Assuming that nothing used by %s has changed, since not all of it can be checked.",
-            listed(names),
-        )
 
 
 def _seen_from(results: Path, working_folder: Path) -> str:

@@ -1,10 +1,11 @@
-"""Refuses to resume a run unless the files that it began with are still the same."""
+"""Checks, for `--resume`, that all which a run began with is still the same."""
 
 from collections.abc import Sequence
 
 from tournament.entrants.entrant import Verdict
 from tournament.records.dependencies import Dependencies
 from tournament.records.hashes import Change, Hashes, changes_between
+from tournament.records.totals import Totals
 from tournament.records.unfinished import RunPlan
 from tournament.submissions.sources import Source
 from tournament.support.errors import TournamentError
@@ -37,6 +38,28 @@ def check_course_code(plan: RunPlan, players: Sequence[Verdict]) -> None:
     for name, then, now in changes_between(plan.course_code, course_code_hashes(players)):
         if then and now:
             raise _cannot_resume(Change(f"the code on the classpath that {name} uses", then, now))
+
+
+def change_to_what_is_used(plan: RunPlan, used: dict[str, Hashes]) -> str | None:
+    """Describe the first thing that a live player used before, and that is not as it was.
+
+    A solvable one needs no such check, since the totals are kept under its decisions.
+    """
+    for name, now in used.items():
+        for change in changes_between(plan.used.get(name, {}), now):
+            # It comes to use other files only through a change in one that it used before.
+            if change.then is not None and change.now is not None:
+                return f"{change.file}, which {name} uses, has changed."
+    return None
+
+
+def not_fully_checked(players: Sequence[Verdict], totals: Totals) -> list[str]:
+    """Name the live players that may have used more than they were seen to when examined."""
+    return [
+        player.name
+        for number, player in enumerate(players)
+        if player.live and (player.fingerprint is None or number in totals.opened_more)
+    ]
 
 
 def _cannot_resume(change: Change) -> TournamentError:
