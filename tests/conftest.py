@@ -82,6 +82,7 @@ def shared_javac(with_empty_cache):
         return Javac(classpath, its_pool) if classpath or its_pool.sandbox else shared
 
     with Pool(Options(rules=Rules()).limits) as pool, pytest.MonkeyPatch.context() as patch:
+        pool.scratch_folder()  # Or it would settle in a test's own temporary folder, and lose it.
         shared = Javac([], pool)
         patch.setattr(compiling, "Javac", javac_for)
         yield shared
