@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import posix_only
+from support import HOLD_AT_20, posix_only, write
 
 import tournament
 
@@ -13,6 +13,13 @@ import gc, sys
 before = set(sys.modules)
 import tournament.cli.main
 print(*sorted(set(sys.modules) - before))
+"""
+
+LIBRARIES_LOADED_BY_CHECK = """
+import sys
+from tournament.cli.commands import status_of
+status_of(["check", "mine.py", "--goal", "10"])
+print({"numba", "pandas", "joblib"} & set(sys.modules))
 """
 
 # This starts `tournament play`, and calls the function `interrupt` in the middle of one import.
@@ -59,6 +66,13 @@ def test_nothing_else_is_loaded_before_ctrl_c_is_handled():
         "tournament.cli.interrupts",
         "tournament.cli.main",
     ]
+
+
+def test_a_students_check_waits_for_no_slow_library(cli):
+    cli("check", write("mine.py", HOLD_AT_20), "--goal", 10)  # This stores optimal play.
+    printed = subprocess.check_output([sys.executable, "-c", LIBRARIES_LOADED_BY_CHECK], text=True)
+    assert "(exact)" in printed
+    assert printed.splitlines()[-1] == "set()"
 
 
 @posix_only

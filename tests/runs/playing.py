@@ -13,7 +13,7 @@ from tournament.languages.observations import Offer
 from tournament.messages.live import NamedAsLive
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
-from tournament.records import checkpoint
+from tournament.records import folder_checkpoint
 from tournament.submissions.sources import Source
 
 # The three ways in which an entrant can be live. They are for planning, and have no shadow.
@@ -51,15 +51,15 @@ def figures(run, key="win_rate"):
 
 def after_each_batch(monkeypatch, action):
     """Have a saved run keep its totals after every batch, and then call `action` with them."""
-    keep = checkpoint.FolderCheckpoint.keep
+    keep = folder_checkpoint.FolderCheckpoint.keep
 
     def keep_and_act(self, totals):
         keep(self, totals)
         action(totals)
 
-    monkeypatch.setattr(checkpoint, "MIN_INTERVAL", 0)
-    monkeypatch.setattr(checkpoint, "PLAY_PER_SAVING", 0)
-    monkeypatch.setattr(checkpoint.FolderCheckpoint, "keep", keep_and_act)
+    monkeypatch.setattr(folder_checkpoint, "MIN_INTERVAL", 0)
+    monkeypatch.setattr(folder_checkpoint, "PLAY_PER_SAVING", 0)
+    monkeypatch.setattr(folder_checkpoint.FolderCheckpoint, "keep", keep_and_act)
 
 
 def is_alive(process):

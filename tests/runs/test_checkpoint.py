@@ -19,9 +19,9 @@ from tournament.messages.message import Worded
 from tournament.messages.warnings import ChangesDiscarded
 from tournament.options.options import Options
 from tournament.pig.entry import Entry
-from tournament.records import checkpoint
-from tournament.records.checkpoint import FolderCheckpoint
+from tournament.records import folder_checkpoint
 from tournament.records.dependencies import Dependencies
+from tournament.records.folder_checkpoint import FolderCheckpoint
 from tournament.records.totals import Totals
 from tournament.runs.sums import PAIRING_SUMS
 from tournament.submissions.search import Search
@@ -70,7 +70,7 @@ TOTALS = Totals(
 
 @pytest.fixture
 def with_totals(monkeypatch):
-    monkeypatch.setattr(checkpoint, "MIN_INTERVAL", 0)
+    monkeypatch.setattr(folder_checkpoint, "MIN_INTERVAL", 0)
 
     def steps(new):
         assert new.totals_of(PLAYERS) is None
@@ -86,7 +86,7 @@ def test_totals_come_back_for_the_same_players_only(with_totals):
 
 
 def test_resuming_names_those_whose_files_cannot_all_be_checked(monkeypatch, caplog):
-    monkeypatch.setattr(checkpoint, "MIN_INTERVAL", 0)
+    monkeypatch.setattr(folder_checkpoint, "MIN_INTERVAL", 0)
     plain = replace(live("ann"), fingerprint="a")
     opened_more = replace(live("bo"), fingerprint="b")
     lists_folders = replace(live("cy"), fingerprint=None)

@@ -20,7 +20,7 @@ from tournament.support.text import command_line
 from tournament.support.usual_folders import results_folder
 
 if TYPE_CHECKING:
-    from tournament.records.checkpoint import FolderCheckpoint
+    from tournament.records.folder_checkpoint import FolderCheckpoint
     from tournament.records.results import Results
 
 
@@ -135,7 +135,7 @@ def _checkpoint(
     options: Options,
 ) -> "FolderCheckpoint":
     """Make the checkpoint of a new run, or reopen that of the run to resume."""
-    from tournament.records.checkpoint import FolderCheckpoint
+    from tournament.records.folder_checkpoint import FolderCheckpoint
     from tournament.records.folders import unfinished_run
 
     if resume is None:

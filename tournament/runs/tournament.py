@@ -14,8 +14,9 @@ from tournament.messages.run_warnings import OptimalPlayUnsolved
 from tournament.options.options import Options
 from tournament.pig.rules import for_two
 from tournament.processes.pool import Pool
-from tournament.records.checkpoint import Checkpoint, FolderCheckpoint
+from tournament.records.checkpoint import Checkpoint
 from tournament.records.dependencies import Dependencies
+from tournament.records.folder_checkpoint import FolderCheckpoint
 from tournament.records.results import Results
 from tournament.records.reuse import Reuse
 from tournament.records.saving import save

@@ -9,8 +9,8 @@ from tournament.entrants.parameters import join_parameters, split_parameters
 from tournament.options.options import Options
 from tournament.plugins.installed import package_sources
 from tournament.plugins.trusted import TrustedPlugins
-from tournament.records.checkpoint import FolderCheckpoint
 from tournament.records.commands import typed_in
+from tournament.records.folder_checkpoint import FolderCheckpoint
 from tournament.records.folders import finished_run
 from tournament.records.loading import load
 from tournament.records.results import Results, files_in
