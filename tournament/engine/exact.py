@@ -28,6 +28,7 @@ TOLERANCE = 1e-14
 MAX_SWEEPS = 20_000
 
 u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
+ONE, TWO, THREE, FOUR, FIVE = map(u64, range(1, STRIDE))  # In plain Python, they are slow to make.
 
 
 def values_buffer(rules: Rules) -> Floats:
@@ -209,9 +210,9 @@ def _after_banking(spans: Integers, banks: Floats, plan: u64, values: Floats, at
     while k < spans[plan, STOP]:
         # All six of a STRIDE are written out, in pairs that the processor can add up side by side.
         total += (
-            (banks[k] * values[at] + banks[k + u64(1)] * values[at + u64(1)])
-            + (banks[k + u64(2)] * values[at + u64(2)] + banks[k + u64(3)] * values[at + u64(3)])
-            + (banks[k + u64(4)] * values[at + u64(4)] + banks[k + u64(5)] * values[at + u64(5)])
+            (banks[k] * values[at] + banks[k + ONE] * values[at + ONE])
+            + (banks[k + TWO] * values[at + TWO] + banks[k + THREE] * values[at + THREE])
+            + (banks[k + FOUR] * values[at + FOUR] + banks[k + FIVE] * values[at + FIVE])
         )
         k += u64(STRIDE)
         at += u64(STRIDE)

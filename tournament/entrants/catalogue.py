@@ -46,6 +46,10 @@ class Catalogue:
         return built_in_sources()
 
     @cached_property
+    def _package_sources(self) -> Sequence[Source]:
+        return package_sources()
+
+    @cached_property
     def local(self) -> Contents:
         """What is in ./strategies, less any untouched copies of built-ins, as in a checkout."""
         folder = strategies_folder()
@@ -61,7 +65,8 @@ class Catalogue:
 
     def named(self, wanted: str) -> list[Entrant]:
         """Returns the strategy of this name, or all those in the file of this name."""
-        return self._named(wanted, [self.local.sources, package_sources(), self._built_in_sources])
+        places = [self.local.sources, self._package_sources, self._built_in_sources]
+        return self._named(wanted, places)
 
     def built_in_named(self, wanted: str) -> list[Entrant]:
         return self._named(wanted, [self._built_in_sources])

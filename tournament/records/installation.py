@@ -5,6 +5,7 @@ import os
 import platform
 import sys
 from collections import Counter
+from functools import cache
 from importlib.machinery import all_suffixes
 from importlib.util import find_spec
 from pathlib import Path
@@ -61,18 +62,20 @@ def installation_digest(path: ImportPath) -> str:
 
     Our own code counts as well as its version, since a checkout changes without a new one.
     """
-    own_code = [hash_of_file(file) for file in _code_in(PACKAGE)]
     python = sys.version, platform.machine()
-    return digest_of(__version__, own_code, python, path.installed, path.clashes())
+    return digest_of(__version__, _own_code(), python, path.installed, path.clashes())
 
 
-def _code_in(package: Path) -> list[Path]:
-    return sorted(
+@cache
+def _own_code() -> str:
+    """Hash it only once, since a program goes on with the code that it has imported."""
+    files = sorted(
         Path(folder, name)
-        for folder, _, names in os.walk(package)
+        for folder, _, names in os.walk(PACKAGE)
         for name in names
         if name.endswith(_CODE_ENDINGS)
     )
+    return digest_of([hash_of_file(file) for file in files])
 
 
 def stamp_of_package(name: str) -> str | None:

@@ -10,6 +10,7 @@ from itertools import repeat
 from types import ModuleType
 
 import numpy as np
+from pluggy import PluginManager
 
 from tournament.engine.ndarrays import Floats
 from tournament.engine.player import Positions
@@ -72,15 +73,14 @@ class BuiltInPlayer:
 
 
 def _strategies(source: FileSource, family: str | None, rules: Rules) -> dict[str, Strategy]:
-    module = _module_of(source)
-    plugin = manager_for(module)
+    module, plugin = _loaded(source)
     if not implemented_hooks(plugin):
         return {strategy.name: strategy for strategy in strategies_in(module, source.name, None)}
     return offered_as(family, plugin, rules) if family else all_offered(plugin, rules)
 
 
 @cache
-def _module_of(source: FileSource) -> ModuleType:
+def _loaded(source: FileSource) -> tuple[ModuleType, PluginManager]:
     module = ModuleType(f"built-in {source.name}")
     exec(compile(source.text, source.path, "exec"), vars(module))
-    return module
+    return module, manager_for(module)
