@@ -16,7 +16,9 @@ from support import needs_java, needs_sandbox
     [
         "solvable",
         "two-dice",
-        "live",
+        "live-to-a-margin",
+        "live-against-live",
+        pytest.param("live", marks=pytest.mark.long),  # The last two together, in 116,000 games.
         "faulty",
         "three-players",
         "sampled",
