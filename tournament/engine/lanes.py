@@ -7,7 +7,7 @@ Python calls `start_games`, `step`, `replay` and `write_dice`. They take a `Bloc
 tuple, which numba accepts much faster than a named one.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -42,6 +42,8 @@ GAME = np.dtype(
 BITS, FIRST_OFFSET, FIRST_ENTRY, LAYER_OFFSET = range(4)
 
 u64 = np.uint64
+# Numba compiles a helper once more for each argument that is a plain 0, which takes seconds.
+ZERO = cast(int, np.int64(0))
 
 
 class Block(NamedTuple):
@@ -112,13 +114,13 @@ def replay(plain: PlainBlock, rows: Integers, answers: Floats) -> tuple[int, int
     """
     block = Block(*plain)
     game = block.lanes[0]
-    used = 0
+    used = ZERO
     while used < len(answers) and game["number"] < block.stop:
-        _write_question(block, 0, rows, used, 0)
-        _follow_answer(block, 0, answers[used])
+        _write_question(block, ZERO, rows, used, ZERO)
+        _follow_answer(block, ZERO, answers[used])
         used += 1
     game["turns_told"][0] = 0  # The next script starts from the whole of the game so far.
-    return used, _write_question(block, 0, rows, used, 0)
+    return used, _write_question(block, ZERO, rows, used, ZERO)
 
 
 @bare_kernel
@@ -147,7 +149,7 @@ def _follow_answers(block: Block, rows: Integers, answers: Floats) -> None:
     first_game = block.stop - len(block.lanes)
     is_one_turn = len(block.lanes) == 1
     for row in range(len(answers)):
-        lane = 0 if is_one_turn else rows[row, questions.GAME] - first_game
+        lane = ZERO if is_one_turn else rows[row, questions.GAME] - first_game
         rolled = _follow_answer(block, lane, answers[row])
         if is_one_turn and not rolled:
             break
@@ -256,7 +258,7 @@ def _winner(block: Block, game: np.void) -> int:
 @bare_kernel
 def _start_game(block: Block, game: np.void, number: int) -> None:
     game["number"] = number
-    game["mover"] = _side_to_move(block, number, 0)
+    game["mover"] = _side_to_move(block, number, ZERO)
     game["turns"] = 0
     game["length"] = 0
     game["randoms_used"] = 0
@@ -297,7 +299,7 @@ def _remainder(number: int, divisor: int) -> int:
 @bare_kernel
 def _write_questions(block: Block, side: int, rows: Integers) -> tuple[int, int]:
     """Write a row for each game that waits for `side`. Returns the rows and new turns written."""
-    row_count = turn_count = 0
+    row_count = turn_count = ZERO
     for lane in range(len(block.lanes)):
         game = block.lanes[lane]
         if game["number"] < block.stop and game["mover"] == side:
