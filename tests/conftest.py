@@ -5,6 +5,8 @@ import os
 import shutil
 import sys
 from contextlib import closing
+from functools import cache
+from importlib.metadata import entry_points
 
 import psutil
 import pytest
@@ -18,6 +20,7 @@ from tournament.languages.java import compiling
 from tournament.languages.java.javac import Javac
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
+from tournament.plugins import installed
 from tournament.processes.forker import Forker, can_fork
 from tournament.processes.pool import Pool
 
@@ -160,9 +163,18 @@ def refused(cli):
     return invoke
 
 
+@pytest.fixture(autouse=True, scope="session")
+def with_entry_points_listed_once():
+    """Each command would read the metadata of all the tests' hundred packages."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(installed, "entry_points", cache(entry_points))
+        yield
+
+
 @pytest.fixture
 def install(tmp_path, monkeypatch):
     """Installs a one-module package that has an entry point in the `tournament` group."""
+    monkeypatch.setattr(installed, "entry_points", entry_points)  # Now they must be listed afresh.
     site = tmp_path / "site"
     site.mkdir()
     monkeypatch.syspath_prepend(site)
