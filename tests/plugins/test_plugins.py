@@ -99,8 +99,8 @@ def test_a_fourth_scenario_needs_no_edit_to_the_package(cli, refused):
 
 
 def test_a_users_variant_works_everywhere_and_is_saved(cli):
-    plugin, rules = ["--plugin", write("extras.py", EXTRAS)], ["--variant", "loaded", "--goal", 12]
-    loaded = Rules(goal=12, variant=Variant("loaded", {2: 0.1, 3: 0.1, 6: 0.6}, 0.15, 0.05))
+    plugin, rules = ["--plugin", write("extras.py", EXTRAS)], ["--variant", "loaded", "--goal", 9]
+    loaded = Rules(goal=9, variant=Variant("loaded", {2: 0.1, 3: 0.1, 6: 0.6}, 0.15, 0.05))
     solved = cli(*plugin, "solve", *rules, "--format", "json").json
     assert solved["first"] == approx(slow.first_player_chance(loaded, None, None), abs=1e-9)
     entrants = "hold-at-4", "optimal", "--games", 200

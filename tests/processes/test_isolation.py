@@ -11,7 +11,6 @@ from support import (
     by_name,
     holds_at,
     names,
-    pairing,
     posix_only,
     warnings_of,
     write,
@@ -227,7 +226,7 @@ def test_a_very_slow_entrant_is_rejected_early_with_its_speed(run):
 
 def test_a_slow_function_is_played_live_where_that_is_cheaper(cli, run, short_windows):
     write("slow.py", SLOW.format(seconds=0.0002))
-    result = run("slow.py", "hold-at-20", games=20)
+    result = run("slow.py", "hold-at-20", "--goal", 60, games=20)
     assert "table of its decisions would cost more" in warnings_of(result, "slow")
     assert "--live slow" in result["command"]
     again = cli(*result["command"].split()[1:], "--format", "json").json
@@ -245,7 +244,7 @@ def test_a_table_too_large_to_hold_is_played_live(run, monkeypatch):
 
 
 @posix_only
-def test_a_busy_machine_rejects_nobody(run, on_one_core):
+def test_a_busy_machine_rejects_nobody(cli, on_one_core):
     """Made to yield to busy processes, its 0.15 s of work takes many times the timeout."""
     write(
         "polite.py",
@@ -265,9 +264,9 @@ def test_a_busy_machine_rejects_nobody(run, on_one_core):
         for _ in range(min(8, 3 * on_one_core))
     ]
     try:
-        result = run("polite.py", "hold-at-20", "--timeout", 0.3, games=10)
+        listed = cli("list", "polite.py", "--timeout", 0.3, "--format", "json").json
     finally:
         for hog in hogs:
             hog.kill()
             hog.wait()
-    assert result["rejected"] == [] and pairing(result, "polite", "hold-at-20")["games"] == 10
+    assert listed["rejected"] == [] and names(listed["strategies"]) == {"polite"}

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from support import HOLD_AT_20, posix_only, spawn, start, wait_until, write, write_all
+from support import HOLD_AT_20, posix_only, spawn, start, wait_until, write
 
 from tournament.processes.limits import Limits
 from tournament.processes.pool import MAX_KEPT, Abandoned, Kept, Pool
@@ -125,14 +125,25 @@ def test_only_this_users_own_abandoned_folders_are_cleared(temporary, monkeypatc
 def test_many_jobs_keep_within_a_hard_limit_of_256_open_files():
     import resource
 
-    # Each sleeps as it loads, so that all the jobs have their processes at once.
-    code = "import time\ntime.sleep(0.2)\n" + HOLD_AT_20
-    write_all("class", {f"bot{n}": code for n in range(70)})
+    write(
+        "bots.py",
+        """
+        import time
+        from tournament import Strategy, hookimpl
+
+        time.sleep(0.2)  # So that all the jobs have their processes at once.
+
+        @hookimpl
+        def tournament_strategies():
+            return [Strategy(f"bot{n}", lambda: True) for n in range(70)]
+        """,
+    )
     checked = spawn(
-        *("check", "class", "--jobs", 100, "--goal", 5, "--format", "json"),
+        *("check", "bots.py", "--jobs", 100, "--goal", 5, "--format", "json"),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)),
     )
     assert checked.status == 0, checked.err
+    assert len(checked.json["passed"]) == 70
 
 
 @posix_only

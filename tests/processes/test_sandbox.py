@@ -24,6 +24,7 @@ from support import (
 )
 
 from tournament import evaluate
+from tournament.processes import layouts
 
 VS = ("--baseline", "hold-at-20")
 
@@ -57,7 +58,9 @@ def test_it_refuses_where_it_cannot_confine(refused, monkeypatch):
 
 
 @needs_sandbox
-def test_what_it_sees_of_a_shared_folder(cli):
+def test_what_it_sees_of_a_shared_folder(cli, monkeypatch):
+    # Unconfined, it searches "..". Its copy need not have all of the machine's /tmp.
+    monkeypatch.setattr(layouts, "MAX_SEARCHED_ENTRIES", 200)
     hidden = ["bo.py", "bo.txt", "cy/strategy.py", "cy/notes.txt", "__pycache__/bo.pyc", ".env", "all.zip", "roster.csv", "results/1/run.json", "misnamed.py", "Di.java", "../grades.csv"]  # fmt: skip
     shown = ["_shared.py", "data/table.csv", "helper.py", "limits.csv"]
     for name in [*hidden, *shown]:
@@ -177,20 +180,35 @@ def test_java_is_confined_too(run):
     assert "symbol: class Ann" in by_name(confined["rejected"])["Copy"]["reason"]
 
 
+STARTS_A_SLEEPER = """
+import subprocess, sys, time
+sleeps = "import time; print(flush=True); time.sleep(99)"
+words = [sys.executable, "-c", sleeps, {mark!r}]
+assert subprocess.Popen(words, stdout=subprocess.PIPE, start_new_session=True).stdout.readline()
+time.sleep({seconds})
+"""
+
+
+def processes_with(mark):
+    return [p for p in psutil.process_iter(["cmdline"]) if mark in (p.info["cmdline"] or ())]
+
+
 @needs_sandbox
-@pytest.mark.parametrize("is_killed", [False, True])
-def test_nothing_that_it_starts_outlives_the_run(is_killed):
+def test_nothing_that_it_starts_outlives_the_run(cli):
     mark = uuid.uuid4().hex
-    starts = f"import subprocess, sys, time\nsubprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)', '{mark}'], start_new_session=True)\n"
-    write("class/a.py", f"{starts}time.sleep({60 if is_killed else 0.5})\n{HOLD_AT_20}")
+    write("class/a.py", STARTS_A_SLEEPER.format(mark=mark, seconds=0) + HOLD_AT_20)
+    assert not cli("list", "class", "--sandbox", "--format", "json").json["rejected"]
+    wait_until(lambda: not processes_with(mark), seconds=20)
 
-    def started():
-        return [p for p in psutil.process_iter(["cmdline"]) if mark in (p.info["cmdline"] or ())]
 
+@needs_sandbox
+def test_nothing_that_it_starts_outlives_a_run_that_is_killed():
+    mark = uuid.uuid4().hex
+    write("class/a.py", STARTS_A_SLEEPER.format(mark=mark, seconds=60) + HOLD_AT_20)
     with start("list", "class", "--sandbox", "--timeout", 99) as process:
-        wait_until(started)
-        process.kill() if is_killed else process.communicate()
-    wait_until(lambda: not started(), seconds=20)
+        wait_until(lambda: processes_with(mark))
+        process.kill()
+    wait_until(lambda: not processes_with(mark), seconds=20)
 
 
 PRELUDE = """
@@ -208,7 +226,7 @@ OFFER = {"description": "", "arguments": [], "parameters": {}}
 HOSTILE = {
     "huge": ("line.write(struct.pack('=cI', b'j', 2**31))\nwhile True: line.write(bytes(2**16))", "broke the line"),
     "trickles": ("line.write(struct.pack('=cI', b'j', 2**20))\nwhile True: line.write(b' '); line.flush(); time.sleep(0.01)", "timed out"),
-    "forges": ("while True: activity[2] += 1; activity[3] += 1", "timed out"),
+    "forges": ("while True: activity[2] += 1; activity[3] += 1; time.sleep(0.001)", "timed out"),
     "asks": ("send({'unheard-of': True}); time.sleep(9)", "broke the line"),
     "solves": ("inbox = frame.f_locals['requests']\nwhile True: send({'solve': {'rules': {'variant': 'pig', 'goal': 2, 'sides': 6}, 'roll': 0}}); inbox.read1()", "broke the line"),
     "stalls": ("import tournament as t\nt.optimal_policy(t.Rules(goal=1000, variant='two-dice'))", "other rules"),
@@ -224,7 +242,7 @@ def test_a_hostile_entrant_is_rejected_and_the_rest_play(run):
     for name, (code, _) in HOSTILE.items():
         write(f"class/{name}.py", f"{PRELUDE}{code}\n{HOLD_AT_20}")
     write("class/ann.py", holds_at(25))
-    result = run("class", *VS, "--sandbox", "--timeout", 0.5, "--memory", 200)
+    result = run("class", *VS, "--sandbox", "--timeout", 0.5, "--memory", 200, "--jobs", 3)
     assert limits(result) == {"ann": 25}
     rejected = by_name(result["rejected"])
     for name, (_, reason) in HOSTILE.items():

@@ -1,5 +1,6 @@
 """`--cluster`, against one real scheduler and its workers, which these tests start on 127.0.0.1."""
 
+import itertools
 import json
 import os
 import socket
@@ -11,7 +12,7 @@ from unittest.mock import Mock
 import psutil
 import pytest
 from playing import after_each_batch, holders, is_alive
-from support import LIVE_HOLD_AT_20, names, needs_java, needs_sandbox, wait_until, write
+from support import LIVE_HOLD_AT_20, names, needs_java, needs_sandbox, run_in, wait_until, write
 
 from tournament import Rules, TournamentError
 from tournament.options.options import Options
@@ -99,7 +100,14 @@ def once_in_mid_run(monkeypatch, action):
 
 def test_a_scheduler_with_no_workers_is_refused(refused, dask, monkeypatch):
     address = dask.with_workers(0)
-    monkeypatch.setattr(cluster_module, "WAIT_SECONDS", 3)
+    connect = cluster_module._connect
+
+    def connect_and_then_hurry(address):
+        client = connect(address)
+        monkeypatch.setattr(cluster_module, "WAIT_SECONDS", 0.1)
+        return client
+
+    monkeypatch.setattr(cluster_module, "_connect", connect_and_then_hurry)
     assert "has no workers" in refused("run", "--cluster", address, status=1)
     assert not list(Path().glob("results/*"))
 
@@ -118,7 +126,7 @@ def test_results_equal_those_of_a_run_here(run, dask, players):
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_workers_outlive_entrants_that_fail_and_have_what_is_imported_late(run, dask, players):
-    write("class/hangs.py", on_a_worker("while True: pass"))
+    write("class/hangs.py", on_a_worker("import time; time.sleep(99)"))
     write("class/exits.py", on_a_worker("os._exit(1)"))
     write("class/raises.py", on_a_worker("1 / 0"))
     write("class/lazy.py", on_a_worker("import _late; return turn_total < _late.LIMIT"))
@@ -158,18 +166,32 @@ def test_java_travels_compiled_and_workers_confine_it(run, dask):
     assert there["standings"][0]["win_rate"] > 0.5
 
 
+LONG_RUN = ("class", *holders(*range(2, 14)), "--goal", 20, "--games", 200)
+
+
+def write_its_class(folder):
+    write(folder / "class/live.py", "import _helper\n" + LIVE_HOLD_AT_20)
+    write(folder / "class/_helper.py", "")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    """What the long run gives if it is played here."""
+    return run_in(write_its_class(tmp_path_factory.mktemp("unbroken")), *LONG_RUN)
+
+
 @pytest.fixture
-def long_run(cli, monkeypatch):
-    """A command with more tasks than are ever sent ahead, and what it gives if played here."""
+def long_run(tmp_path, monkeypatch):
+    """A command with more tasks than are ever sent ahead."""
     monkeypatch.setattr(cluster_module, "MAX_PER_TASK", 1)
-    write("class/live.py", "import _helper\n" + LIVE_HOLD_AT_20)
-    write("class/_helper.py", "")
-    command = "run", "class", *holders(*range(2, 14)), "--goal", 20, "--games", 200, "--seed", 1
-    return command, cli(*command, "--no-save", *AS_JSON).json
+    write_its_class(tmp_path)
+    return "run", *LONG_RUN, "--seed", 1
 
 
-def test_killing_a_worker_loses_nothing_and_no_disk_is_shared(cli, dask, long_run, monkeypatch):
-    command, unbroken = long_run
+def test_killing_a_worker_loses_nothing_and_no_disk_is_shared(
+    cli, dask, long_run, unbroken, monkeypatch
+):
     address = dask.with_workers(2)
     orphans = []
 
@@ -180,7 +202,7 @@ def test_killing_a_worker_loses_nothing_and_no_disk_is_shared(cli, dask, long_ru
         kill(doomed)
 
     once_in_mid_run(monkeypatch, hide_the_files_and_kill_a_worker)
-    assert cli(*command, "--cluster", address, *AS_JSON).json == unbroken
+    assert cli(*long_run, "--cluster", address, *AS_JSON).json == unbroken
     assert orphans
     wait_until(lambda: not any(map(is_alive, orphans)))
 
@@ -190,22 +212,24 @@ def children_of(process):
 
 
 @pytest.mark.parametrize("cause", ["has no workers left", "was lost"])
-def test_resume_finishes_after_the_cluster_is_lost(cli, dask, long_run, monkeypatch, cause):
-    command, unbroken = long_run
+def test_resume_finishes_after_the_cluster_is_lost(
+    cli, dask, long_run, unbroken, monkeypatch, cause
+):
     address = dask.with_workers(1)
 
     def lose_it():
         monkeypatch.setattr(cluster_module, "WAIT_SECONDS", 3)
+        monkeypatch.setattr(cluster_module, "monotonic", itertools.count(step=60).__next__)
         kill(dask.scheduler if cause == "was lost" else dask.workers[0])
 
     once_in_mid_run(monkeypatch, lose_it)
-    error = cli(*command, "--cluster", address, status=1).messages[-1]
+    error = cli(*long_run, "--cluster", address, status=1).messages[-1]
     assert error.endswith(f"{cause}. `tournament run --resume` finishes a saved run.")
     assert cli("run", "--resume", *AS_JSON).json == unbroken
 
 
 def test_a_scheduler_that_does_not_answer_is_refused(refused, monkeypatch):
-    monkeypatch.setattr(cluster_module, "WAIT_SECONDS", 1)
+    monkeypatch.setattr(cluster_module, "WAIT_SECONDS", 0.1)
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"

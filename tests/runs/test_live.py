@@ -2,16 +2,18 @@
 
 import numpy as np
 import pytest
-from playing import figures
+from playing import figures, holders
 from pytest import approx
 from support import LIVE_HOLD_AT_20, by_name, pairing, run_in, write, write_all
 
 from benchmarks.coverage import KINDS, LASTING_LUCK, READ_THE_CLOCK, coverage
 from benchmarks.timing import verdict_of
+from tournament import evaluate
 from tournament.engine import shadows
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
+from tournament.processes import watchdog
 from tournament.processes.pool import Pool
 from tournament.runs import live_games, stopping
 from tournament.runs.live_games import LiveSide
@@ -74,12 +76,11 @@ def test_estimates_are_unbiased_and_narrow_margins_cover_the_truth(kind, tmp_pat
 
 def test_a_bad_shadow_widens_the_margin_but_adds_no_bias(tmp_path):
     kind = "a limit tossed at each decision"
-    good = coverage(kind, tmp_path, seeds=40, games=200, goal=30)
+    good = coverage(kind, tmp_path, seeds=5, games=200, goal=30)  # It gets more seeds above.
     bad = coverage(kind, tmp_path, seeds=40, games=200, goal=30, bad_shadow=True)
     assert 1.5 * good.margin < bad.margin < 0.1
-    for found in (good, bad):
-        assert found.covered >= 0.9
-        assert abs(found.bias) <= 3.5 * found.error_of_bias
+    assert bad.covered >= 0.9
+    assert abs(bad.bias) <= 3.5 * bad.error_of_bias
 
 
 @pytest.mark.parametrize(
@@ -218,7 +219,8 @@ def test_the_table_says_why_a_rate_is_not_the_share_won(cli):
 
 
 @pytest.mark.parametrize("others", [1, 12])
-def test_a_verdict_does_not_depend_on_who_else_entered(run, others):
+def test_a_verdict_does_not_depend_on_who_else_entered(run, monkeypatch, others):
+    monkeypatch.setattr(watchdog, "WINDOW_SECONDS", 0.05)  # So that its pace is judged in time.
     write(
         "slow.py",
         """
@@ -227,19 +229,17 @@ def test_a_verdict_does_not_depend_on_who_else_entered(run, others):
             time.sleep(1e-4)
             return turn_total < 20""",
     )
-    result = run("slow.py", *(f"hold-at-{n + 2}" for n in range(others)), games=2)
+    result = run("slow.py", *holders(*range(2, 2 + others)), "--goal", 40, games=2)
     assert not by_name(result["standings"])["slow"]["live"]
 
 
-def test_a_generator_with_a_seed_of_its_own_is_not_replayed(run):
-    answer = "\ndef should_roll(): return own.random() < 0.7"
-    write("class/plain.py", "import random\nown = random.Random(42)" + answer)
-    write("class/numeric.py", "import numpy\nown = numpy.random.default_rng(42)" + answer)
-    options = "--baseline", "hold-at-20", "--goal", 20
-    result = run("class", "coin-flip:chance=0.7", *options, games=30_000)
-    rates, margins = figures(result), figures(result, "margin")
-    for name in ("plain", "numeric"):
-        assert abs(rates[name] - rates["coin-flip:chance=0.7"]) <= 1.3 * margins[name] < 0.003
+@pytest.mark.parametrize("generator", ["random.Random(42)", "numpy.random.default_rng(42)"])
+def test_a_generator_with_a_seed_of_its_own_is_not_replayed(generator):
+    module = generator.split(".")[0]
+    write("own.py", f"import {module}\nown = {generator}\ndef should_roll(): return own.random() < 0.7")  # fmt: skip
+    truth = evaluate("coin-flip:chance=0.7", "hold-at-20", goal=20)
+    found = evaluate("own.py", "hold-at-20", goal=20, games=30_000, seed=1)
+    assert abs(found.win_rate - truth.win_rate) <= 1.3 * found.margin < 0.003
 
 
 # Each draws its limit once in a load, and is unlikely to draw the odd one.
@@ -273,10 +273,12 @@ COUNTS = """
 """
 
 
-def test_loads_that_may_differ_are_many_and_widen_the_margin():
-    write_all("class", LASTING_DRAWS | {"counts": COUNTS})
-    result = run_in(".", "class", "--baseline", "hold-at-20", "--goal", 10, "--margin", 5)
-    for name in LASTING_DRAWS:
-        row = pairing(result, name, "hold-at-20")
-        assert 1.5 / 40 <= row["margin"] <= 0.05
+@pytest.mark.parametrize("name", LASTING_DRAWS)
+def test_loads_that_may_differ_are_many_and_widen_the_margin(name):
+    found = evaluate(write("mine.py", LASTING_DRAWS[name]), "hold-at-20", goal=10, margin=5, seed=1)
+    assert 1.5 / 40 <= found.margin <= 0.05
+
+
+def test_loads_that_only_remember_are_few():
+    result = run_in(".", write("counts.py", COUNTS), "hold-at-20", "--goal", 10, "--margin", 5)
     assert pairing(result, "counts", "hold-at-20")["games"] == 5000

@@ -43,8 +43,7 @@ def end(process, signal_number):
 
 
 @posix_only
-@pytest.mark.parametrize("signals", ["SIGKILL", "SIGINT SIGTERM"])
-def test_an_interrupted_run_resumes_to_the_pinned_result(cli, refused, monkeypatch, signals):
+def test_an_interrupted_run_resumes_to_the_pinned_result(cli, refused, monkeypatch):
     """Its entrant adds a dot to "blocks" for each block, and waits at 26 while "stall" exists."""
     expected = expected_run("resumed")
     _, *arguments = shlex.split(expected["command"])
@@ -52,17 +51,17 @@ def test_an_interrupted_run_resumes_to_the_pinned_result(cli, refused, monkeypat
     monkeypatch.setenv("GATE", os.getcwd())
     write("stall", "")
 
-    for name in signals.split():
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
         with stalled(*arguments, "--jobs", 1) as process:
             assert "still going on" in refused("run", "--resume", status=1)
-            out, err = end(process, getattr(signal, name))
-        if name != "SIGKILL":
+            out, err = end(process, ending)
+        if ending != signal.SIGKILL:
             assert (process.returncode, out) == (130, "")
             assert err.splitlines()[-1] == INTERRUPTED
         assert "is unfinished" in refused("show", status=1)
-        # A second signal comes after the run has been resumed for a few more blocks.
+        # The next signal comes after the run has been resumed for a few more blocks.
         arguments = "run", "--resume"
-        write("blocks", "." * 20)
+        write("blocks", "." * 23)
         os.remove("stalled")
 
     os.remove("stall")

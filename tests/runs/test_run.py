@@ -5,7 +5,7 @@ import io
 import sys
 
 import pytest
-from playing import figures
+from playing import figures, holders
 from pytest import approx
 from support import (
     COMMAND,
@@ -174,12 +174,12 @@ def test_a_long_table_shows_its_top_and_says_where_the_rest_is(cli, monkeypatch)
 
         @hookimpl
         def tournament_strategies():
-            return [Strategy(f"{'long-' * 12}{n}", lambda p=n / 200: p) for n in range(125)]
+            return [Strategy(f"{'a-long-' * 9}{n}", lambda p=1 - n / 200: p) for n in range(5)]
         """,
     )
-    result = cli("run", "many.py", "--goal", 8, "--exact", "--matrix")
+    result = cli("run", "many.py", *holders(*range(1, 121)), "--goal", 8, "--exact", "--matrix")
     assert "top 120 of 125" in result.prose and "standings.csv" in result.prose
-    assert f"{'long-' * 12}124" in result.out
+    assert f"{'a-long-' * 9}0" in result.out
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     assert max(map(len, cli("show", "--matrix").out.splitlines())) <= 80
@@ -250,6 +250,6 @@ def test_too_many_entrants_are_refused(refused):
 def test_a_terminal_gets_a_progress_bar():
     import pexpect
 
-    arguments = [*COMMAND[1:], "run", "hold-at-20", "hold-at-25", "--no-save"]
+    arguments = [*COMMAND[1:], "run", "hold-at-20", "hold-at-25", "--goal=20", "--no-save"]
     screen = pexpect.spawn(sys.executable, arguments, encoding="utf-8", timeout=120).read()
     assert "Playing   0%|" in screen and "Win rate" in screen

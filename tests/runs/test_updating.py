@@ -151,7 +151,7 @@ def test_a_change_to_anything_that_an_entrant_reads_counts(cli, update, monkeypa
     write("class/data7.txt", "4")
     outside = write("limit", "5")
     write("class/far.py", READS_A_COMPUTED_NAME.replace("../", f"{Path.cwd().as_posix()}/"))
-    cli("run", "class", "--goal", 12, "--seed", 1, "--margin", 5, "--no-auto-hold")
+    cli("run", "class", *SMALL, "--no-auto-hold")
 
     write("class/_limits.py", "LIMIT = 2")
     write("class/_extra.py", "N = 10")
@@ -221,7 +221,7 @@ def test_a_newer_download_replaces_a_students_work(cli, update, confined):
     given = latest_aliases()
 
     write("roster.csv", "name,id\nAnn Alder,1\nBo Birch,2\nCy Cedar,3\nDi Dale,4\n")
-    canvas("week2.zip", {"birchbo_2_20_pig.py": holds_at(7), "cedarcy_3_21_pig.py": LUCKY})
+    canvas("week2.zip", {"birchbo_2_20_pig.py": holds_at(7), "cedarcy_3_21_pig.py": holds_at(9)})
     run = update("week2.zip")
     assert update.examined == {"Bo Birch", "Cy Cedar"}
     assert run["loaded_with"]["sandbox"] == bool(confined)
@@ -356,7 +356,7 @@ def test_a_live_entrant_with_a_helper_keeps_its_games_through_updates(cli, updat
     write("class/_limits.py", "LIMIT = 4")
     write("class/ann.py", "from _limits import LIMIT\n" + LUCKY.replace("9", "LIMIT"))
     write("class/bo.py", holds_at(2))
-    cli("run", "class", *SMALL)
+    cli("run", "class", "--goal", 12, "--seed", 1, "--margin", 5)
     for name, limit, pairings in (("cy", 5, 3), ("di", 7, 4)):
         write(f"class/{name}.py", holds_at(limit))
         update()
