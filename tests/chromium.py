@@ -7,6 +7,8 @@ import pytest
 
 # The first is Chromium without its windows, which opens a page in a third of the time.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
+# With no graphics card, it would imitate one, which is slow to start.
+FLAGS = ["--disable-gpu"]
 
 
 @pytest.fixture(scope="module")
@@ -19,4 +21,4 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)

@@ -1,6 +1,6 @@
-"""What the tests of reports share: one real run of a class, and one browser.
+"""What the tests of reports share: a real class, a large one that is made up, and one browser.
 
-A module that uses either is in the xdist group "reports", so that each is made only once.
+A module that uses any of them is in the xdist group "reports", so that each is made only once.
 """
 
 import contextlib
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from chromium import browser as browser
+from made_up import crowd_of
 from secrets_of_a_class import ROSTER, SUBMISSIONS
 from support import write
 
@@ -33,6 +34,11 @@ def course(tmp_path_factory):
     return saved.rename(folder / "autumn-term")
 
 
+@pytest.fixture(scope="session")
+def large_class():
+    return crowd_of(110)
+
+
 @pytest.fixture
 def alias_of(cli, course):
     """The course's aliases, by the students' ids."""
@@ -41,41 +47,47 @@ def alias_of(cli, course):
 
 
 @pytest.fixture(scope="module")
-def window(browser):
-    """A window that stays open, since a new tab costs half as much as a new window."""
-    context = browser.new_context()
-    context.new_page()
-    return context
+def lasting_tab(browser):
+    """A tab that stays open, since a new one costs as much as the page that it shows."""
+    return browser.new_page()
 
 
 @pytest.fixture
-def visit(browser, window):
+def visit(browser, lasting_tab):
     """Opens a file. At the end, no page may have caused an error or a request."""
-    pages, problems = [], []
+    problems, free_tabs = [], [lasting_tab]
+    cleanup = contextlib.ExitStack()
 
-    def open_file(path, address="", viewport=LAPTOP, reduced_motion=None, **device):
+    def tab_for(device):
+        if device or not free_tabs:
+            return cleanup.enter_context(browser.new_page(**device))
+        # An earlier test may have moved its pointer, or had it print.
+        lasting_tab.mouse.move(0, 0)
+        lasting_tab.emulate_media(media="null")
+        return free_tabs.pop()
+
+    def open_file(path, address="", viewport=LAPTOP, reduced_motion="no-preference", **device):
         uri = Path(path).resolve().as_uri()
 
         def check_request(request):
             if not request.url.startswith(uri):
                 problems.append(request.url)
 
-        if device:
-            page = browser.new_page(viewport=viewport, **device)
-        else:
-            page = window.new_page()
-            page.set_viewport_size(viewport)
-        pages.append(page)
-        if reduced_motion:
-            page.emulate_media(reduced_motion=reduced_motion)
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", check_request)
+        page = tab_for(device)
+        page.set_viewport_size(viewport)
+        page.emulate_media(reduced_motion=reduced_motion)
+        listeners = {
+            "console": lambda message: problems.append(message.text),
+            "pageerror": lambda error: problems.append(error),
+            "request": check_request,
+        }
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            cleanup.callback(page.remove_listener, event, listener)
         page.goto(uri + address)
         page.wait_for_selector("[aria-busy=true]", state="detached")
         return page
 
-    yield open_file
-    for page in pages:
-        page.close()
+    with cleanup:
+        yield open_file
     assert problems == []

@@ -26,6 +26,17 @@ END = "\ue010"
 ESCAPE = "\ue00c"
 
 OFFLINE = {"network.dns.disabled": True, "network.captive-portal-service.enabled": False}
+# Otherwise it starts spare processes, and others for what these pages never use.
+FEW_PROCESSES = {
+    "dom.ipc.processPrelaunch.enabled": False,
+    "fission.autostart": False,
+    "extensions.webextensions.remote": False,
+    "network.process.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+}
+# Otherwise it spends its time drawing its own window, which nobody sees.
+LITTLE_DRAWING = {"layout.frame_rate": 10, "browser.newtabpage.enabled": False}
 PATIENCE = 30  # In seconds. Only a failure waits so long.
 
 
@@ -77,7 +88,7 @@ def tab(tmp_path_factory):
         bin=path,
         port=Marionette.check_port_available(0, host="127.0.0.1"),
         headless=True,
-        prefs=OFFLINE,
+        prefs=OFFLINE | FEW_PROCESSES | LITTLE_DRAWING,
         workspace=str(folder),
         gecko_log=str(folder / "log"),
     )

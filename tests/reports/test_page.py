@@ -45,11 +45,6 @@ def class_run(course):
     return load(course / "run.json")
 
 
-@pytest.fixture(scope="module")
-def large_class():
-    return crowd_of(110)
-
-
 def settled(page):
     """Maps and pairings are unpacked a moment after an entrant is chosen."""
     page.wait_for_selector("[aria-busy=true]", state="detached")

@@ -176,12 +176,20 @@ def test_pages_of_the_earliest_runs_go_without(cli):
     assert "returned None" in prose("pages/zoë.html")
 
 
-def test_every_student_of_a_large_class_has_mistakes_and_all_opponents():
-    assert write_pages(crowd_of(110), Path("pages")) == 110
+def test_every_student_of_a_large_class_has_mistakes_and_all_opponents(large_class):
+    assert write_pages(large_class, Path("pages")) == 110
 
     for path in Path("pages").iterdir():
         assert "where it should" in source_of(path)
         assert source_of(path).count("<tr><td>") >= 109
+
+
+@pytest.fixture(scope="module")
+def seventeen_pages(tmp_path_factory):
+    """The text of each page of a class of 17, in the order of the standings."""
+    run, folder = crowd_of(17), tmp_path_factory.mktemp("seventeen")
+    write_pages(run, folder)
+    return [source_of(folder / f"{name}.html") for name in run.standings.name]
 
 
 @pytest.mark.parametrize(
@@ -193,10 +201,7 @@ def test_every_student_of_a_large_class_has_mistakes_and_all_opponents():
         (17, "1 2 3 4 5 6 7 8 9 10 ⋮ 15 16 17"),
     ],
 )
-def test_a_page_ends_with_the_leaders_and_its_neighbours(place, ranks):
-    run = crowd_of(17)
-    write_pages(run, Path("pages"))
-
-    _, standings = source_of(f"pages/{run.standings.name[place - 1]}.html").split("The class<")
+def test_a_page_ends_with_the_leaders_and_its_neighbours(seventeen_pages, place, ranks):
+    _, standings = seventeen_pages[place - 1].split("The class<")
 
     assert re.findall(r'\d+(?=<span class="mark">)|⋮', standings) == ranks.split()

@@ -4,7 +4,7 @@ import threading
 from contextlib import contextmanager
 
 import httpx
-from support import wait_until
+from support import holds_at, wait_until
 
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
@@ -16,6 +16,7 @@ from tournament.server.settings import Settings
 
 GOAL = 20
 ROOMY = Quotas(submissions_a_minute=1_000, tries_a_minute=1_000)
+PAUSE = 0.1  # Seconds between requests. To ask more often would only slow the server.
 
 
 class Client(httpx.Client):
@@ -40,7 +41,7 @@ class Client(httpx.Client):
         return self.get(f"/api/submissions/{id}").json()
 
     def outcome(self, id):
-        wait_until(lambda: self.status(id)["status"] != "waiting")
+        wait_until(lambda: self.status(id)["status"] != "waiting", pause=PAUSE)
         return self.status(id)
 
     def enter(self, code, name="strategy.py"):
@@ -49,7 +50,7 @@ class Client(httpx.Client):
     def try_out(self, code, name="strategy.py"):
         """Returns the finished part of the page."""
         assert self.send_file(code, name, to="/try").status_code == 202
-        wait_until(lambda: "data-busy" not in self.get("/try").text)
+        wait_until(lambda: "data-busy" not in self.get("/try").text, pause=PAUSE)
         return self.get("/try").text
 
     def standings(self):
@@ -78,6 +79,17 @@ class Classroom:
         if token not in self._clients:
             self._clients[token] = Client(self.origin, token)
         return self._clients[token]
+
+    def ensure_entry(self, who, limit):
+        """Have a student's latest entry hold at this limit, as an earlier test may have left it."""
+        if self._ranked_code_of(who) != holds_at(limit).encode():
+            assert self.client(who).enter(holds_at(limit))["status"] == "ranked"
+
+    def _ranked_code_of(self, who):
+        versions = self.site.versions.of(self.person(who).number)
+        if not versions or self.client(who).status(versions[-1].id)["status"] != "ranked":
+            return None
+        return (self.folder / versions[-1].file).read_bytes()
 
     def settle(self):
         """Wait until the leaderboard has every change."""

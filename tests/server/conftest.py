@@ -3,6 +3,8 @@ from chromium import browser as browser
 from classroom import serving, settings_for
 from support import write
 
+from tournament.processes.sandbox import Sandbox
+
 ROSTER = """\
 name,id
 Ann Ash,ann
@@ -31,8 +33,10 @@ def shared_room(tmp_path_factory):
 
 
 @pytest.fixture
-def room(shared_room):
+def room(shared_room, monkeypatch):
     """Nothing is left running when a test's working folder is removed."""
+    # Entrants are confined as ever, but the server's start has shown that bubblewrap works.
+    monkeypatch.setattr(Sandbox, "_try_out", lambda self: None)
     yield shared_room
     shared_room.site.closing.reopen()
     shared_room.settle()

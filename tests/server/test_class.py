@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
-from classroom import GOAL
+from classroom import GOAL, PAUSE
 from support import holds_at, needs_java, needs_sandbox, wait_until
 
 from tournament import evaluate
@@ -79,7 +79,7 @@ def test_an_entry_that_fails_only_against_a_classmate_gives_way_to_the_one_befor
         "    assert sum(turn.points == 2 for turn in history) < 2\n"
         "    return turn_total < 9\n"
     )
-    room.client("ann").enter(holds_at(12))  # So the built-ins, of which one is timid, are out.
+    room.ensure_entry("ann", 12)  # So the built-ins, of which one is timid, are out.
     good = di.submit(holds_at(7))
     fragile = di.submit(timid_rivals_break_it)
     assert di.outcome(fragile)["status"] == "ranked"
@@ -185,7 +185,8 @@ def test_an_update_that_cannot_be_saved_is_tried_again(room, monkeypatch):
         patch.setattr("tournament.runs.contest.save", full_disk)
         patch.setattr("tournament.server.updater.RETRY_SECONDS", 0.2)
         id = room.client("twin").submit(holds_at(8))
-        wait_until(lambda: "No space left" in room.client(TEACHER).get("/teacher").text)
+        wait_until(lambda: room.site.updater.trouble)
+        assert "No space left" in room.client(TEACHER).get("/teacher").text
         assert room.client("twin").status(id)["status"] == "waiting"
         assert room.client(TEACHER).get("/teacher/grades.csv").status_code == 503
     assert room.client("twin").outcome(id)["status"] == "ranked"
@@ -193,14 +194,14 @@ def test_an_update_that_cannot_be_saved_is_tried_again(room, monkeypatch):
 
 def test_what_the_server_itself_fails_on_is_kept_out_of_the_shared_update(room, monkeypatch):
     twin = room.client("twin")
-    twin.enter(holds_at(8))
+    room.ensure_entry("twin", 8)
     monkeypatch.setattr("tournament.runs.contest.Contest.examine", lambda *arguments: 1 / 0)
     assert "the server failed" in twin.enter(holds_at(9))["reason"]
     assert float(grades_by_id(room)["twin"]["vs_optimal"]) == vs_optimal(8)
 
 
 def test_the_grades_say_why_one_of_two_namesakes_is_missing(room, cli):
-    room.client("twin").enter(holds_at(8))
+    room.ensure_entry("twin", 8)
     page = f"/teacher/students/{room.person('twin').number}"
     note = "submitted work, but the teacher has removed it."
 
@@ -257,7 +258,7 @@ def test_every_route_as_nobody_as_another_student_and_after_the_deadline(room):
         "GET /versions/{id:int}/file": 404,
         "GET /versions/{id:int}/text": 404,
     }
-    wait_until(lambda: "data-busy" not in flo.get("/try").text)
+    wait_until(lambda: "data-busy" not in flo.get("/try").text, pause=PAUSE)
 
     for page in ["/teacher", f"/teacher/students/{room.person('bo').number}", f"/versions/{bos}"]:
         html = teacher.get(page).text

@@ -9,6 +9,7 @@ from tournament.server.people import Role
 
 pytestmark = pytest.mark.xdist_group("server")
 
+LAPTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 360, "height": 740}
 REFUSED = "Failed to load resource: the server responded with a status of 401 (Unauthorized)"
 
@@ -18,9 +19,10 @@ def open_link(browser):
     """Opens a link in a window of its own. At the end, no page may have had an error."""
     windows, problems, expected = [], [], []
 
-    def opened(link, viewport=None, may_log=None):
+    def opened(link, viewport=LAPTOP, may_log=None):
         expected.append(may_log)
-        window = browser.new_context(viewport=viewport or {"width": 1280, "height": 720})
+        # To draw a spinner would take more time than the work that it waits for.
+        window = browser.new_context(viewport=viewport, reduced_motion="reduce")
         window.set_default_timeout(120_000)
         windows.append(window)
         page = window.new_page()
@@ -91,7 +93,7 @@ def test_a_student_writes_mends_tries_and_submits(room, open_link):
 
 @needs_sandbox
 def test_the_projector_shows_who_moved_by_itself(room, open_link):
-    room.client("ann").enter(holds_at(12))
+    room.ensure_entry("ann", 12)
     gus = room.client("gus")
     gus.enter(holds_at(3))
     page = open_link(room.link(Role.PROJECTOR))
@@ -105,7 +107,7 @@ def test_the_projector_shows_who_moved_by_itself(room, open_link):
 @needs_sandbox
 def test_the_teacher_reads_code_removes_an_entry_closes_and_starts_the_final(room, open_link):
     for id, limit in [("ann", 12), ("ed", 15)]:
-        room.client(id).enter(holds_at(limit))
+        room.ensure_entry(id, limit)
     page = open_link(room.link(Role.TEACHER))
     page.click("text=Ed Elm")
     page.locator(".versions a").first.click()
