@@ -8,7 +8,9 @@ from collections import Counter
 from functools import cache
 from itertools import cycle, product
 
-MAX_ITERATIONS = 10_000
+import numpy as np
+
+MAX_ITERATIONS = 100_000
 HEADROOM = 100
 
 
@@ -44,7 +46,9 @@ def shares_of(final_scores):
 
 def first_player_chance(rules, first, second):
     """The chance that `first` wins. A player given as None chooses perfectly, but never passes."""
-    return mover_chances(rules, first, second)(0, 0, 0)
+    if first is None or second is None:
+        return mover_chances(rules, first, second)(0, 0, 0)
+    return table_chances(rules, [first, second])[0]
 
 
 def mover_chances(rules, first, second):
@@ -55,41 +59,52 @@ def mover_chances(rules, first, second):
     chances = dict.fromkeys(product((0, 1), scores, scores), 0.5)
 
     @cache
-    def new_scores_at(seat, *situation):
+    def new_scores_at(seat, score, opponent_score, total):
+        situation = score, opponent_score, is_final(seat, opponent_score), total
         return scores_after_turn(rules, players[seat], *situation)
 
-    def turn(seat, score, opponent_score, total_so_far=0):
-        is_final = opponent_score >= goal or turns_after_goal(rules, seat) == 0
+    @cache
+    def choices_at(seat, score, opponent_score, total):
+        return choices_in_turn(rules, score, opponent_score, is_final(seat, opponent_score), total)
 
-        def after_banking(new_score):
-            if is_final and max(new_score, opponent_score) >= goal:
-                return shares_of([new_score, opponent_score])[0]
-            if new_score >= goal:
-                return 1 - last_turn(1 - seat, opponent_score, new_score)
+    def is_final(seat, opponent_score):
+        return opponent_score >= goal or turns_after_goal(rules, seat) == 0
+
+    def after_banking(seat, new_score, opponent_score):
+        if new_score < goal and opponent_score < goal:
             return 1 - chances[1 - seat, opponent_score, new_score]
+        return after_the_goal(seat, new_score, opponent_score)
 
-        if players[seat] is not None:
-            new_scores = new_scores_at(seat, score, opponent_score, is_final, total_so_far)
-            return sum(chance * after_banking(new) for new, chance in new_scores.items())
+    @cache  # At most one turn follows, so this never changes.
+    def after_the_goal(seat, new_score, opponent_score):
+        if is_final(seat, opponent_score):
+            return shares_of([new_score, opponent_score])[0]
+        return 1 - turn(1 - seat, opponent_score, new_score)
 
-        after_losing = roll.lose_turn * after_banking(score) + roll.lose_all * after_banking(0)
+    def turn(seat, score, opponent_score, total=0):
+        if players[seat] is None:
+            return perfect_turn(seat, score, opponent_score, total)
+        new_scores = new_scores_at(seat, score, opponent_score, total)
+        return sum(
+            chance * after_banking(seat, new, opponent_score) for new, chance in new_scores.items()
+        )
 
-        @cache
-        def best_value(total):
-            if is_past_ceiling(rules, score + total):
-                return after_banking(score)
-            answer = chance_to_roll(rules, None, (total, score, opponent_score, 0), is_final)
-            holding = after_banking(score + total)
-            if answer == 0:
-                return holding
-            rolling = after_losing
-            for points, chance in roll.points.items():
-                rolling += chance * best_value(total + points)
-            return rolling if answer == 1 else max(rolling, holding)
-
-        return best_value(total_so_far)
-
-    last_turn = cache(turn)  # Nothing follows it, so its value never changes.
+    def perfect_turn(seat, score, opponent_score, total_so_far):
+        unchanged = after_banking(seat, score, opponent_score)
+        wiped = after_banking(seat, 0, opponent_score)
+        after_losing = roll.lose_turn * unchanged + roll.lose_all * wiped
+        values = {}
+        for total, choices in choices_at(seat, score, opponent_score, total_so_far):
+            options = [] if choices else [unchanged]  # Past the ceiling, the turn is lost.
+            if "hold" in choices:
+                options.append(after_banking(seat, score + total, opponent_score))
+            if "roll" in choices:
+                rolling = after_losing
+                for points, chance in roll.points.items():
+                    rolling += chance * values[total + points]
+                options.append(rolling)
+            values[total] = max(options)
+        return values[total_so_far]
 
     for _ in range(MAX_ITERATIONS):
         before = dict(chances)
@@ -128,44 +143,65 @@ def scores_after_turn(rules, player, score, opponent_score, is_final=True, total
     return {new_score: chance for new_score, chance in new_scores.items() if chance}
 
 
+def choices_in_turn(rules, score, opponent_score, is_final, total_so_far):
+    """Each turn total that can come up, from the highest down, with what the rules allow there."""
+    allowed = {0: ["hold"], 1: ["roll"], None: ["hold", "roll"]}  # By the chance that they impose.
+    choices = {}
+    totals = {total_so_far}
+    while totals:
+        total = min(totals)
+        totals.remove(total)
+        if is_past_ceiling(rules, score + total):
+            choices[total] = []
+            continue
+        position = total, score, opponent_score, 0
+        choices[total] = allowed[chance_to_roll(rules, None, position, is_final)]
+        if "roll" in choices[total]:
+            totals.update(total + points for points in rules.roll.points)
+    return sorted(choices.items(), reverse=True)
+
+
 def table_chances(rules, players):
     """Each seat's chance to win, among any number. The opponent's score is the highest other."""
-    all_seats = range(len(players))
-    all_scores = product(reversed(range(rules.goal)), repeat=len(players))
-    # Every seat's chance to win as a turn begins, at (all the scores, the seat to move).
-    chances = dict.fromkeys(product(all_scores, all_seats), [1 / len(players)] * len(players))
+    count = len(players)
+    all_scores = product(range(rules.goal), repeat=count)
+    # As a turn begins, a position is all the scores and the seat to move. Each has a row below.
+    row_of = {position: row for row, position in enumerate(product(all_scores, range(count)))}
 
     @cache
     def new_scores_at(seat, score, opponent_score, is_final):
         return scores_after_turn(rules, players[seat], score, opponent_score, is_final)
 
-    def turn(scores, seat, turns_left=None):
-        """`turns_left` counts this one, and is None until somebody has banked the goal."""
+    def positions_after(scores, seat, is_final):
         earlier, later = scores[:seat], scores[seat + 1 :]
-        to_follow = turns_after_goal(rules, seat) if turns_left is None else turns_left - 1
-        new_scores = new_scores_at(seat, scores[seat], max(earlier + later), to_follow == 0)
-        wins = [0.0] * len(players)
+        new_scores = new_scores_at(seat, scores[seat], max(earlier + later), is_final)
         for new_score, chance in new_scores.items():
-            position = (*earlier, new_score, *later), (seat + 1) % len(players)
-            if turns_left is None and new_score < rules.goal:
-                afterwards = chances[position]
-            else:
-                afterwards = closing(*position, to_follow)
-            for winner in all_seats:
-                wins[winner] += chance * afterwards[winner]
-        return wins
+            yield ((*earlier, new_score, *later), (seat + 1) % count), chance
 
     @cache
     def closing(scores, seat, turns_left):
-        return turn(scores, seat, turns_left) if turns_left else shares_of(scores)
+        """Each seat's chance to win, once somebody has banked the goal."""
+        if not turns_left:
+            return np.array(shares_of(scores))
+        positions = positions_after(scores, seat, is_final=turns_left == 1)
+        return sum(chance * closing(*position, turns_left - 1) for position, chance in positions)
 
+    # What one turn does: it leads to another position, or it banks the goal and some seat wins.
+    leads_to = np.zeros((len(row_of), len(row_of)))
+    wins = np.zeros((len(row_of), count))
+    for (scores, seat), row in row_of.items():
+        to_follow = turns_after_goal(rules, seat)
+        for position, chance in positions_after(scores, seat, is_final=to_follow == 0):
+            if position in row_of:
+                leads_to[row, row_of[position]] += chance
+            else:
+                wins[row] += chance * closing(*position, to_follow)
+
+    chances = np.full(wins.shape, 1 / count)  # A game that never ends is shared out.
     for _ in range(MAX_ITERATIONS):
-        change = 0
-        for position, old in chances.items():
-            new = chances[position] = turn(*position)
-            change = max(change, *(abs(new[seat] - old[seat]) for seat in all_seats))
-        if change < 1e-11:
-            return chances[(0,) * len(players), 0]
+        before, chances = chances, wins + leads_to @ chances
+        if abs(chances - before).max() < 1e-13:
+            return chances[row_of[(0,) * count, 0]].tolist()
     raise AssertionError("the slow solver did not converge")
 
 

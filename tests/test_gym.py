@@ -1,7 +1,7 @@
 """The Gymnasium environment."""
 
 import copy
-import subprocess
+import importlib
 import sys
 from collections import Counter
 
@@ -139,10 +139,11 @@ def test_bad_input_is_refused():
         gymnasium.make(ID, opponent=lambda rng: True, goal=10)
 
 
-def test_without_gymnasium_it_names_the_extra():
-    code = "import sys; sys.modules['gymnasium'] = None; import tournament.gym"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stderr.strip().endswith('pip install ".[gym]"')
+def test_without_gymnasium_it_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gymnasium", None)
+    monkeypatch.delitem(sys.modules, "tournament.gym", raising=False)
+    with pytest.raises(ImportError, match=r'pip install "\.\[gym\]"$'):
+        importlib.import_module("tournament.gym")
 
 
 def test_a_copy_with_another_generator_has_other_dice():

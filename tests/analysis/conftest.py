@@ -1,10 +1,12 @@
-"""Starting a pool costs more than analysing a small game, so tests may share one."""
+"""Spares the tests of analyses what they do not look at."""
 
 from contextlib import chdir, nullcontext
+from functools import partial
 
 import pytest
 from support import HOLD_AT_20, write
 
+from tournament.analysis.tips import advise
 from tournament.entrants.find import find
 from tournament.options.keywords import options_from
 from tournament.processes.pool import Pool
@@ -19,6 +21,7 @@ def analyse_in(pool, monkeypatch):
 
 @pytest.fixture(scope="module")
 def shared_pool(tmp_path_factory):
+    """Starting a pool costs more than analysing a small game."""
     with Pool(LIMITS) as pool:
         # Its processes start where its first one did, and a test's own folder does not last.
         with chdir(tmp_path_factory.mktemp("pool")):
@@ -37,3 +40,9 @@ def in_own_pool(in_shared_pool, monkeypatch):
     with Pool(LIMITS) as pool:
         analyse_in(pool, monkeypatch)
         yield
+
+
+@pytest.fixture
+def with_one_tip(monkeypatch):
+    """For a test of mistakes, since finding and trying tips is most of what `explain` does."""
+    monkeypatch.setattr("tournament.analysis.explain.advise", partial(advise, most=1))

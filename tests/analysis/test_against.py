@@ -22,6 +22,7 @@ BY_SEAT = "def should_roll(turn_total, seat):\n    return turn_total < (4 if sea
 
 @pytest.mark.parametrize("rules", [{}, {"ending": "equal-turns"}, {"variant": "two-dice"}])
 @pytest.mark.parametrize("rival", [holds_at(7), BY_SEAT])
+@pytest.mark.usefixtures("with_one_tip")
 def test_mistakes_against_a_rival_add_up_to_the_best_response(rival, rules):
     rules = GOAL | rules
     explained = explain("hold-at-12", against=write("rival.py", rival), **rules)
@@ -31,12 +32,14 @@ def test_mistakes_against_a_rival_add_up_to_the_best_response(rival, rules):
     assert explained.mistakes.when.is_unique
 
 
+@pytest.mark.usefixtures("with_one_tip")
 def test_a_live_strategys_mistakes_against_a_rival_are_those_of_its_twin():
     exact = explain("hold-at-20", against="hold-at-7", goal=50)
     live = explain(write("live.py", LIVE_HOLD_AT_20), against="hold-at-7", goal=50, seed=1)
     assert live.mistakes.cost.sum() == approx(exact.mistakes.cost.sum(), abs=2 * live.margin)
 
 
+@pytest.mark.usefixtures("with_one_tip")
 def test_a_mistake_names_the_turn_total_at_which_perfect_play_holds():
     holds = ~solve(goal=60).policy.astype(bool)
     for entrant in ("hold-at-9", "hold-at-33"):

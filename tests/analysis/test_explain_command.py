@@ -20,6 +20,7 @@ def prose(explained):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("entrant", ["hold-at-20", "roll-3-times", "coin-flip"])
+@pytest.mark.usefixtures("with_one_tip")
 def test_the_costs_of_mistakes_add_up(entrant, variant):
     explained = explain(entrant, variant=variant, goal=40)
     costs = list(explained.mistakes.cost)
@@ -57,10 +58,12 @@ def test_optimal_play_makes_no_mistakes_and_still_has_a_row_of_csv(cli):
     assert row.startswith("optimal,0.")
 
 
+@pytest.mark.usefixtures("with_one_tip")
 def test_a_strategy_that_never_holds_never_holds_too_early(cli):
     assert "holds too early" not in cli("explain", "hold-at-100").prose
 
 
+@pytest.mark.usefixtures("with_one_tip")
 def test_a_live_strategy_is_estimated_with_a_margin():
     exact = explain("hold-at-20")
     live = explain(write("live.py", LIVE_HOLD_AT_20), seed=1, games=4000)

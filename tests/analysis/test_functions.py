@@ -31,6 +31,7 @@ def test_solve_gives_the_numbers_of_its_command(cli):
     assert printed == {key: getattr(solved, key) for key in printed}
 
 
+@pytest.mark.usefixtures("with_one_tip")
 def test_explain_gives_the_numbers_of_its_command(cli):
     write("live.py", LIVE_HOLD_AT_20)
     printed = cli("explain", "live.py", "--seed", 1, *FLAGS).json

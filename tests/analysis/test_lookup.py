@@ -169,12 +169,11 @@ def test_a_student_who_ran_in_the_sandbox_stays_in_it(cli, tmp_path):
             raise RuntimeError("not confined")
 
         def should_roll(turn_total):
-            return turn_total < 9
+            return True  # That is perfect in a game to 20, so there is no tip to try.
         """,
     )
-    write("class/bob.py", holds_at(5))
-    cli("run", "class", "--sandbox", "--goal", 20, "--exact")
-    watched = cli("watch", "ann", "bob", "--goal", 20)
+    cli("run", "class", "hold-at-5", "--sandbox", "--goal", 20, "--exact")
+    watched = cli("watch", "ann", "hold-at-5", "--goal", 20)
     assert watched.messages == ["The latest run had --sandbox, so this command has it too."]
     cli("explain", "ann", "--goal", 20)
     cli("check", "ann", "--goal", 20)

@@ -172,7 +172,7 @@ def test_java_is_confined_too(run):
     write("class/Ann.java", bot.format("Ann", "static int n;", "Limit.N + n++ % 1"))
     write("class/Limit.java", "class Limit { static int N = 25; }")
     write("class/Spy.java", bot.format("Spy", f"boolean sees = new java.io.File({secret}).exists();", "(sees ? 10 : 15)"))  # fmt: skip
-    write("class/Copy.java", bot.format("Copy", "", "(new Ann().shouldRoll(2) ? 30 : 0)"))
+    write("class/Copy.java", bot.format("Copy", "", "(new Ann() == null ? 0 : 30)"))
     confined, free = (run("class", *VS, *option, games=60) for option in (["--sandbox"], []))
     [ours, theirs] = [by_name(each["standings"]) for each in (confined, free)]
     assert ours["Ann"] == theirs["Ann"] and "Copy" in theirs

@@ -10,7 +10,6 @@ from java_samples import decide, holds_at, javac, line_of, one_file
 from support import (
     CLASSES,
     HOLD_AT_20,
-    LIMIT_BY_RATE,
     by_name,
     exact_seats,
     limits,
@@ -105,20 +104,21 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shared(folder):
-    """One run, of all that is in the folder."""
-    entrants = ["class", "ann", str(CLASSES / "other-languages/cy/Bot.java"), "hold-at-21"]
-    return run_in(folder, *entrants, *VS, "--games", 160)
+    """One run, of all that is in the folder and some built-ins to compare it with."""
+    entrants = ["class", "ann", str(CLASSES / "other-languages/cy/Bot.java")]
+    built_ins = ["hold-at-10", "hold-at-15", "hold-at-21", "hold-at-25"]
+    return run_in(folder, *entrants, *built_ins, *VS, "--goal", 50, "--games", 160)
 
 
-def limit_of(run, name):
-    return LIMIT_BY_RATE[round(100 * by_name(run["standings"])[name]["win_rate"], 2)]
+def decides_as(run, name, other):
+    entrants = by_name(run["entrants"])
+    return entrants[name]["decisions"] == entrants[other]["decisions"] is not None
 
 
 @needs_java
 @pytest.mark.parametrize(("java", "python"), [("j.Twin", "twin"), ("j.Rolls", "rolls")])
 def test_java_is_exactly_the_same_strategy_in_python(shared, java, python):
-    entrants = by_name(shared["entrants"])
-    assert entrants[java]["decisions"] == entrants[python]["decisions"] is not None
+    assert decides_as(shared, java, python)
     in_python = exact_seats(shared, python, "hold-at-20")
     assert exact_seats(shared, java, "hold-at-20") == pytest.approx(in_python, abs=1e-15)
 
@@ -132,7 +132,7 @@ def test_the_javadoc_describes_it(shared):
 def test_a_memo_is_exact_and_a_memory_is_live(shared):
     entrants = by_name(shared["entrants"])
     assert entrants["j.Memo"]["why_live"] is None
-    assert limit_of(shared, "j.Memo") == 25
+    assert decides_as(shared, "j.Memo", "hold-at-25")
     assert entrants["j.Asks"]["why_live"] is None
     assert "in 'm'" in entrants["j.Notes"]["why_live"]
     assert entrants["j.Memory"]["why_live"].startswith("it remembers something between games")
@@ -148,8 +148,9 @@ def test_live_java_plays_the_very_games_that_python_does(shared, java, python):
 
 @needs_java
 def test_luck_at_load_widens_the_margin(shared):
-    row = by_name(shared["standings"])["j.Mood"]
-    assert 0.02 < row["margin"] > abs(row["win_rate"] - (0.3043 + 0.5117) / 2)
+    rows = by_name(shared["standings"])
+    truth = (rows["hold-at-10"]["win_rate"] + rows["hold-at-25"]["win_rate"]) / 2
+    assert 0.02 < rows["j.Mood"]["margin"] > abs(rows["j.Mood"]["win_rate"] - truth)
 
 
 @needs_java
@@ -170,25 +171,24 @@ def test_faults_are_rejections_with_file_and_line(shared, name, line, reason):
 @needs_java
 def test_a_lone_initial_is_the_turn_total_with_a_warning(shared):
     assert "short for 'turnTotal'" in warnings_of(shared, "Bot")
-    entrants = by_name(shared["entrants"])
-    assert entrants["Bot"]["decisions"] == entrants["hold-at-21"]["decisions"] is not None
+    assert decides_as(shared, "Bot", "hold-at-21")
 
 
 @needs_java
 @pytest.mark.parametrize(("name", "limit"), [("bots.Beside", 25), ("bots.Resource", 15)])
 def test_it_finds_its_data_where_an_ide_would(shared, name, limit):
-    assert limit_of(shared, name) == limit
+    assert decides_as(shared, name, f"hold-at-{limit}")
 
 
 @needs_java
 def test_it_is_warned_of_a_file_that_it_will_not_find(shared):
-    assert limit_of(shared, "bots.Lost") == 10
+    assert decides_as(shared, "bots.Lost", "hold-at-10")
     assert "names C:/Users/me/lost.txt, which it will not find" in warnings_of(shared, "bots.Lost")
 
 
 @needs_java
 def test_it_writes_in_a_copy(shared, folder):
-    assert limit_of(shared, "Writes") == 15
+    assert decides_as(shared, "Writes", "hold-at-15")
     assert "changed notes.txt in a private copy" in warnings_of(shared, "Writes")
     assert (folder / "class/notes.txt").read_text() == "Mine."
 

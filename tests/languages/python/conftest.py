@@ -12,7 +12,6 @@ def shared_run(shared_folder):
     """Like `run`, but in `shared_folder`, and for a fixture that a whole module shares."""
 
     def invoke(*arguments, games=2000):
-        length = ["--games", games] if games else []
-        return run_in(shared_folder, *arguments, *length)
+        return run_in(shared_folder, *arguments, "--games", games)
 
     return invoke

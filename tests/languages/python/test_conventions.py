@@ -7,22 +7,29 @@ FOLDER = CLASSES / "conventions"
 
 
 @pytest.mark.parametrize(
-    ("file", "entry", "rate"),
+    ("file", "entry"),
     [
-        ("other_order.py", "go_on(score, turn_total, opponent_score)", 51.17),
-        ("method_and_helper.py", "roll_again(turn_total)", 51.17),
-        ("hand_score.py", "should_roll(turn_total)", 51.17),
-        ("callable_class.py", "__call__(score, turn_total)", 51.17),
-        ("state_tuple.py", "decide((0, score, opponent_score, turn_total))", 51.17),
-        ("state_dict.py", "decide({'pot': turn_total})", 51.17),
-        ("score_on_self.py", "self.score = score; is_rolling(turn_total, opponent_score)", 51.88),
-        ("needs_name.py:name=ann", None, 51.17),
+        ("other_order.py", "go_on(score, turn_total, opponent_score)"),
+        ("method_and_helper.py", "roll_again(turn_total)"),
+        ("hand_score.py", "should_roll(turn_total)"),
+        ("callable_class.py", "__call__(score, turn_total)"),
+        ("state_tuple.py", "decide((0, score, opponent_score, turn_total))"),
+        ("state_dict.py", "decide({'pot': turn_total})"),
+        ("needs_name.py:name=ann", None),
     ],
 )
-def test_each_plays_exactly(cli, file, entry, rate):
+def test_each_plays_exactly_as_hold_at_25_does(cli, file, entry):
     options = ["--entry", entry] if entry else []
-    [row] = cli("check", FOLDER / file, *options, "--format", "json").json["passed"]
-    assert row["solvable"] and round(100 * row["win_rate"], 2) == rate
+    options += ["--baseline", "hold-at-25", "--goal", 50, "--format", "json"]
+    [row] = cli("check", FOLDER / file, *options).json["passed"]
+    assert row["solvable"] and row["win_rate"] == pytest.approx(0.5, abs=1e-12)
+
+
+def test_a_score_that_is_kept_on_self_is_set(cli):
+    entry = "self.score = score; is_rolling(turn_total, opponent_score)"
+    checked = cli("check", FOLDER / "score_on_self.py", "--entry", entry, "--format", "json")
+    [row] = checked.json["passed"]
+    assert row["solvable"] and round(100 * row["win_rate"], 2) == 51.88
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,11 @@ The strategies here share their runs. The goal is 30, which keeps their tables s
 """
 
 import pytest
+from live_pairings import pairings_against
 from pytest import approx
-from support import by_name, exact_seats, warnings_of, write, write_all
+from support import by_name, warnings_of, write, write_all
 
+from tournament.entrants import examine
 from tournament.runs import stopping
 
 pytestmark = pytest.mark.xdist_group("hidden-state")
@@ -433,6 +435,8 @@ STATELESS = {
 def short_loads():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stopping, "BLOCK", GAMES_IN_A_LOAD)
+        # Each trial would import pandas again. What the trials find is for test_doubt.py.
+        patch.setattr(examine, "TRIAL_LOADS", examine.TRIAL_LOADS[:1])
         yield
 
 
@@ -444,9 +448,9 @@ def repeatable(shared_run, shared_folder):
 
 
 @pytest.fixture(scope="module")
-def others(shared_run, shared_folder):
-    write_all(shared_folder / "others", UNREPEATABLE | STATELESS)
-    return shared_run("others", "hold-at-12", *OPTIONS, games=GAMES_IN_A_LOAD)
+def others(shared_folder):
+    folder = write_all(shared_folder / "others", UNREPEATABLE | STATELESS)
+    return pairings_against("hold-at-8", folder, "hold-at-12", goal=30, games=GAMES_IN_A_LOAD)
 
 
 @pytest.mark.parametrize("name", REPEATABLE)
@@ -464,13 +468,12 @@ def test_it_all_repeats_with_the_seed(shared_run, repeatable):
 
 @pytest.mark.parametrize("name", UNREPEATABLE)
 def test_the_clock_and_system_randomness_get_a_warning(others, name):
-    assert by_name(others["standings"])[name]["live"]
-    assert "played live" in warnings_of(others, name)
-    assert "will not repeat" in warnings_of(others, name)
+    assert "played live" in others[name]["warnings"]
+    assert "will not repeat" in others[name]["warnings"]
 
 
 @pytest.mark.parametrize("name", STATELESS)
 def test_a_mere_cache_is_not_state(others, name):
-    assert "played live" not in warnings_of(others, name)
-    truth = exact_seats(others, "hold-at-12", "hold-at-8")
-    assert exact_seats(others, name, "hold-at-8") == approx(truth, abs=1e-12)
+    assert "played live" not in others[name]["warnings"]
+    for seat in ("exact_first", "exact_second"):
+        assert others[name][seat] == approx(others["hold-at-12"][seat], abs=1e-12)

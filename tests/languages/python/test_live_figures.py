@@ -1,7 +1,7 @@
 """The figures and ranks of Python strategies that are played live."""
 
 import pytest
-from live_pairings import pairings_by_seed
+from live_pairings import pairings_against, pairings_by_seed
 from pytest import approx
 from support import by_name, pairing, warnings_of, write, write_all
 
@@ -18,25 +18,16 @@ THE_COIN_LIVE = "def should_roll(history): return 0.7"
 
 
 @pytest.mark.parametrize("variant", ["pig", "two-dice", "pass-the-pigs"])
-def test_live_play_agrees_with_the_solver(run, variant):
-    write_all("class", {"solved": SOLVED, "live": THE_SAME_LIVE, "rival": THE_COIN_LIVE})
-    options = ["--goal", 40, "--variant", variant]
-    result = run("class", COIN, *options, games=20_000)
-    first, rate = seen_by("solved", pairing(result, "solved", COIN))
-    for ours, theirs in [("live", COIN), ("live", "rival"), ("solved", "rival")]:
-        row = pairing(result, ours, theirs)
-        assert row["exact_first"] is None and 0 < row["margin"] < 0.005
-        assert seen_by(ours, row)[0] == approx(first, abs=0.02)
-        assert seen_by(ours, row)[1] == approx(rate, abs=2 * row["margin"])
-
-
-def seen_by(name, row):
-    """An entrant's win rate in a pairing when it moves first, and overall."""
-    first, second = row["exact_first"], row["exact_second"]
-    if first is None:
-        first = row["wins_first"] / row["games_first"]
-        second = (row["wins"] - row["wins_first"]) / (row["games"] - row["games_first"])
-    return (first, row["win_rate"]) if row["a"] == name else (1 - second, 1 - row["win_rate"])
+def test_live_play_agrees_with_the_solver(variant):
+    write_all(".", {"solved": SOLVED, "live": THE_SAME_LIVE, "rival": THE_COIN_LIVE})
+    options = {"goal": 40, "variant": variant, "games": 20_000}
+    with_coin = pairings_against(COIN, "solved.py", "live.py", **options)
+    with_rival = pairings_against("rival.py", "solved.py", "live.py", **options)
+    exact = with_coin["solved"]
+    for row in (with_coin["live"], with_rival["live"], with_rival["solved"]):
+        assert 0 < row["margin"] < 0.005
+        assert row["wins_first"] / row["games_first"] == approx(exact["exact_first"], abs=0.02)
+        assert row["win_rate"] == approx(exact["win_rate"], abs=2 * row["margin"])
 
 
 def test_margins_widen_when_games_are_not_independent():
@@ -68,6 +59,7 @@ def test_the_standings_show_the_figures_of_a_lone_pairing(run):
     result = run(file, "--baseline", "hold-at-8", "--goal", 12, games=600)
     row = by_name(result["standings"])["live"]
     assert (row["win_rate"], row["margin"]) == approx((expected["win_rate"], expected["margin"]))
+    assert pairing(result, "live", "hold-at-8")["exact_first"] is None
 
 
 def test_identical_entrants_share_a_rank_and_close_ones_are_marked(cli, run):
@@ -77,14 +69,15 @@ def test_identical_entrants_share_a_rank_and_close_ones_are_marked(cli, run):
         "c": "def should_roll(turn_total, rng): return turn_total < 20 + (rng.random() < 0.1)",
     }
     write_all("class", files)
-    result = run("class", "hold-at-20", "hold-at-25:limit=20", "hold-at-2", games=400)
+    result = run("class", "hold-at-20", "hold-at-25:limit=20", "hold-at-2", "--goal", 50, games=400)
     rows = by_name(result["standings"])
     assert "plays identically to hold-at-25:limit=20" in warnings_of(result, "hold-at-20")
     assert rows["hold-at-20"]["rank"] == rows["hold-at-25:limit=20"]["rank"]
     assert "has the same code as b" in warnings_of(result, "a")
     assert rows["a"]["rank"] == rows["b"]["rank"] != rows["c"]["rank"]
     assert rows["c"]["rank_uncertain"] and not rows["hold-at-2"]["rank_uncertain"]
-    assert "? marks a rank" in cli("run", "class", "--games", 100, "--no-save", "--seed", 1).out
+    printed = cli("run", "class", "--goal", 50, "--games", 100, "--no-save", "--seed", 1).out
+    assert "? marks a rank" in printed
 
 
 def tiring_after(calls):
@@ -106,9 +99,9 @@ def test_entrants_that_only_start_alike_are_not_called_identical(run):
 
 def test_endless_games_stop_count_half_and_are_flagged(run):
     write("live.py", "def should_roll(rng): return True")
-    result = run("live.py", "hold-at-300", "hold-at-299", "--goal", 300, "--sides", 2, games=1000)
-    solved = pairing(result, "hold-at-299", "hold-at-300")
-    live = pairing(result, "live", "hold-at-300")
+    result = run("live.py", "hold-at-80", "hold-at-79", "--goal", 80, "--sides", 2, games=1000)
+    solved = pairing(result, "hold-at-79", "hold-at-80")
+    live = pairing(result, "live", "hold-at-80")
     assert solved["draws"] == 1000 and solved["win_rate"] == approx(0.5)
     assert live["draws"] == live["games"] < 1000 and live["win_rate"] == 0.5
-    assert "stopped at the limit of 7,000 turns" in warnings_of(result, "hold-at-299")
+    assert "stopped at the limit of 2,600 turns" in warnings_of(result, "hold-at-79")

@@ -3,17 +3,16 @@
 import shutil
 
 import pytest
-from live_pairings import pairings_by_seed
+from live_pairings import pairings_against, pairings_by_seed
 from pytest import approx
 from support import DATA, by_name, pairing, warnings_of
 
+from tournament import evaluate
 from tournament.processes import watchdog
 
 CASES = DATA / "wrong-numbers"
 VS_20 = ("--baseline", "hold-at-20")
-# The win rates against hold-at-20 of holding at 10, and at 25.
-HOLD_AT_10 = 0.3043
-HOLD_AT_25 = 0.5117
+HOLD_AT_25 = 0.5117  # Its win rate against hold-at-20.
 
 
 @pytest.fixture
@@ -33,18 +32,18 @@ def standing(result, name):
     return by_name(result["standings"])[name]
 
 
-def mean_rate(result, *names):
-    return sum(standing(result, name)["win_rate"] for name in names) / len(names)
+def rate_to_40(*limits):
+    """The mean win rate of holding at these, against hold-at-20 with a goal of 40."""
+    rates = [evaluate(f"hold-at-{limit}", "hold-at-20", goal=40).win_rate for limit in limits]
+    return sum(rates) / len(rates)
 
 
 @pytest.fixture(scope="module")
-def with_state(shared_run, shared_folder):
+def with_state(shared_folder):
     folders = "state-in-init memory-that-resets helper-in-subfolder iterator seeds-itself"
     for folder in folders.split():
         shutil.copytree(CASES / folder, shared_folder / "class", dirs_exist_ok=True)
-    result = shared_run("class", *VS_20, games=None)
-    assert result["rejected"] == []
-    return result
+    return pairings_against("hold-at-20", shared_folder / "class")
 
 
 @pytest.mark.xdist_group("wrong-numbers")
@@ -60,9 +59,9 @@ def with_state(shared_run, shared_folder):
     ],
 )
 def test_hidden_state_is_played_live_and_told_why(with_state, name, rate, why):
-    row = standing(with_state, name)
-    assert row["live"] and row["margin"] <= 0.005 and row["win_rate"] == approx(rate, abs=0.007)
-    assert why in warnings_of(with_state, name)
+    row = with_state[name]
+    assert 0 < row["margin"] <= 0.005 and row["win_rate"] == approx(rate, abs=0.007)
+    assert why in row["warnings"]
 
 
 def test_each_has_its_own_helper_of_one_name(case):
@@ -71,17 +70,19 @@ def test_each_has_its_own_helper_of_one_name(case):
 
 
 def test_each_has_its_own_cache_file(case, tmp_path):
-    result = case("shared-cache", *VS_20)
-    assert standing(result, "ann")["win_rate"] == approx(HOLD_AT_25, abs=1e-4)
-    assert standing(result, "bo")["win_rate"] == approx(HOLD_AT_10, abs=1e-4)
+    result = case("shared-cache", *VS_20, "--goal", 40)
+    assert standing(result, "ann")["win_rate"] == approx(rate_to_40(25))
+    assert standing(result, "bo")["win_rate"] == approx(rate_to_40(10))
     assert standing(result, "bo")["margin"] == 0 and "cache.json" in warnings_of(result, "bo")
     assert not list(tmp_path.rglob("cache.json"))
-    assert case("shared-cache", *VS_20) == result
+    assert case("shared-cache", *VS_20, "--goal", 40) == result
 
 
-def test_a_librarys_settings_are_each_entrants_own(case):
-    result = case("library-settings", "--goal", 40, "--games", 400)
-    assert len(result["standings"]) == 3 and pairing(result, "a", "c")["win_rate"] == approx(0.5)
+def test_a_librarys_settings_are_each_entrants_own():
+    """With a's settings, b would fail and c would hold at another total."""
+    a, b, c = (CASES / "library-settings" / file for file in ("a.py", "b.py", "c.py"))
+    rows = pairings_against(a, b, c, goal=40, games=400)
+    assert set(rows) == {"b", "c"} and rows["c"]["win_rate"] == approx(0.5)
 
 
 def test_entrants_that_only_start_alike_get_two_ranks(case):
@@ -90,33 +91,22 @@ def test_entrants_that_only_start_alike_get_two_ranks(case):
     assert not result["warnings"]
 
 
-@pytest.fixture(scope="module")
-def fixed_limits(shared_run):
-    """The exact rates, at a goal of 40, of the limits that the moody strategies choose among."""
-    return shared_run("hold-at-8", "hold-at-12", "hold-at-25", *VS_20, "--goal", 40)
-
-
-@pytest.mark.xdist_group("wrong-numbers")
 @pytest.mark.parametrize("games", [2, 40, 1000])
-def test_the_margin_covers_chance_at_load(fixed_limits, games):
+def test_the_margin_covers_chance_at_load(games):
     mood = CASES / "chance-at-load" / "mood.py"
-    truth = mean_rate(fixed_limits, "hold-at-12", "hold-at-25")
+    truth = rate_to_40(12, 25)
     for row in pairings_by_seed(mood, "hold-at-20", goal=40, games=games, seeds=range(7)):
         assert abs(row["win_rate"] - truth) <= row["margin"]
 
 
-@pytest.mark.xdist_group("wrong-numbers")
-def test_the_standings_margin_covers_chance_at_load(case, fixed_limits):
+def test_the_standings_margin_covers_chance_at_load(case):
     row = standing(case("chance-at-load", *VS_20, "--goal", 40, "--games", 40), "mood")
-    truth = mean_rate(fixed_limits, "hold-at-12", "hold-at-25")
-    assert abs(row["win_rate"] - truth) <= row["margin"]
+    assert abs(row["win_rate"] - rate_to_40(12, 25)) <= row["margin"]
 
 
-@pytest.mark.xdist_group("wrong-numbers")
-def test_a_seed_of_its_own_does_not_replay_one_set_of_draws(case, fixed_limits):
-    row = standing(case("seeds-itself", *VS_20, "--goal", 40, "--games", 150_000), "moody")
-    truth = mean_rate(fixed_limits, "hold-at-8", "hold-at-25")
-    assert abs(row["win_rate"] - truth) <= row["margin"] < 0.001
+def test_a_seed_of_its_own_does_not_replay_one_set_of_draws():
+    row = pairings_against("hold-at-20", CASES / "seeds-itself", goal=40, games=150_000)["moody"]
+    assert abs(row["win_rate"] - rate_to_40(8, 25)) <= row["margin"] < 0.001
 
 
 def test_a_slow_load_is_not_taken_for_slow_deciding(case, monkeypatch):
@@ -127,6 +117,7 @@ def test_a_slow_load_is_not_taken_for_slow_deciding(case, monkeypatch):
     assert (in_init["win_rate"], in_init["margin"]) == (approx(0.5), 0)
     assert timed["win_rate"] == approx(0.5, abs=0.005)
     assert 0 < timed["margin"] < 0.005
+    assert "will not repeat" in warnings_of(result, "timed")
 
 
 @pytest.mark.parametrize(
