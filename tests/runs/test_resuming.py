@@ -1,5 +1,6 @@
 """Interrupting a real run, and finishing it with `--resume`."""
 
+import json
 import os
 import shlex
 import shutil
@@ -11,7 +12,16 @@ import psutil
 import pytest
 from pinned import PINNED, expected_run, without_new_keys
 from playing import after_each_batch, holders, is_alive
-from support import HOLD_AT_20, holds_at, posix_only, start, wait_until, write
+from support import (
+    HOLD_AT_20,
+    holds_at,
+    needs_java,
+    needs_sandbox,
+    posix_only,
+    start,
+    wait_until,
+    write,
+)
 
 from tournament import TournamentError
 from tournament.runs import table_plan
@@ -158,6 +168,64 @@ def test_games_are_played_again_if_a_live_entrant_now_reads_something_else(
     resumed = cli("run", "--resume", *AS_JSON)
     assert "has changed" not in resumed.err
     assert resumed.json == cli(*COMMAND, "--no-save", *AS_JSON).json
+
+
+READS_THE_NEWEST = """
+import glob
+LIMIT = int(open(max(glob.glob(FOLDER + "/*.t" + "xt"))).read())
+def should_roll(turn_total, history):
+    return turn_total < LIMIT
+"""
+
+
+@pytest.mark.parametrize(
+    ("folder", "options"), [("far", ()), pytest.param("class", ("--sandbox",), marks=needs_sandbox)]
+)
+def test_games_are_played_again_if_a_live_entrant_now_finds_another_file(
+    cli, interrupt, folder, options
+):
+    write(f"{folder}/1.txt", "2")
+    write("class/ann.py", f"FOLDER = {os.path.abspath(folder)!r}" + READS_THE_NEWEST)
+    interrupt(*COMMAND, *options, when=lambda totals: totals.sums["blocks"].all())
+    write(f"{folder}/2.txt", "12")
+
+    resumed = cli("run", "--resume", *AS_JSON)
+
+    assert "among the files that ann may use. So all games are played again" in resumed.err
+    assert resumed.json == cli(*COMMAND, *options, "--no-save", *AS_JSON).json
+
+
+JAVA_WITH_DATA = """
+import java.nio.file.*;
+public class Ann {
+    int limit;
+    public Ann() throws Exception {
+        limit = Integer.parseInt(Files.readString(Path.of("TIMIL".toLowerCase())));
+    }
+    public boolean shouldRoll(int turnTotal) { return turnTotal < limit + Math.random(); }
+}
+"""
+
+
+@needs_java
+@needs_sandbox
+def test_a_confined_java_entrant_may_have_used_any_file_that_it_is_shown(cli, interrupt):
+    write("class/Ann.java", JAVA_WITH_DATA)
+    write("class/timil", "2")
+    interrupt(*COMMAND, "--sandbox")
+    write("class/timil", "12")
+    assert "timil, which Ann uses, has changed" in interrupt("run", "--resume")
+
+
+def test_a_live_entrant_is_named_if_the_plan_does_not_say_what_it_used(cli, interrupt):
+    write("class/ann.py", "def should_roll(turn_total, history): return turn_total < 5")
+    interrupt(*COMMAND)
+    [plan_file] = Path().glob("results/*/unfinished.json")
+    plan = json.loads(plan_file.read_text())
+    del plan["used"]  # The first builds of version 0.2.0 did not write it.
+    plan_file.write_text(json.dumps(plan))
+
+    assert "Assuming that nothing used by ann has changed" in cli("run", "--resume").err
 
 
 def test_a_download_resumes_though_it_is_unpacked_elsewhere(cli, interrupt):

@@ -30,6 +30,7 @@ WOULD_USE_A_HELPER = "try:\n    from _extra import N\nexcept ImportError:\n    N
 READS_A_COMPUTED_NAME = "N = int(open('../' + 'timil'[::-1]).read())\n" + holds_at("N")
 COUNTS_FILES = "import os\nN = len(os.listdir('.')) - 4\n" + holds_at("N")
 READS_A_SETTING = "import os\nN = int(os.environ.get('PIG_LIMIT', 3))\n" + holds_at("N")
+READS_A_COMPUTED_SETTING = "import os\nN = int(os.getenv('pig_limit'.upper(), 3))\n" + holds_at("N")
 LIVE_WITH_DATA = """
 def should_roll(turn_total, history):
     if len(history) < 9999:
@@ -141,6 +142,7 @@ def test_a_change_to_anything_that_an_entrant_reads_counts(cli, update, monkeypa
         "hopeful": WOULD_USE_A_HELPER,
         "counts": COUNTS_FILES,
         "set": READS_A_SETTING,
+        "computed": READS_A_COMPUTED_SETTING,
         "live": LIVE_WITH_DATA,
         "lacks": "import not_yet_installed\n" + holds_at(6),
         "plain": holds_at(8),

@@ -108,7 +108,10 @@ class Dependencies:
         )
 
     def used_by(self, player: Verdict) -> Hashes:
-        """Hash what a player used when it was examined, under names that a message can show."""
+        """Hash what a player used when it was examined, under names that a message can show.
+
+        A file that it tried in vain is left out, and so is new to the list once it is there.
+        """
         source = player.entrant.source
         if isinstance(source, PackageSource):
             package = source.entry_point.partition(":")[0].partition(".")[0]
@@ -116,8 +119,8 @@ class Dependencies:
         if not isinstance(source, FileSource) or self.needs_no_files(source):
             return {}
         try:
-            files = self._ours_to_open(source, [*player.helpers, *(player.looked_at or ())])
-            references = self._mentions.references(source, filter(os.path.isfile, files))
+            files = self._files_used_by(player, source)
+            references = self._mentions.references(source, files)
             used = self._hashes_of(files, source)
             used["An installed package"] = digest_of(self._packages(references))
         except _REASONS_NOT_TO_TELL:
@@ -127,6 +130,17 @@ class Dependencies:
             variables.pop("_", None)  # A common string, which shells set anew for each command.
             used["An environment variable"] = digest_of(variables)
         return used
+
+    def _files_used_by(self, player: Verdict, source: FileSource) -> set[Path]:
+        seen = self._ours_to_open(source, [*player.helpers, *(player.looked_at or ())])
+        files = set(filter(os.path.isfile, seen))
+        if not self._options.sandbox:
+            return files
+        # What compiled code opens is not watched. But confined, it has only what it is shown.
+        is_unwatched = player.looked_at is None or language_of(source.path).traits.is_compiled
+        if is_unwatched or self._mentions.looks_around(source, files):
+            return files | source.visible
+        return files
 
     def _ours_to_open(self, source: FileSource, seen: Iterable[str]) -> set[Path]:
         """A confined entrant could report any path, so only those under its root are taken."""

@@ -53,6 +53,7 @@ class FolderCheckpoint(Checkpoint):
         self._plan = plan
         self._folder = folder
         self._is_new = folder is None
+        self._unrecorded: set[str] = set()  # Live players whose files the plan did not yet list.
         self._previous: Results | None = None  # The run that it updates, once that is loaded.
         self._lock: FileLock | None = None
         self._players = ""  # A digest of those who are playing, once any are.
@@ -191,6 +192,7 @@ class FolderCheckpoint(Checkpoint):
             # Its earlier games must not be added to those in which it may play otherwise.
             log.warning("%s So all games are played again.", change)
             unfinished.discard_totals(self.folder)
+        self._unrecorded = used.keys() - self._plan.used.keys()
         self._plan.used = used
         self._plan.course_code = course_code_hashes(players)
         self._plan.helpers = helpers
@@ -207,7 +209,7 @@ class FolderCheckpoint(Checkpoint):
         described = [(player.name, player.key if player.tabulated else None) for player in players]
         self._players = sha256_of(repr(described).encode())
         totals = unfinished.read_totals(self._players, self.folder)
-        if totals and (names := not_fully_checked(players, totals)):
+        if totals and (names := not_fully_checked(players, totals, self._unrecorded)):
             log.warning(
                 "Assuming that nothing used by %s has changed, since not all of it can be checked.",
                 listed(names),

@@ -45,24 +45,26 @@ class Mentions:
 
     def references(self, source: FileSource, others: Iterable[Path]) -> list[References]:
         """Return what is named by its own code, and by any code among these other files."""
-        code = {Path(source.path), *filter(self._is_code, others)}
+        code = self._code_files(source, others)
         return [self._references_in(self._code_at(path, source)) for path in code]
+
+    def looks_around(self, source: FileSource, others: Iterable[Path]) -> bool:
+        """Say whether any of that same code may find files or variables without naming them."""
+        return any(self._looks_around_in(path, source) for path in self._code_files(source, others))
 
     def files(self, source: FileSource, seen: Iterable[Path]) -> set[Path]:
         """Return the files that it was `seen` to use, those that its code names, and theirs.
 
-        Raises CannotTell if any of that code may find files without naming them.
+        Raises CannotTell if any of that code `looks_around`.
         """
         own = Path(source.path)
-        looks_around = self._file_types.of(source.path).traits.looks_around
         files = {own, *seen}
         unread = [path for path in files if path == own or self._is_code(path)]
         while unread:
             path = unread.pop()
-            code = self._code_at(path, source)
-            if looks_around and looks_around.search(code):
+            if self._looks_around_in(path, source):
                 raise CannotTell
-            references = self._references_in(code)
+            references = self._references_in(self._code_at(path, source))
             named = files_opened(references, own.parent, "")
             folders = {path.parent, *_folders_around(source)}
             named.update(self._files_called(references.words, folders))
@@ -83,6 +85,13 @@ class Mentions:
             for word in entries.keys() & words:
                 for path in entries[word]:
                     yield from islice(_files_at(path), MAX_FILES + 1)
+
+    def _looks_around_in(self, path: Path, source: FileSource) -> bool:
+        signs = self._file_types.of(source.path).traits.looks_around
+        return bool(signs and signs.search(self._code_at(path, source)))
+
+    def _code_files(self, source: FileSource, others: Iterable[Path]) -> set[Path]:
+        return {Path(source.path), *filter(self._is_code, others)}
 
     def _code_at(self, path: Path, source: FileSource) -> str:
         return source.text if path == Path(source.path) else self._text_of(path)

@@ -1,6 +1,6 @@
 """Checks, for `--resume`, that all which a run began with is still the same."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tournament.entrants.entrant import Verdict
 from tournament.records.dependencies import Dependencies
@@ -41,25 +41,37 @@ def check_course_code(plan: RunPlan, players: Sequence[Verdict]) -> None:
 
 
 def change_to_what_is_used(plan: RunPlan, used: dict[str, Hashes]) -> str | None:
-    """Describe the first thing that a live player used before, and that is not as it was.
+    """Describe the first difference between what a live player used before and what it uses now.
 
     A solvable one needs no such check, since the totals are kept under its decisions.
     """
     for name, now in used.items():
-        for change in changes_between(plan.used.get(name, {}), now):
-            # It comes to use other files only through a change in one that it used before.
-            if change.then is not None and change.now is not None:
-                return f"{change.file}, which {name} uses, has changed."
+        if name in plan.used and (changes := changes_between(plan.used[name], now)):
+            return _described(changes[0], name)
     return None
 
 
-def not_fully_checked(players: Sequence[Verdict], totals: Totals) -> list[str]:
-    """Name the live players that may have used more than they were seen to when examined."""
-    return [
-        player.name
-        for number, player in enumerate(players)
-        if player.live and (player.fingerprint is None or number in totals.opened_more)
-    ]
+def _described(change: Change, player: str) -> str:
+    if change.then is None:
+        return f"{change.file} is new among the files that {player} may use."
+    if change.now is None:
+        return f"{change.file} is no longer among the files that {player} may use."
+    return f"{change.file}, which {player} uses, has changed."
+
+
+def not_fully_checked(
+    players: Sequence[Verdict], totals: Totals, unrecorded: Collection[str]
+) -> list[str]:
+    """Name the live players that may have used more than the interrupted run wrote down.
+
+    It wrote down nothing for one that is `unrecorded`.
+    """
+    names = []
+    for number, player in enumerate(players):
+        may_use_more = player.fingerprint is None or number in totals.opened_more
+        if player.live and (may_use_more or player.name in unrecorded):
+            names.append(player.name)
+    return names
 
 
 def _cannot_resume(change: Change) -> TournamentError:

@@ -14,9 +14,12 @@ _HOOK = re.compile(r"tournament_strateg|import[\s\\]*\*")
 _LOOKS_AROUND = re.compile(
     r"""\b(
         (listdir | scandir | [ir]?glob | iterdir | f?walk | l?exists | is_?file | is_?dir | l?stat
-            | getsize | get[mc]time | access | system | popen | import_module | __import__) \s* \(
+            | getsize | get[mc]time | access | system | popen | import_module | __import__
+            | expandvars | expanduser | home) \s* \(
         | (sys\.path | importlib | pkgutil | runpy | glob | subprocess | multiprocessing | socket
             | urllib | http\.client | requests | httpx | ctypes | cffi | dbm | shelve) \b
+        # The environment, unless the variable is named on the spot, as in environ.get("LIMIT").
+        | (environb? | getenvb?) \b (?! (\.\w+)? [\[(] \s* ["'] \w+ ["'] \s* [\]),] )
     )""",
     re.VERBOSE,
 )
