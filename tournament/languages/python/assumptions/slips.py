@@ -30,7 +30,7 @@ def slips(played: Played) -> Iterator[Message]:
 def _below_a_return(node: ast.stmt) -> Iterator[ast.stmt]:
     for block in (getattr(node, "body", []), getattr(node, "orelse", [])):
         for above, statement in pairwise(filter(_does_something, block)):
-            if _always_returns(above):
+            if _always_returns(above) and not _is_a_safety_net(statement, above):
                 yield statement
 
 
@@ -39,7 +39,19 @@ def _does_something(statement: ast.stmt) -> bool:
     match statement:
         case ast.Pass() | ast.FunctionDef() | ast.Expr(ast.Constant()):
             return False
+        case ast.Expr(ast.Yield(None)):  # It is there to make an empty generator.
+            return False
     return True
+
+
+def _is_a_safety_net(statement: ast.stmt, above: ast.stmt) -> bool:
+    """Say whether it is meant never to run. To move it up, as we would advise, would do harm."""
+    match statement:
+        case ast.Raise() | ast.Assert():
+            return True
+        case ast.Return(ast.Constant()):
+            return isinstance(above, ast.If)
+    return False
 
 
 def _always_returns(statement: ast.stmt) -> bool:
