@@ -112,7 +112,7 @@ class Tuning(Shown):
         rivals = listed_briefly(close, MAX_CLOSE_NAMED, "or")
         return [
             f"It is too close to call: {rivals} may be as good as {_settings(leader)}. "
-            f"A smaller {flag('margin')} would tell more."
+            f"A smaller {flag('margin')}, or else more {flag('games')}, would tell more."
         ]
 
     def _summary(self) -> Summary:
