@@ -83,6 +83,7 @@ class PrivatePages:
             row=reader.row,
             marks=self._class.standings.marks.get(alias),
             rejection=rejection,
+            why_left_out=self._remarks.why_left_out(reader.student),
             command_to_check=unless_served("tournament check", instead=""),
             play=self._plays.of(name),
             why_live=self._remarks.without_classmates(name, self._why_live.get(name) or ""),

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tournament.entrants.notices import Notice, Rejection
-from tournament.messages.finding import RosterProblem
+from tournament.messages.finding import RosterProblem, WorkLeftOut
 from tournament.messages.message import Worded
 from tournament.messages.run_warnings import PlaysIdentically, StoppedInPairing
 from tournament.records.frames import rows_of
 from tournament.records.results import Results
 from tournament.records.rows import Standing
+from tournament.submissions.sources import Student, new_student
 
 WITHHELD = "one that may name a classmate is not shown here. Ask your teacher."
 A_CLASSMATES_FILE = "a classmate's file"
@@ -48,6 +49,7 @@ class Remarks:
                 self._notices[by_owner[notice.owner]].append(notice)
             elif (notice.name, notice.file) in nobodys:
                 self._notices[notice.name].append(notice)
+        self._left_out = [notice for notice in run.notices if notice.kind == WorkLeftOut.kind]
 
     def about(self, name: str) -> list[Notice]:
         return self._notices[name]
@@ -55,6 +57,11 @@ class Remarks:
     def roster_doubts(self, name: str) -> list[str]:
         """Return the ways in which an entrant's student differs from the roster."""
         return [notice.message for notice in self.about(name) if notice.kind == RosterProblem.kind]
+
+    def why_left_out(self, student: Student) -> tuple[str, ...]:
+        """Say why a student is missing though they submitted work, if they did."""
+        key = new_student(student.name, student.id).key  # A saved run has none for the missing.
+        return tuple(notice.message for notice in self._left_out if notice.owner == key)
 
     def for_the_teacher(self, name: str) -> list[Caution]:
         """Return an entrant's warnings, but for two that its panel works out from the figures.

@@ -17,7 +17,7 @@ from tournament.records.rows import Standing
 from tournament.runs.reloading import entrants_of
 from tournament.scenarios.recording import record_game
 from tournament.support.console import log
-from tournament.support.errors import UsageError, flag, whole_number
+from tournament.support.errors import UsageError, flag, unless_served, whole_number
 from tournament.support.parallel import for_each
 from tournament.support.seeds import derive_seed
 
@@ -28,9 +28,12 @@ PlayGame = Callable[[list[str], int], RecordedGame]  # Takes the names by seat, 
 
 
 def check_final(run: Results, top: int, best_of: int) -> None:
-    whole_number(flag("top"), top, 2, MAX_TOP)
-    if whole_number(flag("best-of"), best_of, 1, MAX_BEST_OF) % 2 == 0:
-        raise UsageError(f"{flag('best-of')} must be odd, so that somebody wins more games.")
+    # A server's form has its own labels for the two.
+    top_name = unless_served(flag("top"), instead='"Leaders"')
+    best_of_name = unless_served(flag("best-of"), instead='"Best of"')
+    whole_number(top_name, top, 2, MAX_TOP)
+    if whole_number(best_of_name, best_of, 1, MAX_BEST_OF) % 2 == 0:
+        raise UsageError(f"{best_of_name} must be odd, so that somebody wins more games.")
     if run.rules.players > 2:
         raise UsageError(f"A final is for two players, but this run is of {run.rules}.")
     if len(run.standings) < 2:

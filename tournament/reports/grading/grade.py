@@ -45,7 +45,10 @@ def grades_in(run: Results, scale: Scale | None) -> list[Grade]:
     grades = [
         *(_ranked(row, students.get(row.name), remarks, notes) for row in standings),
         *(_rejected(rejection, notes) for rejection in run.rejections),
-        *(Grade("missing", student, notes=notes.on_missing(student)) for student in run.missing),
+        *(
+            Grade("missing", student, notes=remarks.why_left_out(student))
+            for student in run.missing
+        ),
     ]
     if any(grade.student for grade in grades):
         _warn_of_entrants_without_students(grades, run)

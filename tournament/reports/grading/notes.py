@@ -9,18 +9,12 @@ from collections.abc import Iterator
 from tournament.entrants.notices import Rejection
 from tournament.messages.assumed import LacksFiles, NeverSet, PassedOver
 from tournament.messages.files import CodeNotEntered
-from tournament.messages.finding import (
-    EarlierWorkReplaced,
-    FileChosen,
-    OtherFileNotEntered,
-    WorkLeftOut,
-)
+from tournament.messages.finding import EarlierWorkReplaced, FileChosen, OtherFileNotEntered
 from tournament.records.results import Results
 from tournament.records.rows import Standing
 from tournament.records.summary import vs_optimal_text
 from tournament.reports.grading.starters import unchanged_starters
 from tournament.reports.remarks import Remarks
-from tournament.submissions.sources import Student, new_student
 
 # In Pig to 100, the best rule that a person can learn, optimal-ish, gets 49.71%.
 ALL_BUT_PERFECT = 0.498
@@ -42,7 +36,6 @@ class Notes:
         self._built_in = set(run.built_in)
         self._solver_in = {entrant.name: entrant.solver_in for entrant in run.entrants}
         self._starters = unchanged_starters(run)
-        self._left_out = [notice for notice in run.notices if notice.kind == WorkLeftOut.kind]
 
     def on_ranked(self, row: Standing) -> tuple[str, ...]:
         if row.name in self._built_in:
@@ -52,10 +45,6 @@ class Notes:
     def on_rejected(self, rejection: Rejection) -> tuple[str, ...]:
         """A ranked student has any doubt about the roster as their reason, but here it is taken."""
         return *self._remarks.roster_doubts(rejection.name), *self._on_files(rejection.name)
-
-    def on_missing(self, student: Student) -> tuple[str, ...]:
-        key = new_student(student.name, student.id).key  # A saved run has none for the missing.
-        return tuple(notice.message for notice in self._left_out if notice.owner == key)
 
     def _on_play(self, row: Standing) -> Iterator[str]:
         if file := self._solver_in[row.name]:

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from tournament.support.errors import UsageError
+from tournament.support.errors import UsageError, unless_served
 
 EXAMPLE = "30:5,46:8,49:10"
 
@@ -53,17 +53,18 @@ class Scale:
 
 
 def _pairs_in(text: str) -> tuple[Pair, ...]:
+    scale = _name_of_scale()
     pairs = tuple(_pair_in(item) for item in text.split(","))
     for low, high in pairwise(pairs):
         if high.percent <= low.percent:
-            raise UsageError(f"--scale: the percentages must rise, but {high} follows {low}.")
+            raise UsageError(f"{scale}: the percentages must rise, but {high} follows {low}.")
         if high.points < low.points:
-            raise UsageError(f"--scale falls from {low} to {high}, so better play would get less.")
+            raise UsageError(f"{scale} falls from {low} to {high}, so better play would get less.")
     highest = pairs[-1]
     if highest.percent > 100:
-        raise UsageError(f"--scale: {highest} is past 100%. The percentage comes before the colon.")
+        raise UsageError(f"{scale}: {highest} is past 100%. The percentage comes before the colon.")
     if 0 < highest.percent <= 1:  # Everyone would get full marks.
-        raise UsageError(f"--scale is in per cent, so write 46 and not 0.46, as in {EXAMPLE}.")
+        raise UsageError(f"{scale} is in per cent, so write 46 and not 0.46, as in {EXAMPLE}.")
     return pairs
 
 
@@ -71,10 +72,14 @@ def _pair_in(text: str) -> Pair:
     pair = re.fullmatch(f"{_PERCENT}:{_NUMBER}", text)
     if not pair:
         raise UsageError(
-            f"--scale must be pairs of PERCENT:POINTS, as in {EXAMPLE}, but it has {text!r}. "
-            "No number is negative, and decimals follow a dot."
+            f"{_name_of_scale()} must be pairs of PERCENT:POINTS, as in {EXAMPLE}, "
+            f"but it has {text!r}. No number is negative, and decimals follow a dot."
         )
     return Pair(Decimal(pair[1]), Decimal(pair[2]))
+
+
+def _name_of_scale() -> str:
+    return unless_served("--scale", instead="The scale")
 
 
 def _penalty_in(text: str) -> Decimal:
