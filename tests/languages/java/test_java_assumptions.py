@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from java_samples import compiled_by
-from support import DATA, by_name, needs_java, warnings_of, write
+from support import DATA, by_name, needs_java, warnings_of
 
 from tournament.languages.java.assumptions.lookups import missing_files
 from tournament.languages.java.assumptions.telling import about_its_code
@@ -173,16 +173,8 @@ def test_a_field_that_is_declared_again_is_set_in_both_classes(cli):
     own = shadowed.replace("Shadowed", "Own").replace("getScore()", "myScore")
     (folder / "Own.java").write_text(own)
     entry = "self.my_score = score; isRolling(turn_total, opponent_score)"
-    twin = write(
-        "twin.py",
-        """
-        def should_roll(turn_total, score, opponent_score):
-            return turn_total < (40 if score < opponent_score else 15)
-        """,
-    )
-    options = ["--entry", entry, "--baseline", twin, "--goal", 40, "--format", "json"]
-    checked = cli("check", folder, *options).json
-    assert rates(checked) == {"Plain": 50, "Shadowed": 50, "Own": 50}
+    checked = cli("check", folder, "--entry", entry, "--format", "json").json
+    assert rates(checked) == {"Plain": 48.78, "Shadowed": 48.78, "Own": 48.78}
     assert [row["name"] for row in checked["warnings"]] == ["Own"]
     assert "myScore (line 5) hides the one in Player" in warnings_of(checked, "Own")
 
@@ -197,7 +189,8 @@ def test_classes_that_want_a_name_play_and_so_does_a_file_with_two_public_classe
 def test_the_scores_may_be_a_list(cli):
     twin = "def again(pot, rivals): return pot < (25 if rivals[0] > 50 else 20)"
     Path("twin.py").write_text(twin)
-    options = ["--entry", "again(turn_total, opponent_scores)", "--goal", 60, "--format", "json"]
+    options = ["--entry", "again(turn_total, opponent_scores)", "--goal", 70, "--format", "json"]
     checked = cli("check", CASES / "list-of-scores", "twin.py", *options).json
     passed = by_name(checked["passed"])
     assert passed["Crowd"]["win_rate"] == passed["twin"]["win_rate"]
+    assert rates(checked)["Crowd"] != 50  # As it would be if hold-at-20 never had over 50.

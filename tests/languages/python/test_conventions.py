@@ -20,7 +20,8 @@ FOLDER = CLASSES / "conventions"
 )
 def test_each_plays_exactly_as_hold_at_25_does(cli, file, entry):
     options = ["--entry", entry] if entry else []
-    options += ["--baseline", "hold-at-25", "--goal", 50, "--format", "json"]
+    # With a goal of 50, it would hold only while it had no score.
+    options += ["--baseline", "hold-at-25", "--goal", 60, "--format", "json"]
     [row] = cli("check", FOLDER / file, *options).json["passed"]
     assert row["solvable"] and row["win_rate"] == pytest.approx(0.5, abs=1e-12)
 
