@@ -6,9 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
 import pytest
-from support import HOLD_AT_20, posix_only, spawn, start, wait_until, write
+from support import HOLD_AT_20, posix_only, spawn, start, wait_until, write, write_all
 
+from tournament.entrants.find import find
+from tournament.options.options import Options
+from tournament.pig.rules import Rules
 from tournament.processes.limits import Limits
 from tournament.processes.pool import MAX_KEPT, Abandoned, Kept, Pool
 from tournament.support.open_files import most_jobs
@@ -144,6 +148,17 @@ def test_many_jobs_keep_within_a_hard_limit_of_256_open_files():
     )
     assert checked.status == 0, checked.err
     assert len(checked.json["passed"]) == 70
+
+
+@posix_only
+def test_loading_more_files_leaves_no_more_open():
+    options = Options(rules=Rules(), jobs=1)
+    write_all("class", {"ann": HOLD_AT_20, "bo": HOLD_AT_20, "cy": HOLD_AT_20})
+    with Pool(options.limits) as pool:
+        find([write("first.py", HOLD_AT_20)], options, pool)
+        after_one = psutil.Process().num_fds()
+        assert len(find(["class"], options, pool).entrants) == 3
+        assert psutil.Process().num_fds() <= after_one
 
 
 @posix_only

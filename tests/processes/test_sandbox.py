@@ -58,6 +58,14 @@ def test_it_refuses_where_it_cannot_confine(refused, monkeypatch):
 
 
 @needs_sandbox
+def test_it_refuses_where_bubblewrap_fails(refused, monkeypatch):
+    os.chmod(write("bin/bwrap", "#!/bin/sh\necho 'No permissions' >&2\nexit 1"), 0o755)
+    monkeypatch.setenv("PATH", os.path.abspath("bin"))
+    message = refused("check", write("class/a.py", HOLD_AT_20), "--sandbox", status=1)
+    assert "bubblewrap fails (No permissions)" in message
+
+
+@needs_sandbox
 def test_what_it_sees_of_a_shared_folder(cli, monkeypatch):
     # Unconfined, it searches "..". Its copy need not have all of the machine's /tmp.
     monkeypatch.setattr(layouts, "MAX_SEARCHED_ENTRIES", 200)
