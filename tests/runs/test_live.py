@@ -11,6 +11,9 @@ from benchmarks.timing import verdict_of
 from tournament import evaluate
 from tournament.engine import shadows
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
+from tournament.entrants import examine
+from tournament.entrants.find import find
+from tournament.entrants.rehearsal import rehearse
 from tournament.options.options import Options
 from tournament.pig.rules import Rules
 from tournament.processes import watchdog
@@ -218,19 +221,57 @@ def test_the_table_says_why_a_rate_is_not_the_share_won(cli):
     assert note in " ".join(printed.out.split())
 
 
-@pytest.mark.parametrize("others", [1, 12])
-def test_a_verdict_does_not_depend_on_who_else_entered(run, monkeypatch, others):
+@pytest.fixture
+def slow_file(monkeypatch):
+    """With a goal of 40, its table takes about 1,900 decisions, and a game takes 15."""
     monkeypatch.setattr(watchdog, "WINDOW_SECONDS", 0.05)  # So that its pace is judged in time.
-    write(
+    return write(
         "slow.py",
         """
         import time
         def should_roll(turn_total, score):
-            time.sleep(1e-4)
+            time.sleep(3e-4)
             return turn_total < 20""",
     )
-    result = run("slow.py", *holders(*range(2, 2 + others)), "--goal", 40, games=2)
+
+
+def test_a_table_that_is_affordable_is_made_though_its_games_would_cost_less(run, slow_file):
+    result = run(slow_file, "hold-at-2", "--goal", 40, games=2)
     assert not by_name(result["standings"])["slow"]["live"]
+
+
+@pytest.mark.parametrize("others", [1, 12])
+def test_a_verdict_does_not_depend_on_who_else_entered(run, slow_file, monkeypatch, others):
+    """Its games against one rival would cost less than its table, and those against ten more."""
+    monkeypatch.setattr(examine, "AFFORDABLE_TABLE", 0)
+    result = run(slow_file, *holders(*range(2, 2 + others)), "--goal", 40, games=20)
+    assert not by_name(result["standings"])["slow"]["live"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import random\nown = random.Random(42)",
+        "import random as own\nown.seed(42)",
+        "import numpy\nown = numpy.random.default_rng(42)",
+        "import numpy.random as own\nown.seed(42)",
+    ],
+    ids=["Random", "random.seed", "default_rng", "numpy.random.seed"],
+)
+def test_a_seed_of_its_own_gives_way_to_the_seed_of_each_block(code):
+    write("own.py", f"{code}\ndef should_roll(): return own.random() < 0.7")
+    options = Options(rules=Rules(goal=10))
+    with Pool(options.limits) as pool:
+        [entrant] = find(["own.py"], options, pool).entrants
+
+        def answers_with(seed):
+            """What a fresh load answers, always to the same dice."""
+            with entrant.player(options, pool) as player:
+                player.load(entrant.to_load, seed=1)
+                player.begin(seed, in_order=True)
+                return rehearse(player, options.rules, games=20).key
+
+        assert answers_with(1) == answers_with(1) != answers_with(2)
 
 
 @pytest.mark.parametrize("generator", ["random.Random(42)", "numpy.random.default_rng(42)"])
