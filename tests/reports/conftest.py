@@ -90,4 +90,6 @@ def visit(browser, lasting_tab):
 
     with cleanup:
         yield open_file
+        if not free_tabs:  # What the test did last may fail only when the next frame is drawn.
+            lasting_tab.evaluate("new Promise(requestAnimationFrame)")
     assert problems == []

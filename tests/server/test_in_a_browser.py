@@ -130,6 +130,9 @@ def test_the_teacher_reads_code_removes_an_entry_closes_and_starts_the_final(roo
     assert room.client("ann").standings()[0]["alias"] in page.content()
     assert "Ann Ash" not in page.content()
 
+    # Another test expects nobody else to have been removed.
+    room.client(Role.TEACHER).post(f"/teacher/students/{room.person('ed').number}/restore")
+
 
 def test_one_person_practises_with_an_upload_on_a_phone(tmp_path, open_link):
     with serving(settings_for(tmp_path / "contest")) as room:
