@@ -34,3 +34,4 @@ jobs:
       - run: python -m pytest -n auto
         env:
           REQUIRE_JAVA: "1"
+      - run: python -m pytest -m long
