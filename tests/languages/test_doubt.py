@@ -3,12 +3,15 @@
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support import DATA, by_name, needs_java, write
 
 from benchmarks.timing import verdict_of
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK
+from tournament.engine.player import Positions
 from tournament.options.options import Options
+from tournament.pig.questions import COLUMNS
 from tournament.pig.rules import Rules
 from tournament.processes.pool import Pool
 from tournament.runs.against import against
@@ -134,6 +137,19 @@ def test_luck_that_lasts_is_found(pool, case):
 def test_a_record_of_the_game_is_no_memo(pool, file):
     live = verdict_of(CASES / "opponent-model" / file, OPTIONS, pool).live
     assert "remembers something between decisions, in 'seen'" in str(live.why)
+
+
+def test_loads_seldom_share_an_address(pool):
+    """The margin counts each load as a new draw."""
+    code = "ADDRESS = id(object())\ndef should_roll(): return ADDRESS % 99_991 / 99_991"
+    entrant = verdict_of(write("mine.py", code), OPTIONS, pool).entrant
+    answers = set()
+    with entrant.player(OPTIONS, pool) as player:
+        for seed in range(40):
+            player.load(entrant.to_load, seed)
+            player.begin(seed, in_order=False)
+            answers.update(player.ask(Positions(np.zeros((1, COLUMNS), np.int32))))
+    assert len(answers) > 25
 
 
 def test_loads_differ_as_runs_of_the_students_own_would(pool):

@@ -21,6 +21,7 @@ from tournament.messages.live import Luck, Use
 # Python keeps small objects together by size, in steps of 16 bytes.
 _OBJECT_SIZES = range(0, 512, 16)
 _MOST_PADDING = 16  # Objects of each size.
+_MOST_OF_THE_SMALLEST = 300
 
 
 class Chance:
@@ -95,5 +96,7 @@ def _padding(seed: int) -> list[object]:
     """Objects that take up room, so that each load has its own at other addresses."""
     rng = Random(seed)
     larger = [bytes(size) for size in _OBJECT_SIZES for _ in range(rng.randrange(_MOST_PADDING))]
-    smallest = [object() for _ in range(rng.randrange(_MOST_PADDING))]
+    smallest = [object() for _ in range(rng.randrange(_MOST_OF_THE_SMALLEST))]
+    # The next load's own `object()` takes the place of whichever of these is freed last.
+    rng.shuffle(smallest)
     return [*larger, *smallest]
