@@ -48,6 +48,20 @@ def test_one_file_offers_many(cli, run):
     assert exact_seats(result, "at-25", "z" * 20)[0] == approx(0.5434824221, abs=1e-9)
 
 
+def test_hooks_that_a_file_imports_are_found_by_name(cli):
+    write("strategies/_family.py", FAMILY)
+    write("strategies/mine.py", "from _family import *")
+    checked = cli("check", "at-5", "zzz", "--goal", 20, "--format", "json").json
+    assert names(checked["passed"]) == {"at-5", "zzz"}
+
+
+def test_a_file_that_can_have_no_hooks_is_not_run_to_look_up_a_name(cli, tmp_path):
+    mark = tmp_path / "it-ran"
+    write("strategies/other.py", f"from random import *\nopen({str(mark)!r}, 'w')")
+    cli("check", "hold-at-5", "--goal", 20)
+    assert not mark.exists()
+
+
 def test_installed_packages_enter_and_a_broken_one_hides_no_other(cli, run, install):
     install("pig_broken", "import os\nraise RuntimeError('no')")
     install("pig_family", FAMILY)

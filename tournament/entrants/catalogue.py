@@ -7,10 +7,10 @@ from tournament.entrants.entrant import Entrant
 from tournament.entrants.loader import Build, Loader, build
 from tournament.entrants.notices import Notice
 from tournament.entrants.unknown import UnknownStrategy
+from tournament.languages.registry import may_have_hooks
 from tournament.messages.faults import Fault
 from tournament.messages.finding import ReplacesBuiltIn
 from tournament.options.options import Options
-from tournament.plugins.families import may_offer_by_name
 from tournament.plugins.installed import built_in_sources, package_sources
 from tournament.processes.pool import Pool
 from tournament.submissions.roster import Roster
@@ -100,7 +100,7 @@ class Catalogue:
         other_names: list[str] = []
         for sources in places:
             # Only what could answer is loaded, so that an unrelated broken file costs nothing.
-            with_hooks = [source for source in sources if may_offer_by_name(source)]
+            with_hooks = [source for source in sources if may_have_hooks(source)]
             files = [source for source in sources if source.name in (name, name.rpartition(".")[0])]
             offered = self._load_in_turn([*files, *with_hooks])
             entrants = (

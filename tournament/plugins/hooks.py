@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import click
 
 PROJECT = "tournament"  # Also the entry-point group of installed plugins.
+STRATEGY_HOOKS = ("tournament_strategies", "tournament_strategy_named")
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
 hookspec = pluggy.HookspecMarker(PROJECT)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tournament.engine.tabulated import Tabulated
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
-from tournament.languages.registry import language_of
+from tournament.languages.registry import may_have_hooks
 from tournament.messages.live import NamedAsLive, TooSlowToTabulate
 from tournament.messages.message import Message
 from tournament.options.options import Options
@@ -16,7 +16,6 @@ from tournament.records.reuse import Reuse
 from tournament.runs.pairing_rates import PairingsOutcome, play_pairings
 from tournament.runs.pairing_schedule import PairingSchedule
 from tournament.runs.workers import Candidate, Threads, examined_if_new
-from tournament.submissions.sources import PackageSource, text_of
 
 
 def against_optimal(
@@ -52,11 +51,7 @@ def against_optimal(
 
 def _can_count_players(verdict: Verdict) -> bool:
     """Say whether it may learn the number of players: by asking for the rules, or in a hook."""
-    entrant = verdict.entrant
-    if "rules" in entrant.arguments or isinstance(entrant.source, PackageSource):
-        return True
-    may_have_hooks = language_of(entrant.source.path).traits.may_have_hooks
-    return may_have_hooks is not None and may_have_hooks(text_of(entrant.source))
+    return "rules" in verdict.entrant.arguments or may_have_hooks(verdict.entrant.source)
 
 
 def _why_kept_live(verdict: Verdict) -> Message | None:

@@ -19,10 +19,14 @@ from tournament.messages.faults import Fault
 from tournament.pig.arguments import FUNCTION_NAME
 from tournament.pig.entry import Entry
 from tournament.pig.strategy import Strategy
-from tournament.plugins.hooks import PROJECT, hookimpl, implemented_hooks, manager_for
+from tournament.plugins.hooks import (
+    PROJECT,
+    STRATEGY_HOOKS,
+    hookimpl,
+    implemented_hooks,
+    manager_for,
+)
 from tournament.submissions.sources import FileSource, ObjectSource, PackageSource, Source, text_of
-
-STRATEGY_HOOKS = ("tournament_strategies", "tournament_strategy_named")
 
 
 class _StandIn:
@@ -54,7 +58,7 @@ def load(source: Source, importer: Importer, entry: Entry | None) -> pluggy.Plug
         return _STAND_IN.offering([_unpickled(source)])
 
     module = _module_of(source, importer, entry)
-    plugin = manager_for(module) if _may_have_hooks(module) else None
+    plugin = manager_for(module) if _is_worth_registering(module) else None
     hooks = implemented_hooks(plugin) if plugin else []
     if plugin and any(hook in STRATEGY_HOOKS for hook in hooks):
         return plugin
@@ -75,7 +79,8 @@ def _module_of(source: Source, importer: Importer, entry: Entry | None) -> Modul
     return module
 
 
-def _may_have_hooks(module: ModuleType) -> bool:
+def _is_worth_registering(module: ModuleType) -> bool:
+    """Says whether any of its names is like a hook's. If none is, it needs no manager."""
     return any(name.startswith((PROJECT, "hookimpl")) for name in dir(module))
 
 

@@ -2,15 +2,17 @@
 
 import ast
 import re
+import sys
 
 from tournament.languages.python.solver_use import uses_solver
+from tournament.plugins.hooks import STRATEGY_HOOKS
 from tournament.submissions.file_types import Traits
 from tournament.support.quiet import without_warnings
 
 _NEED_NO_FILES = {"math", "random", "functools", "itertools", "collections", "statistics", "typing"}
 _MAY_NEED_FILES = {"open", "eval", "exec", "__import__", "__file__"}
-# A file may define a hook that offers strategies, or get one by `from somewhere import *`.
-_HOOK = re.compile(r"tournament_strateg|import[\s\\]*\*")
+# It finds the module's name, or "" if that is not one plain word.
+_IMPORTS_ALL = re.compile(r"(?:from (\w+) )?import[\s\\]*\*")
 _LOOKS_AROUND = re.compile(
     r"""\b(
         (listdir | scandir | [ir]?glob | iterdir | f?walk | l?exists | is_?file | is_?dir | l?stat
@@ -54,7 +56,10 @@ def _may_use_a_file(node: ast.AST) -> bool:
 
 
 def _may_have_hooks(text: str) -> bool:
-    return _HOOK.search(text) is not None
+    """A file may define a hook that offers strategies, or get one by `from somewhere import *`."""
+    if any(hook in text for hook in STRATEGY_HOOKS):
+        return True
+    return any(module not in sys.stdlib_module_names for module in _IMPORTS_ALL.findall(text))
 
 
 TRAITS = Traits(

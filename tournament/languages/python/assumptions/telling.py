@@ -14,10 +14,10 @@ from tournament.languages.python.assumptions.played import Played
 from tournament.languages.python.assumptions.slips import slips
 from tournament.languages.python.assumptions.variables import unchanged_variables
 from tournament.languages.python.contract import Contract
-from tournament.languages.python.loading import STRATEGY_HOOKS
 from tournament.languages.python.messages.loading import CouldNotImport, DidNotFind
 from tournament.languages.python.modules import Modules
 from tournament.messages.message import Message, first_of_each_kind
+from tournament.plugins.hooks import STRATEGY_HOOKS
 from tournament.submissions.sources import Source
 
 
