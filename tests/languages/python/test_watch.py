@@ -191,3 +191,16 @@ def test_a_memo_is_asked_only_for_the_key_that_it_stores(start, lines, is_memory
     body = "\n    ".join(lines)
     watch = watch_of(f"kept = {start}\ndef should_roll(score):\n    {body}")
     assert (watch.memory is not None) is is_memory
+
+
+@pytest.mark.parametrize(("one", "other"), [(-1, -2), (0, 2**61 - 1)])  # Python hashes them alike.
+def test_a_variable_that_is_set_once_has_another_digest_for_another_value(one, other):
+    code = """
+        first = None
+        def should_roll(score):
+            global first
+            if first is None:
+                first = score
+    """
+    assert watch_of(code, scores=[one]).set_once == watch_of(code, scores=[one, other]).set_once
+    assert watch_of(code, scores=[one]).set_once != watch_of(code, scores=[other]).set_once

@@ -1,9 +1,11 @@
 """Checks, after each call, whether a strategy has changed anything that outlives the call.
 
-A memo may fill, if all games share it and it is only asked for the keys that it stores.
-Any other change is memory.
+A memo may fill, if all games share it and it is only asked for the keys that it stores. So may
+an instance's cached properties. Any other change is memory.
 """
 
+import hashlib
+import pickle
 from collections.abc import Callable
 
 from tournament.languages.python.contract import Contract
@@ -22,6 +24,7 @@ from tournament.processes.activity import STAGE, WATCHING, Activity
 
 # Small things are compared after every call. Large ones are compared after every batch, and
 # whenever the calls have saved up enough. Comparing one item of a list costs 1.
+# These figures are a compromise: comparing more often sees a brief change, but takes longer.
 BUDGET_PER_CALL = 600
 COMPARISONS_PER_FILL = 5  # Taking in what a memo has gained costs as much as this many.
 MAX_COST_BETWEEN_GAMES = 100 * MAX_SMALL_COST
@@ -115,7 +118,7 @@ class Watch:
                 self.outlives_a_game = True
             if isinstance(change, Filled) and may_fill and self._is_memo(change, difference, scope):
                 self.memo_fills += 1
-                self._note_values(change)
+                self._note_what_is_set_once(change)
                 if not is_small:
                     self._budget -= COMPARISONS_PER_FILL * snapshots.cost
                 scope.add(self.reach.add(change.gained))
@@ -125,10 +128,11 @@ class Watch:
         if is_small and self.memo_fills > fills_before:
             scope.move_out_what_has_grown()
 
-    def _note_values(self, change: Filled) -> None:
+    def _note_what_is_set_once(self, change: Filled) -> None:
+        """Keep a digest of each number or text that is filled in, until its name gets another."""
         for name, value in change.gained:
             if name not in self._filled and type(value) in (bool, int, float, str):
-                self.set_once[name] = str(hash(value))
+                self.set_once[name] = hashlib.sha256(pickle.dumps(value)).hexdigest()
             else:
                 self.set_once.pop(name, None)
             self._filled.add(name)
@@ -140,9 +144,11 @@ class Watch:
             return all(name in findings.cached_properties for name, _ in change.gained)
         holder, before, _ = difference
         if isinstance(before, list):
-            is_first_fill = id(holder.value) not in self._filled_lists
+            grows_again = id(holder.value) in self._filled_lists
             self._filled_lists.add(id(holder.value))
-            return is_first_fill or not findings.uses_as_a_record(holder.name)
-        if holder.is_namespace or not isinstance(before, dict) or not before:
-            return True
-        return not findings.uses_as_a_record(holder.name)
+        else:
+            # A namespace is a dict too, but what it gains are variables, each set just once.
+            is_a_plain_dict = isinstance(before, dict) and not holder.is_namespace
+            grows_again = is_a_plain_dict and bool(before)
+        # What is filled in one go, as a table is at the first call, cannot be a record.
+        return not (grows_again and findings.uses_as_a_record(holder.name))
