@@ -158,7 +158,8 @@ def larger_games(draw):
     """Rules for three or four, a player for each side, and one seating of them."""
     sides = draw(st.lists(players(), min_size=3, max_size=4))
     rules = draw(small_rules())
-    rules = replace(rules, goal=2 + rules.goal % (7 - len(sides)), players=len(sides))
+    goals = {3: [2, 3, 4, 5], 4: [2, 3, 4]}[len(sides)]  # The slow solver can manage no more.
+    rules = replace(rules, goal=draw(st.sampled_from(goals)), players=len(sides))
     return rules, sides, draw(st.sampled_from(all_seatings(len(sides)).tolist()))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from playing import after_each_batch
-from support import by_name, holds_at, needs_java, needs_sandbox, write
+from support import by_name, holds_at, needs_java, needs_sandbox, write, write_all
 
 from tournament.records.aliases import aliases
 from tournament.records.commands import words_of
@@ -98,30 +98,42 @@ def test_only_what_has_changed_is_examined_and_played(cli, update):
     files |= {"_limits": "LIMIT = 7", "raises": holds_at("'4'"), "typo": "def should_roll(:"}
     for name, code in files.items():
         write(f"class/{name}.py", code)
-    first = by_name(cli("run", "class", *SMALL, "--format", "json").json["standings"])
+    cli("run", "class", *SMALL)
     [folder] = Path("results").iterdir()
     saved = {file: file.read_bytes() for file in folder.iterdir()}
-    given = latest_aliases()
+    always = {"typo"}  # It has no program, so examining it only repeats why.
 
     update()
-    assert (update.built, update.examined - {"typo"}, update.rows_played) == (set(), set(), 0)
+    assert (update.built, update.examined, update.rows_played) == (set(), always, 0)
+
+    write("class/ann.py", holds_at(9))
+    os.rename("class/bo.py", "class/bob.py")
+    update(write("late/ed.py", holds_at(2)))
+    assert update.built == update.examined - always == {"ann", "bob", "ed"}
+    assert update.rows_played == 9  # Those of Ann and Ed, who meet four others and optimal play.
+    assert saved == {file: file.read_bytes() for file in folder.iterdir()}
+
+
+def test_ranks_and_aliases_pass_to_the_update_by_name(cli, update):
+    write_all("class", {"ann": holds_at(3), "bo": holds_at(5), "cy": holds_at(7)})
+    write("class/typo.py", "def should_roll(:")
+    first = by_name(cli("run", "class", *SMALL, "--format", "json").json["standings"])
+    given = latest_aliases()
 
     write("class/ann.py", holds_at(9))
     os.rename("class/bo.py", "class/bob.py")
     late = write("late/ed.py", holds_at(2))
     rows = by_name(update(late)["standings"])
-    assert update.built == update.examined - {"typo"} == {"ann", "bob", "ed"}
-    assert update.rows_played == 9  # Those of Ann and Ed, who meet four others and optimal play.
     assert "bo has left" in update.said
     assert {name: row["previous_rank"] for name, row in rows.items()} == {
-        **{name: first[name]["rank"] for name in ("ann", "cy", "di")},
+        "ann": first["ann"]["rank"],
+        "cy": first["cy"]["rank"],
         "bob": None,
         "ed": None,
     }
     now = latest_aliases()
-    assert {name: now[name] for name in given if name != "bo"}.items() <= given.items()
+    assert all(now[name] == given[name] for name in ("ann", "cy", "typo"))
     assert not {now["bob"], now["ed"]} & set(given.values())
-    assert saved == {file: file.read_bytes() for file in folder.iterdir()}
 
     assert "Moved" in cli("show").out
     assert "Moved" not in cli("show", "--rank-by", "won").out
@@ -223,7 +235,7 @@ def test_a_newer_download_replaces_a_students_work(cli, update, confined):
     given = latest_aliases()
 
     write("roster.csv", "name,id\nAnn Alder,1\nBo Birch,2\nCy Cedar,3\nDi Dale,4\n")
-    canvas("week2.zip", {"birchbo_2_20_pig.py": holds_at(7), "cedarcy_3_21_pig.py": holds_at(9)})
+    canvas("week2.zip", {"birchbo_2_20_pig.py": holds_at(7), "cedarcy_3_21_pig.py": LUCKY})
     run = update("week2.zip")
     assert update.examined == {"Bo Birch", "Cy Cedar"}
     assert run["loaded_with"]["sandbox"] == bool(confined)

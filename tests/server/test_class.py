@@ -43,30 +43,40 @@ def grades_by_id(room, **query):
     return {row["id"]: row for row in csv.DictReader(io.StringIO(text.removeprefix("\ufeff")))}
 
 
-def test_the_latest_that_can_play_counts_and_namesakes_are_kept_apart(room, cli):
-    ann, twin = room.client("ann"), room.client("twin")
-    first, twins = ann.submit(holds_at(5)), twin.submit(holds_at(8), "ashann_101_9001_pig.py")
-    second, third = ann.submit(holds_at(12)), ann.submit(BROKEN)
+def test_the_latest_version_that_can_play_counts(room):
+    ann = room.client("ann")
+    first, second, third = ann.submit(holds_at(5)), ann.submit(holds_at(12)), ann.submit(BROKEN)
 
     assert ann.outcome(first) == {"status": "ranked", "vs_optimal": vs_optimal(5), "reason": None}
     assert ann.outcome(second)["vs_optimal"] == vs_optimal(12)
-    assert twin.outcome(twins)["vs_optimal"] == vs_optimal(8)
     rejected = ann.outcome(third)
     assert (rejected["status"], rejected["vs_optimal"]) == ("rejected", None)
     assert rejected["reason"].startswith("line 2: NameError")
     assert "version 2 still counts" in ann.get("/progress").text
+    assert float(grades_by_id(room)["ann"]["vs_optimal"]) == vs_optimal(12)
 
+
+def test_namesakes_are_kept_apart_whatever_their_files_are_called(room):
+    room.ensure_entry("ann", 12)
+    entered = room.client("twin").enter(holds_at(8), "ashann_101_9001_pig.py")
+
+    grades = grades_by_id(room)
+    assert grades["ann"]["name"] == grades["twin"]["name"] == "Ann Ash"
+    assert float(grades["ann"]["vs_optimal"]) == vs_optimal(12)
+    assert float(grades["twin"]["vs_optimal"]) == entered["vs_optimal"] == vs_optimal(8)
+
+
+def test_the_commands_read_the_servers_one_saved_run(room, cli):
+    room.ensure_entry("ann", 12)
+    room.ensure_entry("twin", 8)
     results = ["--results", room.folder / "results", "--format", "json"]
-    rows = {row["id"]: row for row in cli("grades", *results).json["students"]}
-    assert [rows[id]["name"] for id in ("ann", "twin")] == ["Ann Ash"] * 2
-    assert [rows[id]["vs_optimal"] for id in ("ann", "twin")] == [vs_optimal(12), vs_optimal(8)]
-    assert {
-        key: rows["ann"][key] for key in ("rank", "alias", "win_rate", "vs_optimal")
-    } in ann.standings()
-    assert rows["ann"]["alias"] in ann.get("/report").text
-    assert grades_by_id(room, scale="0:0,100:100")["ann"]["points"] == str(
-        round(100 * rows["ann"]["vs_optimal"], 2)
-    )
+
+    [row] = [row for row in cli("grades", *results).json["students"] if row["id"] == "ann"]
+    shown = {key: row[key] for key in ("rank", "alias", "win_rate", "vs_optimal")}
+    assert shown in room.client("ann").standings()
+    assert row["alias"] in room.client("ann").get("/report").text
+    points = grades_by_id(room, scale="0:0,100:100")["ann"]["points"]
+    assert points == str(round(100 * row["vs_optimal"], 2))
 
     assert len(cli("final", "--top", 2, "--best-of", 1, *results).json["rounds"]) == 1
     assert len([run for run in (room.folder / "results").iterdir() if run.name != "closing"]) == 1
