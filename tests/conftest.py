@@ -16,6 +16,7 @@ from support import Result
 
 from tournament.cli.commands import status_of
 from tournament.cli.main import OBJECTS_BETWEEN_COLLECTIONS
+from tournament.languages import registry
 from tournament.languages.java import compiling
 from tournament.languages.java.javac import Javac
 from tournament.options.options import Options
@@ -108,6 +109,12 @@ def tmp_path(request, tmp_path_factory):
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def with_two_languages(monkeypatch):
+    """For a test of words such as "Python or Java", which a new language would add to."""
+    monkeypatch.setattr(registry, "LANGUAGES", registry.LANGUAGES[:2])
 
 
 @pytest.fixture

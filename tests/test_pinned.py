@@ -26,6 +26,7 @@ from support import needs_java, needs_sandbox
         pytest.param("sandboxed", marks=needs_sandbox),
     ],
 )
+@pytest.mark.usefixtures("with_two_languages")
 def test_a_seeded_run_is_as_it_was(cli, monkeypatch, name):
     expected = expected_run(name)
     monkeypatch.chdir(PINNED)

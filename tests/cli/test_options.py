@@ -39,7 +39,7 @@ def test_keywords_go_to_the_rules_or_to_the_options():
     ],
 )
 def test_a_command_gives_the_options_that_matter_in_a_fixed_order(choices, flags):
-    given = make_options(seed=1, **choices).that_matter()
+    given = make_options(seed=1, **choices).for_a_command()
     assert list(given.items()) == [*flags.items(), ("seed", 1)]
 
 

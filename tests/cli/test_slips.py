@@ -59,6 +59,7 @@ def files_checked(cli, *typed):
         ("tune hold-at-5 limit=10-30", "write limit=10..30"),
     ],
 )  # fmt: skip
+@pytest.mark.usefixtures("with_two_languages")
 def test_a_slip_is_told_what_to_type(refused, typed, advice):
     assert advice in refused(*typed.split())
 

@@ -13,7 +13,7 @@ from tournament.entrants.judge import (
     needs_evidence,
     warnings_in,
 )
-from tournament.languages.observations import Observations, Proof
+from tournament.languages.observations import Observations, Proof, Purity
 from tournament.messages.live import (
     CannotBeInspected,
     Inconsistent,
@@ -30,11 +30,11 @@ CLOCK = Use(Luck.CLOCK, Place(9, "timer.py"))
 MEMORY = Remembers("calls", Place(2, cell=4))
 HIDDEN = CannotBeInspected("model", None)
 
-PURE = Proof(is_pure=True, is_forgetful=True, may_remember=False, is_bulky=False)
-FORGETFUL = Proof(is_pure=False, is_forgetful=True, may_remember=False, is_bulky=False)
-BULKY = Proof(is_pure=False, is_forgetful=True, may_remember=False, is_bulky=True)
-UNPROVED = Proof(is_pure=False, is_forgetful=False, may_remember=False, is_bulky=False)
-WRITES = Proof(is_pure=False, is_forgetful=False, may_remember=True, is_bulky=False)
+PURE = Proof(Purity.PURE)
+FORGETFUL = Proof(Purity.FORGETFUL)
+BULKY = Proof(Purity.FORGETFUL, is_bulky=True)
+UNPROVED = Proof(Purity.UNPROVED)
+WRITES = Proof(Purity.WRITES)
 
 
 @pytest.mark.parametrize("seen", [Observations(), Observations(memo_fills=500)])
@@ -102,10 +102,10 @@ def test_a_draw_that_no_game_came_to_lasts_if_the_code_could_keep_it(proof, last
 LUCKY = UsesLuck((DRAW,))
 SHADOW = object()  # The judge only passes it on.
 SIDE_BY_SIDE = Live(
-    LUCKY, SHADOW, in_order=False, is_reusable=True, remembers=False, dependence=INDEPENDENT
+    LUCKY, SHADOW, in_order=False, stays_loaded=True, remembers=False, dependence=INDEPENDENT
 )
 IN_ORDER = SIDE_BY_SIDE._replace(in_order=True)
-RELOADED = IN_ORDER._replace(is_reusable=False)
+RELOADED = IN_ORDER._replace(stays_loaded=False)
 LEARNING = RELOADED._replace(remembers=True, dependence=SHARE_MEMORY)
 
 
@@ -129,7 +129,7 @@ def test_how_a_live_entrant_is_handled(proof, seen, why, is_forced, handling):
 
 def test_loads_that_differ_are_never_reused_and_share_their_luck():
     live = how_to_play(FORGETFUL, Observations(), LUCKY, SHADOW, is_forced=False, loads_differ=True)
-    assert not live.is_reusable and live.dependence == SHARE_LUCK
+    assert not live.stays_loaded and live.dependence == SHARE_LUCK
 
 
 @pytest.mark.parametrize(

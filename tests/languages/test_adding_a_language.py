@@ -6,6 +6,7 @@ from support import by_name, needs_java, write
 from toy_language import Hold
 
 from tournament.languages import registry
+from tournament.languages.observations import Offer
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +28,32 @@ def test_its_files_are_solved_played_live_and_rejected(run):
     [rejected] = result["rejected"]
     assert (rejected["name"], rejected["line"]) == ("cy", 2)
     assert "cannot read 'hold on'" in rejected["reason"]
+
+
+def test_an_update_builds_only_the_file_that_has_changed(cli, monkeypatch):
+    write("class/ann.hold", "hold at 5")
+    write("class/bo.hold", "hold at 9")
+    write("class/cy.hold", "hold on")
+    cli("run", "class", "--goal", 20, "--exact")
+    built, build = [], Hold.build
+
+    def noted_build(self, source, *others):
+        built.append(source.name)
+        return build(self, source, *others)
+
+    monkeypatch.setattr(Hold, "build", noted_build)
+    write("class/bo.hold", "hold at 5")
+
+    updated = cli("run", "--update", "--format", "json").json
+
+    assert built == ["bo"]
+    assert [row["win_rate"] for row in updated["standings"]] == approx([0.5, 0.5])
+
+
+def test_an_offer_cannot_misspell_an_argument():
+    """It would be tabulated as if it never read that value."""
+    with pytest.raises(ValueError, match=r"unlike \{'opponent'\}"):
+        Offer("", ("turn_total", "opponent"), {})
 
 
 @needs_java

@@ -16,8 +16,8 @@ import numpy as np
 
 from tournament.engine.ndarrays import Floats, Integers
 from tournament.engine.player import Positions
-from tournament.languages.language import Built, Player, Setting, Starter, Wanted
-from tournament.languages.observations import Observations, Offer, Offers, Proof
+from tournament.languages.language import Built, Player, Program, Setting, Starter, Wanted
+from tournament.languages.observations import Observations, Offer, Offers, Proof, Purity
 from tournament.messages.faults import Fault
 from tournament.messages.message import Message
 from tournament.options.options import Options
@@ -26,7 +26,7 @@ from tournament.pig.questions import BY_NAME, TURN_TOTAL
 from tournament.pig.rules import Rules, house_rules
 from tournament.processes.pool import Pool
 from tournament.submissions.file_types import Traits
-from tournament.submissions.sources import Source, text_of
+from tournament.submissions.sources import FileSource, Source, text_of
 from tournament.support.errors import UsageError
 
 _VALUE = r"score|opponent_score|\d{1,6}"
@@ -39,6 +39,11 @@ class BadLine(Message):
 
     def text(self) -> str:
         return f"cannot read {self.words!r}. Write a line such as `hold at 20`."
+
+
+class NoLimit(Message):
+    def text(self) -> str:
+        return "it has no limit. Write a line such as `hold at 20`."
 
 
 class Limit(NamedTuple):
@@ -58,7 +63,7 @@ class HoldPlayer(Player):
         pass
 
     def prove(self) -> Proof:
-        return Proof(is_pure=True, is_forgetful=True, may_remember=False, is_bulky=False)
+        return Proof(Purity.PURE)
 
     def begin(self, seed: int, *, in_order: bool, watched: bool = False) -> None:
         pass
@@ -72,7 +77,7 @@ class HoldPlayer(Player):
         return np.asarray(rows[:, TURN_TOTAL] < hold_at, float)
 
     def observe(self) -> Observations:
-        return Observations()
+        return Observations(looked_at=[])
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,8 @@ class Hold:
     name = "Hold"
     endings: tuple[str, ...] = (".hold",)
     usual_file = "strategy.hold"
-    traits = Traits()
+    traits = Traits(is_compiled=True)  # Its programs never need their files again.
+    program_type: type[Program] = HoldProgram  # This and `ingredients` make it `Reusable`.
 
     def definition(self, entry: Entry | None) -> str:
         return r"^hold at \d+"
@@ -101,13 +107,16 @@ class Hold:
             raise UsageError("A .hold file cannot say how to end a game under house rules.")
         return Starter(name, "hold at 18\nif score < opponent_score hold at 24\n")
 
+    def ingredients(self, source: FileSource, options: Options, pool: Pool) -> list[str]:
+        return []
+
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         lines = enumerate(text_of(source).splitlines(), 1)
         limits = tuple(_limit(line.strip(), number) for number, line in lines if line.strip())
         if not limits:
-            raise Fault(BadLine(""), 1)
+            raise Fault(NoLimit())
         offer = Offer("Holds at a limit.", ("turn_total", "score", "opponent_score"), {})
-        return Built(HoldProgram(limits), Offers({source.name: offer}))
+        return Built(HoldProgram(limits), Offers({source.name: offer}, looked_at=[]))
 
 
 def _limit(line: str, number: int) -> Limit:

@@ -23,7 +23,7 @@ from tournament.processes.activity import (
 )
 from tournament.processes.limits import Limits
 from tournament.processes.usage import Usage
-from tournament.processes.watchdog import Glance, Pace, Request, Watchdog
+from tournament.processes.watchdog import Glance, Outstanding, Pace, Watchdog
 
 TICK = 0.125  # Seconds between two checks. Sums of it are exact.
 HERE = Position(7, 44, 0)
@@ -36,7 +36,7 @@ class Scene:
         self.now = self.cpu = 0.0
         self.activity = [0] * 10
         self.activity[STAGE] = stage
-        self.request = Request(1, rows=1_000)
+        self.request = Outstanding(1, rows=1_000)
         self.answered = 0
         self.watchdog = Watchdog(Limits(5, 100), is_confined, clock=lambda: self.now)
 
@@ -62,7 +62,7 @@ class Scene:
 
     def answer_a_request(self):
         self.answered += 1
-        self.request = Request(self.request.number + 1, rows=1)
+        self.request = Outstanding(self.request.number + 1, rows=1)
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,9 @@ from tournament.records import folder_checkpoint
 from tournament.submissions.sources import Source
 
 # The three ways in which an entrant can be live. They are for planning, and have no shadow.
-FORGETFUL = Live(NamedAsLive(), None, in_order=False, is_reusable=True, remembers=False, dependence=INDEPENDENT)  # fmt: skip
-REMEMBERING = FORGETFUL._replace(in_order=True, is_reusable=False, remembers=True, dependence=SHARE_MEMORY)  # fmt: skip
-LUCKY = FORGETFUL._replace(is_reusable=False, dependence=SHARE_LUCK)
+FORGETFUL = Live(NamedAsLive(), None, in_order=False, stays_loaded=True, remembers=False, dependence=INDEPENDENT)  # fmt: skip
+REMEMBERING = FORGETFUL._replace(in_order=True, stays_loaded=False, remembers=True, dependence=SHARE_MEMORY)  # fmt: skip
+LUCKY = FORGETFUL._replace(stays_loaded=False, dependence=SHARE_LUCK)
 
 
 def holders(*limits):

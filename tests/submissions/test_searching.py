@@ -25,6 +25,8 @@ from tournament.submissions.not_code import why_not_entered
 from tournament.submissions.search import Search
 from tournament.support.errors import TournamentError, UsageError
 
+pytestmark = pytest.mark.usefixtures("with_two_languages")
+
 JAVA = "class Bot { boolean shouldRoll(int turnTotal) { return true; } }"
 
 

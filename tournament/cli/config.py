@@ -44,7 +44,7 @@ class Config:
 
     @property
     def keys(self) -> tuple[str, ...]:
-        """A run's command spells these out, so that it repeats even beside the file."""
+        """The options that the file sets. A run's command gives them all, so that it repeats."""
         return tuple(sorted(_with_alternatives(self.values)))
 
     @property

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import chdir
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -166,7 +165,7 @@ def _choices(baseline: str | None, options: Options) -> dict[str, object]:
     return {
         "baseline": baseline,
         "live": options.live,
-        **replace(options, spelt_out=()).that_matter(),
+        **options.that_matter(),
     }
 
 

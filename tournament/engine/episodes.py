@@ -198,4 +198,4 @@ def _opponents_turn(setting: _Setting, game: np.void, random: int) -> int:
     entry = setting.entries[offset + (top_32_bits >> (32 - setting.bits))]
     cutoff = np.int64(entry >> u64(32))
     change = entry if top_32_bits < cutoff else entry >> u64(16)
-    return int(np.int64(np.int16(change)))
+    return int(np.int64(np.int16(change)))  # Its lowest 16 bits, which have a sign.

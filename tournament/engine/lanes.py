@@ -19,7 +19,7 @@ from tournament.pig.rules import MAX_PLAYERS, NEVER
 NOBODY = -1  # The winner of a game that no one side won.
 
 # A game, in progress or as it ended.
-GAME = np.dtype(
+GAME_STATE = np.dtype(
     [
         ("number", np.int64),
         ("mover", np.int64),  # The side whose turn it is.
@@ -328,6 +328,7 @@ def _write_question(block: Block, lane: int, rows: Integers, row: int, turns_wri
         side = _side_to_move(block, game["number"], turns + 1 + opponent)
         block.opponent_scores[row, opponent] = game["scores"][side]
     for turn in range(first_new_turn, turns):
+        # The turn before this one was that of the last player after the mover, who is player 0.
         player = _remainder(turn - turns, len(block.samplers))
         packed = block.banked[turn, lane] * questions.SEATS + player
         block.new_turns[turns_written + turn - first_new_turn] = packed
@@ -420,4 +421,4 @@ def _sampled_turn(block: Block, game: np.void, random: np.uint64) -> int:
     entry = block.entries[block.samplers[mover, FIRST_ENTRY] + offset + slot]
     cutoff = entry >> u64(32)
     change = entry if u64(spare) < cutoff else entry >> u64(16)
-    return int(np.int64(np.int16(change)))
+    return int(np.int64(np.int16(change)))  # Its lowest 16 bits, which have a sign.

@@ -1,5 +1,7 @@
 """95% margins of error. Each function takes numbers, or arrays with an item for each pairing."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -68,6 +70,11 @@ def margin_of_live_play(
     seen = np.where(is_independent, over_pairs, np.maximum(over_pairs, over_loads))
     unseen = np.maximum(_unseen_games(total / pairs, pairs), _unseen_loads(loads, dependence))
     return np.asarray(np.minimum(np.hypot(seen, unseen), 1))
+
+
+def loads_for_memory(allowance: float) -> int:
+    """Say how many loads it takes before `_unseen_loads` allows no more than this for a memory."""
+    return math.ceil(-math.log2(allowance))
 
 
 def _unseen_games(mean: Floats, pairs: Floats) -> Floats:

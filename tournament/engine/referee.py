@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tournament.engine import lanes
-from tournament.engine.lanes import BITS, GAME, NOBODY, Block
+from tournament.engine.lanes import BITS, GAME_STATE, NOBODY, Block
 from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
 from tournament.engine.player import Askable, LivePlayer, Positions
 from tournament.engine.samplers import Sampler, layer_offset, plays_usual_game
@@ -73,7 +73,7 @@ def play_block(
     if seatings is None:
         seatings = rotations(len(sides))
     referee = _Referee(sides, rules, seatings, seed, listener, in_order)
-    ended = np.zeros(games, GAME)
+    ended = np.zeros(games, GAME_STATE)
     opening = min(games, OPENING * len(sides))
     referee.play(range(opening), ended)
     if _were_stopped(ended[:opening]).sum() > opening / 2:
@@ -183,7 +183,7 @@ class _Referee:
             offsets=self._samplers.offsets,
             entries=self._samplers.entries,
             stop=games.stop,
-            lanes=np.zeros(lane_count, GAME),
+            lanes=np.zeros(lane_count, GAME_STATE),
             banked=np.empty((most_turns, lane_count), np.int16),
             ended=ended,
             new_turns=np.empty(lane_count * most_turns, np.int32),

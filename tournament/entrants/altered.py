@@ -54,15 +54,15 @@ class _Altered(Entrant):
         pool: Pool,
         pace: Pace = ANY_PACE,
         *,
-        is_reusable: bool = False,
+        stays_loaded: bool = False,
         show: Callable[[str], None] | None = None,
     ) -> Iterator[Player]:
-        with super().player(options, pool, pace, is_reusable=is_reusable, show=show) as player:
+        with super().player(options, pool, pace, stays_loaded=stays_loaded, show=show) as player:
             yield self.alter(player)
 
 
 class _InFront(Player):
-    """Passes all but the questions straight on to another player."""
+    """Stands in front of another player, which is loaded and observed through it."""
 
     def __init__(self, behind: Player) -> None:
         self._behind = behind
@@ -112,7 +112,10 @@ class _BelowLines(_InFront):
         return chances[: answered[-1] + 1] if has_stopped_at_a_hold else chances
 
     def _part_of(self, positions: Positions, is_kept: Booleans) -> Positions:
-        """The turns that the other rows report wait for the next row of their game to be kept."""
+        """Return only the rows that are kept, without losing any of their games' history.
+
+        If a row that is dropped tells of finished turns, its game's next kept row tells of them.
+        """
         if not (len(positions.new_turns) or self._untold):
             return Positions(positions.rows[is_kept])
         rows = positions.rows.copy()

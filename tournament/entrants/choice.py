@@ -83,9 +83,9 @@ class Choice:
             return True
         if source.problem or not isinstance(source, FileSource):  # Nothing shows that it does not.
             return True
-        if offer.functions is None:  # It is broken, so only its name and its text can tell.
+        if not offer.lacks_a_strategy:  # It is broken, so only its name and its text can tell.
             return self._has_usual_name(source) or self._file_types.defines_strategy(source.text)
-        if offer.line:  # Something there looks like a misnamed strategy.
+        if not offer.is_of_an_empty_file:  # Something there looks like a misnamed strategy.
             return True
         # It is empty. With the usual name it was meant to play, unless it serves another file.
         may_be_an_interface = self._file_types.of(source.path).traits.has_interfaces
@@ -143,7 +143,7 @@ class Choice:
             return NamedLikeATest() if isinstance(offer, Offer) else None
         if isinstance(offer, Offer):
             return None
-        is_broken = offer.functions is None
+        is_broken = not offer.lacks_a_strategy
         may_be_misnamed = bool(offer.functions) and source.order > self._source.order
         return offer.reason if is_broken or may_be_misnamed else None
 

@@ -10,6 +10,7 @@ from tournament.engine.shadows import Shadow
 from tournament.engine.tabulated import Tabulated
 from tournament.entrants.notices import Notice, Rejection
 from tournament.languages.language import Player, Program, Setting, Wanted
+from tournament.languages.looked_at import LookedAt
 from tournament.languages.observations import Offer
 from tournament.languages.players import ANY_PACE, started
 from tournament.messages.faults import Fault, FoundEarlier, InCell, MayBeMisread
@@ -55,8 +56,7 @@ class Entrant:
     @property
     def is_empty(self) -> bool:
         """Whether its file holds no strategy, and nothing that looks like a misnamed one."""
-        fault = self.offer
-        return isinstance(fault, Fault) and fault.functions is not None and not fault.line
+        return isinstance(self.offer, Fault) and self.offer.is_of_an_empty_file
 
     @property
     def is_untouched_built_in(self) -> bool:
@@ -112,17 +112,17 @@ class Entrant:
         pool: Pool,
         pace: Pace = ANY_PACE,
         *,
-        is_reusable: bool = False,
+        stays_loaded: bool = False,
         show: Callable[[str], None] | None = None,
     ) -> AbstractContextManager[Player]:
-        """A player for it. One that `is_reusable` is kept afterwards for its next games.
+        """A player for it. One that `stays_loaded` is kept afterwards for its next games.
 
         Whatever it prints is given to `show`. Raises Fault if the entrant cannot play.
         """
         if isinstance(self.offer, Fault):
             raise self.offer
         assert self.program, "an array needs no player"
-        keep_as = (self.identity, options.rules) if is_reusable else None
+        keep_as = (self.identity, options.rules) if stays_loaded else None
         return started(self.program, Setting(self.source, options, show=show), pool, pace, keep_as)
 
     def rejection(self, fault: Fault) -> Rejection:
@@ -155,12 +155,19 @@ class Entrant:
 
 
 class Live(NamedTuple):
-    """How a strategy that cannot be solved is to be played."""
+    """How a strategy that cannot be solved is to be played. These are the usual kinds:
+
+    The strategy...                  in_order   stays_loaded   remembers
+    is forgetful                     no         yes            no
+    is forgetful, but bulky          yes        yes            no
+    is unproved, but kept nothing    yes        no             no
+    keeps something between games    yes        no             yes
+    """
 
     why: Message
     shadow: Shadow
     in_order: bool  # Whether its games must follow one another.
-    is_reusable: bool  # Whether one load can serve any number of games.
+    stays_loaded: bool  # Whether one load can serve any number of games.
     remembers: bool  # Whether a game may depend on the earlier ones of its load.
     dependence: int = INDEPENDENT  # See engine/margins.py.
     needs_new_processes: bool = False  # Whether loads differ only if each has its own.
@@ -175,10 +182,12 @@ class Verdict:
     key: str  # It stands for how it plays. Seeds come from it, so renaming changes no result.
     tabulated: Tabulated | None = None
     live: Live | None = None
-    warnings: list[Message] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)  # runs/play.py adds those from its games.
     helpers: list[str] = field(default_factory=list)  # The files that it has imported or read.
-    looked_at: list[str] | None = field(default_factory=list)  # As Observations has them.
-    fingerprint: str | None = None  # If it is live, a digest of all that decides how it plays.
+    looked_at: LookedAt = field(default_factory=list)
+    # If it is live, a digest of all that decides how it plays. Only records/reuse/ sets this: when
+    # the verdict is filed, and back to None if its games show that the digest missed something.
+    fingerprint: str | None = None
 
     @property
     def name(self) -> str:

@@ -4,7 +4,6 @@ How much evidence is taken depends on the rules and its arguments, and never on 
 """
 
 from collections.abc import Callable, Collection
-from typing import NoReturn
 
 import numpy as np
 
@@ -24,6 +23,9 @@ from tournament.pig.questions import BY_NAME
 from tournament.pig.rules import Rules
 
 RECHECKED_SCORES = 10_000  # Every position is asked again up to a goal of 100; a spread beyond.
+
+# The seeds of its three loads.
+FIRST_SEED, SECOND_SEED, THIRD_SEED = 1, 2, 3
 
 Reload = Callable[[int], None]  # It loads the strategy afresh, with this seed.
 
@@ -46,24 +48,29 @@ def beyond_doubt(player: Player) -> Observations:
 def by_evidence(
     player: Player, reload: Reload, rules: Rules, arguments: Collection[str]
 ) -> Decisions:
-    """Its decisions, if three loads agree: in real games, in a table's order, and in reverse."""
-    first_load = _Witness(player, seed=1)
+    """Its decisions, if three loads agree: in real games, in a table's order, and in reverse.
+
+    The player comes with the first of them done, under FIRST_SEED.
+    """
+    first_load = _Witness(player, FIRST_SEED)
     games = Patience(rules).watched_games(arguments)
     in_games = _without_repeats(rehearse(first_load, rules, games), arguments)
 
-    reload(2)
-    second_load = _Witness(player, seed=2, keeps_one_in=_spacing(rules, arguments))
+    reload(SECOND_SEED)
+    second_load = _Witness(player, SECOND_SEED, keeps_one_in=_spacing(rules, arguments))
     second_load.confirm(in_games)
     second_load.confirm_memo_is_full(in_games)
     try:
         decisions = tabulate(second_load, rules, arguments)
-    except Fault as fault:
-        _raise_doubt_or(fault, player, second_load.last_asked, reload)
+    except Fault:
+        if why := _memory_behind_fault(player, second_load.last_asked, reload):
+            raise Doubt(why) from None
+        raise
     in_table = Answers.joined(second_load.kept)
     second_load.confirm_memo_is_full(in_table)
 
-    reload(3)
-    third_load = _Witness(player, seed=3)
+    reload(THIRD_SEED)
+    third_load = _Witness(player, THIRD_SEED)
     third_load.confirm(in_table.reversed())
     third_load.confirm_same_values(second_load)
     return decisions
@@ -82,20 +89,28 @@ class _Witness:
         player.begin(seed, in_order=True, watched=True)
 
     def ask(self, positions: Positions) -> Floats:
-        self.last_asked = positions
-        chances = self._player.ask(positions)
-        self._seen = beyond_doubt(self._player)
+        chances = self._ask_without_keeping(positions)
         if not positions.script:  # A script's answers are not for the rows that were sent.
             some = slice(0, len(chances), self._keeps_one_in)
             self.kept.append(Answers(positions.rows[some].copy(), chances[some].copy()))
         return chances
 
+    def _ask_without_keeping(self, positions: Positions) -> Floats:
+        self.last_asked = positions
+        chances = self._player.ask(positions)
+        self._seen = beyond_doubt(self._player)
+        return chances
+
     def confirm(self, earlier: Answers) -> None:
-        """Ask again what it has answered before. Now even a fault is a sign of memory."""
+        """Ask again what another load has answered, and keep the answers."""
+        self._confirm_by(self.ask, earlier)
+
+    def _confirm_by(self, ask: Callable[[Positions], Floats], earlier: Answers) -> None:
+        """These positions have been answered before, so now even a fault is a sign of memory."""
         for start in range(0, len(earlier.rows), BATCH):
             part = slice(start, start + BATCH)
             try:
-                again = self.ask(earlier.positions(part))
+                again = ask(earlier.positions(part))
             except Fault as fault:
                 if isinstance(fault.reason, TooSlow):
                     raise
@@ -108,9 +123,7 @@ class _Witness:
         fills_before = self._seen.memo_fills
         if not fills_before:
             return
-        kept_before = list(self.kept)
-        self.confirm(earlier)
-        self.kept = kept_before
+        self._confirm_by(self._ask_without_keeping, earlier)
         if self._seen.memo_fills > fills_before:
             raise Doubt(KeepsAddingToMemory())
 
@@ -121,21 +134,23 @@ class _Witness:
                 raise Doubt(Remembers(variable, place=None))
 
 
-def _raise_doubt_or(
-    fault: Fault, player: Player, asked: Positions | None, reload: Reload
-) -> NoReturn:
-    """Out of a real game's order, a strategy with memory may fail through no fault of its own."""
+def _memory_behind_fault(player: Player, asked: Positions | None, reload: Reload) -> Message | None:
+    """The doubt that excuses its latest fault, if there is one.
+
+    Out of a real game's order, a strategy with memory may fail through no fault of its own. So it
+    is asked again after a fresh load. If it fails there too, that Fault is raised.
+    """
     row = player.failed_row()
     if row is None or asked is None:
-        raise fault
+        return None
     seen = player.observe()
     why = doubt_in(seen)
     if not why and not seen.memo_fills:
-        raise fault
-    reload(3)
-    player.begin(3, in_order=True)
-    player.ask(Positions(asked.rows[[row]]))  # If it fails with a clean memory, the fault is real.
-    raise Doubt(why or Inconsistent()) from None
+        return None
+    reload(THIRD_SEED)
+    player.begin(THIRD_SEED, in_order=True)
+    player.ask(Positions(asked.rows[[row]]))
+    return why or Inconsistent()
 
 
 def _spacing(rules: Rules, arguments: Collection[str]) -> int:

@@ -10,7 +10,7 @@ from tournament.engine.tabulate import TooLarge, tabulate
 from tournament.engine.tabulated import Tabulated
 from tournament.entrants import built_in_tables, judge
 from tournament.entrants.entrant import Entrant, Verdict
-from tournament.entrants.evidence import Doubt, beyond_doubt, by_evidence
+from tournament.entrants.evidence import FIRST_SEED, Doubt, beyond_doubt, by_evidence
 from tournament.entrants.notices import Rejection
 from tournament.entrants.patience import AFFORDABLE_TABLE, Patience, patience_of
 from tournament.entrants.rehearsal import Answers, rehearse
@@ -38,9 +38,10 @@ TRIAL_LOADS = range(2, 10)  # Their seeds. See judge.needs_trial_loads.
 def examine(
     entrant: Entrant, options: Options, pool: Pool, live_because: Message | None = None
 ) -> Verdict | Rejection:
-    """Nobody else who has entered plays any part in the verdict.
+    """Find out whether an entrant is solvable, must be played live, or cannot play.
 
-    With `live_because`, it is played live even if it could be solved.
+    Nobody else who has entered plays any part in that. With `live_because`, it is played live even
+    if it could be solved.
     """
     if isinstance(entrant.offer, Fault):
         return entrant.rejection(entrant.offer)
@@ -138,11 +139,11 @@ def _written_down(entrant: Entrant, player: Player, rules: Rules) -> Decisions:
     """Its decisions, if it earns that: by proof from its code, or else by evidence."""
     arguments = with_one_opponent(entrant.arguments)
     load = partial(player.load, entrant.to_load)
-    load(1)
+    load(FIRST_SEED)
     proof = player.prove()
     if judge.needs_evidence(proof, beyond_doubt(player)):
         return by_evidence(player, load, rules, arguments)
-    player.begin(1, in_order=True)
+    player.begin(FIRST_SEED, in_order=True)
     return tabulate(player, rules, arguments)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from tournament.engine.margins import INDEPENDENT, SHARE_LUCK, SHARE_MEMORY
 from tournament.engine.shadows import Shadow
 from tournament.entrants.entrant import Live
-from tournament.languages.observations import Observations, Proof
+from tournament.languages.observations import Observations, Proof, Purity
 from tournament.messages.live import Inconsistent, Luck, Use, UsesLuck
 from tournament.messages.message import Message
 from tournament.messages.warnings import ChangesDiscarded, WillNotRepeat
@@ -45,7 +45,7 @@ def luck_lasts(
     draws = bool(random_numbers) or "rng" in arguments
     # If the games never came to one of its draws, they cannot show that it is not kept.
     has_unseen_draws = lucks != in_games
-    may_keep = proof.keeps_unseen or (proof.may_remember and has_unseen_draws)
+    may_keep = proof.keeps_unseen or (proof.purity is Purity.WRITES and has_unseen_draws)
     return draws and (seen.outlives_a_game or may_keep)
 
 
@@ -68,7 +68,7 @@ def how_to_play(
     One that `is_forced` to be live was never cross-checked, so it may be hiding a memory.
     """
     may_remember = (
-        proof.may_remember
+        proof.purity is Purity.WRITES
         or seen.outlives_a_game
         or is_forced
         or isinstance(why_live, Inconsistent)
@@ -85,7 +85,7 @@ def how_to_play(
         why_live,
         shadow,
         in_order=is_forced or proof.is_bulky or not proof.is_forgetful,
-        is_reusable=proof.is_forgetful and not loads_differ,
+        stays_loaded=proof.is_forgetful and not loads_differ,
         remembers=remembers,
         dependence=dependence,
         needs_new_processes=loads_differ and is_tied_to_its_process,

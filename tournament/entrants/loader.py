@@ -1,7 +1,6 @@
 """Has each source built by its language, and makes entrants of the strategies that it offers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from tournament.entrants.entrant import Entrant
@@ -73,14 +72,15 @@ class Loader:
         return source.submission.hidden_files() if source.submission else []
 
     def _as_without_the_sandbox(self, source: Source, offers: Offers) -> Offers:
-        """A file that only imports a classmate's fails in the sandbox, but is still no entrant."""
+        """Returns its offers, but as an empty file's if all that it does is import hidden code.
+
+        Such a file is no entrant. In the sandbox its import fails, so it would seem a broken one.
+        """
         if offers.sound or self.file_types.defines_strategy(text_of(source)):
             return offers
         ending = self.file_types.of(source.path).ending
         hidden_code = [str(path) for path in self.hidden_from(source) if path.suffix == ending]
         if not hidden_code:
             return offers
-        empty = {
-            name: replace(fault, line=None, functions={}) for name, fault in offers.broken.items()
-        }
+        empty = {name: fault.as_if_the_file_were_empty() for name, fault in offers.broken.items()}
         return Offers(broken=empty, helpers=[*offers.helpers, *hidden_code])

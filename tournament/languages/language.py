@@ -101,7 +101,7 @@ class Program(Protocol):
 
     @property
     def may_change_files(self) -> bool:
-        """Whether it has to start in a private copy of its folder."""
+        """Whether it has to start in a private copy of its folder. Only a ProcessPlayer can."""
 
     @property
     def file_names(self) -> frozenset[str]:
@@ -128,7 +128,10 @@ class Starter(NamedTuple):
 
 
 class Language(Protocol):
-    """It may also offer what editing.py describes."""
+    """Claims files by their endings, and builds each into a Program.
+
+    It may also be `Reusable`, and may write tips as code, as editing.py describes.
+    """
 
     name: str  # As in "the submission has no Python or Java file".
     endings: tuple[str, ...]  # Those of the files that it claims, in lower case, the usual first.
@@ -136,7 +139,10 @@ class Language(Protocol):
     traits: Traits  # Finer points about its files. `Traits()` will do.
 
     def definition(self, entry: Entry | None) -> str:
-        """A regular expression that finds where a text seems to define a strategy."""
+        """A regular expression that finds where a text seems to define a strategy.
+
+        It tells a student's strategy from their other files, even if it is too broken to build.
+        """
 
     def starter(self, name: str, entry: Entry | None, rules: Rules) -> Starter:
         """A first strategy, for a beginner to edit.
@@ -155,7 +161,10 @@ class Language(Protocol):
 
 @runtime_checkable
 class Reusable(Protocol):
-    """A language whose programs `--update` may keep. Without this, they are always built again."""
+    """A language whose programs `--update` may keep. Without this, they are always built again.
+
+    The Offers and Observations of such a language should say which files were `looked_at`.
+    """
 
     program_type: type[Program]  # A dataclass of plain values.
 

@@ -1,10 +1,13 @@
 """What a language can tell about a strategy. It only reports: entrants/judge.py decides."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
+from tournament.languages.looked_at import UNWATCHED, LookedAt
 from tournament.messages.faults import Fault
 from tournament.messages.live import Use
 from tournament.messages.message import Message
+from tournament.pig.arguments import ARGUMENTS
 
 Plain = bool | int | float | str | None
 
@@ -25,6 +28,10 @@ class Offer:
     line: int | None = None  # Where its function starts, if that is in its own file.
     goes_by_entry: bool = False  # Whether `--entry` says how it is called.
 
+    def __post_init__(self) -> None:
+        if unknown := set(self.arguments) - set(ARGUMENTS):
+            raise ValueError(f"an offer's arguments must be among {ARGUMENTS}, unlike {unknown}")
+
 
 @dataclass
 class Offers:
@@ -33,26 +40,41 @@ class Offers:
     sound: dict[str, Offer] = field(default_factory=dict)
     broken: dict[str, Fault] = field(default_factory=dict)
     helpers: list[str] = field(default_factory=list)  # The files that it has imported or read.
-    # All that it has tried to read, there or not, outside what is installed. None if unknown.
-    looked_at: list[str] | None = None
+    looked_at: LookedAt = UNWATCHED  # While it was built.
+
+
+class Purity(StrEnum):
+    """How much a strategy's code shows of what it keeps, from the best case to the worst."""
+
+    PURE = auto()  # Its answers depend on its arguments alone.
+    FORGETFUL = auto()  # It may draw lots or change its instance, but no game can affect another.
+    UNPROVED = auto()  # Its code shows nothing either way, so watching it play must decide.
+    WRITES = auto()  # It changes things that outlive a game, or could do so unseen.
 
 
 @dataclass
 class Proof:
     """What can be told from a strategy's code, without asking it anything."""
 
-    is_pure: bool  # Its answers depend on its arguments alone.
-    # These two are not opposites: where the code proves neither, watching it play decides.
-    is_forgetful: bool  # Nothing that it changes outlives a game, and games cannot meet.
-    may_remember: bool  # It does change things that outlive a game, or may do so unseen.
-    is_bulky: bool  # Its instance is too large to have one for each of many games at once.
-    keeps_unseen: bool = False  # It has a cache, sets a global, or holds what cannot be inspected.
+    purity: Purity
+    is_bulky: bool = False  # Its instance is too large to have one for each of many games at once.
+    # Watching may miss what it keeps: it has a cache, sets a global, or holds something opaque.
+    keeps_unseen: bool = False
     ignores_order: bool = False  # It is forgetful and draws nothing in games, so any order will do.
+
+    @property
+    def is_pure(self) -> bool:
+        return self.purity is Purity.PURE
+
+    @property
+    def is_forgetful(self) -> bool:
+        """One that is pure is forgetful too."""
+        return self.purity in (Purity.PURE, Purity.FORGETFUL)
 
 
 @dataclass
 class Observations:
-    """What has been seen of a strategy since it was loaded. The defaults mean nothing at all."""
+    """What has been seen of a strategy since it was loaded. By default, nothing has been."""
 
     uses: list[Use] = field(default_factory=list)  # The luck that it has drawn on.
     luck_in_loading: bool = False
@@ -69,6 +91,6 @@ class Observations:
     warnings: list[Message] = field(default_factory=list)
 
     helpers: list[str] = field(default_factory=list)  # The files that it has imported or read.
-    looked_at: list[str] | None = field(default_factory=list)  # Besides those that Offers has.
+    looked_at: LookedAt = UNWATCHED  # Besides those that its Offers have.
     has_written: bool = False
     discarded: list[str] = field(default_factory=list)  # What it changed in its private copy.

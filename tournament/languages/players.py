@@ -48,7 +48,7 @@ def _start(program: Program, setting: Setting, pool: Pool, resources: ExitStack)
 
     def start_in(top: str) -> ProcessPlayer:
         player = resources.enter_context(program.start(setting._replace(private=top), pool))
-        assert isinstance(player, ProcessPlayer)
+        assert isinstance(player, ProcessPlayer), "only a ProcessPlayer `may_change_files`"
         return player
 
     if setting.is_confined:

@@ -22,6 +22,19 @@ class Fault(Exception):
     # Set if the file holds no strategy: the functions that it has instead, with their arguments.
     functions: dict[str, tuple[str, ...]] | None = None
 
+    @property
+    def lacks_a_strategy(self) -> bool:
+        """Whether the file loads well enough, but has no strategy in it."""
+        return self.functions is not None
+
+    @property
+    def is_of_an_empty_file(self) -> bool:
+        """Whether it lacks a strategy, and has no line that looks like a misnamed one either."""
+        return self.lacks_a_strategy and not self.line
+
+    def as_if_the_file_were_empty(self) -> "Fault":
+        return Fault(self.reason, line=None, functions={})
+
     def __reduce__(self) -> tuple[object, ...]:
         return Fault, (self.reason, self.line, self.functions)
 

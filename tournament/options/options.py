@@ -61,7 +61,7 @@ class Options:
     rules: Rules
     seed: int = 0
     games: int | None = None
-    margin: float | None = None
+    margin: float | None = None  # In points. `stopping.wanted_margin` gives it as a fraction.
     exact: bool = False
     jobs: int | None = None
     timeout: float = TIMEOUT
@@ -119,14 +119,20 @@ class Options:
         return self.games or SOLVABLE_GAMES
 
     def that_matter(self) -> dict[str, object]:
-        """Return the options that a command must give to repeat this result, by their flags."""
+        """Return the seed, and each unusual option that can change a result, by their flags."""
+        return self._unusual(and_also=())
+
+    def for_a_command(self) -> dict[str, object]:
+        """Return what a command gives to repeat this result: those that matter or are spelt out."""
+        return self._unusual(and_also=self.spelt_out)
+
+    def _unusual(self, and_also: Collection[str]) -> dict[str, object]:
         usual = Options(rules=Rules(), margin=MARGIN)._choices()
         needed = {}
         for key, value in self._choices().items():
             if value is None:
                 continue
-            is_spelt_out = key in self.spelt_out and value is not False
-            if value != usual[key] or is_spelt_out:
+            if value != usual[key] or (key in and_also and value is not False):
                 needed[key] = value
         return {**needed, "seed": self.seed}
 

@@ -19,6 +19,9 @@ SLEPT = 7  # The microseconds of sleep that the entrant has asked for.
 WHERE = 8  # We set this to ask the process to write its stack in the crash log.
 PRINTED = 9  # It is 1 once the entrant has printed anything.
 
+# A change in one of these shows that it is not stuck. Sleeping and printing do not.
+SIGNS_OF_PROGRESS = (PROCESS_ID, STAGE, BEAT, ROW, TURN_TOTAL, SCORE, OPPONENT_SCORE)
+
 ACTIVITY_BYTES = 10 * 8  # The crash log follows them in the same file.
 
 # The stages.

@@ -14,7 +14,7 @@ from tournament.processes.process import Process
 from tournament.processes.protocol import Packet
 from tournament.processes.runtime import Launch, line_in
 from tournament.processes.usage import Meter
-from tournament.processes.watchdog import Glance, Request, Watchdog
+from tournament.processes.watchdog import Glance, Outstanding, Watchdog
 from tournament.support.errors import TournamentError
 
 
@@ -32,7 +32,7 @@ class Line:
         self._check_wanted = check_wanted
         self._meter = Meter(process)
         self._lock = threading.Lock()
-        self._request = Request(0)
+        self._request = Outstanding(0)
         self._is_waiting = False
         self._asked: Positions | None = None
         self._answered = 0
@@ -42,7 +42,7 @@ class Line:
         """Note what the next packet will be about, so that a failure can be placed."""
         rows = len(asked.rows) if asked else 0
         self._asked = asked
-        self._request = Request(self._request.number + 1, rows, is_load)
+        self._request = Outstanding(self._request.number + 1, rows, is_load)
 
     def count_answers(self, answers: int) -> None:
         self._answered += answers

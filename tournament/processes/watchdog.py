@@ -8,7 +8,16 @@ from typing import NamedTuple
 from tournament.messages import faults
 from tournament.messages.message import Message
 from tournament.pig.game import Position
-from tournament.processes.activity import DECIDING, LOADING, MAKING, ROW, SLEPT, STAGE, Activity
+from tournament.processes.activity import (
+    DECIDING,
+    LOADING,
+    MAKING,
+    ROW,
+    SIGNS_OF_PROGRESS,
+    SLEPT,
+    STAGE,
+    Activity,
+)
 from tournament.processes.limits import Limits
 from tournament.processes.sandbox import MAX_PROCESSES
 from tournament.processes.stopwatch import Clock, Stopwatch
@@ -34,11 +43,11 @@ class Pace(NamedTuple):
 
     slowest: float = math.inf  # The seconds that are allowed for each decision.
     decisions: float = 0  # How many it has to make in the whole run.
-    includes_loading: bool = False  # It does where each block of games needs a fresh load.
+    includes_loading: bool = False  # Whether loading counts too, since each block needs a new load.
 
 
-class Request(NamedTuple):
-    """One that has been sent, and is not yet answered."""
+class Outstanding(NamedTuple):
+    """A request that has been sent, and is not yet answered."""
 
     number: int  # They count from 1.
     rows: int = 0
@@ -50,7 +59,7 @@ class Glance(NamedTuple):
 
     usage: Usage
     activity: Activity
-    request: Request | None = None
+    request: Outstanding | None = None
     answered: int = 0  # The rows of all its earlier requests.
     position: Position | None = None
 
@@ -92,7 +101,7 @@ class Watchdog:
     def _is_stuck(self, glance: Glance) -> bool:
         """Whether it owes a reply, and has shown no sign of progress since the last check."""
         request_number = glance.request.number if glance.request else 0
-        signs = [*glance.activity[:SLEPT], request_number]
+        signs = [*(glance.activity[sign] for sign in SIGNS_OF_PROGRESS), request_number]
         is_unchanged = signs == self._last_signs
         self._last_signs = signs
         return is_unchanged and glance.request is not None

@@ -11,7 +11,7 @@ from tournament.submissions.sources import Source
 
 
 class Checkpoint:
-    """A run tells its checkpoint of each step. This one, for an unsaved run, keeps nothing."""
+    """A run tells its checkpoint of each step. A subclass keeps them; this base ignores them."""
 
     # What an interrupted run had decided, if this one goes on from it.
     files_entered: Collection[str] | None = None
@@ -39,3 +39,6 @@ class Checkpoint:
 
     def keep(self, totals: Totals) -> None:
         """The totals of those who are playing have grown."""
+
+
+NO_CHECKPOINT = Checkpoint()  # For a run that cannot be resumed.

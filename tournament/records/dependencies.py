@@ -13,6 +13,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from tournament.entrants.entrant import Verdict
+from tournament.languages.looked_at import UNWATCHED, LookedAt
 from tournament.languages.registry import file_types, language_of
 from tournament.options.options import Options
 from tournament.records.hashes import FileHashes, Hashes, digest_of
@@ -26,7 +27,7 @@ from tournament.support.errors import TournamentError
 
 MAX_BYTES = 200 * MEGABYTE  # As with MAX_FILES, more is not worth hashing.
 
-NO_FILES = "none"
+_DIGEST_OF_NO_FILES = digest_of()
 
 _REASONS_NOT_TO_TELL = (CannotTell, OSError, ValueError, TournamentError)
 
@@ -74,31 +75,30 @@ class Dependencies:
         return self._mentions.needs_no_files(source)
 
     def digest(
-        self, source: FileSource, seen: Collection[str] | None, *, in_play: bool = False
+        self, source: FileSource, looked_at: LookedAt, *, in_play: bool = False
     ) -> str | None:
         """Sum up all that an entrant may use. Return None if there is no telling what that is.
 
-        `seen` are the files that it opened or tried to, or None if that was not watched. `in_play`,
-        it meets positions that nobody has watched it in, and so may open any data nearby.
+        `in_play`, it meets positions that nobody has watched it in, so it may open any data nearby.
         """
         if self.needs_no_files(source):
-            return NO_FILES
+            return _DIGEST_OF_NO_FILES
         try:
             if self._options.sandbox:
-                return self._digest_if_confined(source, seen or ())
-            if seen is None:
+                return self._digest_if_confined(source, looked_at or ())
+            if looked_at is UNWATCHED:
                 return None
-            return self._digest_if_free(source, seen, in_play)
+            return self._digest_if_free(source, looked_at, in_play)
         except _REASONS_NOT_TO_TELL:
             return None
 
-    def _digest_if_confined(self, source: FileSource, seen: Collection[str]) -> str:
-        files = {*source.visible, *self._ours_to_open(source, seen)}
+    def _digest_if_confined(self, source: FileSource, looked_at: Collection[str]) -> str:
+        files = {*source.visible, *self._ours_to_open(source, looked_at)}
         references = self._mentions.references(source, source.visible)
         return digest_of(self._hashes_of(files, source), self._imports(source, references))
 
-    def _digest_if_free(self, source: FileSource, seen: Collection[str], in_play: bool) -> str:
-        files = self._mentions.files(source, map(Path, seen))
+    def _digest_if_free(self, source: FileSource, looked_at: Collection[str], in_play: bool) -> str:
+        files = self._mentions.files(source, map(Path, looked_at))
         references = self._mentions.references(source, files)
         if in_play:
             files.update(self._mentions.data_around(source))
@@ -132,21 +132,21 @@ class Dependencies:
         return used
 
     def _files_used_by(self, player: Verdict, source: FileSource) -> set[Path]:
-        seen = self._ours_to_open(source, [*player.helpers, *(player.looked_at or ())])
-        files = set(filter(os.path.isfile, seen))
+        tried = self._ours_to_open(source, [*player.helpers, *(player.looked_at or ())])
+        files = set(filter(os.path.isfile, tried))
         if not self._options.sandbox:
             return files
         # What compiled code opens is not watched. But confined, it has only what it is shown.
-        is_unwatched = player.looked_at is None or language_of(source.path).traits.is_compiled
+        is_unwatched = player.looked_at is UNWATCHED or language_of(source.path).traits.is_compiled
         if is_unwatched or self._mentions.looks_around(source, files):
             return files | source.visible
         return files
 
-    def _ours_to_open(self, source: FileSource, seen: Iterable[str]) -> set[Path]:
+    def _ours_to_open(self, source: FileSource, looked_at: Iterable[str]) -> set[Path]:
         """A confined entrant could report any path, so only those under its root are taken."""
         if not self._options.sandbox:
-            return set(map(Path, seen))
-        paths = {Path(os.path.normpath(path)) for path in seen}
+            return set(map(Path, looked_at))
+        paths = {Path(os.path.normpath(path)) for path in looked_at}
         return {path for path in paths if path.is_relative_to(source.root)}
 
     def _hashes_of(self, files: set[Path], source: FileSource) -> Hashes:

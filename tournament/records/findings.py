@@ -18,6 +18,7 @@ import numpy as np
 from tournament.engine.mistakes import Mistake
 from tournament.engine.ndarrays import Integers, Records
 from tournament.engine.player import LookupPlayer
+from tournament.languages.looked_at import LookedAt
 from tournament.pig.decisions import Decisions
 from tournament.records.archive import SIGNS_OF_DAMAGE
 from tournament.records.folders import DECISIONS_FILE
@@ -35,7 +36,7 @@ _NO_CODE = -1
 class Finding(msgspec.Struct):
     """What came of building one source, or of examining one entrant."""
 
-    seen: list[str] | None  # The files that the entrant opened, from its root, if that is known.
+    looked_at: LookedAt = msgspec.field(name="seen")  # From the entrant's root.
     dependencies: str  # A digest of all that it may use, as it was then.
     outcome: str  # As JSON.
 

@@ -30,7 +30,7 @@ from tournament.records.unchanged import (
     not_fully_checked,
     source_hashes,
 )
-from tournament.records.unfinished import Request, RunPlan
+from tournament.records.unfinished import RunPlan, RunRequest
 from tournament.submissions.sources import Source, sha256_of
 from tournament.support.console import log
 from tournament.support.errors import TournamentError
@@ -64,12 +64,12 @@ class FolderCheckpoint(Checkpoint):
         cls, results: Path, entrants: Sequence[str], baseline: str | None, options: Options
     ) -> Self:
         """Plan a run, which will get a folder of its own in `results`."""
-        request = Request(entrants, baseline, options)
+        request = RunRequest(entrants, baseline, options)
         return cls(results, unfinished.new_plan(request, _seen_from(results, Path.cwd())))
 
     @classmethod
     def updating(
-        cls, folder: Path, previous: Results, request: Request, working_folder: Path
+        cls, folder: Path, previous: Results, request: RunRequest, working_folder: Path
     ) -> Self:
         """Plan an update of the run in this folder."""
         plan = unfinished.new_plan(request, _seen_from(folder.parent, working_folder))
@@ -108,7 +108,7 @@ class FolderCheckpoint(Checkpoint):
         """The folder in which the run began, as seen from the folder of saved runs."""
         return Path(self._plan.working_folder).as_posix()
 
-    def request(self) -> Request:
+    def request(self) -> RunRequest:
         """Return the entrants, baseline and options with which the run began."""
         return self._plan.request()
 

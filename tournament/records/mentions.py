@@ -52,13 +52,13 @@ class Mentions:
         """Say whether any of that same code may find files or variables without naming them."""
         return any(self._looks_around_in(path, source) for path in self._code_files(source, others))
 
-    def files(self, source: FileSource, seen: Iterable[Path]) -> set[Path]:
-        """Return the files that it was `seen` to use, those that its code names, and theirs.
+    def files(self, source: FileSource, looked_at: Iterable[Path]) -> set[Path]:
+        """Return the files that it has `looked_at`, those that its code names, and theirs.
 
         Raises CannotTell if any of that code `looks_around`.
         """
         own = Path(source.path)
-        files = {own, *seen}
+        files = {own, *looked_at}
         unread = [path for path in files if path == own or self._is_code(path)]
         while unread:
             path = unread.pop()

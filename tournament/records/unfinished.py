@@ -32,7 +32,7 @@ from tournament.support.version import __version__
 TOTALS_FILE = "unfinished.npz"
 
 
-class Request(NamedTuple):
+class RunRequest(NamedTuple):
     """What the user asked for."""
 
     entrants: Sequence[str]
@@ -58,11 +58,11 @@ class RunPlan:
     used: dict[str, Hashes] = field(default_factory=dict)  # By the name of a live player.
     updates: str | None = None  # The name of the folder of the run that it brings up to date.
 
-    def request(self) -> Request:
-        return Request(self.entrants, self.baseline, _options_from_json(self.options))
+    def request(self) -> RunRequest:
+        return RunRequest(self.entrants, self.baseline, _options_from_json(self.options))
 
 
-def new_plan(request: Request, working_folder: str) -> RunPlan:
+def new_plan(request: RunRequest, working_folder: str) -> RunPlan:
     options = _options_to_json(request.options)
     return RunPlan(working_folder, list(request.entrants), request.baseline, options)
 

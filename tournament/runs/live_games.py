@@ -15,6 +15,7 @@ from tournament.entrants.entrant import Live, Verdict
 from tournament.entrants.judge import warnings_in
 from tournament.entrants.patience import patience_of
 from tournament.languages.language import Player
+from tournament.languages.looked_at import UNWATCHED
 from tournament.messages.faults import Fault
 from tournament.messages.message import Message, first_of_each_kind
 from tournament.options.options import Options
@@ -81,7 +82,7 @@ class LiveSide:
             if self.live.needs_new_processes:
                 self._process.close()
                 self._player = self._process.enter_context(self._start())
-            if self.live.is_reusable:
+            if self.live.stays_loaded:
                 self._player.load_once(self._strategy)
             else:
                 self._player.load(self._strategy, derive_seed(seed, self.side, "load"))
@@ -98,7 +99,7 @@ class LiveSide:
             observations = self._player.observe()
         self.warnings = first_of_each_kind([*self.warnings, *warnings_in(observations)])
         opened = observations.looked_at
-        if opened is None or not self._opened_then.issuperset(opened):
+        if opened is UNWATCHED or not self._opened_then.issuperset(opened):
             self.has_opened_more = True
 
 
@@ -167,7 +168,7 @@ def live_games(
             assert live
             pace = _pace(live, decisions[side], block_size, options)
             start = partial(
-                verdict.entrant.player, options, pool, pace, is_reusable=live.is_reusable
+                verdict.entrant.player, options, pool, pace, stays_loaded=live.stays_loaded
             )
             with _on_account_of(side):
                 process = processes.enter_context(ExitStack())
@@ -177,10 +178,10 @@ def live_games(
 
 def _pace(live: Live, decisions: float, block_size: int, options: Options) -> Pace:
     slowest = patience_of(options).slowest(decisions)
-    if not live.is_reusable:
+    if not live.stays_loaded:
         # If loads are shorter than usual, that is to narrow the margin, and is not its fault.
         slowest *= BLOCK / block_size
-    return Pace(slowest, decisions, includes_loading=not live.is_reusable)
+    return Pace(slowest, decisions, includes_loading=not live.stays_loaded)
 
 
 @contextmanager

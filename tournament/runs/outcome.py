@@ -101,7 +101,7 @@ def command_to_repeat(
     too_slow = [player.name for player in field.players if player.is_live_by_speed]
     for name in dict.fromkeys([*options.live, *too_slow]):
         words += ["--live", name]
-    return command_line(*words, *as_flags(options.that_matter()))
+    return command_line(*words, *as_flags(options.for_a_command()))
 
 
 def _standings(outcome: Outcome, pairings: pd.DataFrame) -> pd.DataFrame:

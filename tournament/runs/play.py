@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
 from tournament.messages.message import first_of_each_kind
-from tournament.records.checkpoint import Checkpoint
+from tournament.records.checkpoint import NO_CHECKPOINT, Checkpoint
 from tournament.records.reuse import Reuse
 from tournament.records.totals import Totals
 from tournament.runs.schedule import Batch, Schedule, Stage
@@ -44,7 +44,7 @@ def play(
     quiet: bool = False,
 ) -> Totals:
     """Play all that the schedule needs, apart from what `checkpoint` or `reuse` has already."""
-    checkpoint = checkpoint or Checkpoint()
+    checkpoint = checkpoint or NO_CHECKPOINT
     totals = checkpoint.totals_of(schedule.players)
     if totals is None:
         totals = schedule.empty_totals()

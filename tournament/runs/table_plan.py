@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tournament.engine.exact_three import can_solve
-from tournament.engine.margins import INDEPENDENT
+from tournament.engine.margins import INDEPENDENT, loads_for_memory
 from tournament.engine.ndarrays import Integers
 from tournament.engine.seatings import all_seatings, rotations
 from tournament.engine.simulate import games_per_block
@@ -24,7 +24,7 @@ from tournament.entrants.entrant import Live, Verdict
 from tournament.options.options import SOLVABLE_GAMES, Options
 from tournament.runs.live_games import dependence_of, differ_by_load, live_among
 from tournament.runs.schedule import impersonal_order, parts_needed
-from tournament.runs.stopping import LUCKY_LOADS, games_to_count, wanted_margin
+from tournament.runs.stopping import LUCKY_LOADS, Length, games_to_count, wanted_margin
 from tournament.support.seeds import derive_seed
 
 MAX_COMPLETE = 1_000  # A field that makes more tables than this plays a sample of them.
@@ -54,7 +54,7 @@ class Group(NamedTuple):
         return max(1, parts_needed(self.games, self.block_size))
 
     def games_in(self, block: int) -> int:
-        return min(self.block_size, self.games - block * self.block_size)
+        return Length(self.block_size, self.games).games_in(block)
 
 
 @dataclass(frozen=True)
@@ -159,9 +159,7 @@ def _plan_all(
     """Plan a run that plays each of these tables, with as many as possible solved exactly."""
     with_first_twins = first_twins(players)[tables]
     distinct, group_of = _distinct_rows(with_first_twins)
-    # Seeds are made from keys, which even live entrants can share.
-    first_with_its_key = _first_equal([player.key for player in players])
-    _, dice_of = _distinct_rows(first_with_its_key[tables])
+    dice_of = _tables_sharing_dice(players, tables)
     # An entrant's win rate is a mean over its tables, so each can have a wider margin than that.
     margin = wanted_margin(options) * math.sqrt(_independent_tables(tables, dice_of, entrant_count))
     left_to_solve = _most_solved(options)
@@ -181,8 +179,26 @@ def _plan_all(
             block_size = min(block_size, _rounded_up(per_load, options.rules.players))
         groups.append(Group(number, sides, games, block_size, bool(live), is_solved))
     return TablePlan(
-        players, entrant_count, seatings, tables, groups, group_of, dice_of, is_sample=False
+        players=players,
+        entrant_count=entrant_count,
+        seatings=seatings,
+        tables=tables,
+        groups=groups,
+        group_of=group_of,
+        dice_of=dice_of,
+        is_sample=False,
     )
+
+
+def _tables_sharing_dice(players: Sequence[Verdict], tables: Integers) -> Integers:
+    """Number the tables, with one number for those that have the same seeds.
+
+    A group's tables all do, and more besides. Seeds are made from keys, which two live entrants
+    share if they began alike. Those are no twins, since they may go on differently.
+    """
+    first_with_its_key = _first_equal([player.key for player in players])
+    _, numbers = _distinct_rows(first_with_its_key[tables])
+    return numbers
 
 
 def _most_solved(options: Options) -> int:
@@ -210,10 +226,7 @@ def _games_to_reach(margin: float, live: Sequence[Live]) -> int:
     if not live:
         fewest = SOLVABLE_GAMES
     elif any(player.remembers for player in live):
-        # Memory may send each load one of two ways. The chance that all go the same way is
-        # 2^-loads, which is to be under a quarter of the margin.
-        loads = math.ceil(math.log2(4 / margin))
-        fewest = loads * LOAD_GAMES
+        fewest = loads_for_memory(allowance=margin / 4) * LOAD_GAMES
     else:
         fewest = LOAD_GAMES
     return max(fewest, games_to_count(margin))

@@ -9,7 +9,7 @@ from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
 from tournament.entrants.patience import patience_of
 from tournament.options.options import Options
-from tournament.records.checkpoint import Checkpoint
+from tournament.records.checkpoint import NO_CHECKPOINT, Checkpoint
 from tournament.records.findings import Meetings
 from tournament.records.hashes import digest_of
 from tournament.records.reuse import Reuse
@@ -148,7 +148,7 @@ def play_tables(
     reuse: Reuse | None = None,
 ) -> TablesOutcome:
     """Play every table. If an entrant fails, they are planned again, as if it had not entered."""
-    checkpoint = checkpoint or Checkpoint()
+    checkpoint = checkpoint or NO_CHECKPOINT
     lasted = list(entrants)
     failed: list[Rejection] = []
     fewest = 1 if baseline else options.rules.players

@@ -14,7 +14,7 @@ from tournament.messages.run_warnings import OptimalPlayUnsolved
 from tournament.options.options import Options
 from tournament.pig.rules import for_two
 from tournament.processes.pool import Pool
-from tournament.records.checkpoint import Checkpoint
+from tournament.records.checkpoint import NO_CHECKPOINT, Checkpoint
 from tournament.records.dependencies import Dependencies
 from tournament.records.folder_checkpoint import FolderCheckpoint
 from tournament.records.results import Results
@@ -65,7 +65,7 @@ def run_tournament(
     is an update, `previous` is the run that it follows.
     """
     with Pool(options.limits) as pool, _workers(options, pool) as workers:
-        steps = _Steps(options, pool, workers, checkpoint or Checkpoint(), reuse, previous)
+        steps = _Steps(options, pool, workers, checkpoint or NO_CHECKPOINT, reuse, previous)
         lineup, found_baseline = steps.find(typed, baseline)
         if not found_baseline:
             lineup = _filling_a_table(lineup, options, pool)
@@ -82,7 +82,7 @@ def run_class_work(
 ) -> Results:
     """Play what a server has been handed. It needs standings however few can play."""
     with Pool(options.limits) as pool, _workers(options, pool) as workers:
-        steps = _Steps(options, pool, workers, Checkpoint(), reuse, previous)
+        steps = _Steps(options, pool, workers, NO_CHECKPOINT, reuse, previous)
         lineup, _ = steps.find([work], None)
         try:
             outcome = steps.play(steps.examine(lineup, None))

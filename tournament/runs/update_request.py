@@ -14,7 +14,7 @@ from tournament.records.folder_checkpoint import FolderCheckpoint
 from tournament.records.folders import finished_run
 from tournament.records.loading import load
 from tournament.records.results import Results, files_in
-from tournament.records.unfinished import Request
+from tournament.records.unfinished import RunRequest
 from tournament.runs.saved_options import options_to_repeat, working_folder_of
 from tournament.submissions.zips import is_zip
 from tournament.support.console import log
@@ -32,7 +32,7 @@ def planned_update(results: Path, named: Sequence[str]) -> FolderCheckpoint:
     folder = working_folder_of(previous, run_file).resolve()
     _check_plugins(options, folder)
     entrants = _entrants_now(previous, [_as_typed_in(folder, text) for text in named], folder)
-    request = Request(entrants, typed_in(previous.command).values.get("--baseline"), options)
+    request = RunRequest(entrants, typed_in(previous.command).values.get("--baseline"), options)
     return FolderCheckpoint.updating(run_file.parent, previous, request, folder)
 
 

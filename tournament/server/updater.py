@@ -98,7 +98,7 @@ class Updater:
         while True:
             self._wanted.wait(self._seconds_to_sleep())
             self._gather()
-            self._is_updating = True
+            self._is_updating = True  # This comes first, so that `is_behind` stays true.
             self._wanted.clear()
             if self._is_stopping:
                 return
@@ -165,6 +165,7 @@ class Updater:
                 raise TournamentError("The server is stopping.")
             self._versions.record(_outcomes_in(run, entries))
             played = set(entries)
+            # Those that failed are now recorded as such, so earlier versions take their places.
             entries = self._entries([each for each in self._versions.all() if each.id in ids])
             if set(entries) == played:
                 return run, played

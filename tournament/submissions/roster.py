@@ -132,7 +132,11 @@ class Roster:
         }
 
     def _has_internal_ids_of(self, students: Sequence[Student]) -> bool:
-        """Says whether there is proof that it has these students' internal ids."""
+        """Says whether there is proof that it has these students' internal ids.
+
+        Few rosters have a course system's own numbers, and a small number may match by chance. So
+        these are ignored without proof, whereas other ids count unless there is proof against.
+        """
         agreements = [
             bool(rows & self.with_id_of(student))
             for student in students
@@ -142,6 +146,7 @@ class Roster:
         return self._has_participants or agreements.count(True) >= needed
 
     def _kind_of_ids(self, students: Sequence[Student]) -> _Ids:
+        """The proof against them is that too many full names lead to rows with other ids."""
         agreements = [
             rows <= self.with_id_of(student)
             for student in students

@@ -3,6 +3,7 @@
 import pytest
 from in_process import activity, contract_of, modules
 
+from tournament.languages.observations import Purity
 from tournament.languages.python.inspection import reach
 from tournament.languages.python.inspection.proof import inspect_code
 from tournament.messages.live import Luck, Use
@@ -130,26 +131,26 @@ IN_DOUBT = {
 @pytest.mark.parametrize("name", PURE)
 def test_it_is_pure(name):
     proof, hidden, set_order = inspect(PURE[name])
-    assert proof.is_pure and proof.is_forgetful and not proof.may_remember
+    assert proof.purity is Purity.PURE
     assert hidden is None and set_order is None
 
 
 @pytest.mark.parametrize("name", FORGETFUL)
 def test_it_is_not_pure_but_keeps_nothing_beyond_a_game(name):
     proof = inspect(FORGETFUL[name]).proof
-    assert proof.is_forgetful and not proof.is_pure and not proof.may_remember
+    assert proof.purity is Purity.FORGETFUL
 
 
 @pytest.mark.parametrize("name", MAY_REMEMBER)
 def test_it_may_remember(name):
     proof = inspect(MAY_REMEMBER[name]).proof
-    assert proof.may_remember and not proof.is_forgetful and not proof.is_pure
+    assert proof.purity is Purity.WRITES
 
 
 @pytest.mark.parametrize("name", IN_DOUBT)
 def test_nothing_is_proved_either_way(name):
     proof = inspect(IN_DOUBT[name]).proof
-    assert not (proof.may_remember or proof.is_forgetful or proof.is_pure)
+    assert proof.purity is Purity.UNPROVED
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ from tournament.languages.java.refusals import Refused
 from tournament.languages.java.strategies import offers_of
 from tournament.languages.java.toolchain import OLDEST_VERSION, find_jdk
 from tournament.languages.language import Built
+from tournament.languages.looked_at import UNWATCHED
 from tournament.languages.observations import Offers
 from tournament.messages.faults import Fault
 from tournament.messages.places import Place
@@ -96,7 +97,7 @@ class Compiler:
         needed = [helper.path for helper in helpers if helper.path.is_relative_to(source.root)]
         needed += data.files
         offers.helpers = [str(path) for path in needed]
-        offers.looked_at = None if may_open_files else []  # What it opens cannot be watched.
+        offers.looked_at = UNWATCHED if may_open_files else []
         from_root = tuple(_from_root(path, source) for path in needed)
         runs_in = _from_root(data.runs_in, source)
         return Built(JavaProgram(bytecode, from_root, runs_in, _hash_of(from_course)), offers)

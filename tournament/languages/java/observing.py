@@ -9,27 +9,26 @@ from tournament.languages.java.bytecode.reach import Reach
 from tournament.languages.java.bytecode.shuffling import shuffled_collection
 from tournament.languages.java.messages.warnings import CallCannotBeInspected
 from tournament.languages.java.requests import Report
-from tournament.languages.observations import Observations, Proof
+from tournament.languages.observations import Observations, Proof, Purity
 from tournament.messages.live import CannotBeInspected, Luck, Remembers, Use
 from tournament.messages.message import Message
 
 
 def proof_of(reach: Reach) -> Proof:
     """Returns what the bytecode proves. Only a running instance can show that it is bulky."""
-    lucks = {use.luck for use in uses_of(reach)}
-    may_remember = (
-        changes.may_outlive_a_game(reach)
-        or Luck.OWN_FILE in lucks
-        or _opaque_call(reach) is not None
-    )
-    is_forgetful = (
-        not may_remember
-        and not reach.first_call(Effect.WRITES)
-        and all(luck.follows_the_seed for luck in lucks)
-    )
-    is_pure = is_forgetful and not lucks and not changes.may_outlive_a_decision(reach)
     keeps_unseen = changes.sets_a_static_field(reach) or _opaque_call(reach) is not None
-    return Proof(is_pure, is_forgetful, may_remember, is_bulky=False, keeps_unseen=keeps_unseen)
+    return Proof(_purity_of(reach), keeps_unseen=keeps_unseen)
+
+
+def _purity_of(reach: Reach) -> Purity:
+    lucks = {use.luck for use in uses_of(reach)}
+    if changes.may_outlive_a_game(reach) or Luck.OWN_FILE in lucks or _opaque_call(reach):
+        return Purity.WRITES
+    if reach.first_call(Effect.WRITES) or not all(luck.follows_the_seed for luck in lucks):
+        return Purity.UNPROVED
+    if lucks or changes.may_outlive_a_decision(reach):
+        return Purity.FORGETFUL
+    return Purity.PURE
 
 
 def uses_of(reach: Reach) -> list[Use]:
@@ -59,6 +58,7 @@ def observations_of(reach: Reach, report: Report, helpers: list[str]) -> Observa
         set_once=report.set_once,
         outlives_a_game=report.outlives_a_game,
         helpers=helpers,
+        looked_at=[],  # Its Offers have already said whether it may open any file.
     )
 
 

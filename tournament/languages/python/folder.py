@@ -14,6 +14,7 @@ from os.path import realpath  # The real one, whatever is put in its place later
 from typing import Any
 from urllib.parse import unquote
 
+from tournament.languages.looked_at import UNWATCHED, LookedAt
 from tournament.submissions.sources import FileSource, Source
 
 # Audit events that change a name in a folder, and which of their arguments are those names.
@@ -81,11 +82,11 @@ class Folder:
         beside = (path for path in read if path.startswith(self.real + os.sep))
         return sorted(path for path in beside if self.holds(path) and os.path.isfile(path))
 
-    def looked_at(self) -> list[str] | None:
-        """None if they are too many, or if it reads what it writes outside its copy."""
+    def looked_at(self) -> LookedAt:
+        """They are UNWATCHED if too many, or if it reads what it writes outside its copy."""
         tried = {path for path in self._ever_tried if self.holds(path) or not _is_installed(path)}
         if len(tried) > _MAX_LISTED or not all(map(self.holds, tried & self._ever_written)):
-            return None
+            return UNWATCHED
         return sorted(set(map(_source_of, tried)) - {self._source.path})
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:

@@ -9,7 +9,7 @@ from tournament.records.dependencies import Dependencies
 from tournament.records.findings import Findings
 from tournament.records.reuse.builds import Builds
 from tournament.records.reuse.filing import Filing
-from tournament.records.reuse.games import Games
+from tournament.records.reuse.games import FinishedGames
 from tournament.records.reuse.verdicts import Verdicts
 
 
@@ -22,4 +22,4 @@ class Reuse:
         self.found = filing.found
         self.builds = Builds(filing)
         self.verdicts = Verdicts(filing, self.builds)
-        self.games = Games(filing)
+        self.games = FinishedGames(filing)

@@ -9,6 +9,7 @@ import msgspec
 
 from tournament.entrants.loader import build
 from tournament.languages.language import Built, Reusable
+from tournament.languages.looked_at import LookedAt, each_rewritten, together
 from tournament.languages.observations import Offers
 from tournament.languages.registry import language_of
 from tournament.messages.faults import Fault, may_not_recur
@@ -29,17 +30,17 @@ class _Outcome:
     offers: Offers | None = None
 
 
-class Origin(NamedTuple):
+class Provenance(NamedTuple):
     """What went into a source's program."""
 
     digest: str  # Of the source, and of all else that its language read to build it.
-    seen: list[str] | None  # The files that it opened or tried to, if that was watched.
+    looked_at: LookedAt  # Its helpers are among them.
 
 
 class Builds:
     def __init__(self, filing: Filing) -> None:
         self._filing = filing
-        self._origins: dict[Source, Origin] = {}
+        self._provenances: dict[Source, Provenance] = {}
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:
         """Return or raise what `loader.build` would."""
@@ -61,14 +62,14 @@ class Builds:
                 built = Built(msgspec.convert(program, language.program_type), offers)
             case _:
                 built = self._built_afresh(key, source, family, options, pool)
-        self._origins[source] = Origin(digest, _seen_in(built.offers))
+        self._provenances[source] = Provenance(digest, _all_looked_at(built.offers))
         return built
 
-    def origin_of(self, source: Source) -> Origin | None:
+    def provenance_of(self, source: Source) -> Provenance | None:
         """Return what went into a source, unless nothing that follows from it can be reused."""
         if source.is_built_in:
-            return Origin(source.sha256, seen=[])
-        return self._origins.get(source)
+            return Provenance(source.sha256, looked_at=[])
+        return self._provenances.get(source)
 
     def _built_afresh(
         self, key: str, source: FileSource, family: str | None, options: Options, pool: Pool
@@ -83,7 +84,7 @@ class Builds:
         if not any(may_not_recur(fault.reason) for fault in offers.broken.values()):
             portable = _with_paths(offers, partial(from_root, source=source))
             outcome = _Outcome(program=msgspec.to_builtins(program), offers=portable)
-            self._filing.keep(key, source, _seen_in(offers), outcome)
+            self._filing.keep(key, source, _all_looked_at(offers), outcome)
         return Built(program, offers)
 
 
@@ -97,8 +98,8 @@ def _identity_of(source: FileSource) -> list[str | None]:
     return [source.sha256, source.name, source.file, from_root(source.path, source), own_folder]
 
 
-def _seen_in(offers: Offers) -> list[str] | None:
-    return None if offers.looked_at is None else [*offers.helpers, *offers.looked_at]
+def _all_looked_at(offers: Offers) -> LookedAt:
+    return together(offers.helpers, offers.looked_at)
 
 
 def _with_paths(offers: Offers, rewritten: Callable[[str], str]) -> Offers:
@@ -112,5 +113,5 @@ def _with_paths(offers: Offers, rewritten: Callable[[str], str]) -> Offers:
         for name, offer in offers.sound.items()
     }
     helpers = list(map(rewritten, offers.helpers))
-    looked_at = None if offers.looked_at is None else list(map(rewritten, offers.looked_at))
+    looked_at = each_rewritten(offers.looked_at, rewritten)
     return replace(offers, sound=sound, helpers=helpers, looked_at=looked_at)

@@ -1,12 +1,13 @@
 """Files an outcome under a key, and hands it back only while the entrant's files are the same."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import msgspec
 
+from tournament.languages.looked_at import LookedAt, each_rewritten
 from tournament.messages.message import from_json, to_json
 from tournament.options.options import Options
 from tournament.pig.decisions import Decisions
@@ -34,7 +35,7 @@ class Filing:
         """Make the key of whatever follows from these parts, under these options."""
         if options not in self._settings:
             # The options that only choose and name the entrants change no finding.
-            choices = replace(options, file=None, roster=None, spelt_out=()).that_matter()
+            choices = replace(options, file=None, roster=None).that_matter()
             rules = rules_to_json(options.rules)
             self._settings[options] = digest_of(self._for_all, rules, choices)
         return digest_of(self._settings[options], *parts)
@@ -44,7 +45,7 @@ class Filing:
         finding = self.earlier.of_entrants.get(key)
         if not finding:
             return None
-        if self.dependencies.digest(source, files_seen(finding, source)) != finding.dependencies:
+        if self.dependencies.digest(source, looked_at_in(finding, source)) != finding.dependencies:
             return None
         try:
             outcome = msgspec.convert(json.loads(finding.outcome), kind, dec_hook=from_json)
@@ -53,26 +54,18 @@ class Filing:
         self.found.of_entrants[key] = finding
         return outcome
 
-    def keep(
-        self, key: str, source: FileSource, seen: Iterable[str] | None, outcome: object
-    ) -> bool:
-        """File a dataclass of plain values. Return False if there is no telling what it needs.
-
-        `seen` are the files that the entrant opened or tried to, or None if that was not watched.
-        """
-        seen = None if seen is None else sorted(set(seen))
-        dependencies = self.dependencies.digest(source, seen)
+    def keep(self, key: str, source: FileSource, looked_at: LookedAt, outcome: object) -> bool:
+        """File a dataclass of plain values. Return False if there is no telling what it needs."""
+        dependencies = self.dependencies.digest(source, looked_at)
         if not dependencies:
             self.found.of_entrants.pop(key, None)
             return False
-        portable = None if seen is None else [from_root(path, source) for path in seen]
+        portable = each_rewritten(looked_at, partial(from_root, source=source))
         text = json.dumps(outcome, default=to_json)
         self.found.of_entrants[key] = Finding(portable, dependencies, text)
         return True
 
 
-def files_seen(finding: Finding, source: FileSource) -> list[str] | None:
+def looked_at_in(finding: Finding, source: FileSource) -> LookedAt:
     """Return where the files that the entrant was seen to open are now."""
-    if finding.seen is None:
-        return None
-    return [in_full(path, source) for path in finding.seen]
+    return each_rewritten(finding.looked_at, partial(in_full, source=source))

@@ -13,7 +13,7 @@ from tournament.records.totals import Totals
 MeetingsOf = Callable[[list[str | None]], Meetings]
 
 
-class Games:
+class FinishedGames:
     def __init__(self, filing: Filing) -> None:
         self._filing = filing
 

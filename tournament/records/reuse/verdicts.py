@@ -8,13 +8,14 @@ from tournament.engine.shadows import Shadow
 from tournament.engine.tabulated import Tabulated
 from tournament.entrants.entrant import Entrant, Live, Verdict
 from tournament.entrants.notices import Rejection
+from tournament.languages.looked_at import LookedAt, together
 from tournament.messages.faults import Fault, may_not_recur
 from tournament.messages.message import Message, Worded
 from tournament.options.options import Options
 from tournament.records.dependencies import from_root, in_full
 from tournament.records.hashes import digest_of
 from tournament.records.reuse.builds import Builds, is_compiled
-from tournament.records.reuse.filing import Filing, files_seen
+from tournament.records.reuse.filing import Filing, looked_at_in
 from tournament.submissions.sources import FileSource
 from tournament.support.errors import TournamentError
 
@@ -49,7 +50,7 @@ class _Outcome:
 class _Examination(NamedTuple):
     key: str
     source: FileSource
-    seen_in_building: list[str] | None
+    looked_at_in_building: LookedAt
 
 
 class Verdicts:
@@ -97,28 +98,26 @@ class Verdicts:
         source = entrant.source
         if isinstance(entrant.offer, Fault):  # There is nothing to examine.
             return None
-        origin = self._builds.origin_of(source)
-        if not origin or not isinstance(source, FileSource):
+        provenance = self._builds.provenance_of(source)
+        if not provenance or not isinstance(source, FileSource):
             return None
-        key = self._filing.key(options, origin.digest, entrant.to_load, live_because)
-        return _Examination(key, source, origin.seen)
+        key = self._filing.key(options, provenance.digest, entrant.to_load, live_because)
+        return _Examination(key, source, provenance.looked_at)
 
     def _keep_verdict(self, verdict: Verdict, examination: _Examination) -> None:
-        key, source, seen_in_building = examination
-        seen = None
-        if seen_in_building is not None and verdict.looked_at is not None:
-            seen = [*seen_in_building, *verdict.helpers, *verdict.looked_at]
-        if self._filing.keep(key, source, seen, _Outcome(accepted=_accepted(verdict, source))):
+        key, source, in_building = examination
+        looked_at = together(in_building, verdict.helpers, verdict.looked_at)
+        if self._filing.keep(key, source, looked_at, _Outcome(accepted=_accepted(verdict, source))):
             self._keep_how_it_plays(verdict, examination)
 
     def _keep_rejection(self, rejection: Rejection, examination: _Examination) -> None:
-        key, source, seen = examination
+        key, source, looked_at = examination
         # One that has failed cannot say what it opened, so that must be plain from its code.
         is_plain = self._filing.dependencies.needs_no_files(source) or is_compiled(source)
         if is_plain and not may_not_recur(rejection.cause):
             others = rejection.cause.others()
             rejected = _Rejected(rejection.line, rejection.reason, others, rejection.code)
-            self._filing.keep(key, source, seen, _Outcome(rejected=rejected))
+            self._filing.keep(key, source, looked_at, _Outcome(rejected=rejected))
 
     def _keep_how_it_plays(self, verdict: Verdict, examination: _Examination) -> None:
         """Keep its decisions or its shadow. A live one gets the fingerprint for its games too."""
@@ -129,7 +128,7 @@ class Verdicts:
         if verdict.live:
             filing.found.shadows[key] = verdict.live.shadow.player
             finding = filing.found.of_entrants[key]
-            files = filing.dependencies.digest(source, files_seen(finding, source), in_play=True)
+            files = filing.dependencies.digest(source, looked_at_in(finding, source), in_play=True)
             verdict.fingerprint = digest_of(key, files, finding.outcome) if files else None
 
     def _verdict_from(
@@ -142,7 +141,7 @@ class Verdicts:
             accepted.key,
             warnings=accepted.warnings,
             helpers=[in_full(path, source) for path in accepted.helpers],
-            looked_at=files_seen(filing.found.of_entrants[key], source),
+            looked_at=looked_at_in(filing.found.of_entrants[key], source),
         )
         if accepted.why_live:
             shadow = Shadow(filing.earlier.shadows[key], options.rules)

@@ -24,7 +24,7 @@ def placed(grades: Sequence[Grade], rows: Sequence[Row]) -> Placed:
     roster = Roster(rows)
     students = [grade.student or _named_like(grade.entrant, roster) for grade in grades]
     matched = roster.match(students)
-    ids_are_shared = any(
+    has_any_of_their_ids = any(
         matched.rows.get(student.key) in roster.with_id_of(student) for student in students
     )
     result = Placed({}, [], [], [])
@@ -32,7 +32,7 @@ def placed(grades: Sequence[Grade], rows: Sequence[Row]) -> Placed:
         if grade.points is None:
             continue
         row, problem = matched.rows.get(student.key), matched.problems.get(student.key)
-        if row and ids_are_shared and _may_be_a_namesakes(row, student, roster):
+        if row and has_any_of_their_ids and _may_be_a_namesakes(row, student, roster):
             row = None
         if row and not problem:
             result.rows[row] = grade

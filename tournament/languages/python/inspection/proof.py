@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tournament.languages.observations import Proof
+from tournament.languages.observations import Proof, Purity
 from tournament.languages.python.contract import Contract
 from tournament.languages.python.inspection.findings import Findings
 from tournament.languages.python.inspection.holders import Named
@@ -38,25 +38,32 @@ def inspect_code(
     reach.add([Named(contract.name, contract.root)])
     findings = reach.findings
 
-    may_remember = _may_write(findings)
+    purity = _purity_of(findings, contract)
     sets_a_global = any(effects.sets_a_global for effects in findings.code)
     keeps_unseen = bool(sets_a_global or findings.caches or findings.hidden)
-    is_forgetful = _changes_nothing_shared(findings)
-    is_pure = is_forgetful and not findings.has_chance and not contract.may_intercept
-    ignores_order = is_pure and "rng" not in contract.arguments  # Its instance may still change.
+    ignores_order = purity is Purity.PURE and "rng" not in contract.arguments
+    proof = Proof(purity, keeps_unseen=keeps_unseen, ignores_order=ignores_order)
     hidden: Message | None = reach.first_hidden()
     if hidden is None and contract.may_intercept:
         hidden = SettingRunsCode(contract.assigned[0])
 
-    is_bulky = False
-    if contract.is_class and is_forgetful:
+    if contract.is_class and proof.is_forgetful:
         instance = make_instance()
         if not _deciding_changes_nothing(instance, contract.name, modules, activity):
-            is_pure = False
-        is_bulky = _bytes_added_by(instance, reach) > BULKY_BYTES
-
-    proof = Proof(is_pure, is_forgetful, may_remember, is_bulky, keeps_unseen, ignores_order)
+            proof.purity = Purity.FORGETFUL
+        proof.is_bulky = _bytes_added_by(instance, reach) > BULKY_BYTES
     return Inspection(proof, hidden, _set_order(reach))
+
+
+def _purity_of(findings: Findings, contract: Contract) -> Purity:
+    """This leaves out what a class does to its own instance."""
+    if _may_write(findings):
+        return Purity.WRITES
+    if not _changes_nothing_shared(findings):
+        return Purity.UNPROVED
+    if findings.has_chance or contract.may_intercept:
+        return Purity.FORGETFUL
+    return Purity.PURE
 
 
 def _may_write(findings: Findings) -> bool:
