@@ -29,6 +29,8 @@ class Findings:
     has_containers: bool = False
     has_instances: bool = False  # Of its own classes.
     has_classes: bool = False  # Of its own, used by name, besides the strategy itself.
+    gets_at_a_class: bool = False  # It may get from an instance to its class, as by `type`.
+    has_unread_methods: bool = False  # See special_methods.py.
     has_chance: bool = False
     holds_addresses: bool = False  # It keeps, or can make, objects that are hashed by address.
     is_provable: bool = True  # False once there is something that only watching can vouch for.
@@ -49,7 +51,7 @@ class Findings:
         return any(name in self.names for name in names)
 
     def uses_as_a_record(self, name: str) -> bool:
-        """A memo is only asked for the value of the very key that it is about to store."""
+        """Whether it is used otherwise than as a memo, which is asked only for keys it stores."""
         for effects in self.code:
             if name in effects.gone_through or name in effects.asked_about_others:
                 return True

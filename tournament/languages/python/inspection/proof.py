@@ -9,7 +9,7 @@ from tournament.languages.python.inspection.findings import Findings
 from tournament.languages.python.inspection.holders import Named
 from tournament.languages.python.inspection.libraries import MUTATORS, UNPROVABLE, Trust, trust_in
 from tournament.languages.python.inspection.reach import Reach
-from tournament.languages.python.inspection.trail import is_special
+from tournament.languages.python.inspection.special_methods import is_special
 from tournament.languages.python.messages.live import SettingRunsCode
 from tournament.languages.python.modules import Modules
 from tournament.messages.live import Luck, Use
@@ -63,6 +63,8 @@ def _purity_of(findings: Findings, contract: Contract) -> Purity:
         return Purity.UNPROVED
     if findings.has_chance or contract.may_intercept:
         return Purity.FORGETFUL
+    if findings.has_unread_methods:
+        return Purity.UNPROVED
     return Purity.PURE
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tournament.languages.python.inspection.findings import Findings
 from tournament.languages.python.inspection.holders import Holder
+from tournament.languages.python.inspection.special_methods import CONSTRUCTORS, is_special
 
 # Values of these types cannot change, and lead nowhere.
 ATOMS = frozenset([int, float, bool, str, bytes, complex, range, type(None), type(...), object])
@@ -88,6 +89,8 @@ class Trail:
                 names = [n for n in attributes if n in findings.names or not is_special(n)]
             else:
                 names = [name for name in attributes if name in findings.names]
+            if are_methods and findings.gets_at_a_class:
+                names += [name for name in CONSTRUCTORS if name in attributes and name not in names]
             for name in names:
                 self.follow(name, attributes.pop(name), is_method=are_methods)
 
@@ -98,10 +101,6 @@ class Trail:
         while len(self.seen) > mark.seen:
             self.seen.popitem()
         del self._waiting[mark.waiting :]
-
-
-def is_special(name: str) -> bool:
-    return name.startswith("__") and name.endswith("__")
 
 
 def is_hashed_by_address(kind: type) -> bool:

@@ -27,13 +27,17 @@ from tournament.languages.python.inspection.caches import CACHED_FUNCTION
 from tournament.languages.python.inspection.findings import Findings
 from tournament.languages.python.inspection.holders import Holder, Named
 from tournament.languages.python.inspection.libraries import Trust
-from tournament.languages.python.inspection.trail import Trail, is_hashed_by_address, is_special
+from tournament.languages.python.inspection.special_methods import (
+    CONSTRUCTORS,
+    gets_at_a_class,
+    gives_its_own_text,
+    is_special,
+    special_methods_of,
+)
+from tournament.languages.python.inspection.trail import Trail, is_hashed_by_address
 from tournament.languages.python.messages.live import IsIterator, IsUnknown
 from tournament.languages.python.modules import Modules
 from tournament.messages.live import CannotBeInspected
-
-_NOT_FOR_DECIDING = ("__repr__", "__str__", "__init_subclass__", "__annotate_func__")
-_CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 
 
 class Visitor:
@@ -53,6 +57,7 @@ class Visitor:
         elif kind is CellType:
             self._visit_cell(name, value)
         elif kind is staticmethod or kind is classmethod:
+            self._findings.gets_at_a_class |= kind is classmethod
             self._trail.follow_all(name, [value.__func__])
         elif kind is property:
             for accessor in (value.fget, value.fset, value.fdel):
@@ -81,6 +86,7 @@ class Visitor:
         code = function.__code__
         effects = effects_of(code, is_method=is_method)
         self._findings.add_code(effects)
+        self._findings.gets_at_a_class |= gets_at_a_class(effects)
         self._findings.functions.add(name)
         self._trail.watch_attributes(name, vars(function))
         if self._trail.is_first_time_with(function.__globals__):
@@ -144,8 +150,8 @@ class Visitor:
                 continue
             if self._trail.is_first_time_with(ancestor):
                 self._trail.watch_attributes(ancestor.__name__, vars(ancestor), are_methods=True)
-            # Python calls the special methods itself, so the code need not mention them.
-            for method_name, method in _special_methods_of(ancestor):
+            self._findings.has_unread_methods |= gives_its_own_text(ancestor, self._modules)
+            for method_name, method in special_methods_of(ancestor):
                 if method_name not in never_called:
                     self._trail.follow(method_name, method, is_method=True)
 
@@ -172,7 +178,7 @@ class Visitor:
             read = functools.partial(getattr, instance, slot, None)
             self._trail.follow_all(slot, [read()])
             self._trail.watch(Holder(slot, instance, read))
-        self._visit_class(name, type(instance), never_called=_CONSTRUCTORS)
+        self._visit_class(name, type(instance), never_called=CONSTRUCTORS)
 
     def _visit_container(self, name: str, container: Any) -> None:
         self._findings.has_containers = True
@@ -202,6 +208,7 @@ class Visitor:
         if not is_listed:
             self._findings.is_provable = False
         # An unlisted module is judged by the members that are used, unless it makes them on demand.
+        # Ours does, but only so that it starts quickly.
         has_unseen_members = "__getattr__" in namespace and module.__name__ != "tournament"
         if is_listed or has_unseen_members:
             self._note_use_of_library(name, module.__name__, "")
@@ -209,6 +216,7 @@ class Visitor:
     def _visit_library_function(self, name: str, function: FunctionType) -> None:
         module = function.__globals__["__name__"]
         self._note_use_of_library(name, module, function.__name__)
+        # Our own closures stand in for the clock and the like, and wrap nothing of the entrant's.
         if function.__closure__ and not module.startswith("tournament."):
             # It may be a decorator's wrapper round one of the entrant's own functions.
             self._findings.is_provable = False
@@ -304,15 +312,6 @@ def _defaults_of(function: FunctionType) -> list[Named]:
     names = code.co_varnames[code.co_argcount - len(values) :]
     defaults = dict(zip(names, values, strict=False)) | (function.__kwdefaults__ or {})
     return [Named(name, value) for name, value in defaults.items()]
-
-
-def _special_methods_of(kind: type) -> list[Named]:
-    return [
-        Named(name, attribute)
-        for name, attribute in vars(kind).items()
-        if is_special(name) and name not in _NOT_FOR_DECIDING
-        if isinstance(attribute, FunctionType | staticmethod | classmethod)
-    ]
 
 
 def _slots_of(kind: type) -> list[str]:
