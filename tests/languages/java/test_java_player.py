@@ -1,12 +1,14 @@
 """Strategies in a real host. They are compiled together, and most are loaded in turn in one JVM."""
 
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from java_samples import at_turn_totals, decide, line_of, one_file
 from support import needs_java, write
 
 from tournament.entrants import judge
+from tournament.entrants.evidence import Doubt, by_evidence
 from tournament.entrants.rehearsal import rehearse
 from tournament.languages.java.language import Java
 from tournament.languages.language import Setting, Wanted
@@ -33,6 +35,7 @@ PROVABLY_PURE = {
 PURE_WHEN_WATCHED = {
     "Scratch": "static final List<Integer> L = List.of(20, 5); " + decide("turnTotal < a[0]", "int[] a = {0}; for (int n : L) a[0] += n;"),
     "Memo": "static Map<Integer, Boolean> m = new HashMap<>(); " + decide("m.computeIfAbsent(turnTotal, t -> t < 25)"),
+    "Hashing": decide('turnTotal < 25 && Arrays.hashCode(new int[] {1}) + "a".hashCode() > 0'),
     "Lazy": "static int[] t; " + decide("turnTotal < t[0]", "if (t == null) t = new int[] {25};"),
     "Console": "java.io.PrintStream out = new java.io.PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.out), true); " + decide("turnTotal < 25", "out.println(turnTotal);"),
 }  # fmt: skip
@@ -58,6 +61,16 @@ IMPURE = {
     "Hashes": ("static class Key {} " + decide("turnTotal < 25 && s.iterator().hasNext()", "Set<Key> s = new HashSet<>(); s.add(new Key());"), "that Java shuffles"),
 }  # fmt: skip
 UNREPEATABLE = {"Clock", "Order", "Copied", "Hashes"}
+
+# Each gives a number that comes from an object's address, by a roundabout way.
+DEFAULT_HASHES = {
+    "OfItsText": "new Object().toString().hashCode()",
+    "OfJoinedText": '("" + this).hashCode()',
+    "OfAnArray": "Arrays.hashCode(new Object[] {this})",
+    "OfAList": "List.of(this).hashCode()",
+    "OfSeveral": "Objects.hash(this)",
+}
+USE_A_DEFAULT_HASH = {name: decide(f"({hash} & 1023) / 1024.0", returns="double") for name, hash in DEFAULT_HASHES.items()}  # fmt: skip
 
 ROLL_FOUR_TIMES_IN_FIVE = {
     "Shared": decide("Math.random() < 0.8"),
@@ -102,6 +115,7 @@ BODIES = {
     **PURE_WHEN_WATCHED,
     **ROLL_FOUR_TIMES_IN_FIVE,
     **READ_THE_CLOCK,
+    **USE_A_DEFAULT_HASH,
     **{name: body for name, (body, _) in (IMPURE | FAULTS | FATAL_FAULTS).items()},
     "Bulky": "int[] table = new int[20_000]; " + decide("turnTotal < 25"),
 }
@@ -153,6 +167,15 @@ def test_nothing_casts_doubt_on_a_pure_strategy(player, name):
     load(player, name)
     assert player.prove().is_pure == (name in PROVABLY_PURE)
     assert judge.doubt_in(watch_it_hold_at_25(player)) is None
+
+
+@pytest.mark.parametrize("name", USE_A_DEFAULT_HASH)
+def test_a_roundabout_default_hash_is_not_written_down(player, name):
+    reload = partial(player.load, Wanted(f"all.{name}", None, {}))
+    reload(1)
+    assert not player.prove().is_pure
+    with pytest.raises(Doubt):
+        by_evidence(player, reload, Rules(), ["turn_total"])
 
 
 @pytest.mark.parametrize("name", IMPURE)

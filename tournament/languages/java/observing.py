@@ -28,6 +28,8 @@ def _purity_of(reach: Reach) -> Purity:
         return Purity.UNPROVED
     if lucks or changes.may_outlive_a_decision(reach):
         return Purity.FORGETFUL
+    if reach.first_call(Effect.HASHES):  # If it is a default hash, other loads will disagree.
+        return Purity.UNPROVED
     return Purity.PURE
 
 

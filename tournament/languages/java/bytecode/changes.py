@@ -33,7 +33,7 @@ def sets_a_static_field(reach: Reach) -> bool:
 
 
 def may_keep_a_record(reach: Reach) -> bool:
-    """A memo is only asked for the value of the very key that it is about to store."""
+    """Whether it uses any map otherwise than as a memo, which is asked only for keys it stores."""
     growing = {step.map_field for step in reach.deciding.steps if _STORES.include(step.target)}
     for step in [*reach.making.steps, *reach.deciding.steps]:
         if step.is_by_another_key and (step.map_field in growing or not step.map_field):

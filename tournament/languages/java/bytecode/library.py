@@ -16,6 +16,7 @@ class Effect(Enum):
     CLOCK = auto()
     SYSTEM_RANDOMNESS = auto()
     IDENTITY = auto()  # It gives the default hash of an object.
+    HASHES = auto()  # It may give the default hash of something, or may give just a value's.
     READS = auto()  # It reads a file.
     WRITES = auto()  # It writes a file.
     UNKNOWN = auto()
@@ -96,6 +97,8 @@ _CASES = [
     (Effect.SYSTEM_RANDOMNESS, Calls(r"util/(UUID|SplittableRandom|random/\w+)")),
     (Effect.IDENTITY, Calls("lang/System", "identityHashCode")),
     (Effect.IDENTITY, Calls("lang/Object|lang/Enum|util/Objects", "hashCode")),
+    (Effect.HASHES, Calls(f"lang/String|util/Objects|{_CONTAINERS}", "hashCode|deepHashCode|hash")),
+    (Effect.HASHES, Calls("lang/Object", "toString")),
     # Values, and the workings of the language.
     (Effect.CHANGES, Calls("lang/String", "getChars")),
     (Effect.NONE, Calls(f"lang/({_BASIC_TYPES})")),
