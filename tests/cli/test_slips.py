@@ -6,17 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import needs_java, write
+from support import holds_at, needs_java, write
 
 import tournament
 from tournament import Rules, TournamentError
 from tournament.options.keywords import options_from
 
 SMALL = ["--goal", 10]
-
-
-def holding_at(limit):
-    return f"def should_roll(turn_total):\n    return turn_total < {limit}\n"
 
 
 def files_checked(cli, *typed):
@@ -43,6 +39,7 @@ def files_checked(cli, *typed):
         ("run --gaol=30", "There is no option '--gaol'. Did you mean '--goal'?"),
         ("run --rank_by won", "Did you mean '--rank-by'?"),
         ("run --json", "Did you mean '--format json'?"),
+        ("run --games 10 --game 5", "There is no option '--game'."),
         ("run --zzz", "--help lists them."),
         ("run --goal=abc", "'abc' is not a whole number."),
         ("check mine --against optimal", "Did you mean '--baseline'?"),
@@ -85,13 +82,13 @@ def test_other_programs_spellings_work(cli, typed, usual):
     [("mine.py", "strategies/mine.py"), ("strategies/mine", "strategies/mine.py"), ("here", "here.py")],
 )  # fmt: skip
 def test_a_path_may_lack_its_folder_or_its_ending(cli, typed, file):
-    write(file, holding_at(4))
+    write(file, holds_at(4))
     assert files_checked(cli, typed) == ([file], [f"Taking {typed} to mean {file}."])
 
 
 def test_what_means_something_as_it_is_typed_is_left_alone(cli):
     for file in ["mine.py", "strategies/mine.py", "coin-flip.py"]:
-        write(file, holding_at(4))
+        write(file, holds_at(4))
     assert files_checked(cli, "mine.py") == (["mine.py"], [])
     assert files_checked(cli, "mine") == (["strategies/mine.py"], [])
     assert files_checked(cli, "coin-flip")[0] != ["coin-flip.py"]
@@ -119,7 +116,7 @@ def test_a_file_that_is_not_code_is_called_what_it_is(cli):
     Path("essay.py").write_bytes(b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00word/document")
     write("students.csv", "name,id\nAnn Lee,1\n")
     write("pig.js", "function shouldRoll() {}")
-    write("sound.dat", holding_at(4))
+    write("sound.dat", holds_at(4))
     checked = cli("check", *sorted(os.listdir()), *SMALL, "--format", "json", status=1).json
     assert [row["file"] for row in checked["passed"]] == ["sound.dat"]
     assert {row["file"]: row["reason"].partition(".")[0] for row in checked["rejected"]} == {
@@ -179,7 +176,7 @@ def test_play_takes_its_opponent_without_a_flag(cli):
 
 
 def test_inside_strategies_or_results_the_same_folders_are_used(cli, tmp_path, monkeypatch):
-    write("strategies/mine.py", holding_at(4))
+    write("strategies/mine.py", holds_at(4))
     cli("run", "mine", "hold-at-5", *SMALL, "--exact")
     [first] = Path("results").iterdir()
 

@@ -15,6 +15,7 @@ from tournament.records.loading import load
 from tournament.scenarios.knockout import finalists, knockout
 
 QUICK = ["--goal", 20, "--exact", "--seed", 86420975]
+FINAL = ["--seed", 86420975, "--best-of", 3, "--format", "json"]
 FAILS_LATER = """
 import os
 
@@ -79,7 +80,9 @@ def test_a_match_is_played_until_it_is_decided(outcomes, wins, winner):
     assert "".join(game.names[0] for game in match.games) == ("ab" * 6)[: len(outcomes)]
 
 
-def test_a_final_of_a_class(cli, monkeypatch):
+@pytest.fixture
+def after_a_run_of_three(cli, monkeypatch):
+    """Ann leads, but will fail in the final. Bo prints a secret."""
     write("week3/ashann_101_9001_nervy.py", FAILS_LATER)
     write("week3/birchbo_102_9002_steady.py", TALKS)
     write("week3/colecy_103_9003_timid.py", holds_at(2))
@@ -89,7 +92,10 @@ def test_a_final_of_a_class(cli, monkeypatch):
     cli("run", "week3", "--roster", "roster.csv", *QUICK, "--games", 200)
     monkeypatch.setenv("IS_THE_FINAL", "yes")
 
-    named = cli("final", "--seed", 86420975, "--best-of", 3, "--format", "json")
+
+@pytest.mark.usefixtures("after_a_run_of_three")
+def test_a_final_has_a_bye_a_match_and_a_forfeit(cli):
+    named = cli("final", *FINAL)
     [bye, played], [last] = named.json["rounds"]
     assert bye == {"a": "Ann Ash", "b": None, "wins_a": 0, "wins_b": 0, "winner": "Ann Ash"}
     assert (played["a"], played["b"]) == ("Bo Birch", "Cy Cole")
@@ -98,10 +104,14 @@ def test_a_final_of_a_class(cli, monkeypatch):
     assert "Ann Ash cannot go on, and forfeits. week3/ashann_101_9001_nervy.py:4" in named.err
     page = Path("final.html").read_text(encoding="utf-8")
     assert "my secret" in page and "stage fright" in page and not Path("report.html").exists()
+    assert cli("final", "--top", 2, "--best-of", 1).out == ""
 
+
+@pytest.mark.usefixtures("after_a_run_of_three")
+def test_an_anonymous_final_is_the_same_one_without_names(cli):
+    named = cli("final", *FINAL)
     alias_of = {s["name"]: s["alias"] for s in cli("grades", "--format", "json").json["students"]}
-    options = ["--seed", 86420975, "--best-of", 3, "--anonymous", "--output", "hidden.html"]
-    hidden = cli("final", *options, "--format", "json")
+    hidden = cli("final", *FINAL, "--anonymous", "--output", "hidden.html")
     renamed = re.sub("|".join(alias_of), lambda name: alias_of[name[0]], named.out)
     assert hidden.json == json.loads(renamed)
     page = Path("hidden.html").read_text(encoding="utf-8")
@@ -111,9 +121,9 @@ def test_a_final_of_a_class(cli, monkeypatch):
     assert "roster.csv" in named.err and "roster.csv" not in hidden.err
     assert "is kept back" in hidden.err
 
-    quiet = cli("final", "--top", 2, "--best-of", 1)
-    assert quiet.out == ""
 
+@pytest.mark.usefixtures("after_a_run_of_three")
+def test_a_final_is_refused_if_a_file_has_changed(cli):
     write("week3/birchbo_102_9002_steady.py", holds_at(5))
     changed = cli("final", "--output", "changed.html", status=1)
     assert "week3/birchbo_102_9002_steady.py has changed." in changed.err
@@ -133,6 +143,13 @@ def test_a_shared_rank_is_seeded_alike_with_or_without_names(cli):
     alias_of = aliases(run)
     assert [alias_of[name] for name in finalists(run, 4)] == hidden[:4]
     assert finalists(run, 5) != sorted(alias_of)
+
+
+@pytest.mark.parametrize(("most", "advice"), [(3, "3 takes them all"), (2, "too many")])
+def test_a_larger_final_is_advised_only_if_it_is_allowed(cli, monkeypatch, most, advice):
+    monkeypatch.setattr("tournament.scenarios.knockout.MAX_TOP", most)
+    cli("run", "hold-at-20", "hold-at-21", "hold-at-22", *QUICK)
+    assert advice in cli("final", "--top", 2, "--best-of", 1).err
 
 
 def test_a_final_that_cannot_be_played_is_refused(cli, refused):

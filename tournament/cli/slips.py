@@ -66,9 +66,7 @@ def with_advice(error: click.UsageError, words: Sequence[str], program: click.Gr
     if not isinstance(command, Command):
         return message
     if isinstance(error, click.NoSuchOption):
-        # Click reads -goal as -g, -o, -a and -l.
-        typed = next((word for word in words if word.startswith(error.option_name)), "")
-        flag = typed.partition("=")[0] or error.option_name
+        flag = _as_typed(error.option_name, words)
         return f"There is no option {flag!r}.{_option_meant(flag, command, program)}"
     has_too_many_words = type(error) is click.UsageError  # Click has no class for this.
     if has_too_many_words and "--against" in _flags_of(command):
@@ -77,6 +75,14 @@ def with_advice(error: click.UsageError, words: Sequence[str], program: click.Gr
     if has_too_many_words or isinstance(error, click.MissingParameter):
         return f"{as_sentence(message)} For example: {next(iter(command.examples.values()))}"
     return message
+
+
+def _as_typed(unknown: str, words: Sequence[str]) -> str:
+    """Return the whole flag that click has refused. It reads -goal as -g, -o, -a and -l."""
+    flags = [word.partition("=")[0] for word in words]
+    if unknown in flags:
+        return unknown
+    return next((flag for flag in flags if flag.startswith(unknown)), unknown)
 
 
 def _option_meant(typed: str, command: Command, program: click.Group) -> str:

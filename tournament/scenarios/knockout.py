@@ -50,12 +50,13 @@ def finalists(run: Results, top: int) -> list[str]:
     rows.sort(key=lambda row: (row.rank, alias_of[row.name]))
     rank = rows[:top][-1].rank
     if left_out := sum(row.rank == rank for row in rows[top:]):
+        advice = f"{flag('top')} {top + left_out} takes them all."
+        if top + left_out > MAX_TOP:
+            advice = f"They are too many for a final, which takes at most {MAX_TOP}."
         log.warning(
-            "the last place in the final went by lot to one of several who share rank %s. "
-            "%s %s takes them all.",
+            "the last place in the final went by lot to one of several who share rank %s. %s",
             rank,
-            flag("top"),
-            top + left_out,
+            advice,
         )
     return [row.name for row in rows[:top]]
 
