@@ -30,6 +30,14 @@ def prose(explained):
     return " ".join(screen_of(explained).split())
 
 
+def start_of_the_tip_in(code):
+    """Later tips go just above the first one, and so below any lines that house rules need."""
+    if code[-1].startswith("    return"):  # The tip has no `if`.
+        return len(code) - 1
+    ifs = [row for row, line in enumerate(code) if line.lstrip().startswith("if ")]
+    return ifs[-1] if ifs else 0
+
+
 def files_as_edited(screen, text):
     """Follow the screen as a reader would, and yield the file's text after each tip."""
     lines = text.split("\n")
@@ -48,10 +56,7 @@ def files_as_edited(screen, text):
                 lines[number - 1 : number] = [before + ":", "    " + after]
                 number += 1
             lines[number - 1 : number - 1] = code
-            starts = [row for row, line in enumerate(code) if line.lstrip().startswith("if ")]
-            top = number - 1 + (starts[-1] if starts and not code[-1].startswith("    r") else 0)
-            if code[-1].startswith("    r"):  # The tip has no `if`.
-                top += len(code) - 1
+            top = number - 1 + start_of_the_tip_in(code)
         elif words.startswith("Then"):
             lines[top:top] = code
         elif words.startswith("It needs"):

@@ -3,6 +3,7 @@
 import zipfile
 
 import pytest
+from support import holds_at
 
 from tournament.entrants.entrant import Verdict
 from tournament.options.options import Options
@@ -15,10 +16,6 @@ from tournament.submissions.own_work import OwnWork
 from tournament.submissions.roster_file import read_roster
 
 NAMES = ["Ann Ash", "Bo Birch", "Cy Cedar", "Di Dale", "Ed Elm", "Flo Fir"]
-
-
-def holding_at(limit):
-    return f"def should_roll(turn_total):\n    return turn_total < {limit}\n"
 
 
 def zip_of(path, files):
@@ -40,12 +37,12 @@ def contest(tmp_path, students):
 
 
 def test_each_piece_is_one_entrant_of_its_owner(tmp_path, contest, students):
-    (tmp_path / "limits.py").write_text(holding_at(4))
-    download = {"birchbo_12_34_pig.py": "from limits import N\n" + holding_at("N")}
+    (tmp_path / "limits.py").write_text(holds_at(4))
+    download = {"birchbo_12_34_pig.py": "from limits import N\n" + holds_at("N")}
     zip_of(tmp_path / "download.zip", download | {"limits.py": "N = 6"})
-    zip_of(tmp_path / "two.zip", {"strategy.py": holding_at(3), "old.py": holding_at(5)})
+    zip_of(tmp_path / "two.zip", {"strategy.py": holds_at(3), "old.py": holds_at(5)})
     (tmp_path / "torn.zip").write_bytes(b"PK\3\4 and no more")
-    (tmp_path / "peeks.py").write_text("import limits\n" + holding_at(7))
+    (tmp_path / "peeks.py").write_text("import limits\n" + holds_at(7))
     files = ["limits.py", "download.zip", "two.zip", "torn.zip", "peeks.py"]
 
     run = contest.update(None, list(map(OwnWork, students, files)))
@@ -62,8 +59,8 @@ def test_each_piece_is_one_entrant_of_its_owner(tmp_path, contest, students):
 
 
 def test_the_built_ins_play_until_two_others_can(tmp_path, contest, students):
-    (tmp_path / "a.py").write_text(holding_at(4))
-    (tmp_path / "b.py").write_text(holding_at(6))
+    (tmp_path / "a.py").write_text(holds_at(4))
+    (tmp_path / "b.py").write_text(holds_at(6))
     work = [OwnWork(students[0], "a.py"), OwnWork(students[1], "b.py")]
     assert contest.latest() is None
     assert isinstance(contest.examine(work[0]), Verdict)
@@ -83,7 +80,7 @@ def test_a_piece_is_examined_once_and_keeps_its_alias(
     work = []
     for number, student in enumerate(students[:3]):
         files = {
-            "pig.py": "from limits import N\n" + holding_at("N"),
+            "pig.py": "from limits import N\n" + holds_at("N"),
             "limits.py": f"N = {number + 3}",
         }
         zip_of(tmp_path / f"{number}.zip", files)

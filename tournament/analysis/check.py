@@ -146,10 +146,10 @@ def check_entrants(typed: Sequence[object], baseline: object | None, options: Op
     rows, margins, rejections = [], [], []
     for outcome, pairing in zip(outcomes, pairings, strict=True):
         yardstick = vs_optimal.get(outcome.name)
-        if isinstance(yardstick, Rejection) and seats == 2:  # A run would reject it too.
-            pairing = yardstick
         if isinstance(pairing, Rejection):
             rejections.append(pairing)
+        elif isinstance(yardstick, Rejection) and seats == 2:  # A run would reject it too.
+            rejections.append(yardstick)
         elif isinstance(outcome, Verdict):
             measured = None if isinstance(yardstick, Rejection) else yardstick
             rows.append(_passed(outcome, pairing, measured))

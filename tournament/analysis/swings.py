@@ -39,8 +39,12 @@ class Swings:
         is_first_roll = move.faces and move.before.turn_total == 0
         if not move.was_chosen or is_first_roll:
             return 0.0
-        rolling, holding = self.choices(move.seat, move.before)
-        return max(rolling, holding) - (rolling if move.faces else holding)
+        return self.cost_of_choice(move.seat, move.before, rolled=bool(move.faces))
+
+    def cost_of_choice(self, seat: int, position: Position, *, rolled: bool) -> float:
+        """Return how much less the choice that was made is worth than the better one."""
+        rolling, holding = self.choices(seat, position)
+        return max(rolling, holding) - (rolling if rolled else holding)
 
     def choices(self, seat: int, position: Position) -> tuple[float, float]:
         """Return the mover's chance to win after rolling, and after holding."""

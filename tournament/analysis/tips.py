@@ -49,7 +49,7 @@ def advise(
     """Find up to `most` tips for a strategy whose win rate against the field is `before`."""
     editor = _editor_for(verdict.entrant, options)
     source = verdict.entrant.source
-    nothing = Advice(
+    without_tips = Advice(
         before,
         editor.function,
         editor.spot,
@@ -60,17 +60,17 @@ def advise(
     )
     needed = values_in(fixed_lines(options.rules))
     if lacking := [value for value in needed if value not in {**editor.names, **editor.new_names}]:
-        return replace(nothing, lacking=lacking)
+        return replace(without_tips, lacking=lacking)
     decisions, gaps_because = start_of(verdict, options, pool)
-    nothing = replace(nothing, gaps_because=gaps_because)
+    without_tips = replace(without_tips, gaps_because=gaps_because)
     if not decisions:
-        return nothing
+        return without_tips
 
     trial = _Trial(verdict, editor, field, _options_for_measuring(verdict, options), pool, most)
-    advice = trial.advice(nothing, decisions, {*editor.names, *editor.new_names})
+    advice = trial.advice(without_tips, decisions, {*editor.names, *editor.new_names})
     if advice.failure and editor.new_names and set(needed) <= set(editor.names):
         # Most likely something else calls the function, or says which arguments it has.
-        as_it_is = trial.advice(nothing, decisions, set(editor.names))
+        as_it_is = trial.advice(without_tips, decisions, set(editor.names))
         advice = max(advice, as_it_is, key=lambda each: each.after["win_rate"])
     return advice
 
@@ -139,7 +139,10 @@ class _Trial:
         return edited
 
     def _survives_live_games(self, edited: Verdict, latest: Verdict) -> bool:
-        """The games that decide whether to give a tip flatter it, so others give its figure."""
+        """Say whether the edit gains more than the margin, or needs no games at all.
+
+        The games that decide this flatter a tip, so others give its figure.
+        """
         if self._is_exact(edited) and self._is_exact(latest):
             return True
         old, new = self._win_rate(latest, "choosing"), self._win_rate(edited, "choosing")
@@ -182,19 +185,20 @@ class _Trial:
         """Describe the first of these lines, which is the latest."""
         fixed = fixed_lines(self.options.rules)
         new, *earlier = lines
-        added_before = self._new_values([*fixed, *earlier]) if earlier else []
+        is_first_tip = not earlier  # That one brings the fixed lines with it.
+        added_before = [] if is_first_tip else self._new_values([*fixed, *earlier])
         added = [each for each in self._new_values([*fixed, *lines]) if each not in added_before]
         shows_heading = added and self.editor.spot
         return Tip(
             condition=str(found.condition),
             limit=found.limit,
-            code="\n".join(self._code([new] if earlier else [*fixed, new])),
+            code="\n".join(self._code([*fixed, new] if is_first_tip else [new])),
             win_rate=rate["win_rate"],
             margin=rate["margin"],
             reason=reason_for(found),
             new_arguments=[self.editor.new_names[value] for value in added],
             heading=self._pasted([*fixed, *lines]).heading if shows_heading else "",
-            own_start=self._code([new])[0] if fixed and not earlier else "",
+            own_start=self._code([new])[0] if fixed and is_first_tip else "",
         )
 
 

@@ -30,7 +30,7 @@ from tournament.entrants.unknown import UnknownStrategy
 from tournament.plugins.trusted import TrustedPlugins
 from tournament.support.console import say, saying_the_log
 from tournament.support.errors import TournamentError, UsageError, naming_flags
-from tournament.support.usual_folders import entered_folder
+from tournament.support.usual_folders import CONFIG_FILE, entered_folder
 from tournament.support.version import __version__
 
 COMMANDS: Sections = {
@@ -76,8 +76,8 @@ def _say_where_we_are(has_config: bool) -> None:
     if not entered:
         return
     say(f"You are in {entered.name}/, so strategies and saved runs are those of the folder above.")
-    above = os.path.relpath(entered.parent / config.FILE)
-    if os.path.isfile(above) and not (has_config or os.path.lexists(config.FILE)):
+    above = os.path.relpath(entered.parent / CONFIG_FILE)
+    if os.path.isfile(above) and not (has_config or os.path.lexists(CONFIG_FILE)):
         say(f"Warning: {above} is not used here. To use it, `cd {os.path.dirname(above)}` first.")
 
 
@@ -107,7 +107,7 @@ def _uses_config(words: Sequence[str]) -> bool:
     help="A trusted file of variants or scenarios.",
 )
 @click.option(
-    "--config", "config_file", metavar="FILE", help=f"Options to use.  [default: {config.FILE}]"
+    "--config", "config_file", metavar="FILE", help=f"Options to use.  [default: {CONFIG_FILE}]"
 )
 @click.pass_context
 def tournament(

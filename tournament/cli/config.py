@@ -14,8 +14,8 @@ from tournament.pig.entry import Entry
 from tournament.support.console import say
 from tournament.support.decoding import decode
 from tournament.support.errors import UsageError, did_you_mean, naming_flags
+from tournament.support.usual_folders import CONFIG_FILE
 
-FILE = "tournament.toml"
 MAX_BYTES = 2**20
 
 _FLAGS_WITH_NO_KEY = {"config", "resume", "update", "help", "version"}
@@ -30,7 +30,7 @@ Default = str | bool | list[str]  # A value as click takes it from the command l
 class Config:
     """What the file says, and which of its keys the command line overrides."""
 
-    file: str = FILE
+    file: str = CONFIG_FILE
     values: Mapping[str, object] = field(default_factory=dict)
     overridden: Collection[str] = ()
 
@@ -96,9 +96,9 @@ def load(
 
     `words` are those typed after the command's name.
     """
-    if file is None and not os.path.lexists(FILE):
+    if file is None and not os.path.lexists(CONFIG_FILE):
         return Config()
-    file = file or FILE
+    file = file or CONFIG_FILE
     values = _by_key(_read_toml(file), set(known_keys), file)
     say(f"Using {file}.")
     config = Config(file, values, overridden=_with_alternatives(keys_typed(words)))

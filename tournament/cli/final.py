@@ -16,6 +16,7 @@ from tournament.support.console import log, say
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing
 from tournament.support.seeds import seed_or_random
+from tournament.support.usual_folders import CONFIG_FILE
 
 PAGE = "final.html"
 _TO_SEE_IT = "It may name a student, so leave out --anonymous to see it."
@@ -65,7 +66,7 @@ def final(
     run_file = finished_run(results, run)
     saved = load(run_file)
     # The run's own folder may have a file of options too.
-    private = [config.FILE, *map(os.path.abspath, config.current().private_files)]
+    private = [CONFIG_FILE, *map(os.path.abspath, config.current().private_files)]
     options = options_of(saved, sandbox=sandbox, private=private)
     options = replace(options, seed=seed_or_random(seed, is_secret=options.sandbox))
     if options.sandbox and not sandbox:

@@ -28,7 +28,8 @@ TOLERANCE = 1e-14
 MAX_SWEEPS = 20_000
 
 u64 = np.uint64  # Unsigned indices spare numba its check for negative ones.
-ONE, TWO, THREE, FOUR, FIVE = map(u64, range(1, STRIDE))  # In plain Python, they are slow to make.
+# The steps within a STRIDE, for `_after_banking`. In plain Python, they are slow to make.
+ONE, TWO, THREE, FOUR, FIVE = map(u64, range(1, STRIDE))
 
 
 def values_buffer(rules: Rules) -> Floats:
@@ -57,7 +58,7 @@ def turn_values(a: TurnTable, b: TurnTable, rules: Rules, seat: int = 0) -> Floa
     if rules.roll.lose_all:
         after_wipe = chances_from_zero(a, b, rules, precise_scores=rules.goal, seat=seat)
     pairing = _Pairing(a, b, rules, seat, values_buffer(rules))
-    pairing.sweep(1.0, 0.0, after_wipe)
+    pairing.sweep(if_a_wins=1.0, if_b_wins=0.0, after_wipe=after_wipe)
     return pairing.values
 
 
@@ -77,7 +78,7 @@ def chances_from_zero(
     pairing = _Pairing(a, b, rules, seat, values_buffer(rules) if buffer is None else buffer)
     if rules.roll.lose_all:
         return _chances_with_wipes(pairing, rules, precise_scores)
-    return pairing.sweep(1.0, 0.0, np.zeros((2, rules.goal)))
+    return pairing.sweep(if_a_wins=1.0, if_b_wins=0.0, after_wipe=np.zeros((2, rules.goal)))
 
 
 class _Pairing:
@@ -107,7 +108,7 @@ def _can_end(pairing: _Pairing, rules: Rules) -> Booleans:
     if rules.auto_roll and not has_ceiling(rules):  # Nobody can help winning in the end.
         return ~can_end
     while True:
-        grown = pairing.sweep(1.0, 1.0, can_end.astype(float)) > 0
+        grown = pairing.sweep(if_a_wins=1.0, if_b_wins=1.0, after_wipe=can_end.astype(float)) > 0
         if np.array_equal(grown, can_end):
             return can_end
         can_end = grown
@@ -130,8 +131,8 @@ def _chances_with_wipes(pairing: _Pairing, rules: Rules, precise_scores: int) ->
     shared_out = np.where(can_end, 0.0, 0.5)  # A wipe that leads to an endless game decides it.
     a_wins: Floats = np.zeros((2, goal))
     b_wins = a_wins
-    a_latest = sweep(1.0, 0.0, shared_out)
-    b_latest = sweep(0.0, 1.0, shared_out)
+    a_latest = sweep(if_a_wins=1.0, if_b_wins=0.0, after_wipe=shared_out)
+    b_latest = sweep(if_a_wins=0.0, if_b_wins=1.0, after_wipe=shared_out)
     for _ in range(MAX_SWEEPS):
         decided = a_latest + b_latest
         if not decided.any():
@@ -143,8 +144,8 @@ def _chances_with_wipes(pairing: _Pairing, rules: Rules, precise_scores: int) ->
         error_bound = (undecided * occurs)[:, :precise_scores].max() * np.ptp(a_shares)
         if error_bound < TOLERANCE:
             return a_wins + undecided * float(a_shares.min() + a_shares.max()) / 2
-        a_latest = sweep(0.0, 0.0, a_latest * can_end)
-        b_latest = sweep(0.0, 0.0, b_latest * can_end)
+        a_latest = sweep(if_a_wins=0.0, if_b_wins=0.0, after_wipe=a_latest * can_end)
+        b_latest = sweep(if_a_wins=0.0, if_b_wins=0.0, after_wipe=b_latest * can_end)
     raise TournamentError(f"A pairing in {rules} is too long-winded to be solved exactly.")
 
 

@@ -149,7 +149,7 @@ class Language(Protocol):
 
         It must play as python/starter.py does, since that is how `grades` knows an unchanged one.
         So it holds at 18, or at 24 when behind. Under house rules it also holds at the goal, and
-        in a last turn it rolls until it leads.
+        in a last turn it rolls until it leads. Raises UsageError if the language cannot say that.
         """
 
     def build(self, source: Source, family: str | None, options: Options, pool: Pool) -> Built:

@@ -55,7 +55,7 @@ class Copy:
         return sorted({path for path, _ in self._untouched.items() ^ self._stamps().items()})
 
     def _stamps(self) -> Stamps:
-        """Those of all that is in it now. A folder that the entrant made has only one."""
+        """Stamp all that is in the copy now. A folder that the entrant made is stamped whole."""
         stamps: Stamps = {}
         for folder, kind in self.layout.items():
             if kind is not Kind.FOLDER:

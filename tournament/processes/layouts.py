@@ -84,36 +84,57 @@ class Layouts:
 
     def around(self, source: FileSource, names: Collection[str], *, is_confined: bool) -> Layout:
         """The layout for an entrant whose code has these `names`, as `names_in` gives them."""
-        outwards = [str(folder) for folder in Path(source.path).parents]
-        within = [folder for folder in outwards if Path(folder).is_relative_to(source.root)]
-        # Above an unpacked download lie only the run's own files, and those of other students.
-        shows_above = not (is_confined or is_scratch(source.root))
-        above = outwards[len(within) :] if shows_above else []
+        folders = _folders_around(source, is_confined)
         visible = _with_their_folders(source.visible) if is_confined else None
-
-        plan = _Plan(outwards, self._read_folder, visible)
-        for folder in within + above:
+        plan = _Plan(folders.outwards, self._read_folder, visible)
+        for folder in folders.within + folders.above:
             plan.open_up(folder)
-        named_bytes = MAX_NAMED_BYTES_IN_SANDBOX if is_confined else MAX_NAMED_BYTES
+
+        # First comes what its code names.
         names = {*names, os.path.basename(source.path).casefold()}
-        # A name such as "usr" or "tmp" is part of a full path, so the top of the disk is left out.
-        starts = within + above[:-1]
+        named_bytes = MAX_NAMED_BYTES_IN_SANDBOX if is_confined else MAX_NAMED_BYTES
         named_budget = _Budget(MAX_NAMED_ENTRIES, named_bytes)
-        named = plan.copy_named(starts, names, named_budget)
+        named = plan.copy_named(folders.within + folders.below_the_top, names, named_budget)
+
+        # Then the folders that it may search. If it goes upwards, it is likeliest to go one step.
         searched = []
         if ALL_BELOW in names:
-            outer = above[:-1] if ABOVE in names else []
-            searched = within + named + outer[:1]
-            opened = plan.open_for_search(searched, outer[1:])
+            upwards = folders.below_the_top if ABOVE in names else []
+            one_step_up, farther_up = upwards[:1], upwards[1:]
+            searched = folders.within + named + one_step_up
+            opened = plan.open_for_search(searched, farther_up)
             plan.copy_named(opened, names, named_budget)
+
+        # Then the nearest files, for as long as the budget lasts.
         budget = _Budget(MAX_NEAR_ENTRIES, MAX_NEAR_BYTES)
-        for folder in within + named:
+        for folder in folders.within + named:
             plan.copy_all_below(folder, budget)
-        for folder in above[:-1]:
+        for folder in folders.below_the_top:
             plan.copy_small_files(folder, budget)
         for folder in searched:
             plan.copy_all_below(folder, budget)
         return plan.layout
+
+
+class _Folders(NamedTuple):
+    """The folders that an entrant's file lies in. Each list has the nearest first."""
+
+    outwards: list[str]  # All of them, up to the top of the disk.
+    within: list[str]  # Those up to its root.
+    above: list[str]  # The rest, if it is shown what is in them.
+
+    @property
+    def below_the_top(self) -> list[str]:
+        """Those `above`, less the top, where a name such as "tmp" is only part of a full path."""
+        return self.above[:-1]
+
+
+def _folders_around(source: FileSource, is_confined: bool) -> _Folders:
+    outwards = [str(folder) for folder in Path(source.path).parents]
+    within = [folder for folder in outwards if Path(folder).is_relative_to(source.root)]
+    # Above an unpacked download lie only the run's own files, and those of other students.
+    shows_above = not (is_confined or is_scratch(source.root))
+    return _Folders(outwards, within, outwards[len(within) :] if shows_above else [])
 
 
 class _Plan:

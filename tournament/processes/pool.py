@@ -158,7 +158,7 @@ class Pool:
 
     @cached_property
     def _scratch(self) -> Scratch:
-        """Many a pool never needs it. Hold the lock, so that it is not made after closing."""
+        """The scratch folder, made at first use. Hold the lock, lest it be made after closing."""
         clear_abandoned()
         scratch = Scratch()
         self._cleanup.callback(scratch.close)

@@ -85,6 +85,7 @@ class Dependencies:
             return _DIGEST_OF_NO_FILES
         try:
             if self._options.sandbox:
+                # Even if it was unwatched, it can have read only what the sandbox shows it.
                 return self._digest_if_confined(source, looked_at or ())
             if looked_at is UNWATCHED:
                 return None

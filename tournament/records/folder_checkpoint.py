@@ -17,7 +17,7 @@ from tournament.records import unfinished
 from tournament.records.checkpoint import Checkpoint
 from tournament.records.dependencies import Dependencies
 from tournament.records.findings import Findings, findings_of
-from tournament.records.folders import PLAN_FILE, RUN_FILE, new_run_folder
+from tournament.records.folders import new_run_folder
 from tournament.records.hashes import Hashes
 from tournament.records.loading import load
 from tournament.records.results import Results
@@ -36,6 +36,7 @@ from tournament.support.console import log
 from tournament.support.errors import TournamentError
 from tournament.support.files import InUse
 from tournament.support.text import listed
+from tournament.support.usual_folders import PLAN_FILE, RUN_FILE
 
 LOCK_FILE = "unfinished.lock"
 MIN_INTERVAL = 1.0  # Seconds between one saving of the totals and the next.

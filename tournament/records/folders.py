@@ -9,9 +9,8 @@ from pathlib import Path
 from tournament.entrants.naming import natural_order
 from tournament.submissions.reading import peek
 from tournament.support.errors import TournamentError, did_you_mean
+from tournament.support.usual_folders import PLAN_FILE, RUN_FILE
 
-RUN_FILE = "run.json"  # Written last: a folder without it is unfinished.
-PLAN_FILE = "unfinished.json"
 DECISIONS_FILE = "decisions.npz"
 STANDINGS_FILE = "standings.csv"
 

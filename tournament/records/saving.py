@@ -12,7 +12,7 @@ from tournament.pig.saved_rules import rules_to_json
 from tournament.records.archive import save_decisions
 from tournament.records.conversions import mistake_row, own_work_row, student_row
 from tournament.records.findings import Findings, as_arrays
-from tournament.records.folders import DECISIONS_FILE, RUN_FILE, STANDINGS_FILE
+from tournament.records.folders import DECISIONS_FILE, STANDINGS_FILE
 from tournament.records.results import Results
 from tournament.records.rows import (
     USUAL_WORKING_FOLDER,
@@ -23,6 +23,7 @@ from tournament.records.rows import (
 )
 from tournament.support.files import replacing
 from tournament.support.spreadsheets import to_csv
+from tournament.support.usual_folders import RUN_FILE
 
 _ROWS_AT_ONCE = 10_000
 _STUDENT_COLUMNS = {"student": "name", "student_id": "id", "late": "late"}

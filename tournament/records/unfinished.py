@@ -22,11 +22,11 @@ from tournament.options.options import Options
 from tournament.pig.entry import Entry
 from tournament.pig.saved_rules import rules_from_json, rules_to_json
 from tournament.records.archive import SIGNS_OF_DAMAGE
-from tournament.records.folders import PLAN_FILE
 from tournament.records.hashes import Hashes
 from tournament.records.totals import Totals
 from tournament.support.errors import TournamentError
 from tournament.support.files import replacing, write_archive
+from tournament.support.usual_folders import PLAN_FILE
 from tournament.support.version import __version__
 
 TOTALS_FILE = "unfinished.npz"

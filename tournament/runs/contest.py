@@ -29,7 +29,7 @@ from tournament.entrants.notices import Rejection
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
 from tournament.records.findings import Findings, findings_of, together
-from tournament.records.folders import RUN_FILE, latest_finished, new_run_folder
+from tournament.records.folders import latest_finished, new_run_folder
 from tournament.records.loading import load
 from tournament.records.results import Results, students_in
 from tournament.records.reuse import Reuse
@@ -38,6 +38,7 @@ from tournament.runs.kept_copies import KeptCopies
 from tournament.runs.tournament import run_class_work
 from tournament.runs.workers import Candidate, Threads, examined_if_new
 from tournament.submissions.own_work import ClassWork, OwnWork
+from tournament.support.usual_folders import RUN_FILE
 
 RESULTS_FOLDER = "results"
 MAX_REMEMBERED = 500  # Of the pieces that were examined last.

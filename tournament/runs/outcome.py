@@ -29,8 +29,8 @@ from tournament.runs.pairing_rates import PairingsOutcome
 from tournament.runs.solver_use import file_that_uses_solver
 from tournament.runs.standings import over_pairings, ranked_by, standings_of
 from tournament.runs.table_rates import TableRates
-from tournament.submissions.surroundings import RECORDS
 from tournament.support.text import command_line
+from tournament.support.usual_folders import FILES_WITH_THE_SEED
 from tournament.support.version import __version__
 
 VS_OPTIMAL = "Vs optimal"  # A warning about that column has this in place of an entrant's name.
@@ -83,7 +83,7 @@ def results_of(outcome: Outcome, command: str, options: Options, pool: Pool) -> 
 
 def _hidden_files(options: Options) -> list[str]:
     """List the files that only this run's options hid. An update must hide them too."""
-    always_hidden = (*RECORDS, options.roster)
+    always_hidden = (*FILES_WITH_THE_SEED, options.roster)
     return [file for file in options.private if options.sandbox and file not in always_hidden]
 
 

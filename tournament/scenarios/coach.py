@@ -33,13 +33,8 @@ class Coach:
 
     def judge(self, seat: int, position: Position, rolled: bool) -> None:
         """Note a human's choice, for the summary."""
-        rolling, holding = self._swings.choices(seat, position)
-        if rolled:
-            choice = "rolling"
-            cost = holding - rolling
-        else:
-            choice = "holding"
-            cost = rolling - holding
+        choice = "rolling" if rolled else "holding"
+        cost = self._swings.cost_of_choice(seat, position, rolled=rolled)
         mistakes = self._mistakes_by_seat.setdefault(seat, [])
         if cost > NEGLIGIBLE:
             scores = f"{position.score} against {position.opponent_score}"

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from tournament.records.folders import RUN_FILE
 from tournament.server.database import Database
 from tournament.server.versions import State, Version
 from tournament.support.files import replacing
+from tournament.support.usual_folders import RUN_FILE
 
 CLOSING_RUN = "closing"  # A name with no date is never taken for the latest run.
 

@@ -16,7 +16,8 @@ _ADDED_BY_NOTEPAD = ".txt"
 class Traits(NamedTuple):
     """Finer points about a language's files. Each has a default that is safe."""
 
-    # It is compiled before it runs, so that no running entrant needs to see a source file.
+    # It is compiled before it runs. So the sandbox hides all its source files, and `--update` takes
+    # its errors to follow from its code alone, and not from what Python could import.
     is_compiled: bool = False
     # A file with the usual name may be only the course's interface, which others implement.
     has_interfaces: bool = False

@@ -52,7 +52,10 @@ def shared_with_members(work: Sequence[HandedIn], roster: Roster) -> list[Handed
 
 
 def _may_be_names(members: Members, roster: Roster) -> bool:
-    """If a roster's names were not found, its namesakes would look like a group."""
+    """Says whether this column may be the students' names, which were not recognised as such.
+
+    Its namesakes would then look like a group.
+    """
     alone = [rows for rows in members.values() if len(rows) == 1]
     return len(alone) > len(members) / 2 and not any(row.is_named for row in roster.rows)
 
@@ -86,7 +89,10 @@ def _exactly(name: str) -> str:
 
 
 def _is_somebody_else(submitter: Student, rows: list[Row], roster: Roster) -> bool:
-    """A user name may be in others' rows as their partner's. A team may be named after a member."""
+    """Says whether the submitter goes by the user name of somebody who is not in these rows.
+
+    A user name may be in others' rows as their partner's. A team may be named after a member.
+    """
     user = roster.with_id(submitter.id) if submitter.id == submitter.name else set()
     return bool(user) and user.isdisjoint(rows)
 

@@ -27,6 +27,7 @@ from tournament.submissions.spellings import (
 
 _SECTION_NUMBER = re.compile(r"\d\d?")
 _MISTYPED_IDS = 0.1  # The share of ids that may disagree with names, and still be the roster's.
+_NO_COLUMN = -1
 _MIN_AGREEMENTS = 2  # One number may be a namesake's id by chance.
 
 
@@ -137,23 +138,23 @@ class Roster:
         Few rosters have a course system's own numbers, and a small number may match by chance. So
         these are ignored without proof, whereas other ids count unless there is proof against.
         """
-        agreements = [
+        a_namesake_has_the_id = [
             bool(rows & self.with_id_of(student))
             for student in students
             if student.id and (rows := self.with_name(student.name))
         ]
-        needed = max(_MIN_AGREEMENTS, (1 - _MISTYPED_IDS) * len(agreements))
-        return self._has_participants or agreements.count(True) >= needed
+        needed = max(_MIN_AGREEMENTS, (1 - _MISTYPED_IDS) * len(a_namesake_has_the_id))
+        return self._has_participants or a_namesake_has_the_id.count(True) >= needed
 
     def _kind_of_ids(self, students: Sequence[Student]) -> _Ids:
-        """The proof against them is that too many full names lead to rows with other ids."""
-        agreements = [
+        """Says whether their ids are the roster's, judging by those whose name has just one row."""
+        their_row_has_the_id = [
             rows <= self.with_id_of(student)
             for student in students
-            if student.id and " " in student.name
+            if student.id and _has_a_full_name(student)
             if len(rows := self.with_name(student.name)) == 1 and all(row.ids for row in rows)
         ]
-        if agreements.count(False) > _MISTYPED_IDS * len(agreements):
+        if their_row_has_the_id.count(False) > _MISTYPED_IDS * len(their_row_has_the_id):
             return _Ids.UNRELATED
         on_the_roster = [student for student in students if self.with_id_of(student)]
         return _Ids.SHARED if len(on_the_roster) >= len(students) / 2 else _Ids.UNSURE
@@ -211,7 +212,7 @@ class Roster:
             for column, id in row.written_ids.items()
             if plain_id(participants_number(id) or id) == plain_id(student.id or "")
         )
-        usual_column = columns.most_common(1)[0][0] if columns else -1
+        usual_column = columns.most_common(1)[0][0] if columns else _NO_COLUMN
         taken = set(matched.values())
         return [
             row.student._replace(id=row.written_ids.get(usual_column, row.id))

@@ -15,10 +15,9 @@ from tournament.submissions.ignored import is_ignored
 from tournament.submissions.reading import peek, read_file
 from tournament.submissions.references import References, references_in
 from tournament.support.errors import TournamentError, flag
+from tournament.support.usual_folders import FILES_WITH_THE_SEED
 
 MAX_FILES = 200_000
-
-RECORDS = {"run.json", "unfinished.json", "tournament.toml"}  # These have the seed.
 
 Owner = str | None  # A student's key, or None for what is nobody's.
 
@@ -110,7 +109,7 @@ class Surroundings:
 
     def _add_file(self, path: Path, contents: _Contents) -> None:
         name = path.name
-        if name in RECORDS or self._may_be_an_entrant(path):
+        if name in FILES_WITH_THE_SEED or self._may_be_an_entrant(path):
             contents.is_taken = True
         elif name.startswith(".") or name.lower().endswith(self._opaque_endings):
             return

@@ -1,10 +1,18 @@
-"""Where `strategies` and `results` are, even for somebody who has gone into one of them."""
+"""The names of the project's own files, and where `strategies` and `results` are.
+
+Those two are found even for somebody who has gone into one of them.
+"""
 
 import os
 from pathlib import Path
 
 STRATEGIES = "strategies"
 RESULTS = "results"
+
+RUN_FILE = "run.json"  # Written last: a run's folder without it is unfinished.
+PLAN_FILE = "unfinished.json"
+CONFIG_FILE = "tournament.toml"
+FILES_WITH_THE_SEED = (RUN_FILE, PLAN_FILE, CONFIG_FILE)
 
 
 def strategies_folder() -> Path:
@@ -31,7 +39,7 @@ def entered_folder() -> Path | None:
 
 
 def _has_a_run(results: Path, within: Path) -> bool:
-    return any(run.is_relative_to(within) for run in results.glob("*/run.json"))
+    return any(run.is_relative_to(within) for run in results.glob(f"*/{RUN_FILE}"))
 
 
 def _usual(name: str) -> Path:

@@ -83,7 +83,10 @@ class Folder:
         return sorted(path for path in beside if self.holds(path) and os.path.isfile(path))
 
     def looked_at(self) -> LookedAt:
-        """They are UNWATCHED if too many, or if it reads what it writes outside its copy."""
+        """The files that it has tried to read.
+
+        They are UNWATCHED if they are too many, or if it reads what it writes outside its copy.
+        """
         tried = {path for path in self._ever_tried if self.holds(path) or not _is_installed(path)}
         if len(tried) > _MAX_LISTED or not all(map(self.holds, tried & self._ever_written)):
             return UNWATCHED

@@ -31,6 +31,13 @@ class KeyUse(NamedTuple):
     handed_on: set[str]  # As `x` is in `f(x)` and `y = x`.
 
 
+class _Access(NamedTuple):
+    """What code does with a value that it has just loaded."""
+
+    keys: list[Key]  # `x[a][b]` has two.
+    stores: bool
+
+
 def key_use_in(code: CodeType) -> KeyUse:
     steps = list(_steps_in(code))
     asked = []
@@ -40,7 +47,7 @@ def key_use_in(code: CodeType) -> KeyUse:
         if step.operation not in _LOADS:
             continue
         name = str(step.value)
-        keys, stores = _keys_used_on(index, steps)
+        keys, stores = _access_to(index, steps)
         if stores:
             stored[name].append(keys)
         elif keys:
@@ -70,30 +77,42 @@ def _steps_in(code: CodeType) -> Iterator[_Step]:
             yield _Step(operation, step.argval, dis.stack_effect(step.opcode, step.arg))
 
 
-def _keys_used_on(index: int, steps: list[_Step]) -> tuple[list[Key], bool]:
-    """The keys, as `x[a][b]` has two, that are used on what a step loads; and whether to store."""
-    start = index
-    while steps[start].operation == "LOAD_ATTR":  # Back to the `a` of `a.b.c`.
-        start -= 1
+def _access_to(load: int, steps: list[_Step]) -> _Access:
+    """Follow the keys that are used on what one step loads. These are the steps to expect:
+
+    x[a]        x, a, BINARY_SUBSCR
+    x[a] = v    v, x, a, STORE_SUBSCR
+    x.get(a)    x, LOAD_METHOD, a, CALL
+    a in x      a, x, CONTAINS_OP
+    """
     keys: list[Key] = []
     stores = False
-    index += 1
-    while steps[index].operation != "CONTAINS_OP":
-        method = steps[index].value if steps[index].operation in _ATTRIBUTES else None
+    following = load + 1
+    while steps[following].operation != "CONTAINS_OP":
+        step = steps[following]
+        method = step.value if step.operation in _ATTRIBUTES else None
         if method in ("get", "setdefault"):
-            key, end = _operand_from(index + 1, steps)
+            key, taker = _operand_from(following + 1, steps)
             stores |= method == "setdefault"
-            if steps[end].operation == "PRECALL":
-                end += 1
+            if steps[taker].operation == "PRECALL":
+                taker += 1
         else:
-            key, end = _operand_from(index, steps)
-            if steps[end].operation == "STORE_SUBSCR":
-                return [*keys, key], True
-            if steps[end].operation != "BINARY_SUBSCR":
-                return keys, stores
+            key, taker = _operand_from(following, steps)
+            if steps[taker].operation == "STORE_SUBSCR":
+                return _Access([*keys, key], stores=True)
+            if steps[taker].operation != "BINARY_SUBSCR":  # That was no key.
+                return _Access(keys, stores)
         keys.append(key)
-        index = end + 1
-    return [*keys, _operand_before(start, steps)], stores
+        following = taker + 1
+    return _Access([*keys, _key_before(load, steps)], stores)
+
+
+def _key_before(load: int, steps: list[_Step]) -> Key:
+    """The `key` of `key in a.b.c`, given the step that loads `c`."""
+    start = load
+    while steps[start].operation == "LOAD_ATTR":
+        start -= 1
+    return _operand_before(start, steps)
 
 
 def _operand_from(start: int, steps: list[_Step]) -> tuple[Key, int]:
@@ -103,10 +122,10 @@ def _operand_from(start: int, steps: list[_Step]) -> tuple[Key, int]:
     for index in range(start, len(steps)):
         depth += steps[index].growth
         if depth < 1:
-            break
+            return steps[start:key_end], index
         if depth == 1:
             key_end = index + 1
-    return steps[start:key_end], index
+    return steps[start:key_end], len(steps) - 1
 
 
 def _operand_before(end: int, steps: list[_Step]) -> Key:
