@@ -111,6 +111,8 @@ class _Reader:
                 self._effects.gone_through.update(_names_in(step)[-1:])
         elif step.opname == "BUILD_SET":
             self._effects.names.setdefault("set", self._line_of(step))
+        elif step.opname == "MATCH_CLASS" and step.arg:  # `case Point(x, y)` names no attribute.
+            self._effects.names.setdefault("__match_args__", self._line_of(step))
         elif step.opname == "IMPORT_NAME":
             self._effects.imports.add(step.argval)
             self._effects.used_whole.add(step.argval.partition(".")[0])

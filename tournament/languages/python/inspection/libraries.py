@@ -4,6 +4,7 @@ import inspect
 import random
 import sys
 from enum import Enum, auto
+from types import SimpleNamespace
 
 
 class Trust(Enum):
@@ -72,6 +73,9 @@ _OTHER_CONSTANTS = _words("_csv.writer csv.DictWriter functools._lru_list_elem")
 _PACKAGES_FOR_FILES = _words("_csv csv logging pathlib")
 _COMPILED_FUNCTIONS = _words("_ArrayFunctionDispatcher cython_function_or_method ufunc")
 
+_PLAIN_BASES = (object, int, float, str, tuple, frozenset, list, set, dict, SimpleNamespace)
+_PACKAGES_OF_PLAIN_BASES = _CONSTANT_PACKAGES | {"abc"}
+
 
 def trust_in(module: str, member: str = "") -> Trust:
     """How far a member of a library's module can be trusted, or else the module as a whole."""
@@ -83,6 +87,11 @@ def trust_in(module: str, member: str = "") -> Trust:
         if package in packages:
             return trust
     return Trust.UNKNOWN
+
+
+def is_plain_base(base: type) -> bool:
+    """Whether a class that extends it gains nowhere to keep things, but for a container's items."""
+    return base in _PLAIN_BASES or base.__module__.partition(".")[0] in _PACKAGES_OF_PLAIN_BASES
 
 
 def is_routine(value: object) -> bool:

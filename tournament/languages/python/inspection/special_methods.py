@@ -14,6 +14,8 @@ _CALLED_BY_AN_ENUM = "_missing_"
 # These seldom run, and often use `__dict__` or `id`, which would have a sound strategy played live.
 # So they are not read, and a class that has one is cross-checked instead.
 _GIVE_TEXT = ("__repr__", "__str__")
+# `print(file=log)` calls the first, and `dict(table)` the second. They are read only if named.
+_CALLED_BY_BUILT_INS = ("write", "keys")
 _NOT_READ = (*_GIVE_TEXT, "__annotate_func__")  # Python writes the last from the annotations.
 _FILE_OF_GENERATED_CODE = "<string>"
 
@@ -30,9 +32,10 @@ def special_methods_of(kind: type) -> Iterator[Named]:
             yield Named(name, attribute)
 
 
-def gives_its_own_text(kind: type, modules: Modules) -> bool:
-    """Whether it defines `__repr__` or `__str__`, other than a library's, as an enum has."""
-    methods = [vars(kind)[name] for name in _GIVE_TEXT if name in vars(kind)]
+def has_unread_methods(kind: type, modules: Modules) -> bool:
+    """Whether it has any of its own that Python may call. An enum's `__repr__` is a library's."""
+    names = (*_GIVE_TEXT, *_CALLED_BY_BUILT_INS)
+    methods = [vars(kind)[name] for name in names if name in vars(kind)]
     return not all(_is_a_librarys(method, modules) for method in methods)
 
 

@@ -68,6 +68,10 @@ class Trail:
         self.watch(Holder(name, attributes, is_namespace=True))
         self._waiting.append(_Waiting(dict(attributes), are_methods))
 
+    def wait_for_attribute(self, attribute: str, value: object) -> None:
+        """Follow a value once some code mentions the attribute that gives it."""
+        self._waiting.append(_Waiting({attribute: value}))
+
     def wait_for_members(self, library: str, members: Mapping[str, object]) -> None:
         """Follow each member of a library's module once some code uses it."""
         self._waiting.append(_Waiting(dict(members), library=library))

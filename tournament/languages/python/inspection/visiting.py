@@ -10,6 +10,7 @@ from array import array
 from collections import deque
 from collections.abc import Collection
 from contextlib import suppress
+from enum import Enum
 from types import (
     CellType,
     FunctionType,
@@ -19,7 +20,7 @@ from types import (
     ModuleType,
     SimpleNamespace,
 )
-from typing import Any
+from typing import Any, get_origin
 
 from tournament.languages.python.inspection import libraries
 from tournament.languages.python.inspection.bytecode import Effects, LineOfCode, effects_of
@@ -27,10 +28,11 @@ from tournament.languages.python.inspection.caches import CACHED_FUNCTION
 from tournament.languages.python.inspection.findings import Findings
 from tournament.languages.python.inspection.holders import Holder, Named
 from tournament.languages.python.inspection.libraries import Trust
+from tournament.languages.python.inspection.pickled import own_parts_of
 from tournament.languages.python.inspection.special_methods import (
     CONSTRUCTORS,
     gets_at_a_class,
-    gives_its_own_text,
+    has_unread_methods,
     is_special,
     special_methods_of,
 )
@@ -66,8 +68,10 @@ class Visitor:
             self._findings.is_provable = False  # It writes to the instance.
             self._findings.cached_properties.add(name)
             self._trail.follow(name, value.func, is_method=is_method)
-        elif kind is functools.partial:
-            self._trail.follow_all(name, [value.func, *value.args, *value.keywords.values()])
+        elif kind is functools.partial or kind is functools.partialmethod:
+            self._visit_partial(name, value)
+        elif kind is functools.singledispatchmethod:
+            self._trail.follow(name, value.dispatcher)
         elif kind is CACHED_FUNCTION:
             self._visit_cached_function(name, value, is_method)
         elif issubclass(kind, ModuleType):
@@ -125,11 +129,16 @@ class Visitor:
         with suppress(ValueError):  # The closure's variable has no value yet.
             self._trail.follow_all(name, [cell.cell_contents])
 
+    def _visit_partial(self, name: str, partial: Any) -> None:
+        self._trail.follow_all(name, [partial.func, *partial.args, *partial.keywords.values()])
+        self._trail.watch_attributes(name, vars(partial))
+
     def _visit_cached_function(self, name: str, cached: Any, is_method: bool) -> None:
         function = cached.__wrapped__
         if not self._modules.is_library(getattr(function, "__globals__", {})):
             self._findings.caches.add(cached)
             self._findings.is_provable = False  # What a call makes may be kept, and then changed.
+            self._trail.watch_attributes(name, vars(cached))
         self._trail.follow(name, function, is_method=is_method)
 
     # Modules, classes and their instances
@@ -144,13 +153,16 @@ class Visitor:
 
     def _visit_class(self, name: str, kind: type, never_called: tuple[str, ...] = ()) -> None:
         self._trail.follow_all("metaclass", [type(kind)])
+        if issubclass(kind, Enum) and not self._modules.is_library_class(kind):
+            # `Mood(1)` and `for mood in Mood` get at its members without naming them.
+            self._trail.follow_all(name, kind.__members__.values())
         for ancestor in kind.__mro__:
             if self._modules.is_library_class(ancestor):
                 self._note_use_of_library(name, ancestor.__module__, ancestor.__name__)
                 continue
             if self._trail.is_first_time_with(ancestor):
                 self._trail.watch_attributes(ancestor.__name__, vars(ancestor), are_methods=True)
-            self._findings.has_unread_methods |= gives_its_own_text(ancestor, self._modules)
+            self._findings.has_unread_methods |= has_unread_methods(ancestor, self._modules)
             for method_name, method in special_methods_of(ancestor):
                 if method_name not in never_called:
                     self._trail.follow(method_name, method, is_method=True)
@@ -174,11 +186,33 @@ class Visitor:
         if not is_named_tuple:
             self._findings.has_instances = True
         self._trail.watch_attributes(name, getattr(instance, "__dict__", {}))
+        if isinstance(instance, Enum):
+            self._trail.wait_for_attribute("value", instance._value_)
+        else:
+            self._visit_what_a_library_keeps_in(name, instance)
         for slot in _slots_of(type(instance)):
             read = functools.partial(getattr, instance, slot, None)
             self._trail.follow_all(slot, [read()])
             self._trail.watch(Holder(slot, instance, read))
         self._visit_class(name, type(instance), never_called=CONSTRUCTORS)
+
+    def _visit_what_a_library_keeps_in(self, name: str, instance: Any) -> None:
+        """A base class such as `UserDict` or `property` uses things that no code names."""
+        bases = [
+            base
+            for base in type(instance).__mro__
+            if self._modules.is_library_class(base) and not libraries.is_plain_base(base)
+        ]
+        if not bases:
+            return
+        self._findings.is_provable = False
+        if libraries.is_generator(instance) or any(hasattr(base, "__next__") for base in bases):
+            self._visit_library_object(name, instance)
+        elif any(base.__name__ == "ndarray" for base in bases):
+            self._trail.watch(Holder(name, instance, instance.tobytes))
+        else:
+            self._trail.follow_all(name, _attributes_used_by(bases, instance))
+            self._trail.follow_all(name, _parts_kept_in_c(instance))
 
     def _visit_container(self, name: str, container: Any) -> None:
         self._findings.has_containers = True
@@ -221,6 +255,8 @@ class Visitor:
             # It may be a decorator's wrapper round one of the entrant's own functions.
             self._findings.is_provable = False
             self._trail.follow_all(name, [getattr(function, "__wrapped__", None)])
+            variants = getattr(function, "registry", {})  # Those of `functools.singledispatch`.
+            self._trail.follow_all(name, variants.values())
 
     def _visit_library_object(self, name: str, value: Any) -> None:
         findings = self._findings
@@ -260,6 +296,9 @@ class Visitor:
             self._findings.is_provable = False
         if type(value).__module__ == "logging":  # A logger takes any attribute that it is given.
             self._trail.watch_attributes(name, vars(value))
+        origin = get_origin(value)  # Calling `Stack[int]` makes a `Stack`.
+        if isinstance(origin, type) and not self._modules.is_library_class(origin):
+            self._trail.follow(name, origin)
 
     def _visit_opaque_object(self, name: str, value: Any) -> None:
         """Watch an array by its bytes, and anything else from a listed library by its pickle."""
@@ -273,6 +312,8 @@ class Visitor:
                 self._trail.follow_all(name, value.ravel())
         else:
             read = functools.partial(pickle.dumps, value)
+            with suppress(Exception):  # One that cannot be pickled is dealt with below.
+                self._trail.follow_all(name, own_parts_of(value, self._modules))
         try:
             read()
         except Exception:
@@ -312,6 +353,24 @@ def _defaults_of(function: FunctionType) -> list[Named]:
     names = code.co_varnames[code.co_argcount - len(values) :]
     defaults = dict(zip(names, values, strict=False)) | (function.__kwdefaults__ or {})
     return [Named(name, value) for name, value in defaults.items()]
+
+
+def _attributes_used_by(bases: list[type], instance: object) -> list[object]:
+    """The values of those that the bases' own methods mention, as `UserDict` mentions `data`."""
+    members = [member for base in bases for member in vars(base).values()]
+    methods = [member for member in members if type(member) is FunctionType]
+    mentioned = {name for method in methods for name in method.__code__.co_names}
+    attributes = getattr(instance, "__dict__", {})
+    return [value for name, value in attributes.items() if name in mentioned]
+
+
+def _parts_kept_in_c(instance: object) -> list[object]:
+    """What it refers to besides its class and attributes. Only the garbage collector can tell."""
+    if isinstance(instance, BaseException):  # Its traceback would lead to every frame.
+        return list(instance.args)
+    attributes = getattr(instance, "__dict__", {})
+    seen_otherwise = {id(type(instance)), id(attributes), *map(id, attributes.values())}
+    return [part for part in gc.get_referents(instance) if id(part) not in seen_otherwise]
 
 
 def _slots_of(kind: type) -> list[str]:
