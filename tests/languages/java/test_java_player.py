@@ -30,12 +30,15 @@ PROVABLY_PURE = {
     "Words": "enum Move { ROLL, HOLD } " + decide("switch (turnTotal / 25) { case 0, -1, -2 -> Move.ROLL; default -> Move.HOLD; }", returns="Move"),
     "Sparse": decide('switch (turnTotal) { case 1000, 5000 -> "x"; default -> turnTotal < 25 ? " Roll" : "bank"; }', "int n = 0; n += 1000;", returns="String"),
     "Record": "record P(int n) {} " + decide("new P(turnTotal).n() < 25 && new P(1).equals(new P(1))"),
+    "Switch": decide('switch ("" + turnTotal / 25) { case "0" -> true; default -> false; }'),
+    "Holds": "record P(int[] limits) {} " + decide("turnTotal < new P(t).limits()[0]") + " static int[] t = {25};",
     "Overrides": "static abstract class B { int limit() { return (int) (Math.random() * 9); } } B b = new B() { int limit() { return 25; } }; " + decide("turnTotal < b.limit()"),
 }  # fmt: skip
 PURE_WHEN_WATCHED = {
     "Scratch": "static final List<Integer> L = List.of(20, 5); " + decide("turnTotal < a[0]", "int[] a = {0}; for (int n : L) a[0] += n;"),
     "Memo": "static Map<Integer, Boolean> m = new HashMap<>(); " + decide("m.computeIfAbsent(turnTotal, t -> t < 25)"),
     "Hashing": decide('turnTotal < 25 && Arrays.hashCode(new int[] {1}) + "a".hashCode() > 0'),
+    "Opaque": "static Comparator<Integer> c = Comparator.comparing(x -> x); " + decide('c.compare(turnTotal, 25) < 0 && "a".hashCode() > 0'),
     "Lazy": "static int[] t; " + decide("turnTotal < t[0]", "if (t == null) t = new int[] {25};"),
     "Console": "java.io.PrintStream out = new java.io.PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.out), true); " + decide("turnTotal < 25", "out.println(turnTotal);"),
 }  # fmt: skip
@@ -45,6 +48,7 @@ IMPURE = {
     "Games": ("static int games; Games() { games++; } " + decide("turnTotal < 25 || games < 0"), "between games, in 'games'"),
     "Resets": ("int last; " + decide("turnTotal < 25", "last = turnTotal < 25 ? turnTotal : 0;"), "in 'last'"),
     "Array": ("static final int[] seen = new int[9]; " + decide("turnTotal < 25", "seen[turnTotal % 9]++;"), "in 'seen'"),
+    "Letters": ("static char[] last = {0}; " + decide("turnTotal < 25", "Character.toChars(turnTotal, last, 0);"), "in 'last'"),
     "Log": ("final List<Integer> log = new ArrayList<>(); " + decide("log.add(1) && turnTotal < 25"), "in 'log'"),
     "Adds": ("Map<Integer, Integer> m = new HashMap<>(); " + decide("turnTotal < m.computeIfAbsent(turnTotal, t -> 25)"), "in 'm'"),
     "Tallies": ("static Map<Integer, Integer> m = new HashMap<>(); " + decide("turnTotal < 25 || m.size() > 999", "m.put(turnTotal, 1);"), "in 'm'"),
@@ -71,6 +75,7 @@ DEFAULT_HASHES = {
     "OfSeveral": "Objects.hash(this)",
 }
 USE_A_DEFAULT_HASH = {name: decide(f"({hash} & 1023) / 1024.0", returns="double") for name, hash in DEFAULT_HASHES.items()}  # fmt: skip
+USE_A_DEFAULT_HASH["OfARecord"] = "enum Mood { CALM } record State(Mood mood) {} " + decide("(new State(Mood.CALM).hashCode() & 1023) / 1024.0", returns="double")  # fmt: skip
 
 ROLL_FOUR_TIMES_IN_FIVE = {
     "Shared": decide("Math.random() < 0.8"),

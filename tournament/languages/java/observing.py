@@ -6,7 +6,7 @@ from tournament.languages.java.bytecode import changes
 from tournament.languages.java.bytecode.library import Effect
 from tournament.languages.java.bytecode.members import CONSTRUCTOR, Step
 from tournament.languages.java.bytecode.reach import Reach
-from tournament.languages.java.bytecode.shuffling import shuffled_collection
+from tournament.languages.java.bytecode.shuffling import may_use_a_default_hash, shuffled_collection
 from tournament.languages.java.messages.warnings import CallCannotBeInspected
 from tournament.languages.java.requests import Report
 from tournament.languages.observations import Observations, Proof, Purity
@@ -28,7 +28,7 @@ def _purity_of(reach: Reach) -> Purity:
         return Purity.UNPROVED
     if lucks or changes.may_outlive_a_decision(reach):
         return Purity.FORGETFUL
-    if reach.first_call(Effect.HASHES):  # If it is a default hash, other loads will disagree.
+    if may_use_a_default_hash(reach):  # If it does, other loads will disagree.
         return Purity.UNPROVED
     return Purity.PURE
 
@@ -81,9 +81,17 @@ def _memory(reach: Reach, report: Report) -> Message | None:
 def _hidden(reach: Reach, report: Report) -> Message | None:
     if call := _opaque_call(reach):
         return CallCannotBeInspected(_name_of(call), reach.classes.place_of(call))
-    if report.hidden:
+    if report.hidden and _may_change_anything(reach):
         return CannotBeInspected(report.hidden, changes.place_of_change(reach, report.hidden))
     return None
+
+
+def _may_change_anything(reach: Reach) -> bool:
+    """If it cannot, then whatever it keeps stays as it is, whether or not the host can see that."""
+    writes_files = reach.first_call(Effect.WRITES) is not None
+    return (
+        writes_files or changes.may_outlive_a_game(reach) or changes.may_outlive_a_decision(reach)
+    )
 
 
 def _opaque_call(reach: Reach) -> Step | None:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import pairwise
 
 from tournament.languages.java.bytecode import instructions
 from tournament.languages.java.bytecode.constants import ConstantPool, Reference, Tag
@@ -12,6 +13,7 @@ from tournament.languages.java.bytecode.reader import Reader
 
 HEADER_BYTES = 8  # A magic number and a version come before the constants.
 _HANDLER_BYTES = 8
+_HASH_OF_A_STRING = Reference("java/lang/String", "hashCode", "()I")
 
 _ACTION_ON_MEMBER = {
     instructions.GET_STATIC: Action.READ_FIELD,
@@ -136,6 +138,7 @@ class ClassFile:
             line = lines.get(instruction.offset, line)
             decoded.append((instruction, self._steps_of(instruction, line)))
 
+        _drop_hashes_for_switches(decoded)
         map_uses = map_uses_in(decoded)
         follows_zero = False
         for instruction, steps in decoded:
@@ -181,6 +184,13 @@ class ClassFile:
                 target = self.constants.reference(handle.u2())
                 steps.append(Step(action, target, self.file, line, is_deferred=True))
         return steps
+
+
+def _drop_hashes_for_switches(code: list[tuple[Instruction, list[Step]]]) -> None:
+    """A switch on a string finds its case by the string's hash, which decides nothing else."""
+    for (_, steps), (following, _) in pairwise(code):
+        if following.opcode in instructions.SWITCHES:
+            steps[:] = [step for step in steps if step.target != _HASH_OF_A_STRING]
 
 
 def _read_bootstraps(attributes: Attributes) -> list[list[int]]:

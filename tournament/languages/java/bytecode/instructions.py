@@ -23,6 +23,7 @@ _INCREMENT = 132
 _TABLE_SWITCH = 170
 _LOOKUP_SWITCH = 171
 _WIDE = 196
+SWITCHES = (_TABLE_SWITCH, _LOOKUP_SWITCH)
 
 # How many bytes of operands follow an opcode. The others have none, or a number that varies.
 _OPERAND_BYTES = {

@@ -101,6 +101,7 @@ _CASES = [
     (Effect.HASHES, Calls("lang/Object", "toString")),
     # Values, and the workings of the language.
     (Effect.CHANGES, Calls("lang/String", "getChars")),
+    (Effect.CHANGES, Calls("lang/String|lang/Character", "getBytes|toChars", r"\(I+\[.*")),
     (Effect.NONE, Calls(f"lang/({_BASIC_TYPES})")),
     (Effect.NONE, Calls(r"[\w/]+(Exception|Error)")),
     (Effect.NONE, Calls("math/.*|nio/charset/.*")),

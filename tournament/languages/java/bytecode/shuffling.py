@@ -1,8 +1,9 @@
-"""Finds a strategy that goes through a set or a map whose order differs from one JVM to another."""
+"""Finds a strategy that depends on hashes, or on orders, that differ from one JVM to another."""
 
 from tournament.languages.java.bytecode.classes import Classes
-from tournament.languages.java.bytecode.library import Calls, taking
+from tournament.languages.java.bytecode.library import Calls, Effect, taking
 from tournament.languages.java.bytecode.members import Step
+from tournament.languages.java.bytecode.phases import is_unchanging
 from tournament.languages.java.bytecode.reach import Reach
 
 # These make collections that Java shuffles on purpose, each time that it starts.
@@ -36,6 +37,20 @@ def shuffled_collection(reach: Reach) -> Step | None:
         return None
     # What is made last is likeliest to be what a decision goes through.
     return next(step for step in made if step.target == made[-1].target)
+
+
+def may_use_a_default_hash(reach: Reach) -> bool:
+    """Whether it may do so in a roundabout way: through the library, or as a part of a record."""
+    if reach.first_call(Effect.HASHES):
+        return True
+    calls = [step for step in reach.steps if step.is_call]
+    asks_for_a_hash = any(call.target.name == "hashCode" for call in calls)
+    if not asks_for_a_hash and not _among(calls, _MAKE_HASHED):
+        return False
+    made = [reach.classes[name] for phase in reach.phases for name in phase.made]
+    records = [compiled for compiled in made if compiled.parent == "java/lang/Record"]
+    parts = [field for record in records for field in record.fields.values()]
+    return any(not part.is_static and not is_unchanging(part.descriptor) for part in parts)
 
 
 def _among(steps: list[Step], wanted: list[Calls]) -> list[Step]:
