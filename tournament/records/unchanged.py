@@ -46,8 +46,11 @@ def change_to_what_is_used(plan: RunPlan, used: dict[str, Hashes]) -> str | None
     A solvable one needs no such check, since the totals are kept under its decisions.
     """
     for name, now in used.items():
-        if name in plan.used and (changes := changes_between(plan.used[name], now)):
-            return _described(changes[0], name)
+        if name not in plan.used:
+            continue
+        for change in changes_between(plan.used[name], now):
+            if change.then or change.now:  # A file that could not be read is as good as none.
+                return _described(change, name)
     return None
 
 
