@@ -15,14 +15,13 @@ from types import (
     CellType,
     FunctionType,
     MappingProxyType,
-    MemberDescriptorType,
     MethodType,
     ModuleType,
     SimpleNamespace,
 )
 from typing import Any, get_origin
 
-from tournament.languages.python.inspection import libraries
+from tournament.languages.python.inspection import libraries, parts
 from tournament.languages.python.inspection.bytecode import Effects, LineOfCode, effects_of
 from tournament.languages.python.inspection.caches import CACHED_FUNCTION
 from tournament.languages.python.inspection.findings import Findings
@@ -33,7 +32,6 @@ from tournament.languages.python.inspection.special_methods import (
     CONSTRUCTORS,
     gets_at_a_class,
     has_unread_methods,
-    is_special,
     special_methods_of,
 )
 from tournament.languages.python.inspection.trail import Trail, is_hashed_by_address
@@ -97,10 +95,10 @@ class Visitor:
             self._trail.watch(Holder(name, function.__globals__, is_namespace=True))
 
         used = [
-            *_globals_used_by(function, effects),
+            *parts.globals_used_by(function, effects),
             *self._modules_imported_by(effects),
-            *_closure_of(function),
-            *_defaults_of(function),
+            *parts.closure_of(function),
+            *parts.defaults_of(function),
         ]
         definition = LineOfCode(code.co_filename, code.co_firstlineno)
         for variable, value in used:
@@ -190,7 +188,7 @@ class Visitor:
             self._trail.wait_for_attribute("value", instance._value_)
         else:
             self._visit_what_a_library_keeps_in(name, instance)
-        for slot in _slots_of(type(instance)):
+        for slot in parts.slots_of(type(instance)):
             read = functools.partial(getattr, instance, slot, None)
             self._trail.follow_all(slot, [read()])
             self._trail.watch(Holder(slot, instance, read))
@@ -211,8 +209,8 @@ class Visitor:
         elif any(base.__name__ == "ndarray" for base in bases):
             self._trail.watch(Holder(name, instance, instance.tobytes))
         else:
-            self._trail.follow_all(name, _attributes_used_by(bases, instance))
-            self._trail.follow_all(name, _parts_kept_in_c(instance))
+            self._trail.follow_all(name, parts.attributes_used_by(bases, instance))
+            self._trail.follow_all(name, parts.kept_in_c(instance))
 
     def _visit_container(self, name: str, container: Any) -> None:
         self._findings.has_containers = True
@@ -333,50 +331,3 @@ class Visitor:
             findings.is_provable = False
             findings.hidden[name] = IsUnknown
         return trust
-
-
-def _globals_used_by(function: Any, effects: Effects) -> list[Named]:
-    return [
-        Named(name, function.__globals__.get(name, function.__builtins__.get(name)))
-        for name in sorted(effects.globals)
-    ]
-
-
-def _closure_of(function: FunctionType) -> list[Named]:
-    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    return [Named(name, cell) for name, cell in cells]
-
-
-def _defaults_of(function: FunctionType) -> list[Named]:
-    code = function.__code__
-    values = function.__defaults__ or ()
-    names = code.co_varnames[code.co_argcount - len(values) :]
-    defaults = dict(zip(names, values, strict=False)) | (function.__kwdefaults__ or {})
-    return [Named(name, value) for name, value in defaults.items()]
-
-
-def _attributes_used_by(bases: list[type], instance: object) -> list[object]:
-    """The values of those that the bases' own methods mention, as `UserDict` mentions `data`."""
-    members = [member for base in bases for member in vars(base).values()]
-    methods = [member for member in members if type(member) is FunctionType]
-    mentioned = {name for method in methods for name in method.__code__.co_names}
-    attributes = getattr(instance, "__dict__", {})
-    return [value for name, value in attributes.items() if name in mentioned]
-
-
-def _parts_kept_in_c(instance: object) -> list[object]:
-    """What it refers to besides its class and attributes. Only the garbage collector can tell."""
-    if isinstance(instance, BaseException):  # Its traceback would lead to every frame.
-        return list(instance.args)
-    attributes = getattr(instance, "__dict__", {})
-    seen_otherwise = {id(type(instance)), id(attributes), *map(id, attributes.values())}
-    return [part for part in gc.get_referents(instance) if id(part) not in seen_otherwise]
-
-
-def _slots_of(kind: type) -> list[str]:
-    return [
-        attribute.__name__
-        for ancestor in kind.__mro__
-        for attribute in vars(ancestor).values()
-        if type(attribute) is MemberDescriptorType and not is_special(attribute.__name__)
-    ]
