@@ -44,7 +44,9 @@ def score_of(limit):
 
 
 @needs_sandbox
-def test_a_student_writes_mends_tries_and_submits(room, open_link):
+def test_a_student_writes_mends_tries_and_submits(room, open_link, monkeypatch):
+    # With some dice, her rival would win the game to watch before she had printed anything.
+    monkeypatch.setattr("tournament.server.trying.seed_or_random", lambda seed, is_secret: 1)
     page = open_link(room.link("flo"), may_log=REFUSED)
     assert "def should_roll" in page.input_value("#code")
     page.fill("#code", "")
@@ -66,10 +68,8 @@ def test_a_student_writes_mends_tries_and_submits(room, open_link):
     assert page.inner_text("#score") == score_of(9)
     assert "That takes it from " + score_of(9) in page.inner_text("#tip")
     assert page.locator(".ladder li").count() == 6
-    assert (
-        "\\u003ci\\u003ehm"
-        in page.request.get(room.origin + page.get_attribute("#watch", "href")).text()
-    )
+    replay = page.request.get(room.origin + page.get_attribute("#watch", "href"))
+    assert "\\u003ci\\u003ehm" in replay.text()
 
     page.click("#submit")
     page.wait_for_selector("#rank")
