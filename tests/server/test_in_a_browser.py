@@ -46,7 +46,7 @@ def score_of(limit):
 @needs_sandbox
 def test_a_student_writes_mends_tries_and_submits(room, open_link, monkeypatch):
     # With some dice, her rival would win the game to watch before she had printed anything.
-    monkeypatch.setattr("tournament.server.trying.seed_or_random", lambda seed, is_secret: 1)
+    monkeypatch.setattr("tournament.server.trying.seed_or_random", lambda seed, is_secret: 2)
     page = open_link(room.link("flo"), may_log=REFUSED)
     assert "def should_roll" in page.input_value("#code")
     page.fill("#code", "")
