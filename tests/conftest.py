@@ -7,6 +7,8 @@ import sys
 from contextlib import closing
 from functools import cache
 from importlib.metadata import entry_points
+from random import Random
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -109,6 +111,13 @@ def tmp_path(request, tmp_path_factory):
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def with_fresh_seeds_that_repeat(request, monkeypatch):
+    """A command with no --seed still gets a new one, but the same each time the test runs."""
+    entropy = SimpleNamespace(urandom=Random(request.node.name).randbytes)
+    monkeypatch.setattr("tournament.support.seeds.os", entropy)
 
 
 @pytest.fixture
