@@ -18,6 +18,10 @@ def language_of(file_name: str) -> Language:
     return by_name[file_types().of(file_name).language]
 
 
+def is_compiled(source: Source) -> bool:
+    return language_of(source.path).traits.is_compiled
+
+
 def may_have_hooks(source: Source) -> bool:
     """Whether it may offer strategies through hooks, under any names. This does not run it."""
     if isinstance(source, PackageSource):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tournament.entrants.entrant import Verdict
 from tournament.languages.looked_at import UNWATCHED, LookedAt
-from tournament.languages.registry import file_types, language_of
+from tournament.languages.registry import file_types, is_compiled
 from tournament.options.options import Options
 from tournament.records.hashes import FileHashes, Hashes, digest_of
 from tournament.records.helpers import Helpers
@@ -138,7 +138,7 @@ class Dependencies:
         if not self._options.sandbox:
             return files
         # What compiled code opens is not watched. But confined, it has only what it is shown.
-        is_unwatched = player.looked_at is UNWATCHED or language_of(source.path).traits.is_compiled
+        is_unwatched = player.looked_at is UNWATCHED or is_compiled(source)
         if is_unwatched or self._mentions.looks_around(source, files):
             return files | source.visible
         return files
@@ -158,7 +158,7 @@ class Dependencies:
 
     def _imports(self, source: FileSource, references: list[References]) -> str:
         """Sum up the packages that it imports. They may try to import any module in their turn."""
-        if language_of(source.path).traits.is_compiled:
+        if is_compiled(source):
             return digest_of(self._packages(references))
         return digest_of(self._packages(references), self._importable)
 

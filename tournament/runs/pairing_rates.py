@@ -9,7 +9,7 @@ from tournament.engine.mistakes import Mistake
 from tournament.engine.ndarrays import Booleans, Floats, Integers, Records
 from tournament.entrants.entrant import Verdict
 from tournament.entrants.notices import Rejection
-from tournament.records.checkpoint import Checkpoint
+from tournament.records.checkpoint import NO_CHECKPOINT, Checkpoint
 from tournament.records.reuse import Reuse
 from tournament.records.totals import Totals
 from tournament.runs.live_games import dependence_of_each
@@ -35,7 +35,7 @@ class PairingsOutcome(NamedTuple):
 def play_pairings(
     schedule: PairingSchedule,
     workers: Workers,
-    checkpoint: Checkpoint | None = None,
+    checkpoint: Checkpoint = NO_CHECKPOINT,
     reuse: Reuse | None = None,
     *,
     quiet: bool = False,

@@ -38,13 +38,12 @@ class Survivors(NamedTuple):
 def play(
     schedule: Schedule,
     workers: Workers,
-    checkpoint: Checkpoint | None = None,
+    checkpoint: Checkpoint = NO_CHECKPOINT,
     reuse: Reuse | None = None,
     *,
     quiet: bool = False,
 ) -> Totals:
     """Play all that the schedule needs, apart from what `checkpoint` or `reuse` has already."""
-    checkpoint = checkpoint or NO_CHECKPOINT
     totals = checkpoint.totals_of(schedule.players)
     if totals is None:
         totals = schedule.empty_totals()

@@ -144,11 +144,10 @@ def play_tables(
     baseline: Verdict | None,
     options: Options,
     workers: Workers,
-    checkpoint: Checkpoint | None = None,
+    checkpoint: Checkpoint = NO_CHECKPOINT,
     reuse: Reuse | None = None,
 ) -> TablesOutcome:
     """Play every table. If an entrant fails, they are planned again, as if it had not entered."""
-    checkpoint = checkpoint or NO_CHECKPOINT
     lasted = list(entrants)
     failed: list[Rejection] = []
     fewest = 1 if baseline else options.rules.players

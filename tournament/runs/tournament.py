@@ -55,7 +55,7 @@ def run_tournament(
     typed: Sequence[object],
     baseline: object | None,
     options: Options,
-    checkpoint: Checkpoint | None = None,
+    checkpoint: Checkpoint = NO_CHECKPOINT,
     reuse: Reuse | None = None,
     previous: Results | None = None,
 ) -> Results:
@@ -65,7 +65,7 @@ def run_tournament(
     is an update, `previous` is the run that it follows.
     """
     with Pool(options.limits) as pool, _workers(options, pool) as workers:
-        steps = _Steps(options, pool, workers, checkpoint or NO_CHECKPOINT, reuse, previous)
+        steps = _Steps(options, pool, workers, checkpoint, reuse, previous)
         lineup, found_baseline = steps.find(typed, baseline)
         if not found_baseline:
             lineup = _filling_a_table(lineup, options, pool)

@@ -11,7 +11,7 @@ from tournament.entrants.loader import build
 from tournament.languages.language import Built, Reusable
 from tournament.languages.looked_at import LookedAt, each_rewritten, together
 from tournament.languages.observations import Offers
-from tournament.languages.registry import language_of
+from tournament.languages.registry import is_compiled, language_of
 from tournament.messages.faults import Fault, may_not_recur
 from tournament.options.options import Options
 from tournament.processes.pool import Pool
@@ -86,10 +86,6 @@ class Builds:
             outcome = _Outcome(program=msgspec.to_builtins(program), offers=portable)
             self._filing.keep(key, source, _all_looked_at(offers), outcome)
         return Built(program, offers)
-
-
-def is_compiled(source: Source) -> bool:
-    return language_of(source.path).traits.is_compiled
 
 
 def _identity_of(source: FileSource) -> list[str | None]:

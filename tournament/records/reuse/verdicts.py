@@ -9,12 +9,13 @@ from tournament.engine.tabulated import Tabulated
 from tournament.entrants.entrant import Entrant, Live, Verdict
 from tournament.entrants.notices import Rejection
 from tournament.languages.looked_at import LookedAt, together
+from tournament.languages.registry import is_compiled
 from tournament.messages.faults import Fault, may_not_recur
 from tournament.messages.message import Message, Worded
 from tournament.options.options import Options
 from tournament.records.dependencies import from_root, in_full
 from tournament.records.hashes import digest_of
-from tournament.records.reuse.builds import Builds, is_compiled
+from tournament.records.reuse.builds import Builds
 from tournament.records.reuse.filing import Filing, looked_at_in
 from tournament.submissions.sources import FileSource
 from tournament.support.errors import TournamentError

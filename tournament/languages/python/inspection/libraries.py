@@ -91,7 +91,7 @@ def trust_in(module: str, member: str = "") -> Trust:
 
 def is_plain_base(base: type) -> bool:
     """Whether a class that extends it gains nowhere to keep things, but for a container's items."""
-    return base in _PLAIN_BASES or base.__module__.partition(".")[0] in _PACKAGES_OF_PLAIN_BASES
+    return base in _PLAIN_BASES or _package_of(base) in _PACKAGES_OF_PLAIN_BASES
 
 
 def is_routine(value: object) -> bool:
@@ -116,7 +116,7 @@ def is_generator(value: object) -> bool:
 
 def is_constant(value: object) -> bool:
     """Whether nothing that a strategy does to it could change a later answer."""
-    package = _package_of(value)
+    package = _package_of(type(value))
     name = type(value).__name__
     if package in _CONSTANT_PACKAGES or name in _CONSTANT_TYPES:
         return True
@@ -130,8 +130,8 @@ def is_constant(value: object) -> bool:
 
 def leads_to_files(value: object) -> bool:
     """Whether it is a path, a logger or the like, through which files can be read or written."""
-    return _package_of(value) in _PACKAGES_FOR_FILES
+    return _package_of(type(value)) in _PACKAGES_FOR_FILES
 
 
-def _package_of(value: object) -> str:
-    return type(value).__module__.partition(".")[0]
+def _package_of(kind: type) -> str:
+    return kind.__module__.partition(".")[0]
